@@ -1,0 +1,42 @@
+## One non-recursive build. Each part lists its own files in a fragment, included at the end.
+ACLOCAL_AMFLAGS = -I build-aux/m4
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir) $(HWLOC_CFLAGS)
+AM_CFLAGS = -std=c11 -fvisibility=hidden -Wall -Wextra -Wshadow -Wstrict-prototypes \
+	-Wmissing-prototypes
+AM_NVCCFLAGS = -std=c++17 --forward-unknown-to-host-compiler $(CUDA_GENCODE) \
+	-fvisibility=hidden -fno-exceptions -fno-threadsafe-statics -Xcompiler=-Wall,-Wextra
+if WERROR
+AM_CFLAGS += -Werror
+AM_NVCCFLAGS += -Werror=all-warnings -Xcompiler=-Werror
+endif
+
+if WITH_CUDA
+AM_CPPFLAGS += $(CUDA_CPPFLAGS)
+AM_DISTCHECK_CONFIGURE_FLAGS = --with-cuda --with-cuda-arch=90 NVCC='$(NVCC)'
+else
+AM_DISTCHECK_CONFIGURE_FLAGS = --without-cuda
+endif
+
+include_HEADERS = include/luge.h
+lib_LTLIBRARIES =
+noinst_LTLIBRARIES =
+bin_PROGRAMS =
+noinst_PROGRAMS =
+check_PROGRAMS =
+check_LTLIBRARIES =
+TESTS =
+CLEANFILES =
+EXTRA_DIST = LICENSE README.md docs
+
+TEST_EXTENSIONS = .sh
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+SH_LOG_DRIVER = $(LOG_DRIVER)
+AM_TESTS_ENVIRONMENT = export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)';
+
+include lapack_compat/local.mk
+include src/local.mk
+include src/tools/local.mk
+include testing/local.mk
+include testing/engine/local.mk
+include testing/front/local.mk
+include testing/tools/local.mk

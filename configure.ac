@@ -1,0 +1,29 @@
+AC_INIT([luge], [0.1.0])
+AC_CONFIG_SRCDIR([include/luge.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([build-aux/m4])
+AC_CONFIG_HEADERS([config.h])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall -Werror])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_AWK
+AM_PROG_AR
+LT_INIT([disable-static])
+AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([pthread_create], [pthread])
+
+AC_ARG_ENABLE([werror],
+  [AS_HELP_STRING([--enable-werror], [treat C and CUDA warnings as errors])])
+AM_CONDITIONAL([WERROR], [test "$enable_werror" = yes])
+
+PKG_CHECK_MODULES([HWLOC], [hwloc >= 2.0])
+LUGE_FIND_OPENBLAS
+LUGE_FIND_LAPACKE
+LUGE_FIND_CUDA
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+
+AC_MSG_NOTICE([CUDA back end: $luge_has_cuda; OpenBLAS: $OPENBLAS_LIBRARY])

@@ -1,0 +1,24 @@
+/* The element types, as data. Kernels index their own tables by `precision`. */
+#ifndef LUGE_BASE_SCALAR_H
+#define LUGE_BASE_SCALAR_H
+#include <stdbool.h>
+#include <stddef.h>
+
+enum precision { PRECISION_S, PRECISION_D, PRECISION_C, PRECISION_Z, PRECISION_COUNT };
+
+struct scalar {
+    enum precision precision;
+    char letter;     /* LAPACK's prefix */
+    size_t size;     /* bytes */
+    int components;  /* 1 real, 2 complex */
+    bool is_double;  /* of each component */
+    double epsilon;  /* unit roundoff, ?lamch('E') */
+    double safe_min; /* the least number with a finite reciprocal, ?lamch('S') */
+};
+
+extern const struct scalar scalars[PRECISION_COUNT];
+
+/* One element as a complex double, whatever its type. A real type drops the imaginary part. */
+double _Complex scalar_load(const struct scalar *type, const void *element);
+void scalar_store(const struct scalar *type, void *element, double _Complex value);
+#endif

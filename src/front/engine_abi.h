@@ -1,0 +1,59 @@
+/* All that libluge.so and the command know of libluge-engine.so. The two are built together, so
+ * this is not a public interface: a differing `abi` or `version` refuses the engine. */
+#ifndef LUGE_FRONT_ENGINE_ABI_H
+#define LUGE_FRONT_ENGINE_ABI_H
+#include "base/call.h"
+#include "base/settings.h"
+#include "base/status.h"
+
+#define ENGINE_FILE "libluge-engine.so"
+#define ENGINE_SYMBOL "luge_engine"
+enum { ENGINE_ABI = 1 };
+
+struct outcome {
+    enum status status;
+    bool committed; /* write-back began: after a failure, the caller's arrays are spoilt */
+    int64_t info;   /* LAPACK's INFO, if the status is STATUS_OK */
+
+    /* For the log. Strings are static. */
+    int devices;
+    int64_t block, slabs;            /* more than one slab: the matrix did not fit on the devices */
+    int64_t device_bytes;            /* the most that any one device held */
+    const char *backend;             /* "cuda" or "host" */
+    const char *panel;               /* "cpu", or "none" if nothing was factored */
+    const char *method;              /* "lu", "two-sweeps", ... */
+    const char *guard;               /* the accuracy guard that chose a safer method, or null */
+    char detail[STATUS_DETAIL_SIZE]; /* the cause of a failure, for people */
+};
+
+struct device_report {
+    char name[64];
+    int ordinal;
+    int64_t total_bytes, free_bytes;
+    double flops[PRECISION_COUNT]; /* estimated GEMM rate, per second */
+};
+
+struct node_report {
+    enum status status;
+    char detail[STATUS_DETAIL_SIZE];
+    const char *backend;
+    int threads; /* set even if there is no device */
+    int devices;
+    struct device_report device[MAX_DEVICES];
+};
+
+/* Both functions may be called from any thread, need little stack, and block until done; the
+ * engine runs one at a time on threads of its own. Never call them in a forked child of a process
+ * that has called them, or with DEVICES_NONE. */
+struct engine {
+    int abi;
+    const char *version; /* PACKAGE_VERSION */
+
+    /* Opens the devices that the settings name. */
+    void (*describe)(const struct settings *, struct node_report *);
+
+    /* The call is valid, A is not empty, and i <= pivots[i - 1] <= n where they are read. B is
+     * empty only in gesv. */
+    void (*run)(const struct call *, const struct settings *, struct outcome *);
+};
+#endif

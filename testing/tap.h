@@ -1,0 +1,13 @@
+/* Test Anything Protocol output, for Automake's TAP driver. */
+#ifndef LUGE_TESTING_TAP_H
+#define LUGE_TESTING_TAP_H
+#include <stdbool.h>
+
+/* Reports one test, and returns `passed`. */
+__attribute__((format(printf, 2, 3))) bool tap_check(bool passed, const char *name_format, ...);
+void tap_skip(const char *name, const char *why);
+__attribute__((format(printf, 1, 2))) void tap_note(const char *format, ...);
+
+/* Prints the plan, and returns main's exit status. */
+int tap_finish(void);
+#endif
