@@ -1,6 +1,8 @@
 /* What the environment and contexts can set. */
 #ifndef LUGE_BASE_SETTINGS_H
 #define LUGE_BASE_SETTINGS_H
+#include "base/text.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -33,4 +35,32 @@ struct settings {
     bool strict;
     char lapack[SETTING_PATH_SIZE], log[SETTING_PATH_SIZE], trace[SETTING_PATH_SIZE];
 };
+
+/* One variable. The defaults are a struct settings that is all zero. */
+struct setting {
+    const char *name;     /* "LUGE_BLOCK" */
+    const char *accepted; /* completes "expected ..." */
+    const char *meaning;
+    bool names_file; /* so a setuid program ignores it */
+    bool (*parse)(struct word value, struct settings *);
+    void (*format)(const struct settings *, struct text *);
+};
+
+enum { SETTING_COUNT = 13, SETTING_VALUE_SIZE = SETTING_PATH_SIZE };
+extern const struct setting setting_table[SETTING_COUNT];
+
+/* Null if there is no such setting. */
+const struct setting *setting_named(const char *name);
+
+/* A null or blank value restores the default. A refused one changes nothing and prints nothing. */
+bool setting_parse(const struct setting *, const char *value, struct settings *);
+
+/* The current value, in a form that setting_parse accepts. An unset path is empty. */
+void setting_format(const struct setting *, const struct settings *, char *value, size_t size);
+
+/* Says on stderr, in one line, that the value is refused and what is accepted. */
+void setting_complain(const struct setting *, const char *value, const char *consequence);
+
+/* Fills in every field, and complains of each bad value. */
+void settings_from_environment(struct settings *);
 #endif

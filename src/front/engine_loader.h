@@ -1,0 +1,15 @@
+/* Loads libluge-engine.so from beside libluge.so.
+ * A program that uses this links src/libfront.la and also libluge.la, which marks the place. */
+#ifndef LUGE_FRONT_ENGINE_LOADER_H
+#define LUGE_FRONT_ENGINE_LOADER_H
+#include "front/engine_abi.h"
+
+/* The absolute path of the libluge.so in this process, to be freed. Null if the file is gone. */
+char *library_path(void);
+
+/* Tries once per process. On failure, returns null and points `problem` at a static text. */
+const struct engine *engine_load(const char **problem);
+
+/* True in a forked child of a process that loaded the engine, where it must not be called. */
+bool engine_is_inherited(void);
+#endif

@@ -1,0 +1,45 @@
+/* Whether a call is worth a trip to the devices. Only machine_assumed looks at the system. */
+#ifndef LUGE_FRONT_OFFLOAD_H
+#define LUGE_FRONT_OFFLOAD_H
+#include "front/engine_abi.h"
+
+/* What the estimates know of the hardware. */
+struct machine {
+    int cores;
+    double device_flops[PRECISION_COUNT]; /* per second, all cards together */
+};
+
+/* The cores that the process may use, and one capable card: the guess until the engine is up. */
+struct machine machine_assumed(void);
+
+/* Replaces the guess with the devices of a successful report. */
+void machine_learn(struct machine *, const struct node_report *);
+
+/* Seconds that the first offloaded call spends on starting the engine. */
+extern const double offload_startup_seconds;
+
+/* Seconds that a running engine would save on a valid call. Not positive if it would save none. */
+double offload_saving(const struct call *, const struct machine *);
+
+/* The decision. `startup` is the seconds of start-up that this call has to earn: none once the
+ * engine runs. */
+bool offload_is_worthwhile(const struct call *, const struct settings *, const struct machine *,
+                           double startup);
+
+/* The least order at which a square call is worthwhile, or 0 if there is none. getrs and gesv have
+ * `nrhs` right-hand sides, or as many as the order if it is OFFLOAD_SQUARE_RHS. */
+enum { OFFLOAD_SQUARE_RHS = -1 };
+int64_t offload_threshold(enum routine, const struct scalar *, int64_t nrhs,
+                          const struct settings *, const struct machine *, double startup);
+
+/* The cost model leaves on the CPU every matrix with fewer rows or columns than this. */
+enum { OFFLOAD_LEAST_ORDER = 128 };
+
+/* A shortcut for tiny calls, in integers alone. True only if the decision would be no. */
+static inline bool offload_is_out_of_question(const struct settings *settings, int64_t rows,
+                                              int64_t cols)
+{
+    return min64(rows, cols) < OFFLOAD_LEAST_ORDER &&
+           (settings->min_size == 0 || max64(rows, cols) < settings->min_size);
+}
+#endif
