@@ -1,0 +1,165 @@
+#include "testing/support/families.h"
+
+#include "testing/support/matrix.h"
+#include "testing/support/random.h"
+
+#include <complex.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { STEEP_ORDER = 32, KERNEL_BAND = 25 };
+
+static const struct scalar *const real = &scalars[PRECISION_D];
+
+const char *family_name(enum family family)
+{
+    static const char *const names[FAMILY_COUNT] = {"random", "smooth_kernel", "bad_l",
+                                                    "sweep_killer", "exact"};
+    return names[family];
+}
+
+/* Mean 0 and variance 1. */
+static double random_unit(uint64_t *state)
+{
+    return random_uniform(state, -sqrt(3), sqrt(3));
+}
+
+/* Frees both factors. */
+static struct view product_of(struct view left, struct view right)
+{
+    const struct view product = matrix_zero(real, left.rows, right.cols);
+    matrix_add_product(product, 1, TRANSPOSE_NONE, left, right);
+    matrix_free(left);
+    matrix_free(right);
+    return product;
+}
+
+/* A Gaussian kernel, as wide as it can be while the condition number stays below 1 / epsilon. */
+static struct view smooth_kernel(int64_t n, const struct scalar *type)
+{
+    const double width = type->is_double ? 11 : 6;
+    const struct view a = matrix_zero(real, n, n);
+    for (int64_t j = 0; j < n; j++)
+        for (int64_t i = max64(0, j - KERNEL_BAND + 1); i < min64(n, j + KERNEL_BAND); i++)
+            matrix_set(a, i, j, exp(-(double)((i - j) * (i - j)) / width));
+    return a;
+}
+
+static void scatter_below_diagonal(struct view a, double scale, uint64_t *state)
+{
+    for (int64_t j = 0; j < a.cols; j++)
+        for (int64_t i = j + 1; i < a.rows; i++)
+            matrix_set(a, i, j, random_unit(state) * scale / sqrt((double)a.rows));
+}
+
+/* Multipliers near -1 survive pivoting, and nearly double the inverse with every row. */
+static struct view steep_l(int64_t n, uint64_t *state)
+{
+    const struct view l = matrix_identity(real, n);
+    scatter_below_diagonal(l, 0.3, state);
+    const int64_t steep = min64(n, STEEP_ORDER);
+    for (int64_t j = 0; j < steep; j++)
+        for (int64_t i = j + 1; i < steep; i++)
+            matrix_set(l, i, j, -random_uniform(state, 0.855, 0.95));
+    return l;
+}
+
+static struct view bad_l(int64_t n, uint64_t *state)
+{
+    const struct view l = steep_l(n, state), u = matrix_identity(real, n);
+    scatter_below_diagonal(view_transposed(u), 0.5, state);
+    return product_of(l, u);
+}
+
+/* U's first row adds a near-null direction that has nothing to do with the growth in inv(L). */
+static struct view sweep_killer(int64_t n, uint64_t *state)
+{
+    const struct view l = steep_l(n, state), u = matrix_identity(real, n);
+    const struct view weights = matrix_zero(real, 1, n);
+    for (int64_t j = 0; j < n; j++)
+        matrix_set(weights, 0, j, random_unit(state));
+    const struct view row = product_of(weights, matrix_clone(l));
+    double largest = 0;
+    for (int64_t j = 0; j < n; j++)
+        largest = fmax(largest, cabs(matrix_get(row, 0, j)));
+    for (int64_t j = 0; j < n; j++)
+        matrix_set(u, 0, j, matrix_get(row, 0, j) / largest * (j == 0 ? 1e-10 : -1));
+    matrix_free(row);
+    return product_of(l, u);
+}
+
+/* Off the diagonal, L and U link only odd indices with even ones. Those parts square to zero, so
+ * the factors and the inverses of their blocks all have entries of a few bits. */
+static struct view exact(int64_t n, uint64_t *state)
+{
+    const struct view l = matrix_identity(real, n), u = matrix_zero(real, n, n);
+    int32_t *shuffle = allocate(n, sizeof *shuffle);
+    for (int64_t j = 0; j < n; j++) {
+        shuffle[j] = (int32_t)random_integer(state, j + 1, n);
+        matrix_set(u, j, j, (double)random_integer(state, 1, 2));
+    }
+    for (int64_t even = 0; even < n; even += 2)
+        for (int64_t odd = even + 1; odd < n; odd += 2) {
+            matrix_set(l, odd, even, (double)random_integer(state, -1, 1) / 2);
+            matrix_set(u, even, odd, (double)random_integer(state, -2, 2));
+        }
+    matrix_swap_rows(l, shuffle, n);
+    free(shuffle);
+    return product_of(l, u);
+}
+
+static struct view real_square(enum family family, const struct scalar *type, int64_t n,
+                               uint64_t *state)
+{
+    switch (family) {
+    case FAMILY_SMOOTH_KERNEL:
+        return smooth_kernel(n, type);
+    case FAMILY_BAD_L:
+        return bad_l(n, state);
+    case FAMILY_SWEEP_KILLER:
+        return sweep_killer(n, state);
+    default:
+        return exact(n, state);
+    }
+}
+
+/* Makes a real matrix complex without rounding, and without changing its pivots: a quarter turn
+ * of a row, or any common factor of a column, keeps the order of |re| + |im| in that column. */
+static void turn_rows_and_columns(struct view a, uint64_t *state)
+{
+    static const double _Complex quarter_turns[] = {1, I, -1, -I};
+    int64_t *turns = allocate(a.rows, sizeof *turns);
+    for (int64_t i = 0; i < a.rows; i++)
+        turns[i] = random_integer(state, 0, 3);
+    for (int64_t j = 0; j < a.cols; j++) {
+        const double _Complex factor = (1 + I) * quarter_turns[random_integer(state, 0, 3)];
+        for (int64_t i = 0; i < a.rows; i++)
+            matrix_set(a, i, j, matrix_get(a, i, j) * quarter_turns[turns[i]] * factor);
+    }
+    free(turns);
+}
+
+static void fill_randomly(struct view a, uint64_t *state)
+{
+    for (int64_t j = 0; j < a.cols; j++)
+        for (int64_t i = 0; i < a.rows; i++) {
+            const double real_part = random_unit(state);
+            matrix_set(a, i, j, real_part + random_unit(state) * I);
+        }
+}
+
+struct view family_matrix(enum family family, const struct scalar *type, int64_t rows, int64_t cols,
+                          uint64_t seed)
+{
+    const struct view a = matrix_zero(type, rows, cols);
+    if (family == FAMILY_RANDOM) {
+        fill_randomly(a, &seed);
+        return a;
+    }
+    const struct view square = real_square(family, type, max64(rows, cols), &seed);
+    matrix_copy(a, view_cols(view_rows(square, 0, rows), 0, cols));
+    matrix_free(square);
+    if (type->components == 2)
+        turn_rows_and_columns(a, &seed);
+    return a;
+}

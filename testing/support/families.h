@@ -1,0 +1,21 @@
+/* Test matrices. Unsafe block algorithms pass on random ones, so most families target one. */
+#ifndef LUGE_TESTING_SUPPORT_FAMILIES_H
+#define LUGE_TESTING_SUPPORT_FAMILIES_H
+#include "base/view.h"
+
+enum family {
+    FAMILY_RANDOM,
+    FAMILY_SMOOTH_KERNEL, /* defeats products with the inverse of a diagonal block of U */
+    FAMILY_BAD_L,         /* defeats an unguarded product with the inverse of L's first 32 x 32 */
+    FAMILY_SWEEP_KILLER,  /* defeats an unguarded inversion in a single sweep */
+    FAMILY_EXACT,         /* dense and in need of pivoting, yet LU and solves with small whole
+                           * numbers never round, in any order of summation, up to order 500 */
+    FAMILY_COUNT
+};
+
+const char *family_name(enum family family);
+
+/* A new matrix, for matrix_free. A tall or wide one is the corner of a square one. */
+struct view family_matrix(enum family family, const struct scalar *type, int64_t rows, int64_t cols,
+                          uint64_t seed);
+#endif
