@@ -1,0 +1,25 @@
+/* Hands a call to a provider, whatever the width of its integers. */
+#ifndef LUGE_LAPACK_COMPAT_FORWARD_H
+#define LUGE_LAPACK_COMPAT_FORWARD_H
+#include "base/caller_state.h"
+#include "front/record.h"
+#include "lapack_compat/provider.h"
+
+struct forwarding {
+    struct provider provider;
+    enum routine routine;
+    const struct lapack_arguments *arguments;
+    enum integer_width width, pivot_width; /* of the arguments; the native API's two differ */
+};
+
+/* Runs the provider in the caller's state, which then takes on what the provider did to it. Sets
+ * INFO and returns it, or a luge_error if the provider could not be called. */
+int64_t forward(const struct forwarding *, struct caller_state *);
+
+/* The same, for a call that has been decided: notes the result and the provider in its record. */
+void forward_recorded(const struct forwarding *, struct caller_state *, struct record *);
+
+/* Whether this thread is inside forward_recorded for the matrix at `a`. A LAPACK that calls luge
+ * back on that matrix, as the reference gesv does, is only finishing the same call. */
+bool forward_is_under_way(const void *a);
+#endif

@@ -1,0 +1,201 @@
+#include "lapack_compat/provider.h"
+
+#include "base/text.h"
+#include "config.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const struct {
+    const char *prefix, *suffix;
+    enum integer_width width;
+} spellings[SPELLING_COUNT] = {
+    [SPELLING_FORTRAN] = {"", "_", WIDTH_UNKNOWN},
+    [SPELLING_BARE] = {"", "", WIDTH_UNKNOWN},
+    [SPELLING_FORTRAN_64] = {"", "_64_", WIDTH_64},
+    [SPELLING_BARE_64] = {"", "_64", WIDTH_64},
+    [SPELLING_SCIPY] = {"scipy_", "_", WIDTH_32},
+    [SPELLING_SCIPY_64] = {"scipy_", "_64_", WIDTH_64},
+};
+
+/* Libraries that are in the process only because a search put them there. Later searches must not
+ * take them for the program's own. */
+static void *_Atomic named_library, *_Atomic last_resort;
+
+static struct link_map *object_at(const void *address)
+{
+    Dl_info unused;
+    struct link_map *object = NULL;
+    return dladdr1(address, &unused, (void **)&object, RTLD_DL_LINKMAP) ? object : NULL;
+}
+
+/* Null for the main program, which has no name. Its scope is the global one, where the answer is
+ * luge or the program's own stub for luge. */
+static void *open_loaded(const char *path)
+{
+    return path[0] ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+}
+
+/* Looks in an object and its dependencies, of which luge may be one. */
+static void *look_up(void *handle, struct symbol symbol)
+{
+    char name[32];
+    snprintf(name, sizeof name, "%s%c%s%s", spellings[symbol.spelling].prefix,
+             scalars[symbol.precision].letter, routine_name(symbol.routine),
+             spellings[symbol.spelling].suffix);
+    void *function = handle ? dlsym(handle, name) : NULL;
+    return function && object_at(function) != object_at(spellings) ? function : NULL;
+}
+
+/* The handle is never closed: other code at the same address would inherit the cached answer. */
+static void *look_in_caller(struct symbol symbol, const void *call_site)
+{
+    const struct link_map *caller = object_at(call_site);
+    return caller ? look_up(open_loaded(caller->l_name), symbol) : NULL;
+}
+
+static int append_path(struct dl_phdr_info *object, size_t size, void *stream)
+{
+    (void)size;
+    fwrite(object->dlpi_name, 1, strlen(object->dlpi_name) + 1, stream);
+    return 0;
+}
+
+/* The paths are copied out first, as dlopen() inside dl_iterate_phdr() can deadlock. */
+static void *look_in_any_object(struct symbol symbol)
+{
+    char *paths = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&paths, &size);
+    if (!stream)
+        return NULL;
+    dl_iterate_phdr(append_path, stream);
+    fclose(stream);
+
+    void *function = NULL;
+    for (size_t at = 0; paths && at < size && !function; at += strlen(paths + at) + 1) {
+        void *handle = open_loaded(paths + at);
+        if (handle != named_library && handle != last_resort)
+            function = look_up(handle, symbol);
+        if (handle && !function)
+            dlclose(handle);
+    }
+    free(paths);
+    return function;
+}
+
+static void *load_library(const char *path, void *_Atomic *if_new)
+{
+    void *handle = open_loaded(path);
+    if (handle)
+        return handle;
+    handle = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    if (handle)
+        *if_new = handle;
+    return handle;
+}
+
+static void *look_in_named_library(struct symbol symbol, const char *path)
+{
+    static atomic_bool has_warned;
+    if (!path[0])
+        return NULL;
+    void *handle = load_library(path, &named_library);
+    if (!handle && !atomic_exchange(&has_warned, true)) {
+        char buffer[LINE_SIZE];
+        struct text line = text_in(buffer, sizeof buffer);
+        text_append(&line, "luge: LUGE_LAPACK=");
+        text_append_quoted(&line, path);
+        text_append(&line, ": cannot load it: ");
+        text_append_quoted(&line, dlerror()); /* NOLINT(concurrency-mt-unsafe): per thread */
+        text_write_line(&line, STDERR_FILENO);
+    }
+    return look_up(handle, symbol);
+}
+
+enum place { PLACE_NEXT, PLACE_CALLER, PLACE_LOADED, PLACE_SETTING, PLACE_LAST_RESORT };
+static const char *const place_names[] = {"next", "caller", "loaded", "setting", "last-resort"};
+
+static void *look_in(enum place place, struct symbol symbol, const void *call_site,
+                     const char *lapack_setting)
+{
+    switch (place) {
+    case PLACE_NEXT:
+        return look_up(RTLD_NEXT, symbol);
+    case PLACE_CALLER:
+        return look_in_caller(symbol, call_site);
+    case PLACE_LOADED:
+        return look_in_any_object(symbol);
+    case PLACE_SETTING:
+        return look_in_named_library(symbol, lapack_setting);
+    default:
+        return look_up(load_library(LUGE_OPENBLAS, &last_resort), symbol);
+    }
+}
+
+/* Has the library factor [1 3; 2 4], with 64-bit arguments whose low halves mean the same. The
+ * pivots are (2, 2), so 32-bit ones make the first 64-bit word 0x200000002. */
+static enum integer_width probe_width(void *library, struct symbol symbol)
+{
+    symbol.routine = ROUTINE_GETRF;
+    const struct provider getrf = {.function = look_up(library, symbol)};
+    if (!getrf.function)
+        return WIDTH_32;
+    const struct scalar *type = &scalars[symbol.precision];
+    _Alignas(double _Complex) char a[4 * sizeof(double _Complex)];
+    for (size_t i = 0; i < 4; i++)
+        scalar_store(type, a + i * type->size, (double)(i + 1));
+    int64_t two = 2, ipiv[2] = {-1, -1}, info = 0;
+    const struct lapack_arguments arguments = {
+        .m = &two, .n = &two, .a = a, .lda = &two, .ipiv = ipiv, .info = &info};
+    provider_invoke(&getrf, ROUTINE_GETRF, &arguments);
+    return ipiv[0] == 2 ? WIDTH_64 : WIDTH_32;
+}
+
+static struct provider adopt(void *function, struct symbol symbol, enum place place)
+{
+    const char *path = object_at(function)->l_name;
+    void *library = open_loaded(path); /* never closed */
+    const enum integer_width width = spellings[symbol.spelling].width;
+    return (struct provider){
+        .function = function,
+        .width = width == WIDTH_UNKNOWN ? probe_width(library, symbol) : width,
+        .path = path,
+        .found_by = place_names[place],
+    };
+}
+
+static struct provider search_places(enum place first, enum place last, struct symbol symbol,
+                                     const void *call_site, const char *lapack_setting)
+{
+    /* If nothing has the caller's spelling, the Fortran name stands in, with integers converted. */
+    const enum spelling attempts[] = {symbol.spelling, SPELLING_FORTRAN};
+    const int attempt_count = symbol.spelling == SPELLING_FORTRAN ? 1 : 2;
+    for (int attempt = 0; attempt < attempt_count; attempt++) {
+        symbol.spelling = attempts[attempt];
+        for (enum place place = first; place <= last; place++) {
+            void *function = look_in(place, symbol, call_site, lapack_setting);
+            if (function)
+                return adopt(function, symbol, place);
+        }
+    }
+    return (struct provider){.width = WIDTH_32};
+}
+
+struct provider provider_search(struct symbol symbol, const void *call_site,
+                                const char *lapack_setting)
+{
+    struct provider provider =
+        search_places(PLACE_NEXT, PLACE_SETTING, symbol, call_site, lapack_setting);
+    if (!provider.function)
+        provider = search_places(PLACE_LAST_RESORT, PLACE_LAST_RESORT, symbol, call_site, "");
+    const enum integer_width width = spellings[symbol.spelling].width;
+    provider.caller_width = width == WIDTH_UNKNOWN ? provider.width : width;
+    dlerror(); /* NOLINT(concurrency-mt-unsafe): the program must not see our failed look-ups */
+    return provider;
+}

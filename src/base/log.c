@@ -1,0 +1,149 @@
+#include "base/log.h"
+
+#include "base/caller_state.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct log {
+    struct log *next;
+    char *path; /* absolute, so that chdir() does not split the log; null for stderr */
+    atomic_bool has_warned;
+    _Atomic int64_t calls[ROUTE_COUNT], nanoseconds[ROUTE_COUNT];
+    char name[];
+};
+
+/* Only ever grows, and without a lock, which a fork could leave held. */
+static struct log *_Atomic logs;
+
+const char *route_name(enum route route)
+{
+    static const char *const names[ROUTE_COUNT] = {"forwarded", "device", "failed"};
+    return names[route];
+}
+
+static void forget_parents_calls(void)
+{
+    for (struct log *log = logs; log; log = log->next)
+        for (int route = 0; route < ROUTE_COUNT; route++)
+            log->calls[route] = log->nanoseconds[route] = 0;
+}
+
+static char *absolute_path(const char *name)
+{
+    char *directory = name[0] == '/' ? NULL : getcwd(NULL, 0), *path = NULL;
+    const int length =
+        asprintf(&path, "%s%s%s", directory ? directory : "", directory ? "/" : "", name);
+    free(directory);
+    return length < 0 ? NULL : path;
+}
+
+static struct log *log_create(const char *name)
+{
+    const size_t name_size = strlen(name) + 1;
+    struct log *log = calloc(1, sizeof *log + name_size);
+    if (!log)
+        return NULL;
+    memcpy(log->name, name, name_size);
+    if (strcmp(name, "stderr") == 0)
+        return log;
+    log->path = absolute_path(name);
+    if (log->path)
+        return log;
+    free(log);
+    return NULL;
+}
+
+/* Null if out of memory. */
+static struct log *log_named(const char *name)
+{
+    for (;;) {
+        struct log *first = logs;
+        for (struct log *log = first; log; log = log->next)
+            if (strcmp(log->name, name) == 0)
+                return log;
+        struct log *log = log_create(name);
+        if (!log)
+            return NULL;
+        log->next = first;
+        if (atomic_compare_exchange_strong(&logs, &first, log)) {
+            if (!first)
+                pthread_atfork(NULL, NULL, forget_parents_calls);
+            return log;
+        }
+        free(log->path);
+        free(log);
+    }
+}
+
+static void warn_unwritable(const struct log *log, int error_number)
+{
+    char buffer[LINE_SIZE], cause[128];
+    struct text line = text_in(buffer, sizeof buffer);
+    text_append(&line, "luge: LUGE_LOG=");
+    text_append_quoted(&line, log->name);
+    text_append(&line, ": cannot write to it: %s", strerror_r(error_number, cause, sizeof cause));
+    text_write_line(&line, STDERR_FILENO);
+}
+
+/* The file is opened for each line: a program may close descriptors that it did not open, and a
+ * kept number would then lead into one of its own files. */
+static void write_line(struct log *log, struct text *line)
+{
+    if (!log->path) {
+        text_write_line(line, STDERR_FILENO);
+        return;
+    }
+    errno = ENOSPC; /* a short write sets none */
+    const int file = open(log->path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY, 0666);
+    if ((file < 0 || !text_write_line(line, file)) && !atomic_exchange(&log->has_warned, true))
+        warn_unwritable(log, errno);
+    if (file >= 0)
+        close(file);
+}
+
+void log_call(const char *log_name, struct text *line, enum route route, double seconds)
+{
+    struct log *log = log_named(log_name);
+    if (!log)
+        return;
+    log->calls[route]++;
+    log->nanoseconds[route] += (int64_t)(seconds * 1e9);
+    write_line(log, line);
+}
+
+static void write_summary(struct log *log)
+{
+    const int64_t calls =
+        log->calls[ROUTE_DEVICE] + log->calls[ROUTE_FORWARDED] + log->calls[ROUTE_FAILED];
+    if (calls == 0)
+        return;
+    char buffer[LINE_SIZE];
+    struct text line = text_in(buffer, sizeof buffer);
+    text_append(&line, "luge: summary calls=%" PRId64, calls);
+    for (int route = 0; route < ROUTE_COUNT; route++)
+        text_append(&line, " %s=%" PRId64, route_name(route), log->calls[route]);
+    for (int route = 0; route < ROUTE_COUNT; route++) {
+        text_append(&line, " %s_seconds=", route_name(route));
+        text_append_decimal(&line, 1e-9 * (double)log->nanoseconds[route], 6);
+    }
+    text_append(&line, " pid=%d", (int)getpid());
+    write_line(log, &line);
+}
+
+/* A destructor runs after the program's atexit handlers, whose calls therefore count. */
+__attribute__((destructor)) static void write_summaries(void)
+{
+    struct caller_state caller;
+    caller_state_save(&caller);
+    for (struct log *log = logs; log; log = log->next)
+        write_summary(log);
+    caller_state_restore(&caller);
+}

@@ -1,0 +1,12 @@
+/* The logs that LUGE_LOG names, and their summaries at exit. */
+#ifndef LUGE_BASE_LOG_H
+#define LUGE_BASE_LOG_H
+#include "base/text.h"
+
+enum route { ROUTE_FORWARDED, ROUTE_DEVICE, ROUTE_FAILED, ROUTE_COUNT };
+
+const char *route_name(enum route);
+
+/* Appends one call's line to "stderr" or a file, and counts the call for that log's summary. */
+void log_call(const char *log_name, struct text *line, enum route, double seconds);
+#endif

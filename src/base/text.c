@@ -1,0 +1,178 @@
+#include "base/text.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_QUOTED = 300 };
+
+static bool is_blank(char c)
+{
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+static bool starts_with_digit(struct word word)
+{
+    return !word_is_empty(word) && *word.begin >= '0' && *word.begin <= '9';
+}
+
+/* Not tolower(), which in a Turkish locale does not take I to i. */
+static int lower_case(char c)
+{
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+struct word word_trimmed(const char *string)
+{
+    struct word word = {string, string + strlen(string)};
+    word_skip_blanks(&word);
+    while (!word_is_empty(word) && is_blank(word.end[-1]))
+        word.end--;
+    return word;
+}
+
+bool word_is_empty(struct word word)
+{
+    return word.begin == word.end;
+}
+
+bool word_is(struct word word, const char *keyword)
+{
+    return word_take(&word, keyword) && word_is_empty(word);
+}
+
+bool word_take(struct word *word, const char *prefix)
+{
+    const char *next = word->begin;
+    for (; *prefix; prefix++, next++)
+        if (next == word->end || lower_case(*next) != lower_case(*prefix))
+            return false;
+    word->begin = next;
+    return true;
+}
+
+void word_skip_blanks(struct word *word)
+{
+    while (!word_is_empty(*word) && is_blank(*word->begin))
+        word->begin++;
+}
+
+bool word_take_integer(struct word *word, int64_t most, int64_t *value)
+{
+    if (!starts_with_digit(*word))
+        return false;
+    struct word rest = *word;
+    int64_t sum = 0;
+    for (; starts_with_digit(rest); rest.begin++)
+        if (__builtin_mul_overflow(sum, 10, &sum) ||
+            __builtin_add_overflow(sum, *rest.begin - '0', &sum) || sum > most)
+            return false;
+    *word = rest;
+    *value = sum;
+    return true;
+}
+
+bool word_take_decimal(struct word *word, double *value)
+{
+    struct word rest = *word;
+    int64_t whole = 0;
+    const bool has_whole = word_take_integer(&rest, INT64_MAX, &whole);
+    const bool has_fraction = word_take(&rest, ".") && starts_with_digit(rest);
+    if (!has_whole && !has_fraction)
+        return false;
+    int64_t numerator = 0, denominator = 1;
+    for (; starts_with_digit(rest); rest.begin++)
+        if (denominator < INT64_MAX / 10) { /* later digits are beyond a double */
+            numerator = 10 * numerator + (*rest.begin - '0');
+            denominator *= 10;
+        }
+    *word = rest;
+    *value = (double)whole + (double)numerator / (double)denominator;
+    return true;
+}
+
+struct text text_in(char *buffer, size_t size)
+{
+    buffer[0] = '\0';
+    return (struct text){buffer, size, 0};
+}
+
+void text_append(struct text *text, const char *format, ...)
+{
+    char *end = text->data + text->length;
+    va_list arguments;
+    va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): started above */
+    vsnprintf(end, text->size - text->length, format, arguments);
+    va_end(arguments);
+    text->length += strlen(end);
+}
+
+/* Not %f, whose point is the program's locale's. */
+void text_append_decimal(struct text *text, double value, int places)
+{
+    int64_t scale = 1;
+    for (int i = 0; i < places; i++)
+        scale *= 10;
+    const double rounded = value * (double)scale + 0.5;
+    int64_t scaled = rounded < 0x1p63 ? (int64_t)rounded : INT64_MAX;
+    for (; places > 0 && scaled % 10 == 0; places--) {
+        scaled /= 10;
+        scale /= 10;
+    }
+    text_append(text, "%" PRId64, scaled / scale);
+    if (places > 0)
+        text_append(text, ".%0*" PRId64, places, scaled % scale);
+}
+
+static bool is_control(char c)
+{
+    return (unsigned char)c < ' ' || c == '\x7f';
+}
+
+static bool continues_character(char c)
+{
+    return ((unsigned char)c & 0xc0) == 0x80;
+}
+
+void text_append_quoted(struct text *text, const char *string)
+{
+    const size_t limit = text->length + MOST_QUOTED, limit_within_character = limit + 3;
+    text_append(text, "\"");
+    for (; *string; string++) {
+        if (text->length >= (continues_character(*string) ? limit_within_character : limit))
+            break;
+        if (*string == '\n')
+            text_append(text, "\\n");
+        else if (is_control(*string))
+            text_append(text, "\\x%02x", (unsigned)*string);
+        else
+            text_append(text, *string == '"' || *string == '\\' ? "\\%c" : "%c", *string);
+    }
+    text_append(text, *string ? "...\"" : "\"");
+}
+
+void text_append_word(struct text *text, const char *string)
+{
+    size_t plain = 0;
+    while (!is_control(string[plain]) && !strchr(" \"\\=", string[plain]))
+        plain++;
+    if (plain > 0 && plain <= MOST_QUOTED && !string[plain])
+        text_append(text, "%s", string);
+    else
+        text_append_quoted(text, string);
+}
+
+bool text_write_line(struct text *text, int descriptor)
+{
+    text->data[text->length] = '\n'; /* in place of the terminator, for which there is room */
+    ssize_t written = 0;
+    do
+        written = write(descriptor, text->data, text->length + 1);
+    while (written < 0 && errno == EINTR);
+    text->data[text->length] = '\0';
+    return written == (ssize_t)text->length + 1;
+}

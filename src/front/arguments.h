@@ -1,0 +1,39 @@
+/* What LAPACK, and then luge, demand of a call's arguments. */
+#ifndef LUGE_FRONT_ARGUMENTS_H
+#define LUGE_FRONT_ARGUMENTS_H
+#include "base/call.h"
+
+static inline bool routine_solves(enum routine routine)
+{
+    return routine == ROUTINE_GETRS || routine == ROUTINE_GESV;
+}
+
+static inline bool routine_reads_pivots(enum routine routine)
+{
+    return routine == ROUTINE_GETRI || routine == ROUTINE_GETRS;
+}
+
+static inline bool routine_writes_pivots(enum routine routine)
+{
+    return routine == ROUTINE_GETRF || routine == ROUTINE_GESV;
+}
+
+/* Whether getrf could have put `pivot` at this index, which counts from 0. */
+static inline bool pivot_is_regular(int64_t pivot, int64_t index, int64_t order)
+{
+    return index < pivot && pivot <= order;
+}
+
+/* False unless the letter is N, T or C, in either case. */
+bool transposition_from_letter(char letter, enum transposition *);
+char transposition_letter(enum transposition);
+
+/* The position of the first wrong size, leading dimension or null array, or 0. Positions are the
+ * same in LAPACK and in luge.h. */
+int call_bad_argument(const struct call *);
+int routine_pivots_position(enum routine);
+
+/* These two take a call without bad arguments. gesv with no right-hand side is not empty. */
+bool call_is_empty(const struct call *);
+bool call_is_too_large(const struct call *);
+#endif

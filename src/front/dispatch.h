@@ -1,0 +1,16 @@
+/* The way to the devices, shared by the LAPACK names and the native API. After each step, a record
+ * whose route is still ROUTE_FORWARDED and that has a reason belongs on the CPU, with its arrays
+ * unchanged. Call these between caller_state_save and caller_state_restore. */
+#ifndef LUGE_FRONT_DISPATCH_H
+#define LUGE_FRONT_DISPATCH_H
+#include "front/record.h"
+
+/* Whether a valid call should be offloaded. It reads neither arrays nor pivots. */
+bool dispatch_decide(struct record *);
+
+/* Offloads a call that should be, and whose pivots are regular. */
+void dispatch_run(struct record *);
+
+/* Gives up on a call that should be offloaded: to the CPU, or under LUGE_STRICT to an error. */
+void dispatch_give_up(struct record *, enum reason, const char *detail);
+#endif

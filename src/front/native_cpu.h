@@ -1,0 +1,8 @@
+#ifndef LUGE_FRONT_NATIVE_CPU_H
+#define LUGE_FRONT_NATIVE_CPU_H
+#include "base/caller_state.h"
+#include "front/record.h"
+
+/* Runs a valid, non-empty native call on the LAPACK that code at `call_site` would reach. */
+void native_run_on_cpu(struct record *, struct caller_state *, const void *call_site);
+#endif

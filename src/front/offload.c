@@ -1,0 +1,122 @@
+#include "front/offload.h"
+
+#include <sched.h>
+
+/* Every figure that the estimates rest on. The CPU's are those of a good one, about twice as fast
+ * as the machine they were measured on, so that offloading seldom makes a program slower. */
+static const struct {
+    double core_flops;          /* one core's GEMM rate in double precision */
+    double half_order_per_core; /* LAPACK reaches half its rate at this order times the cores */
+    double call_seconds;        /* of every offloaded call */
+    double link_bytes;          /* per second, between the caller's memory and the devices */
+    double panel_seconds;       /* per column factored */
+    double sweep_seconds;       /* per column of the factors, in a solve or an inversion */
+    double card_flops;          /* a card not yet seen, in every precision */
+} model = {
+    .core_flops = 40e9,
+    .half_order_per_core = 128,
+    .call_seconds = 0.5e-3,
+    .link_bytes = 25e9,
+    .panel_seconds = 12e-6,
+    .sweep_seconds = 1e-6,
+    .card_flops = 20e12,
+};
+const double offload_startup_seconds = 1;
+
+struct machine machine_assumed(void)
+{
+    cpu_set_t mask[8]; /* the call fails if the kernel's mask is larger than this one */
+    const bool known = sched_getaffinity(0, sizeof mask, mask) == 0;
+    struct machine machine = {.cores = known ? CPU_COUNT_S(sizeof mask, mask) : 1};
+    for (int precision = 0; precision < PRECISION_COUNT; precision++)
+        machine.device_flops[precision] = model.card_flops;
+    return machine;
+}
+
+static bool repeats_a_card(const struct node_report *node, int device)
+{
+    for (int earlier = 0; earlier < device; earlier++)
+        if (node->device[earlier].ordinal == node->device[device].ordinal)
+            return true;
+    return false;
+}
+
+void machine_learn(struct machine *machine, const struct node_report *node)
+{
+    for (int precision = 0; precision < PRECISION_COUNT; precision++) {
+        machine->device_flops[precision] = 0;
+        for (int device = 0; device < node->devices; device++)
+            if (!repeats_a_card(node, device))
+                machine->device_flops[precision] += node->device[device].flops[precision];
+    }
+}
+
+static double cpu_seconds(const struct call *call, const struct machine *machine)
+{
+    const double order = (double)min64(call->a.rows, call->a.cols);
+    const double peak = machine->cores * model.core_flops * (call->a.type->is_double ? 1 : 2);
+    const double efficiency = order / (order + model.half_order_per_core * machine->cores);
+    return call_flops(call) / (peak * efficiency);
+}
+
+static double device_seconds(const struct call *call, const struct machine *machine)
+{
+    const double a_elements = (double)call->a.rows * (double)call->a.cols;
+    const double b_elements = (double)call->b.rows * (double)call->b.cols;
+    const double a_trips = call->routine == ROUTINE_GETRS ? 1 : 2;
+    const double bytes = (a_trips * a_elements + 2 * b_elements) * (double)call->a.type->size;
+
+    const bool factors = call->routine != ROUTINE_GETRI && call->routine != ROUTINE_GETRS;
+    const bool sweeps = call->routine != ROUTINE_GETRF;
+    const double per_column = factors * model.panel_seconds + sweeps * model.sweep_seconds;
+
+    return model.call_seconds + bytes / model.link_bytes +
+           per_column * (double)min64(call->a.rows, call->a.cols) +
+           call_flops(call) / machine->device_flops[call->a.type->precision];
+}
+
+double offload_saving(const struct call *call, const struct machine *machine)
+{
+    if (min64(call->a.rows, call->a.cols) < OFFLOAD_LEAST_ORDER)
+        return 0;
+    /* The CPU reads the factors once, which is no slower than sending them anywhere. */
+    if (call->routine == ROUTINE_GETRS && call->b.cols <= 1)
+        return 0;
+    return cpu_seconds(call, machine) - device_seconds(call, machine);
+}
+
+bool offload_is_worthwhile(const struct call *call, const struct settings *settings,
+                           const struct machine *machine, double startup)
+{
+    if (settings->devices.kind == DEVICES_NONE)
+        return false;
+    if (settings->min_size > 0)
+        return max64(call->a.rows, call->a.cols) >= settings->min_size;
+    return offload_saving(call, machine) > startup;
+}
+
+static struct call square_call(enum routine routine, const struct scalar *type, int64_t order,
+                               int64_t nrhs)
+{
+    struct call call = {.routine = routine, .a = view_of(type, NULL, order, order, order)};
+    if (routine == ROUTINE_GETRS || routine == ROUTINE_GESV)
+        call.b = view_of(type, NULL, order, nrhs == OFFLOAD_SQUARE_RHS ? order : nrhs, order);
+    return call;
+}
+
+int64_t offload_threshold(enum routine routine, const struct scalar *type, int64_t nrhs,
+                          const struct settings *settings, const struct machine *machine,
+                          double startup)
+{
+    /* Doubling comes first: with few right-hand sides, a solve can stop paying as it grows. */
+    int64_t refused = 0, accepted = 0;
+    while (accepted == 0 ? refused < INT32_MAX : accepted - refused > 1) {
+        const int64_t order = accepted == 0 ? 2 * refused + 1 : (refused + accepted) / 2;
+        const struct call call = square_call(routine, type, order, nrhs);
+        if (offload_is_worthwhile(&call, settings, machine, startup))
+            accepted = order;
+        else
+            refused = order;
+    }
+    return accepted;
+}

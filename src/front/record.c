@@ -1,0 +1,127 @@
+#include "front/record.h"
+
+#include "base/clock.h"
+#include "front/arguments.h"
+#include "luge.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+static const char *const reason_names[REASON_COUNT] = {
+    [REASON_SMALL] = "small",
+    [REASON_DISABLED] = "disabled",
+    [REASON_EMPTY] = "empty",
+    [REASON_QUERY] = "query",
+    [REASON_BAD_ARGUMENT] = "bad-argument",
+    [REASON_BAD_PIVOTS] = "bad-pivots",
+    [REASON_TOO_LARGE] = "too-large",
+    [REASON_NO_ENGINE] = "no-engine",
+    [REASON_NO_DEVICE] = "no-device",
+    [REASON_NO_MEMORY] = "no-memory",
+    [REASON_NO_THREADS] = "no-threads",
+    [REASON_DEVICE_FAILED] = "device-failed",
+    [REASON_FORKED] = "forked",
+};
+
+struct record record_begin(const struct call *call, const struct settings *settings)
+{
+    return (struct record){
+        .call = call,
+        .settings = settings,
+        .started = settings->log[0] ? clock_seconds() : 0,
+        .route = ROUTE_FORWARDED,
+    };
+}
+
+void record_result(struct record *record, int64_t info)
+{
+    record->has_info = true;
+    record->info = info;
+}
+
+static void append_word(struct text *line, const char *key, const char *value)
+{
+    if (!value || !value[0])
+        return;
+    text_append(line, " %s=", key);
+    text_append_word(line, value);
+}
+
+static void append_integer(struct text *line, const char *key, int64_t value)
+{
+    text_append(line, " %s=%" PRId64, key, value);
+}
+
+static void append_call(struct text *line, const struct call *call)
+{
+    text_append(line, "%c%s", call->a.type->letter, routine_name(call->routine));
+    append_integer(line, "m", call->a.rows);
+    append_integer(line, "n", call->a.cols);
+}
+
+void record_failure(struct record *record, int error)
+{
+    record->route = ROUTE_FAILED;
+    record_result(record, error);
+
+    char buffer[LINE_SIZE];
+    struct text line = text_in(buffer, sizeof buffer);
+    text_append(&line, "luge: error in ");
+    append_call(&line, record->call);
+    text_append(&line, ": %s:", luge_strerror(error));
+    append_word(&line, "reason", reason_names[record->reason]);
+    append_word(&line, "detail", record->detail);
+    text_write_line(&line, STDERR_FILENO);
+}
+
+static void append_outcome(struct text *line, const struct outcome *outcome)
+{
+    append_word(line, "backend", outcome->backend);
+    append_integer(line, "devices", outcome->devices);
+    append_integer(line, "block", outcome->block);
+    append_integer(line, "slabs", outcome->slabs);
+    append_integer(line, "device_bytes", outcome->device_bytes);
+    append_word(line, "panel", outcome->panel);
+    append_word(line, "method", outcome->method);
+    append_word(line, "guard", outcome->guard);
+}
+
+static void append_result(struct text *line, const struct record *record, double seconds)
+{
+    append_integer(line, "info", record->info);
+    text_append(line, " seconds=");
+    text_append_decimal(line, seconds, 6);
+    const bool computed = record->info >= 0 && record->reason != REASON_QUERY;
+    if (computed && seconds > 0) {
+        text_append(line, " gflops=");
+        text_append_decimal(line, 1e-9 * call_flops(record->call) / seconds, 3);
+    }
+}
+
+void record_log(const struct record *record)
+{
+    if (!record->settings->log[0])
+        return;
+    const struct call *call = record->call;
+    const double seconds = clock_seconds() - record->started;
+
+    char buffer[LINE_SIZE];
+    struct text line = text_in(buffer, sizeof buffer);
+    text_append(&line, "luge: routine=");
+    append_call(&line, call);
+    append_word(&line, "route", route_name(record->route));
+    append_word(&line, "reason", reason_names[record->reason]);
+    if (routine_solves(call->routine))
+        append_integer(&line, "nrhs", call->b.cols);
+    if (call->routine == ROUTINE_GETRS && record->reason != REASON_BAD_ARGUMENT)
+        text_append(&line, " trans=%c", transposition_letter(call->transposition));
+    if (record->route == ROUTE_DEVICE)
+        append_outcome(&line, &record->outcome);
+    if (record->has_info)
+        append_result(&line, record, seconds);
+    append_integer(&line, "pid", getpid());
+    append_word(&line, "provider", record->provider);
+    append_word(&line, "found_by", record->found_by);
+    append_word(&line, "detail", record->detail);
+    log_call(record->settings->log, &line, record->route, seconds);
+}
