@@ -23,9 +23,10 @@ static const struct {
     [SPELLING_SCIPY_64] = {"scipy_", "_64_", WIDTH_64},
 };
 
-/* Libraries that are in the process only because a search put them there. Later searches must not
- * take them for the program's own. */
-static void *_Atomic named_library, *_Atomic last_resort;
+/* Libraries that are in the process only because luge put them there. Later searches must not take
+ * them for the program's own. */
+static void *_Atomic named_library;
+static atomic_bool openblas_is_ours;
 
 static struct link_map *object_at(const void *address)
 {
@@ -77,11 +78,13 @@ static void *look_in_any_object(struct symbol symbol)
     dl_iterate_phdr(append_path, stream);
     fclose(stream);
 
+    const void *ours = openblas_is_ours ? look_up(open_loaded(LUGE_OPENBLAS), symbol) : NULL;
     void *function = NULL;
     for (size_t at = 0; paths && at < size && !function; at += strlen(paths + at) + 1) {
         void *handle = open_loaded(paths + at);
-        if (handle != named_library && handle != last_resort)
-            function = look_up(handle, symbol);
+        function = handle == named_library ? NULL : look_up(handle, symbol);
+        if (function == ours)
+            function = NULL;
         if (handle && !function)
             dlclose(handle);
     }
@@ -89,15 +92,10 @@ static void *look_in_any_object(struct symbol symbol)
     return function;
 }
 
-static void *load_library(const char *path, void *_Atomic *if_new)
+void provider_expect_openblas(void)
 {
-    void *handle = open_loaded(path);
-    if (handle)
-        return handle;
-    handle = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
-    if (handle)
-        *if_new = handle;
-    return handle;
+    if (!open_loaded(LUGE_OPENBLAS))
+        openblas_is_ours = true;
 }
 
 static void *look_in_named_library(struct symbol symbol, const char *path)
@@ -105,7 +103,12 @@ static void *look_in_named_library(struct symbol symbol, const char *path)
     static atomic_bool has_warned;
     if (!path[0])
         return NULL;
-    void *handle = load_library(path, &named_library);
+    void *handle = open_loaded(path);
+    if (!handle) {
+        handle = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+        if (handle)
+            named_library = handle;
+    }
     if (!handle && !atomic_exchange(&has_warned, true)) {
         char buffer[LINE_SIZE];
         struct text line = text_in(buffer, sizeof buffer);
@@ -134,7 +137,8 @@ static void *look_in(enum place place, struct symbol symbol, const void *call_si
     case PLACE_SETTING:
         return look_in_named_library(symbol, lapack_setting);
     default:
-        return look_up(load_library(LUGE_OPENBLAS, &last_resort), symbol);
+        provider_expect_openblas();
+        return look_up(dlopen(LUGE_OPENBLAS, RTLD_LAZY | RTLD_LOCAL), symbol);
     }
 }
 

@@ -14,6 +14,9 @@ struct provider {
  * answer depends on stays loaded for good. `call_site` is an address in the caller's code. */
 struct provider provider_search(struct symbol, const void *call_site, const char *lapack_setting);
 
+/* Call this before anything of luge's may load OpenBLAS, or searches will think the program did. */
+void provider_expect_openblas(void);
+
 /* The arguments have the provider's own width. */
 static inline void provider_invoke(const struct provider *provider, enum routine routine,
                                    const struct lapack_arguments *x)

@@ -3,6 +3,7 @@
 #include "base/caller_state.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 struct luge_context {
@@ -10,6 +11,7 @@ struct luge_context {
 };
 
 static pthread_once_t environment_once = PTHREAD_ONCE_INIT;
+static atomic_bool environment_is_read; /* spares every later call the trip into libc */
 static struct settings environment;
 
 static void read_environment(void)
@@ -18,13 +20,15 @@ static void read_environment(void)
     caller_state_save(&caller);
     settings_from_environment(&environment);
     caller_state_restore(&caller);
+    environment_is_read = true;
 }
 
 const struct settings *context_settings(const luge_context *context)
 {
     if (context)
         return &context->settings;
-    pthread_once(&environment_once, read_environment);
+    if (!environment_is_read)
+        pthread_once(&environment_once, read_environment);
     return &environment;
 }
 

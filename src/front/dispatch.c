@@ -3,6 +3,7 @@
 #include "front/arguments.h"
 #include "front/engine_loader.h"
 #include "front/findings.h"
+#include "lapack_compat/provider.h"
 #include "luge.h"
 
 #include <math.h>
@@ -154,6 +155,8 @@ void dispatch_run(struct record *record)
         dispatch_give_up(record, REASON_FORKED, NULL);
         return;
     }
+    if (!startup_is_paid)
+        provider_expect_openblas();
     const char *problem = NULL;
     const struct engine *engine = engine_load(&problem);
     startup_is_paid = true;

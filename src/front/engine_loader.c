@@ -27,7 +27,8 @@ char *library_path(void)
         dlinfo(handle, RTLD_DI_ORIGIN, path) != 0)
         return NULL;
     const size_t length = strlen(path);
-    snprintf(path + length, sizeof path - length, "/%s", basename(library.dli_fname));
+    const char *slash = strrchr(library.dli_fname, '/');
+    snprintf(path + length, sizeof path - length, "/%s", slash ? slash + 1 : library.dli_fname);
     return realpath(path, NULL);
 }
 

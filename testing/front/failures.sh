@@ -1,0 +1,84 @@
+#!/bin/sh
+# Starting the engine, and every way in which an offloaded call can fail.
+# shellcheck source=testing/front/common.sh
+. "${top_srcdir:?}/testing/front/common.sh"
+
+run "$offload" 'dgesv fork dgesv'
+check "a forked child goes to the CPU, and its parent does not" 3 out 'info=0 right' \
+    2 log route=device 1 log 'route=forwarded reason=forked'
+run "$offload" 'fork dgesv'
+check "a child forked before the engine started may start it" 2 out 'info=0 right' 2 log route=device
+run "$offload LUGE_STRICT=1" 'dgesv fork dgesv'
+check "under LUGE_STRICT the child's call is an error" 1 out 'info=-1005 unchanged' 1 err reason=forked
+
+isolate alone
+run "$offload" all
+check "without the engine, calls go to the CPU in silence" 16 out 'info=0 right' 0 err . \
+    16 log 'route=forwarded reason=no-engine .* detail=".*alone/libluge-engine.so'
+run "$offload" 'dgetrf fork dgetrf'
+check "a child of such a process knows that" 3 log reason=no-engine
+run "$offload LUGE_STRICT=1" 'all suffix=_64_ bits=64 all'
+check "under LUGE_STRICT each is an error and one line" 32 out 'info=-1005 unchanged' 32 err . \
+    32 err '^luge: error in .* LUGE_STRICT.* reason=no-engine' 32 log 'route=failed reason=no-engine'
+run LUGE_STRICT=1 all
+check "LUGE_STRICT leaves small calls alone" 16 out 'info=0 right' 0 err .
+
+isolate mock "$built/mock_engine.so"
+gpu='LUGE_DEVICES=0 LUGE_MIN_SIZE=1'
+run "$gpu MOCK_ENGINE=old" dgetrf
+check "an engine of another version is refused" 1 out . 1 out right 1 log 'no-engine.*another version'
+run "$gpu MOCK_ENGINE=absent" all
+check "a missing device is looked for once" 16 out 'info=0 right' 1 out engine \
+    16 log 'reason=no-device .* detail="no driver"'
+for shortage in no-memory no-threads; do
+    run "$gpu MOCK_ENGINE=$shortage" 'all suffix=_64_ bits=64 all'
+    check "$shortage: the CPU finishes, and the next call tries again" 32 out 'info=0 right' \
+        1 out 'engine describe' 32 out 'engine run' 32 log "route=forwarded reason=$shortage" 0 err .
+done
+run "$gpu MOCK_ENGINE=failed" all
+check "a failed GPU is left alone from then on" 16 out 'info=0 right' 1 out 'engine run' \
+    16 log 'route=forwarded reason=device-failed'
+run "$offload MOCK_ENGINE=failed" all
+check "failed host devices are tried again" 16 out 'info=0 right' 16 out 'engine run'
+run "$offload MOCK_ENGINE=lost" 'all suffix=_64_ bits=64 all'
+check "a failure after write-back began is loud" 32 out 'info=-1006 nan' 32 err . \
+    32 err '^luge: error in .*NaN' 32 log 'route=failed reason=device-failed'
+
+if [ -f "$reference" ]; then
+    lapack=$reference
+    run "$gpu MOCK_ENGINE=no-memory" 'dgesv dgetrf'
+    check "the calls inside reference gesv are not decided again" \
+        2 out 'info=0 right' 2 out 'engine run' 2 log routine=
+else
+    skip "the calls inside reference gesv" "no $reference"
+fi
+
+lapack=$built/libmock_lapack.so
+run 'LUGE_MEMORY=0.1G' 'traps dgetrf n=200 dgetrf'
+check "a forwarded call runs in the caller's floating-point environment" 2 out 'info=78 unchanged$'
+run "$gpu" 'traps dgetrf'
+check "an offloaded call leaves that and errno as they were" 1 out 'info=42 unchanged$'
+run "$gpu MOCK_ENGINE=no-memory LUGE_LOG=/nowhere/log" 'traps dgetrf'
+check "so does a fall-back" 1 out 'info=78 unchanged$'
+
+# On one core, the model expects an order of 2000 to save about a tenth of the start-up.
+taskset -cp "$(taskset -cp $$ | sed 's/.*[ ,-]//')" $$ >/dev/null
+repeated=$(yes dgetrf | head -n 30)
+run '' "n=2000 $repeated"
+sed -n '1p' log >first
+sed -n '30p' log >last
+check "repeated mid-sized calls start the engine, though one would not" \
+    1 first 'reason=small .*not yet worth' 1 last route=device 1 out 'engine describe'
+run MOCK_ENGINE=slow "n=2000 $repeated"
+check "a device that turns out slow is not used" \
+    1 out 'engine describe' 0 out 'engine run' 30 log reason=small
+
+luge=mock/libluge.so
+run "$gpu" 'chdir dgetrf' LUGE_LOG=stderr
+check "the engine is found after a relative preload and a change of directory" 1 err route=device
+mkdir linked
+ln -s ../mock/libluge.so linked
+luge=$scratch/linked/libluge.so
+run "$gpu" dgetrf
+check "the engine is found through a link to libluge.so" 1 log route=device
+finish

@@ -1,0 +1,63 @@
+/* An engine that computes nothing, prints each visit, and behaves as MOCK_ENGINE says:
+ *
+ *   old, absent, slow                       refused at loading; no device; a very slow one
+ *   no-memory, no-threads, failed, lost     how every run ends; only `lost` has begun writing
+ *   anything else                           every run succeeds, with INFO = 42 */
+#include "config.h"
+#include "front/engine_abi.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool is(const char *behaviour)
+{
+    const char *chosen = getenv("MOCK_ENGINE");
+    return chosen && strcmp(chosen, behaviour) == 0;
+}
+
+static void describe(const struct settings *settings, struct node_report *node)
+{
+    (void)settings;
+    puts("engine describe");
+    *node = (struct node_report){.backend = "mock", .threads = 1, .devices = 1};
+    for (int precision = 0; precision < PRECISION_COUNT; precision++)
+        node->device[0].flops[precision] = is("slow") ? 1e6 : 1e14;
+    if (is("absent"))
+        *node = (struct node_report){.status = STATUS_NO_DEVICE, .detail = "no driver"};
+}
+
+static void run(const struct call *call, const struct settings *settings, struct outcome *outcome)
+{
+    (void)call;
+    (void)settings;
+    puts("engine run");
+    errno = ENOTTY;
+    *outcome = (struct outcome){.committed = is("lost"),
+                                .info = 42,
+                                .devices = 2,
+                                .block = 64,
+                                .slabs = 1,
+                                .device_bytes = 4096,
+                                .backend = "mock",
+                                .panel = "cpu",
+                                .method = "lu",
+                                .guard = "growth",
+                                .detail = "two\nlines"};
+    if (is("no-memory"))
+        outcome->status = STATUS_NO_MEMORY;
+    if (is("no-threads"))
+        outcome->status = STATUS_NO_THREADS;
+    if (is("failed") || is("lost"))
+        outcome->status = STATUS_DEVICE_FAILED;
+}
+
+__attribute__((visibility("default"))) struct engine luge_engine = {ENGINE_ABI, PACKAGE_VERSION,
+                                                                    describe, run};
+
+__attribute__((constructor)) static void choose_version(void)
+{
+    if (is("old"))
+        luge_engine.version = "0.0.0";
+}

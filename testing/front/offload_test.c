@@ -1,0 +1,133 @@
+/* The offload decision. Only clear cases are asserted, so that its constants can be calibrated. */
+#include "front/offload.h"
+#include "testing/tap.h"
+
+#include <inttypes.h>
+#include <sched.h>
+
+static const struct scalar *const real = &scalars[PRECISION_D];
+static const struct settings defaults;
+static const struct machine server = {16, {5e13, 5e13, 5e13, 5e13}};
+
+static struct call call_of(enum routine routine, int64_t m, int64_t n, int64_t nrhs)
+{
+    struct call call = {.routine = routine, .a = view_of(real, NULL, m, n, m)};
+    if (routine == ROUTINE_GETRS || routine == ROUTINE_GESV)
+        call.b = view_of(real, NULL, n, nrhs, n);
+    return call;
+}
+
+static bool goes(struct call call, const struct settings *settings, const struct machine *machine,
+                 double startup)
+{
+    return offload_is_worthwhile(&call, settings, machine, startup);
+}
+
+static int64_t lu_threshold(const struct scalar *type, const struct machine *machine,
+                            double startup)
+{
+    return offload_threshold(ROUTINE_GETRF, type, 0, &defaults, machine, startup);
+}
+
+static void test_clear_cases(void)
+{
+    for (int routine = 0; routine < ROUTINE_COUNT; routine++) {
+        const char *name = routine_name(routine);
+        tap_check(!goes(call_of(routine, 200, 200, 200), &defaults, &server, 0),
+                  "%s of order 200 stays on the CPU", name);
+        tap_check(goes(call_of(routine, 16000, 16000, 16000), &defaults, &server,
+                       offload_startup_seconds),
+                  "%s of order 16000 pays for the start-up", name);
+    }
+    const struct machine one_core = {1, {5e13, 5e13, 5e13, 5e13}};
+    tap_check(offload_threshold(ROUTINE_GETRS, &scalars[PRECISION_Z], 1, &defaults, &one_core, 0) ==
+                  0,
+              "one right-hand side is never worth a trip");
+    tap_check(
+        goes(call_of(ROUTINE_GESV, 16000, 16000, 1), &defaults, &server, offload_startup_seconds),
+        "unless the matrix has to be factored too");
+    tap_check(!goes(call_of(ROUTINE_GETRF, 10000000, 4, 0), &defaults, &one_core, 0),
+              "a thin matrix stays on the CPU");
+}
+
+static void test_trends(void)
+{
+    const int64_t warm = lu_threshold(real, &server, 0);
+    tap_check(goes(call_of(ROUTINE_GETRF, warm, warm, 0), &defaults, &server, 0) &&
+                  !goes(call_of(ROUTINE_GETRF, warm - 1, warm - 1, 0), &defaults, &server, 0),
+              "the threshold, %" PRId64 ", is where the decision turns", warm);
+    tap_check(lu_threshold(real, &server, offload_startup_seconds) > warm,
+              "a cold engine raises it");
+    tap_check(lu_threshold(&scalars[PRECISION_Z], &server, 0) < warm, "complex numbers lower it");
+    struct machine other = server;
+    other.cores = 2;
+    tap_check(lu_threshold(real, &other, 0) < warm, "fewer cores lower it");
+    other = server;
+    other.device_flops[PRECISION_D] = 1e11;
+    tap_check(lu_threshold(real, &other, 0) == 0 &&
+                  lu_threshold(&scalars[PRECISION_S], &other, 0) > 0,
+              "a card that is weak in double precision gets only single");
+}
+
+static void test_settings(void)
+{
+    struct settings settings = {.min_size = 1};
+    tap_check(goes(call_of(ROUTINE_GESV, 1, 1, 0), &settings, &server, 9) &&
+                  goes(call_of(ROUTINE_GETRS, 1, 1, 1), &settings, &server, 9),
+              "LUGE_MIN_SIZE=1 sends everything");
+    settings.min_size = 100;
+    tap_check(goes(call_of(ROUTINE_GETRF, 100, 2, 0), &settings, &server, 9) &&
+                  goes(call_of(ROUTINE_GETRF, 2, 100, 0), &settings, &server, 9) &&
+                  !goes(call_of(ROUTINE_GETRF, 99, 99, 0), &settings, &server, 0),
+              "LUGE_MIN_SIZE counts the longer side");
+    settings.min_size = 50000;
+    tap_check(offload_threshold(ROUTINE_GETRI, real, 0, &settings, &server, 0) == 50000,
+              "it also holds back large calls");
+    settings.devices.kind = DEVICES_NONE;
+    tap_check(offload_threshold(ROUTINE_GETRI, real, 0, &settings, &server, 0) == 0,
+              "LUGE_DEVICES=none sends nothing");
+}
+
+static void test_shortcut(void)
+{
+    const struct machine one_core = {1, {1e15, 1e15, 1e15, 1e15}};
+    const int64_t sizes[] = {1, 2, OFFLOAD_LEAST_ORDER - 1, OFFLOAD_LEAST_ORDER, 5000, INT32_MAX};
+    const int count = sizeof sizes / sizeof *sizes;
+    bool agrees = offload_is_out_of_question(&defaults, 2, 2);
+    for (int least = -1; least < count; least++)
+        for (int i = 0; i < count * count; i++) {
+            const struct settings settings = {.min_size = least < 0 ? 0 : sizes[least]};
+            const int64_t m = sizes[i / count], n = sizes[i % count];
+            agrees &= !offload_is_out_of_question(&settings, m, n) ||
+                      !goes(call_of(ROUTINE_GETRF, m, n, 0), &settings, &one_core, 0);
+        }
+    tap_check(agrees, "the shortcut for tiny calls never overrules the decision");
+}
+
+static void test_machine(void)
+{
+    const struct node_report node = {.devices = 3,
+                                     .device = {{.ordinal = 0, .flops = {1, 2}},
+                                                {.ordinal = 1, .flops = {4, 8}},
+                                                {.ordinal = 0, .flops = {1, 2}}}};
+    struct machine machine = server;
+    machine_learn(&machine, &node);
+    tap_check(machine.device_flops[0] == 5 && machine.device_flops[1] == 10,
+              "cards add up, and logical devices do not");
+
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    tap_check(sched_setaffinity(0, sizeof one, &one) == 0 && machine_assumed().cores == 1,
+              "only the cores in the affinity mask count");
+}
+
+int main(void)
+{
+    test_clear_cases();
+    test_trends();
+    test_settings();
+    test_shortcut();
+    test_machine();
+    return tap_finish();
+}
