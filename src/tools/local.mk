@@ -1,0 +1,43 @@
+## The luge command. Its programs look for libluge.so relative to themselves, so an installed tree
+## can be moved.
+noinst_LTLIBRARIES += src/tools/libcommand.la
+src_tools_libcommand_la_SOURCES = src/tools/message.c src/tools/message.h src/tools/preload.c \
+	src/tools/preload.h
+command_libs = src/tools/libcommand.la src/libfront.la src/libbase.la libluge.la
+
+bin_PROGRAMS += luge
+luge_SOURCES = src/tools/commands.h src/tools/info.c src/tools/main.c src/tools/run.c \
+	src/tools/start_bench.c
+luge_LDADD = $(command_libs)
+luge_LDFLAGS = -Wl,-rpath,'$$ORIGIN/$(BIN_TO_LIB)'
+
+## The benchmark's problems, their checks, and OpenBLAS to test those with.
+noinst_LTLIBRARIES += src/tools/libproblem.la
+src_tools_libproblem_la_SOURCES = src/tools/bench/contender.c src/tools/bench/contender.h \
+	src/tools/bench/parallel.c src/tools/bench/parallel.h src/tools/bench/problem.c \
+	src/tools/bench/problem.h src/tools/bench/product.c src/tools/bench/product.h \
+	src/tools/bench/random.c src/tools/bench/random.h src/tools/bench/residual.c \
+	src/tools/bench/residual.h src/tools/bench/with_openblas.c \
+	src/tools/bench/with_openblas.h
+src_tools_libproblem_la_LIBADD = -lm
+
+pkglibexec_PROGRAMS = luge-bench
+luge_bench_SOURCES = src/tools/bench/contender_table.c src/tools/bench/contest.c \
+	src/tools/bench/contest.h src/tools/bench/gpu.h src/tools/bench/main.c \
+	src/tools/bench/measure.c src/tools/bench/measure.h src/tools/bench/memory_watch.c \
+	src/tools/bench/memory_watch.h src/tools/bench/options.c src/tools/bench/options.h \
+	src/tools/bench/overhead.c src/tools/bench/overhead.h src/tools/bench/platform.c \
+	src/tools/bench/platform.h src/tools/bench/report.c src/tools/bench/report.h \
+	src/tools/bench/with_cusolver.h src/tools/bench/with_luge.c src/tools/bench/with_luge.h
+luge_bench_LDADD = src/tools/libproblem.la $(command_libs)
+luge_bench_LDFLAGS = -Wl,-rpath,'$$ORIGIN/$(LIBEXEC_TO_LIB)'
+if WITH_CUDA
+luge_bench_SOURCES += src/tools/bench/cuda_type.h src/tools/bench/gpu_cuda.c \
+	src/tools/bench/with_cusolver.c
+luge_bench_LDADD += $(CUDA_LIBS) -lcusolver
+luge_bench_LDFLAGS += $(CUDA_RPATH)
+else
+luge_bench_SOURCES += src/tools/bench/gpu_absent.c
+endif
+
+EXTRA_DIST += src/tools/.clang-tidy

@@ -1,0 +1,12 @@
+tools_test_scripts = testing/tools/bench_test.sh testing/tools/command_test.sh \
+	testing/tools/installed_test.sh
+TESTS += testing/tools/residual_test $(tools_test_scripts)
+EXTRA_DIST += testing/tools/common.sh $(tools_test_scripts)
+
+check_PROGRAMS += testing/tools/residual_test
+testing_tools_residual_test_LDADD = src/tools/libproblem.la src/tools/libcommand.la \
+	src/libbase.la testing/libtap.la
+
+## -rpath makes libtool build a shared object, though none is installed.
+check_LTLIBRARIES += testing/tools/faulty_luge.la
+testing_tools_faulty_luge_la_LDFLAGS = -module -avoid-version -rpath $(abs_builddir)

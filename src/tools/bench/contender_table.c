@@ -1,0 +1,17 @@
+#include "tools/bench/contender.h"
+
+#include "config.h"
+#include "tools/bench/with_cusolver.h"
+#include "tools/bench/with_luge.h"
+#include "tools/bench/with_openblas.h"
+
+const struct contender *const contenders[] = {
+    &luge_from_malloc,
+    &openblas_on_cpu,
+#ifdef LUGE_WITH_CUDA
+    &cusolver_from_malloc,
+    &cusolver_from_pinned,
+    &cusolver_resident,
+#endif
+    NULL,
+};

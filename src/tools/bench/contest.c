@@ -1,0 +1,132 @@
+#include "tools/bench/contest.h"
+
+#include "tools/bench/report.h"
+
+#include <stdlib.h>
+
+/* From about dgetrf at n = 4096, a run on the CPU is long enough to need no second look. */
+#define LONG_RUN_FLOPS 4e10
+
+struct contest {
+    const struct options *options;
+    struct platform platform;
+    double gemm_rate; /* in the current precision */
+
+    /* All problems share one block, which only grows: new pages are slow to come by. */
+    void *block;
+    size_t block_bytes;
+
+    int64_t rows_begun, row_count;
+    bool has_failure;
+};
+
+/* How many rows contenders[index] has for each problem. */
+static int rows_of(const struct contest *contest, int index)
+{
+    const struct options *options = contest->options;
+    const bool is_chosen = options->contenders.count > 0
+                               ? list_has(&options->contenders, index)
+                               : !contenders[index]->needs_gpu || contest->platform.gpu.count > 0;
+    if (!is_chosen)
+        return 0;
+    return contenders[index]->is_luge ? 1 + options->variant_count : 1;
+}
+
+/* Leaves the problem without memory if there is not enough. */
+static void find_room(struct contest *contest, struct problem *problem)
+{
+    const size_t bytes = problem_bytes(problem);
+    if (bytes > contest->block_bytes) {
+        /* Linux would grant more than it has, and kill the process later. */
+        if ((double)(bytes - contest->block_bytes) > host_bytes_available())
+            return;
+        void *grown = realloc(contest->block, bytes);
+        if (!grown)
+            return;
+        contest->block = grown;
+        contest->block_bytes = bytes;
+    }
+    problem_place(problem, contest->block);
+}
+
+static bool can_start(const struct contest *contest, struct trial *trial)
+{
+    const struct view a = trial->problem->a;
+    if (!a.data)
+        return trial_stop(trial, VERDICT_SKIPPED, "%.1f GiB do not fit in host memory",
+                          (double)problem_bytes(trial->problem) / 0x1p30);
+    if (trial->contender->needs_gpu && contest->platform.gpu.count == 0)
+        return trial_stop(trial, VERDICT_SKIPPED, "no GPU");
+    if (trial->contender->is_slow && a.rows > contest->options->openblas_limit)
+        return trial_stop(trial, VERDICT_SKIPPED, "above --openblas-limit");
+    return true;
+}
+
+static struct method method_for(const struct options *options, const struct trial *trial)
+{
+    if (trial->contender->is_slow && problem_flops(trial->problem) >= LONG_RUN_FLOPS)
+        return (struct method){.repeats = 1};
+    return (struct method){.warms_up = options->warms_up,
+                           .repeats = options->repeats,
+                           .watches_memory = options->watches_memory && trial->contender->is_luge};
+}
+
+/* Returns the best seconds, or NaN. */
+static double hold_trial(struct contest *contest, struct trial *trial, double luge_seconds)
+{
+    report_progress(trial, ++contest->rows_begun, contest->row_count);
+    struct row row = {trial, no_figures, contest->gemm_rate, luge_seconds};
+    if (can_start(contest, trial))
+        row.figures = measure(trial, method_for(contest->options, trial));
+    contest->has_failure |= trial->verdict == VERDICT_FAILED;
+    report_row(&row, &contest->platform, contest->options->is_csv);
+    return row.figures.seconds;
+}
+
+static void hold_trials(struct contest *contest, struct problem problem)
+{
+    find_room(contest, &problem);
+    double luge_seconds = NAN;
+    for (int index = 0; contenders[index]; index++)
+        for (int row = 0; row < rows_of(contest, index); row++) {
+            struct trial trial = {.contender = contenders[index],
+                                  .problem = &problem,
+                                  .devices = contest->platform.luge_devices,
+                                  .variant = row == 0 ? "" : contest->options->variants[row - 1]};
+            const double seconds = hold_trial(contest, &trial, luge_seconds);
+            if (index == 0 && row == 0)
+                luge_seconds = seconds;
+        }
+}
+
+static const struct list *sizes_for(const struct contest *contest)
+{
+    static const struct list for_gpu = {4, {2048, 4096, 8192, 16384}}, for_cpu = {2, {512, 1024}};
+    if (contest->options->sizes.count > 0)
+        return &contest->options->sizes;
+    return contest->platform.gpu.count > 0 ? &for_gpu : &for_cpu;
+}
+
+bool hold_contest(const struct options *options)
+{
+    struct contest contest = {.options = options};
+    platform_probe(&contest.platform);
+    report_heading(&contest.platform, options->is_csv);
+
+    const struct list *sizes = sizes_for(&contest);
+    for (int index = 0; contenders[index]; index++)
+        contest.row_count += rows_of(&contest, index);
+    contest.row_count *= (int64_t)options->precisions.count * options->tasks.count * sizes->count;
+
+    for (int p = 0; p < options->precisions.count; p++) {
+        const struct scalar *type = &scalars[options->precisions.item[p]];
+        contest.gemm_rate = contest.platform.gpu.count > 0 ? gpu_gemm_rate(type) : NAN;
+        report_gemm_rate(type, contest.gemm_rate, options->is_csv);
+        for (int t = 0; t < options->tasks.count; t++)
+            for (int s = 0; s < sizes->count; s++)
+                hold_trials(&contest, problem_of((enum task)options->tasks.item[t], type,
+                                                 sizes->item[s], options->nrhs, options->extra_ld));
+    }
+    free(contest.block);
+    return !contest.has_failure;
+}

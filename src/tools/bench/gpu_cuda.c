@@ -1,0 +1,122 @@
+#include "tools/bench/gpu.h"
+
+#include "base/clock.h"
+#include "tools/bench/cuda_type.h"
+#include "tools/bench/random.h"
+#include "tools/message.h"
+
+#include <cublas_v2.h>
+#include <cuda_runtime_api.h>
+#include <cusolverDn.h>
+#include <err.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Large enough for an H100's full rate, and short on a card with weak double precision. */
+enum { GEMM_ORDER = 8192, GEMM_DEPTH = 2048, GEMM_RUNS = 6 };
+
+static bool cuda_worked(cudaError_t error)
+{
+    if (error != cudaSuccess)
+        warnx("CUDA: %s", cudaGetErrorString(error));
+    return error == cudaSuccess;
+}
+
+static bool cublas_worked(cublasStatus_t status)
+{
+    if (status != CUBLAS_STATUS_SUCCESS)
+        warnx("cuBLAS: %s", cublasGetStatusString(status));
+    return status == CUBLAS_STATUS_SUCCESS;
+}
+
+static void describe_versions(char *text, size_t size)
+{
+    static const libraryPropertyType parts[] = {MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL};
+    int driver = 0, blas[3] = {0}, solver[3] = {0};
+    bool known = cudaDriverGetVersion(&driver) == cudaSuccess;
+    for (int i = 0; i < 3; i++)
+        known = known && cublasGetProperty(parts[i], &blas[i]) == CUBLAS_STATUS_SUCCESS &&
+                cusolverGetProperty(parts[i], &solver[i]) == CUSOLVER_STATUS_SUCCESS;
+    if (known)
+        snprintf(text, size, "runtime %d.%d, driver %d.%d, cuBLAS %d.%d.%d, cuSOLVER %d.%d.%d",
+                 CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10, driver / 1000,
+                 driver % 1000 / 10, blas[0], blas[1], blas[2], solver[0], solver[1], solver[2]);
+    else
+        snprintf(text, size, "unknown versions");
+}
+
+void gpu_describe(struct gpu_facts *facts)
+{
+    *facts = (struct gpu_facts){0};
+    struct cudaDeviceProp properties;
+    int count = 0;
+    cudaError_t error = cudaGetDeviceCount(&count);
+    if (error == cudaSuccess)
+        error = cudaGetDeviceProperties(&properties, 0);
+    if (error != cudaSuccess) {
+        snprintf(facts->name, sizeof facts->name, "%s", cudaGetErrorString(error));
+        return;
+    }
+    facts->count = count;
+    snprintf(facts->name, sizeof facts->name, "%s", properties.name);
+    describe_versions(facts->versions, sizeof facts->versions);
+}
+
+/* The best time for C = A B, where A and B are two readings of the same random `operand`. */
+static double time_gemm(cublasHandle_t handle, const struct scalar *type, const void *operand,
+                        void *c)
+{
+    _Alignas(16) double one[2] = {0}, zero[2] = {0};
+    scalar_store(type, one, 1);
+    const cudaDataType data = cuda_type_of(type);
+    const cublasComputeType_t compute = type->is_double ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F;
+    double best = INFINITY;
+    for (int run = 0; run < GEMM_RUNS; run++) {
+        const double start = clock_seconds();
+        if (!cublas_worked(cublasGemmEx(handle, CUBLAS_OP_N, CUBLAS_OP_N, GEMM_ORDER, GEMM_ORDER,
+                                        GEMM_DEPTH, one, operand, data, GEMM_ORDER, operand, data,
+                                        GEMM_DEPTH, zero, c, data, GEMM_ORDER, compute,
+                                        CUBLAS_GEMM_DEFAULT)) ||
+            !cuda_worked(cudaDeviceSynchronize()))
+            return NAN;
+        best = fmin(best, clock_seconds() - start);
+    }
+    return best;
+}
+
+double gpu_gemm_rate(const struct scalar *type)
+{
+    const size_t column_bytes = GEMM_ORDER * type->size, bytes = column_bytes * GEMM_DEPTH;
+    void *input = allocated(malloc(bytes)), *operand = NULL, *c = NULL;
+    fill_random(view_of(type, input, GEMM_ORDER, GEMM_DEPTH, GEMM_ORDER), SEED_A);
+    cublasHandle_t handle = NULL;
+    double seconds = NAN;
+    if (cuda_worked(cudaMalloc(&operand, bytes)) &&
+        cuda_worked(cudaMalloc(&c, column_bytes * GEMM_ORDER)) &&
+        cuda_worked(cudaMemcpy(operand, input, bytes, cudaMemcpyHostToDevice)) &&
+        cublas_worked(cublasCreate(&handle))) {
+        seconds = time_gemm(handle, type, operand, c);
+        cublas_worked(cublasDestroy(handle));
+    }
+    cuda_worked(cudaFree(c));
+    cuda_worked(cudaFree(operand));
+    free(input);
+    return 2.0 * GEMM_ORDER * GEMM_ORDER * GEMM_DEPTH * (type->components == 2 ? 4 : 1) / seconds;
+}
+
+double gpu_bytes_in_use(void)
+{
+    int count = 0;
+    if (cudaGetDeviceCount(&count) != cudaSuccess)
+        return NAN;
+    double in_use = 0;
+    /* Downwards, which leaves this thread on GPU 0. */
+    for (int ordinal = count - 1; ordinal >= 0; ordinal--) {
+        size_t free_bytes = 0, total_bytes = 0;
+        const bool known = cudaSetDevice(ordinal) == cudaSuccess &&
+                           cudaMemGetInfo(&free_bytes, &total_bytes) == cudaSuccess;
+        in_use += known ? (double)(total_bytes - free_bytes) : NAN;
+    }
+    return in_use;
+}

@@ -1,0 +1,26 @@
+/* Takes one trial through its runs: fresh input, the timed call, the check. */
+#ifndef LUGE_TOOLS_BENCH_MEASURE_H
+#define LUGE_TOOLS_BENCH_MEASURE_H
+#include "tools/bench/contender.h"
+#include "tools/bench/memory_watch.h"
+
+#include <math.h>
+
+struct method {
+    bool warms_up; /* with one more run, first, that is neither timed nor checked */
+    int64_t repeats;
+    bool watches_memory; /* during the first run */
+};
+
+/* Each is NaN if it was not measured. */
+struct figures {
+    double seconds;          /* the best of the timed runs, if all were right */
+    double residual;         /* the worst */
+    struct memory_use extra; /* beyond what the benchmark itself holds */
+};
+
+static const struct figures no_figures = {NAN, NAN, {NAN, NAN}};
+
+/* The trial's verdict tells how it went. */
+struct figures measure(struct trial *trial, struct method method);
+#endif

@@ -1,0 +1,248 @@
+#include "tools/bench/options.h"
+
+#include "tools/bench/with_luge.h"
+#include "tools/message.h"
+
+#include <err.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Keeps every size within LAPACK's 32-bit integers, and every byte count within 64 bits. */
+enum { MAX_NUMBER = 1 << 24 };
+
+enum key {
+    KEY_ROUTINES = 'r',
+    KEY_PRECISIONS = 'p',
+    KEY_SIZES = 'n',
+    KEY_CONTENDERS = 'c',
+    KEY_HELP = 'h',
+    KEY_VARIANT = 256,
+    KEY_NRHS,
+    KEY_EXTRA_LD,
+    KEY_REPEATS,
+    KEY_NO_WARM_UP,
+    KEY_NO_MEMORY,
+    KEY_OPENBLAS_LIMIT,
+    KEY_CSV,
+    KEY_OVERHEAD,
+};
+
+static const struct option long_options[] = {
+    {"routines", required_argument, NULL, KEY_ROUTINES},
+    {"precisions", required_argument, NULL, KEY_PRECISIONS},
+    {"sizes", required_argument, NULL, KEY_SIZES},
+    {"contenders", required_argument, NULL, KEY_CONTENDERS},
+    {"variant", required_argument, NULL, KEY_VARIANT},
+    {"nrhs", required_argument, NULL, KEY_NRHS},
+    {"extra-ld", required_argument, NULL, KEY_EXTRA_LD},
+    {"repeats", required_argument, NULL, KEY_REPEATS},
+    {"no-warm-up", no_argument, NULL, KEY_NO_WARM_UP},
+    {"no-memory", no_argument, NULL, KEY_NO_MEMORY},
+    {"openblas-limit", required_argument, NULL, KEY_OPENBLAS_LIMIT},
+    {"csv", no_argument, NULL, KEY_CSV},
+    {"overhead", no_argument, NULL, KEY_OVERHEAD},
+    {"help", no_argument, NULL, KEY_HELP},
+    {0},
+};
+
+/* The name of each choice in a list, and null after the last. */
+typedef const char *name_function(int index);
+
+static const char *name_of_task(int index)
+{
+    return index < TASK_COUNT ? task_name(index) : NULL;
+}
+
+static const char *name_of_precision(int index)
+{
+    static const char *const names[PRECISION_COUNT + 1] = {"s", "d", "c", "z", NULL};
+    return names[index];
+}
+
+static const char *name_of_contender(int index)
+{
+    return contenders[index] ? contenders[index]->name : NULL;
+}
+
+static void join_names(name_function *name_of, char joined[LINE_SIZE])
+{
+    struct text text = text_in(joined, LINE_SIZE);
+    for (int i = 0; name_of(i); i++)
+        text_append(&text, "%s%s", i > 0 ? ", " : "", name_of(i));
+}
+
+static void print_help(void)
+{
+    char tasks[LINE_SIZE], names[LINE_SIZE];
+    join_names(name_of_task, tasks);
+    join_names(name_of_contender, names);
+    printf("Usage: luge bench [OPTION...]\n\n"
+           "Times luge beside its peers on random matrices, and checks every timed result.\n"
+           "A LIST has commas between its items. Defaults are in brackets.\n\n"
+           "  -r, --routines=LIST    %s [getrf,getrf+getri]\n"
+           "  -p, --precisions=LIST  s, d, c, z [d]\n"
+           "  -n, --sizes=LIST       Orders [2048,4096,8192,16384; without a GPU 512,1024]\n"
+           "  -c, --contenders=LIST  %s [all that can run]\n"
+           "      --variant=SETTINGS Also time luge with, say, 'LUGE_BLOCK=512 LUGE_MEMORY=4G';\n"
+           "                         may be repeated\n"
+           "      --nrhs=N           Right-hand sides for gesv [1]\n"
+           "      --extra-ld=N       Make the leading dimension n + N [0]\n"
+           "      --repeats=N        Timed runs, of which the best counts [3]\n"
+           "      --no-warm-up       Leave out the untimed run before them\n"
+           "      --no-memory        Do not measure luge's memory, which saves 2 seconds a row\n"
+           "      --openblas-limit=N Skip OpenBLAS above this order [8192]\n"
+           "      --csv              Print CSV, and describe the machine on stderr\n"
+           "      --overhead         Measure instead what luge adds to a small call and to the\n"
+           "                         start of a process\n\n"
+           "The exit status is 1 if a result is wrong or a contender fails, and 2 after a bad "
+           "option.\n",
+           tasks, names);
+}
+
+static bool parse_number(const char *option, const char *text, int64_t least, int64_t *number)
+{
+    struct word word = word_trimmed(text);
+    if (word_take_integer(&word, MAX_NUMBER, number) && word_is_empty(word) && *number >= least)
+        return true;
+    warnx("--%s: expected a whole number from %" PRId64 " to %d, not '%s'", option, least,
+          MAX_NUMBER, text);
+    return false;
+}
+
+static bool parse_name(const char *option, const char *text, name_function *name_of, int64_t *index)
+{
+    for (int i = 0; name_of(i); i++)
+        if (word_is(word_trimmed(text), name_of(i))) {
+            *index = i;
+            return true;
+        }
+    char names[LINE_SIZE];
+    join_names(name_of, names);
+    warnx("--%s: expected one of %s; not '%s'", option, names, text);
+    return false;
+}
+
+static bool has_room(const char *option, int count)
+{
+    if (count == MAX_LIST)
+        warnx("--%s: more than %d", option, MAX_LIST);
+    return count < MAX_LIST;
+}
+
+/* Adds to the list. Its items are names, or positive numbers if `name_of` is null. */
+static bool parse_list(const char *option, const char *text, name_function *name_of,
+                       struct list *list)
+{
+    char *copy = allocated(strdup(text)), *rest = copy;
+    bool is_valid = true;
+    while (rest && is_valid) {
+        const char *word = strsep(&rest, ",");
+        int64_t item = 0;
+        is_valid =
+            has_room(option, list->count) && (name_of ? parse_name(option, word, name_of, &item)
+                                                      : parse_number(option, word, 1, &item));
+        if (is_valid)
+            list->item[list->count++] = item;
+    }
+    free(copy);
+    return is_valid;
+}
+
+static bool add_variant(const char *variant, struct options *options)
+{
+    if (!has_room("variant", options->variant_count) || !variant_is_valid(variant))
+        return false;
+    options->variants[options->variant_count++] = variant;
+    return true;
+}
+
+static bool take_option(int key, const char *value, struct options *options)
+{
+    switch (key) {
+    case KEY_ROUTINES:
+        return parse_list("routines", value, name_of_task, &options->tasks);
+    case KEY_PRECISIONS:
+        return parse_list("precisions", value, name_of_precision, &options->precisions);
+    case KEY_SIZES:
+        return parse_list("sizes", value, NULL, &options->sizes);
+    case KEY_CONTENDERS:
+        return parse_list("contenders", value, name_of_contender, &options->contenders);
+    case KEY_VARIANT:
+        return add_variant(value, options);
+    case KEY_NRHS:
+        return parse_number("nrhs", value, 1, &options->nrhs);
+    case KEY_EXTRA_LD:
+        return parse_number("extra-ld", value, 0, &options->extra_ld);
+    case KEY_REPEATS:
+        return parse_number("repeats", value, 1, &options->repeats);
+    case KEY_OPENBLAS_LIMIT:
+        return parse_number("openblas-limit", value, 0, &options->openblas_limit);
+    case KEY_NO_WARM_UP:
+        options->warms_up = false;
+        return true;
+    case KEY_NO_MEMORY:
+        options->watches_memory = false;
+        return true;
+    case KEY_CSV:
+        options->is_csv = true;
+        return true;
+    case KEY_OVERHEAD:
+        options->is_overhead = true;
+        return true;
+    case KEY_HELP:
+        print_help();
+        flush_output();
+        exit(EXIT_SUCCESS);
+    default:
+        return false; /* getopt has complained */
+    }
+}
+
+static bool includes_luge(const struct list *chosen)
+{
+    for (int i = 0; i < chosen->count; i++)
+        if (contenders[chosen->item[i]]->is_luge)
+            return true;
+    return chosen->count == 0;
+}
+
+static bool is_consistent(const struct options *options)
+{
+    const bool times_luge = !options->is_overhead && includes_luge(&options->contenders);
+    if (options->variant_count > 0 && !times_luge)
+        warnx("--variant needs luge among the contenders");
+    else if (times_luge && devices_in_environment() == DEVICES_NONE)
+        warnx("LUGE_DEVICES is none, so luge has nothing to run on");
+    else
+        return true;
+    return false;
+}
+
+void options_parse(int argc, char **argv, struct options *options)
+{
+    *options = (struct options){
+        .nrhs = 1, .repeats = 3, .openblas_limit = 8192, .warms_up = true, .watches_memory = true};
+    for (int key; (key = getopt_long(argc, argv, "r:p:n:c:h", long_options, NULL)) != -1;)
+        if (!take_option(key, optarg, options))
+            exit(suggest_help(EXIT_USAGE));
+    if (optind < argc)
+        warnx("unexpected argument '%s'", argv[optind]);
+    if (optind < argc || !is_consistent(options))
+        exit(suggest_help(EXIT_USAGE));
+
+    if (options->tasks.count == 0)
+        options->tasks = (struct list){2, {TASK_GETRF, TASK_GETRF_GETRI}};
+    if (options->precisions.count == 0)
+        options->precisions = (struct list){1, {PRECISION_D}};
+}
+
+bool list_has(const struct list *list, int64_t item)
+{
+    for (int i = 0; i < list->count; i++)
+        if (list->item[i] == item)
+            return true;
+    return false;
+}

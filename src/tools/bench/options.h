@@ -1,0 +1,27 @@
+#ifndef LUGE_TOOLS_BENCH_OPTIONS_H
+#define LUGE_TOOLS_BENCH_OPTIONS_H
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { MAX_LIST = 256 };
+
+struct list {
+    int count;
+    int64_t item[MAX_LIST];
+};
+
+struct options {
+    struct list tasks, precisions; /* of enum task and enum precision */
+    struct list sizes;             /* empty: those that suit the machine */
+    struct list contenders;        /* places in contenders[]; empty: all that can run */
+    int variant_count;
+    const char *variants[MAX_LIST];
+    int64_t nrhs, extra_ld, repeats, openblas_limit;
+    bool warms_up, watches_memory, is_csv, is_overhead;
+};
+
+/* Ends the program after --help, or a complaint. */
+void options_parse(int argc, char **argv, struct options *options);
+
+bool list_has(const struct list *list, int64_t item);
+#endif

@@ -1,0 +1,102 @@
+#include "tools/bench/overhead.h"
+
+#include "base/clock.h"
+#include "base/settings.h"
+#include "tools/bench/with_openblas.h"
+#include "tools/preload.h"
+
+#include <err.h>
+#include <errno.h>
+#include <math.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Many short turns, taken alternately, give both sides the same chance of a quiet moment. */
+enum { TURNS = 200, CALLS_PER_TURN = 5000 };
+
+getrf_function dgetrf_; /* luge's */
+
+struct pair {
+    double without, with;
+};
+
+static double seconds_per_call(getrf_function *getrf)
+{
+    const int one = 1;
+    double a = 2;
+    int pivot = 0, info = -1;
+    const double start = clock_seconds();
+    for (int call = 0; call < CALLS_PER_TURN; call++)
+        getrf(&one, &one, &a, &one, &pivot, &info);
+    const double seconds = clock_seconds() - start;
+    if (a != 2 || pivot != 1 || info != 0)
+        errx(EXIT_FAILURE, "dgetrf gave a wrong result");
+    return seconds / CALLS_PER_TURN;
+}
+
+/* OpenBLAS is the only LAPACK in this process, so it is the one that luge forwards to. */
+static struct pair time_calls(void)
+{
+    char description[LINE_SIZE];
+    if (!openblas_load(description, sizeof description))
+        errx(EXIT_FAILURE, "OpenBLAS: %s", description);
+    getrf_function *direct = openblas_getrf(&scalars[PRECISION_D]);
+    struct pair best = {INFINITY, INFINITY};
+    for (int turn = 0; turn < TURNS; turn++) {
+        best.without = fmin(best.without, seconds_per_call(direct));
+        best.with = fmin(best.with, seconds_per_call(dgetrf_));
+    }
+    return best;
+}
+
+static double seconds_per_process(void)
+{
+    char name[] = "true", *arguments[] = {name, NULL};
+    pid_t child = 0;
+    int status = 0;
+    const double start = clock_seconds();
+    errno = posix_spawnp(&child, name, NULL, NULL, arguments, environ);
+    if (errno != 0 || waitpid(child, &status, 0) < 0)
+        err(EXIT_FAILURE, "cannot run '%s'", name);
+    if (status != 0)
+        errx(EXIT_FAILURE, "'%s' failed", name);
+    return clock_seconds() - start;
+}
+
+static struct pair time_processes(void)
+{
+    struct pair best = {INFINITY, INFINITY};
+    for (int turn = 0; turn < TURNS; turn++) {
+        unsetenv("LD_PRELOAD");
+        best.without = fmin(best.without, seconds_per_process());
+        if (!preload_luge())
+            exit(EXIT_FAILURE);
+        best.with = fmin(best.with, seconds_per_process());
+    }
+    return best;
+}
+
+static void print_pair(const char *name, const char *unit, double scale, struct pair seconds,
+                       bool is_csv)
+{
+    printf(is_csv ? "%s,%s,%.3f,%.3f,%.3f\n" : "%-16s %-4s %12.2f %10.2f %8.2f\n", name, unit,
+           scale * seconds.without, scale * seconds.with, scale * (seconds.with - seconds.without));
+}
+
+void report_overhead(bool is_csv)
+{
+    struct settings settings;
+    settings_from_environment(&settings);
+    if (settings.min_size == 1 || *settings.log)
+        errx(EXIT_FAILURE, "--overhead times a million forwarded calls: unset %s",
+             *settings.log ? "LUGE_LOG" : "LUGE_MIN_SIZE");
+
+    const struct pair processes = time_processes(), calls = time_calls();
+    puts(is_csv ? "cost,unit,without_luge,with_luge,added"
+                : "cost             unit without luge  with luge    added");
+    print_pair("forwarded-call", "ns", 1e9, calls, is_csv);
+    print_pair("process-start", "ms", 1e3, processes, is_csv);
+}

@@ -1,0 +1,19 @@
+/* luge through its native interface, set so that a call is either offloaded or fails. */
+#ifndef LUGE_TOOLS_BENCH_WITH_LUGE_H
+#define LUGE_TOOLS_BENCH_WITH_LUGE_H
+#include "base/settings.h"
+#include "tools/bench/contender.h"
+
+extern const struct contender luge_from_malloc;
+
+/* Whether the text is a list like "LUGE_BLOCK=512 LUGE_MEMORY=4G" that can be timed. If not, says
+ * why on stderr. */
+bool variant_is_valid(const char *variant);
+
+/* What the environment's LUGE_DEVICES asks for. */
+enum device_kind devices_in_environment(void);
+
+/* The engine gives its device memory back once it has been idle for a while. Waits for that, and
+ * returns false if it had happened already. */
+bool wait_for_idle_engine(void);
+#endif

@@ -1,0 +1,8 @@
+/* The subcommands. Each is a main function, whose argv[0] is "luge run" and so on. */
+#ifndef LUGE_TOOLS_COMMANDS_H
+#define LUGE_TOOLS_COMMANDS_H
+
+int command_run(int argc, char **argv);
+int command_info(int argc, char **argv);
+int command_bench(int argc, char **argv);
+#endif

@@ -1,0 +1,142 @@
+/* luge info: what luge would use on this machine, and for which calls. */
+#include "front/engine_loader.h"
+#include "front/offload.h"
+#include "luge.h"
+#include "tools/commands.h"
+#include "tools/message.h"
+
+#include <err.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void print_version(void)
+{
+    char *library = library_path();
+    printf("luge %s\nLibrary: %s\n", luge_version(), library ? library : "removed");
+    free(library);
+}
+
+static void print_devices(const struct node_report *node)
+{
+    for (int i = 0; i < node->devices; i++) {
+        const struct device_report *device = &node->device[i];
+        if (strcmp(node->backend, "host") == 0)
+            printf("Device %d: host back end, on the CPU\n", i);
+        else
+            printf("Device %d: GPU %d, %s, %.1f of %.1f GiB free\n", i, device->ordinal,
+                   device->name, (double)device->free_bytes / 0x1p30,
+                   (double)device->total_bytes / 0x1p30);
+    }
+}
+
+/* Returns null, or why there is no device. */
+static const char *describe_node(const struct settings *settings, struct node_report *node)
+{
+    const char *problem = "LUGE_DEVICES is none";
+    const struct engine *engine =
+        settings->devices.kind == DEVICES_NONE ? NULL : engine_load(&problem);
+    if (!engine)
+        return problem;
+    engine->describe(settings, node);
+    return node->status == STATUS_OK ? NULL : node->detail;
+}
+
+static void print_settings(const struct settings *settings)
+{
+    puts("\nSettings");
+    for (int i = 0; i < SETTING_COUNT; i++) {
+        char value[SETTING_VALUE_SIZE];
+        setting_format(&setting_table[i], settings, value, sizeof value);
+        printf("  %-14s %-10s %s\n", setting_table[i].name, *value ? value : "(unset)",
+               setting_table[i].meaning);
+    }
+}
+
+static void print_order(int64_t order)
+{
+    if (order == 0)
+        printf(" %7s", "never");
+    else
+        printf(" %7" PRId64, order);
+}
+
+static void print_thresholds(const struct settings *settings, const struct machine *assumed,
+                             const struct machine *known)
+{
+    static const struct {
+        const char *label;
+        enum routine routine;
+        int64_t nrhs;
+    } calls[] = {
+        {"getrf", ROUTINE_GETRF, 0},
+        {"getri", ROUTINE_GETRI, 0},
+        {"geinv", ROUTINE_GEINV, 0},
+        {"gesv, nrhs = 1", ROUTINE_GESV, 1},
+        {"gesv, nrhs = n", ROUTINE_GESV, OFFLOAD_SQUARE_RHS},
+        {"getrs, nrhs = 1", ROUTINE_GETRS, 1},
+        {"getrs, nrhs = n", ROUTINE_GETRS, OFFLOAD_SQUARE_RHS},
+    };
+    printf(
+        "\nThe least order n that is offloaded (cold: the call must also start the engine)\n%18s",
+        "");
+    for (int column = 0; column < 2 * PRECISION_COUNT; column++)
+        printf("  %s %c", column < PRECISION_COUNT ? "cold" : "warm",
+               scalars[column % PRECISION_COUNT].letter);
+    for (size_t i = 0; i < sizeof calls / sizeof *calls; i++) {
+        printf("\n  %-16s", calls[i].label);
+        for (int p = 0; p < PRECISION_COUNT; p++)
+            print_order(offload_threshold(calls[i].routine, &scalars[p], calls[i].nrhs, settings,
+                                          assumed, offload_startup_seconds));
+        for (int p = 0; p < PRECISION_COUNT; p++)
+            print_order(offload_threshold(calls[i].routine, &scalars[p], calls[i].nrhs, settings,
+                                          known, 0));
+    }
+    putchar('\n');
+}
+
+static void print_info(void)
+{
+    struct settings settings;
+    settings_from_environment(&settings);
+    print_version();
+
+    struct node_report node = {0};
+    const char *why_none = describe_node(&settings, &node);
+    const struct machine assumed = machine_assumed();
+    struct machine known = assumed;
+    if (why_none) {
+        printf("Devices: none (%s)\n"
+               "  Every call goes to the program's own LAPACK.%s\n",
+               why_none,
+               settings.devices.kind == DEVICES_NONE ? "" : " The thresholds assume one GPU.");
+    } else {
+        print_devices(&node);
+        machine_learn(&known, &node);
+    }
+    printf("CPU threads: %d\n", node.threads > 0 ? node.threads : assumed.cores);
+    print_settings(&settings);
+    print_thresholds(&settings, &assumed, &known);
+}
+
+int command_info(int argc, char **argv)
+{
+    static const struct option options[] = {{"help", no_argument, NULL, 'h'}, {0}};
+    const int key = getopt_long(argc, argv, "h", options, NULL);
+    if (key == 'h') {
+        puts("Usage: luge info\n\n"
+             "Shows the devices and CPU threads that luge would use under the current LUGE_\n"
+             "variables, each setting's value, and the least size at which calls are offloaded.");
+        return EXIT_SUCCESS;
+    }
+    if (key != -1)
+        return suggest_help(EXIT_USAGE);
+    if (optind < argc) {
+        warnx("unexpected argument '%s'", argv[optind]);
+        return suggest_help(EXIT_USAGE);
+    }
+    print_info();
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,77 @@
+/* The luge command: picks the subcommand. */
+#include "luge.h"
+#include "tools/commands.h"
+#include "tools/message.h"
+
+#include <err.h>
+#include <errno.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct command {
+    const char *name, *summary;
+    int (*start)(int argc, char **argv);
+} commands[] = {
+    {"run", "Run a program with its LU factorisations, solves and inverses on the GPUs",
+     command_run},
+    {"info", "Show the GPUs, CPU threads, settings and offload thresholds", command_info},
+    {"bench", "Time luge beside OpenBLAS and cuSOLVER", command_bench},
+};
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+
+static void print_help(void)
+{
+    puts("Usage: luge COMMAND [ARGUMENT...]\n");
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        printf("  %-10s %s\n", commands[i].name, commands[i].summary);
+    puts("\n  --help     Show this text; after a command, that command's options\n"
+         "  --version  Show the version");
+}
+
+static int start(const struct command *command, int argc, char **argv)
+{
+    /* getopt and <err.h> begin their messages with these names. */
+    static char name[32];
+    snprintf(name, sizeof name, "luge %s", command->name);
+    argv[0] = program_invocation_short_name = name;
+    optind = 0;
+    return command->start(argc, argv);
+}
+
+static int dispatch(int argc, char **argv)
+{
+    static const struct option options[] = {
+        {"help", no_argument, NULL, 'h'}, {"version", no_argument, NULL, 'V'}, {0}};
+    switch (getopt_long(argc, argv, "+hV", options, NULL)) {
+    case -1:
+        break;
+    case 'h':
+        print_help();
+        return EXIT_SUCCESS;
+    case 'V':
+        printf("luge %s\n", luge_version());
+        return EXIT_SUCCESS;
+    default:
+        return suggest_help(EXIT_USAGE);
+    }
+    if (optind >= argc) {
+        warnx("expected a command");
+        return suggest_help(EXIT_USAGE);
+    }
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        if (strcmp(argv[optind], commands[i].name) == 0)
+            return start(&commands[i], argc - optind, argv + optind);
+    warnx("unknown command '%s'", argv[optind]);
+    return suggest_help(EXIT_USAGE);
+}
+
+int main(int argc, char **argv)
+{
+    static char name[] = "luge";
+    argv[0] = program_invocation_short_name = name;
+    const int status = dispatch(argc, argv);
+    flush_output();
+    return status;
+}

@@ -1,0 +1,25 @@
+#include "tools/message.h"
+
+#include <err.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+void *allocated(void *memory)
+{
+    if (!memory)
+        errx(EXIT_FAILURE, "out of memory");
+    return memory;
+}
+
+int suggest_help(int status)
+{
+    fprintf(stderr, "See '%s --help'.\n", program_invocation_short_name);
+    return status;
+}
+
+void flush_output(void)
+{
+    if (fflush(stdout) != 0 || ferror(stdout))
+        err(EXIT_FAILURE, "cannot write the output");
+}

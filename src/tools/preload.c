@@ -1,0 +1,52 @@
+#include "tools/preload.h"
+
+#include "front/engine_loader.h"
+
+#include <err.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The dynamic loader splits LD_PRELOAD at spaces and colons, and replaces these names in it. */
+static const char *text_that_loader_misreads(const char *path)
+{
+    static const char *const texts[] = {" ",    ":",      "$ORIGIN",   "${ORIGIN}",
+                                        "$LIB", "${LIB}", "$PLATFORM", "${PLATFORM}"};
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
+        if (strstr(path, texts[i]))
+            return texts[i];
+    return NULL;
+}
+
+static bool prepend(const char *library)
+{
+    const char *others = getenv("LD_PRELOAD");
+    const bool has_others = others && *others;
+    char *list = NULL;
+    if (asprintf(&list, "%s%s%s", library, has_others ? ":" : "", has_others ? others : "") < 0) {
+        warn("LD_PRELOAD");
+        return false;
+    }
+    const bool is_set = setenv("LD_PRELOAD", list, 1) == 0;
+    if (!is_set)
+        warn("LD_PRELOAD");
+    free(list);
+    return is_set;
+}
+
+bool preload_luge(void)
+{
+    char *library = library_path();
+    if (!library) {
+        warn("cannot find libluge.so");
+        return false;
+    }
+    const char *misread = text_that_loader_misreads(library);
+    if (misread)
+        warnx(
+            "LD_PRELOAD cannot hold a path with '%s' in it, as %s has: put luge in another folder",
+            misread, library);
+    const bool is_set = !misread && prepend(library);
+    free(library);
+    return is_set;
+}

@@ -1,0 +1,61 @@
+#!/bin/sh
+# luge itself, luge run and luge info, in the build tree.
+# shellcheck source=testing/tools/common.sh
+. "${top_srcdir:?}/testing/tools/common.sh"
+
+exits 0 "$luge" --version && prints '^luge [0-9]+\.[0-9]+\.[0-9]+$'
+verdict '--version'
+exits 0 "$luge" --help && prints '^  run ' && prints '^  info ' && prints '^  bench '
+verdict '--help lists the commands'
+for command in run info bench; do
+    exits 0 "$luge" "$command" --help && prints "^Usage: luge $command"
+    verdict "$command --help"
+done
+exits 2 "$luge" && complains 'expected a command'
+verdict 'no command'
+exits 2 "$luge" walk && complains "unknown command 'walk'"
+verdict 'an unknown command'
+exits 2 "$luge" info now && complains "luge info: unexpected argument 'now'"
+verdict 'a stray argument'
+! "$luge" --version >/dev/full 2>"$err" && complains 'cannot write'
+verdict 'lost output is an error'
+
+exits 0 "$luge" run -- cat /proc/self/maps && prints '/libluge\.so' &&
+    ! prints 'libcublas|libcusolver|libluge-engine'
+verdict 'run loads libluge.so, and nothing heavy'
+exits 0 env LD_PRELOAD=libm.so.6 "$luge" run printenv LD_PRELOAD &&
+    prints '^/.*/libluge\.so[.0-9]*:libm\.so\.6$'
+verdict 'run puts luge before what was preloaded already'
+exits 0 "$luge" run printf '<%s>' 'a b' '' --help && prints '^<a b><><--help>$'
+verdict "run leaves the program's arguments alone"
+exits 0 env LUGE_MIN_SIZE=9 "$luge" run --min-size=500 --devices host,host -- env &&
+    prints '^LUGE_MIN_SIZE=500$' && prints '^LUGE_DEVICES=host,host$'
+verdict "run's options set the variables"
+exits 7 "$luge" run sh -c 'exit 7'
+verdict "run has the program's exit status"
+exits 125 "$luge" run --block=wide -- true && complains 'luge run: --block=wide: expected auto'
+verdict 'run refuses a bad value'
+exits 125 "$luge" run --colour -- true && complains --colour
+verdict 'run refuses an unknown option'
+exits 125 "$luge" run -- && complains 'expected a program'
+verdict 'run needs a program'
+exits 126 "$luge" run "$scratch" && complains 'Permission denied'
+verdict 'run on something that is no program'
+exits 127 "$luge" run "$scratch/absent" && complains 'No such file'
+verdict 'run on a missing program'
+
+exits 0 "$luge" info && prints '^Devices: none \(.+\)$' && prints '^CPU threads: [1-9]'
+verdict 'info says why there is no GPU'
+awk '$1 == "getrf" { found = $3 > $7 && $7 > 100 } END { exit !found }' "$out"
+verdict 'info: the cold threshold is above the warm one'
+exits 0 env LUGE_DEVICES=none "$luge" info && prints 'LUGE_DEVICES is none' &&
+    prints '^  getrf( +never){8}$'
+verdict 'info with the devices turned off'
+exits 0 env LUGE_DEVICES=host,host LUGE_THREADS=1 LUGE_MIN_SIZE=77 LUGE_MEMORY=64M "$luge" info &&
+    prints '^Device 1: host' && prints '^CPU threads: 1$' && prints '^  LUGE_MEMORY +64M ' &&
+    prints '^  getri( +77){8}$'
+verdict 'info follows the settings'
+exits 0 env LUGE_BLOCK=wide "$luge" info && prints '^  LUGE_BLOCK +auto ' &&
+    [ "$(grep -c LUGE_BLOCK "$err")" -eq 1 ]
+verdict 'info complains once of a bad value, and shows the default'
+finish

@@ -1,0 +1,32 @@
+#!/bin/sh
+# The command, once installed and then moved elsewhere.
+# shellcheck source=testing/tools/common.sh
+. "${top_srcdir:?}/testing/tools/common.sh"
+
+exits 0 "${MAKE:-make}" -C "$top_builddir" install-exec DESTDIR="$scratch/staged"
+verdict 'make install'
+mv "$scratch/staged" "$scratch/moved"
+command=$(cd "$scratch/moved" && find . -type f -name luge)
+ln -s "$scratch/moved/$command" "$scratch/link"
+
+exits 0 "$scratch/link" run cat /proc/self/maps && prints '/moved/.*/libluge\.so'
+verdict 'run preloads the moved library, even through a link'
+exits 0 env LUGE_DEVICES=host "$scratch/link" info && prints '^Device 0: host'
+verdict 'info finds the moved engine'
+exits 0 "$scratch/link" bench -n 40 -r getrf -c luge --no-memory && prints '^d getrf +40 luge '
+verdict 'bench finds the moved benchmark'
+exits 0 ldd "$scratch/moved/$command" && prints libluge && ! prints 'libcu|blas'
+verdict 'the command needs no CUDA library and no BLAS'
+
+mv "$scratch/moved" "$scratch/with space"
+luge="$scratch/with space/$command"
+exits 125 "$luge" run true && complains "LD_PRELOAD cannot hold a path with ' '"
+verdict 'run explains a path that LD_PRELOAD cannot hold'
+
+# To the loader, an engine without its cuBLAS is as good as missing.
+find "$scratch/with space" \( -name libluge-engine.so -o -name luge-bench \) -exec rm {} +
+exits 0 "$luge" info && prints '^Devices: none \(.*libluge-engine\.so'
+verdict 'info explains an engine that does not load'
+exits 1 "$luge" bench && complains 'luge-bench: No such file'
+verdict 'bench names the program that it misses'
+finish
