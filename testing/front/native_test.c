@@ -128,32 +128,34 @@ static void test_contexts(luge_context *host)
     luge_context_destroy(absent);
 }
 
+/* Returns null if all went well. */
 static void *solve_often(void *context)
 {
-    bool right = true;
+    static char wrong;
     for (int i = 0; i < 20; i++)
-        right &= solves(context) && solves(NULL);
-    return right ? context : NULL;
+        if (!solves(context))
+            return &wrong;
+    return NULL;
 }
 
-static void test_threads(luge_context *host)
+static void test_threads(luge_context *context, size_t stack_kib, const char *route)
 {
     enum { THREADS = 8 };
     pthread_t threads[THREADS];
-    pthread_attr_t small_stack;
-    pthread_attr_init(&small_stack);
-    pthread_attr_setstacksize(&small_stack, (size_t)128 * 1024);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, stack_kib * 1024);
     for (int i = 0; i < THREADS; i++)
-        if (pthread_create(&threads[i], &small_stack, solve_often, host) != 0)
+        if (pthread_create(&threads[i], &attributes, solve_often, context) != 0)
             abort();
     bool right = true;
     for (int i = 0; i < THREADS; i++) {
-        void *result = NULL;
-        pthread_join(threads[i], &result);
-        right &= result == host;
+        void *wrong = NULL;
+        pthread_join(threads[i], &wrong);
+        right &= !wrong;
     }
-    pthread_attr_destroy(&small_stack);
-    tap_check(right, "threads with small stacks race to make the first calls");
+    pthread_attr_destroy(&attributes);
+    tap_check(right, "%s: threads with %zu KiB stacks race to the first call", route, stack_kib);
 }
 
 static void test_texts(void)
@@ -180,7 +182,8 @@ int main(void)
     for (int i = 0; i < SETTING_COUNT; i++)
         unsetenv(setting_table[i].name);
     luge_context *host = strict_context("host,host");
-    test_threads(host);
+    test_threads(host, 128, "devices");
+    test_threads(NULL, 8192, "CPU"); /* OpenBLAS's own gesv overflows a small stack */
     test_routines(NULL, "CPU");
     test_routines(host, "devices");
     test_refusals();
