@@ -36,6 +36,7 @@ AM_TESTS_ENVIRONMENT = export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs
 include lapack_compat/local.mk
 include src/local.mk
 include src/tools/local.mk
+include examples/local.mk
 include testing/local.mk
 include testing/engine/local.mk
 include testing/front/local.mk

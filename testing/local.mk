@@ -8,3 +8,43 @@ testing_libsupport_la_SOURCES = testing/support/families.c testing/support/famil
 	testing/support/ratios.c testing/support/ratios.h
 testing_libsupport_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENBLAS_CFLAGS)
 testing_libsupport_la_LIBADD = $(OPENBLAS_LIBS) -lm
+
+## The black-box tests. They load libluge.so at run time; harness/library.h says why.
+if WITH_LAPACKE
+check_LTLIBRARIES += testing/libharness.la
+testing_libharness_la_SOURCES = testing/harness/backend.c testing/harness/backend.h \
+	testing/harness/call_log.c testing/harness/call_log.h testing/harness/entry.c \
+	testing/harness/entry.h testing/harness/expect.c testing/harness/expect.h \
+	testing/harness/fence.c testing/harness/fence.h testing/harness/gpu.c testing/harness/gpu.h \
+	testing/harness/library.c testing/harness/library.h testing/harness/reference.c \
+	testing/harness/reference.h testing/harness/trial.c testing/harness/trial.h
+testing_libharness_la_CPPFLAGS = $(AM_CPPFLAGS) $(LAPACKE_CFLAGS)
+testing_libharness_la_LIBADD = testing/libsupport.la testing/libtap.la src/libbase.la \
+	$(LAPACKE_LIBS)
+
+black_box_tests = testing/harness/self_test testing/contract/contract_test \
+	testing/numerics/accuracy_test testing/numerics/huge_test
+check_PROGRAMS += $(black_box_tests)
+TESTS += $(black_box_tests)
+testing_harness_self_test_LDADD = testing/libharness.la
+testing_contract_contract_test_SOURCES = testing/contract/against_lapacke.c \
+	testing/contract/arguments.c testing/contract/concurrency.c testing/contract/contract.h \
+	testing/contract/contract_test.c testing/contract/dense_inputs.c \
+	testing/contract/known_answers.c testing/contract/repeatability.c
+testing_contract_contract_test_LDADD = testing/libharness.la
+testing_numerics_accuracy_test_SOURCES = testing/numerics/accuracy.c testing/numerics/accuracy.h \
+	testing/numerics/accuracy_test.c testing/numerics/methods.c testing/numerics/methods.h
+testing_numerics_accuracy_test_LDADD = testing/libharness.la
+testing_numerics_huge_test_LDADD = testing/libharness.la
+else
+TESTS += testing/without_lapacke.sh
+endif
+
+check_PROGRAMS += testing/harness/find_gpu
+testing_harness_find_gpu_SOURCES = testing/harness/find_gpu.c testing/harness/gpu.c
+EXTRA_DIST += testing/without_lapacke.sh
+
+## Other projects' suites, run under preload.
+TESTS += testing/foreign/lapack.sh testing/foreign/python.sh
+EXTRA_DIST += testing/foreign/common.sh testing/foreign/lapack.sh testing/foreign/python.sh \
+	testing/run_on_gpu.sh

@@ -1,0 +1,36 @@
+# Fails if a file under src/ includes a header that its folder may not know.
+BEGIN {
+    count = split("base front cpu device host cuda plan matrix linalg engine tools", order)
+    for (i = 1; i <= count; i++)
+        rank[order[i]] = i
+    # Algorithms reach a back end only through device/, and the back ends are independent.
+    split("linalg>host linalg>cuda matrix>host matrix>cuda cuda>host", pairs)
+    for (i in pairs)
+        barred[pairs[i]]
+}
+
+function complain(message) {
+    print FILENAME ":" FNR ": " message
+    failed = 1
+}
+
+FNR == 1 {
+    split(FILENAME, path, "/")
+    folder = path[2]
+    if (!(folder in rank))
+        complain("give " folder "/ a place in .ci/layers.awk")
+}
+
+/^# *include ".*\// && folder in rank {
+    split($0, included, "[\"/]")
+    other = included[2]
+    # libluge.so is front/ and lapack_compat/ together.
+    if (folder == "front" && other == "lapack_compat")
+        next
+    if (!(other in rank) || rank[other] > rank[folder] || (folder ">" other) in barred)
+        complain(folder "/ may not include " other "/")
+}
+
+END {
+    exit failed
+}

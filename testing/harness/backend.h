@@ -1,0 +1,19 @@
+/* Runs the same tests on the host back end and on the GPU. */
+#ifndef LUGE_TESTING_HARNESS_BACKEND_H
+#define LUGE_TESTING_HARNESS_BACKEND_H
+#include "testing/harness/trial.h"
+
+struct backend {
+    const char *name; /* "host" or "gpu", as in TEST_BACKEND */
+    bool is_gpu;
+    struct route environment; /* the LAPACK names, as the process's environment routes them */
+};
+
+/* Calls `suite` once for each back end that TEST_BACKEND allows, in a process of its own that has
+ * not loaded luge yet, with an environment that offloads and logs every call. */
+void run_on_backends(const char *name, void (*suite)(const struct backend *));
+
+/* The value of an environment variable, or `otherwise` if it is unset or empty. */
+const char *test_variable(const char *name, const char *otherwise);
+int64_t test_number(const char *name, int64_t otherwise);
+#endif

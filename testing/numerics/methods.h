@@ -1,0 +1,8 @@
+#ifndef LUGE_TESTING_NUMERICS_METHODS_H
+#define LUGE_TESTING_NUMERICS_METHODS_H
+#include "testing/harness/trial.h"
+
+/* Accuracy alone would pass if the safe, slow method always ran. This reports whether the log
+ * shows the fast ones where they apply, and a guard where they do not. */
+void test_methods(const struct route *route);
+#endif
