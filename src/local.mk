@@ -1,0 +1,59 @@
+## The engine. Its code is built once, for the module and for the white-box tests.
+noinst_LTLIBRARIES += src/libcpu.la src/libengine.la
+
+## The CPU kernels need fused multiply-adds and vectorised loops, but no OpenMP runtime.
+src_libcpu_la_CFLAGS = $(AM_CFLAGS) -ffp-contract=fast -fopenmp-simd
+src_libcpu_la_SOURCES = \
+	src/cpu/dense.c src/cpu/dense.h src/cpu/kernels.c src/cpu/kernels.h \
+	src/cpu/kernels_template.h src/cpu/panel.c src/cpu/panel.h src/cpu/pool.c src/cpu/pool.h \
+	src/cpu/scan.c src/cpu/scan.h src/cpu/thread.c src/cpu/thread.h src/cpu/topology.c \
+	src/cpu/topology.h
+
+src_libengine_la_LIBADD = src/libcpu.la src/libbase.la $(HWLOC_LIBS) -lm
+src_libengine_la_SOURCES = src/base/swaps.h src/base/triangle.h \
+	src/device/backend.h src/device/cpu_queue.c src/device/cpu_queue.h src/device/machine.c \
+	src/device/machine.h src/device/monitor.c src/device/monitor.h src/device/op.h \
+	src/device/queue.c src/device/queue.h src/device/trace.c src/device/trace.h \
+	src/host/backend.c src/host/backend.h src/host/backlog.c src/host/backlog.h \
+	src/host/execute.c src/host/execute.h src/plan/layout.c src/plan/layout.h src/plan/plan.c \
+	src/plan/plan.h src/matrix/cyclic.h src/matrix/lane.c src/matrix/lane.h \
+	src/matrix/matrix.c src/matrix/matrix.h src/matrix/panel.c src/matrix/panel.h \
+	src/matrix/staging.c src/matrix/staging.h src/matrix/workspace.c src/matrix/workspace.h \
+	src/linalg/elimination.c src/linalg/elimination.h src/linalg/factor_panel.c \
+	src/linalg/factor_panel.h src/linalg/gauss_jordan.c src/linalg/gauss_jordan.h \
+	src/linalg/invert.c src/linalg/invert.h src/linalg/lu.c src/linalg/lu.h \
+	src/linalg/permutation.c src/linalg/permutation.h src/linalg/routines.c \
+	src/linalg/routines.h src/linalg/solve.c src/linalg/solve.h src/linalg/sweep.c \
+	src/linalg/sweep.h src/engine/arena.c src/engine/arena.h src/engine/driver.c \
+	src/engine/driver.h src/engine/node.c src/engine/node.h src/engine/run.c src/engine/run.h
+
+## The module lies beside libluge.so, in the build tree and once installed.
+lib_LTLIBRARIES += libluge-engine.la
+libluge_engine_la_SOURCES = src/engine/engine.c
+libluge_engine_la_LIBADD = src/libengine.la
+libluge_engine_la_LDFLAGS = -module -avoid-version -Wl,-z,defs -Wl,-z,nodelete \
+	-Wl,--version-script=$(srcdir)/src/engine/exports.map
+EXTRA_libluge_engine_la_DEPENDENCIES = src/engine/exports.map
+EXTRA_DIST += src/engine/exports.map
+
+cuda_kernels = src/cuda/copy.cu src/cuda/elementwise.cu src/cuda/solve.cu src/cuda/swaps.cu
+if WITH_CUDA
+src_libengine_la_SOURCES += $(cuda_kernels) \
+	src/cuda/backend.c src/cuda/backend.h src/cuda/check.h src/cuda/facts.c src/cuda/facts.h \
+	src/cuda/gemm.c src/cuda/gemm.h src/cuda/kernels.h src/cuda/number.cuh src/cuda/stream.c \
+	src/cuda/stream.h src/cuda/strided.cuh
+src_libengine_la_LIBADD += $(CUDA_LIBS)
+## Here and not above: libtool drops -R from a convenience library.
+libluge_engine_la_LDFLAGS += $(CUDA_RPATH)
+endif
+
+nvcc_says = $(nvcc_says_@AM_V@)
+nvcc_says_ = $(nvcc_says_@AM_DEFAULT_V@)
+nvcc_says_0 = @echo "  NVCC    " $@;
+
+.cu.lo:
+	$(nvcc_says)$(LIBTOOL) $(AM_V_lt) --tag=CC --mode=compile $(NVCC) $(DEFS) $(DEFAULT_INCLUDES) \
+	  $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_NVCCFLAGS) $(NVCCFLAGS) -MMD -MP -MT $@ -MF $*.d -c -o $@ $<
+
+-include $(cuda_kernels:.cu=.d)
+CLEANFILES += $(cuda_kernels:.cu=.d)

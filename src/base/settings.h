@@ -30,8 +30,9 @@ struct settings {
     int64_t block;    /* 0: the plan decides */
     enum panel_place panel;
     struct memory_cap memory;
-    int64_t threads;  /* 0: one per core that the process may use */
-    int64_t schedule; /* seeds the order in which the host back end runs operations */
+    int64_t threads;   /* 0: one per core that the process may use */
+    int64_t schedule;  /* seeds the order in which the host back end runs operations */
+    bool avoids_peers; /* panels go through host memory even between peers */
     bool strict;
     char lapack[SETTING_PATH_SIZE], log[SETTING_PATH_SIZE], trace[SETTING_PATH_SIZE];
 };

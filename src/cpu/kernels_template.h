@@ -1,0 +1,218 @@
+/* The bodies of struct kernels for one real type and its complex twin. kernels.c includes this
+ * once per type and vector unit, having defined:
+ *
+ *   REAL, NAME(function)       the type, and a suffix that keeps the copies apart
+ *   TARGET, VECTOR_BYTES       the instruction set
+ *   TILE_VECTORS, TILE_COLS    the tile of C that fills its registers */
+#define LANES ((int64_t)(VECTOR_BYTES / sizeof(REAL)))
+#define TILE_ROWS (TILE_VECTORS * LANES)
+#define MAGNITUDE(x) _Generic((x), float : fabsf, double : fabs)(x)
+
+typedef REAL NAME(vector)
+    __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(REAL)), may_alias));
+
+/* One whole tile: C := C - A B, with B packed by rows. */
+TARGET static void NAME(subtract_tile)(REAL *c, int64_t ldc, const REAL *a, int64_t lda,
+                                       const REAL *b, int64_t depth)
+{
+    NAME(vector) sum[TILE_COLS][TILE_VECTORS];
+    UNROLLED for (int j = 0; j < TILE_COLS; j++)
+    {
+        UNROLLED for (int v = 0; v < TILE_VECTORS; v++) sum[j][v] = (NAME(vector)){0};
+    }
+    for (int64_t p = 0; p < depth; p++, a += lda, b += TILE_COLS) {
+        UNROLLED for (int j = 0; j < TILE_COLS; j++)
+        {
+            UNROLLED for (int v = 0; v < TILE_VECTORS; v++) sum[j][v] +=
+                ((const NAME(vector) *)a)[v] * b[j];
+        }
+    }
+    UNROLLED for (int j = 0; j < TILE_COLS; j++)
+    {
+        UNROLLED for (int v = 0; v < TILE_VECTORS; v++)((NAME(vector) *)(c + j * ldc))[v] -=
+            sum[j][v];
+    }
+}
+
+/* A tile at the edge, of which only rows x cols exists. */
+TARGET static void NAME(subtract_edge)(REAL *c, int64_t ldc, const REAL *a, int64_t lda,
+                                       const REAL *b, int64_t depth, int64_t rows, int64_t cols)
+{
+    REAL tile[TILE_COLS][TILE_ROWS] = {{0}};
+    NAME(subtract_tile)(tile[0], TILE_ROWS, a, lda, b, depth);
+    for (int64_t j = 0; j < cols; j++)
+        for (int64_t i = 0; i < rows; i++)
+            c[i + j * ldc] += tile[j][i];
+}
+
+/* A complex product is a real one of twice the rows and depth: each entry of A becomes the block
+ * [re -im; im re], and those of B and C are read as columns (re; im). */
+TARGET static void NAME(pack_a)(REAL *packed, struct view a)
+{
+    const int64_t parts = a.type->components, step = view_row_step(a) * parts;
+    if (a.rows * parts < TILE_ROWS)
+        memset(packed, 0, (size_t)(TILE_ROWS * a.cols) * a.type->size);
+    for (int64_t p = 0; p < a.cols; p++, packed += parts * TILE_ROWS) {
+        const REAL *column = (const REAL *)view_at(a, 0, p);
+        if (parts == 1) {
+            for (int64_t i = 0; i < a.rows; i++)
+                packed[i] = column[i * step];
+        } else {
+            for (int64_t i = 0; i < a.rows; i++) {
+                const REAL re = column[i * step], im = column[i * step + 1];
+                packed[2 * i] = packed[TILE_ROWS + 2 * i + 1] = re;
+                packed[2 * i + 1] = im;
+                packed[TILE_ROWS + 2 * i] = -im;
+            }
+        }
+    }
+}
+
+TARGET static void NAME(pack_b)(REAL *packed, struct view b)
+{
+    const int64_t parts = b.type->components, step = view_row_step(b) * parts;
+    for (int64_t j = 0; j < round_up(b.cols, TILE_COLS); j++) {
+        REAL *to = packed + (j - j % TILE_COLS) * b.rows * parts + j % TILE_COLS;
+        const REAL *column = (const REAL *)view_at(b, 0, min64(j, b.cols - 1));
+        for (int64_t p = 0; p < b.rows; p++)
+            for (int64_t part = 0; part < parts; part++, to += TILE_COLS)
+                *to = column[p * step + part];
+    }
+}
+
+/* One tile's height of C. */
+TARGET static void NAME(subtract_strip)(struct view c, struct view a, const REAL *packed_b)
+{
+    const int64_t parts = c.type->components, rows = c.rows * parts, depth = a.cols * parts;
+    _Alignas(VECTOR_BYTES) REAL packed_a[TILE_ROWS * PACKED_DEPTH];
+    const REAL *strip = (const REAL *)a.data;
+    int64_t lda = a.ld;
+    if (parts == 2 || a.by_rows || rows < TILE_ROWS) {
+        NAME(pack_a)(packed_a, a);
+        strip = packed_a;
+        lda = TILE_ROWS;
+    }
+    for (int64_t j = 0; j < c.cols; j += TILE_COLS) {
+        REAL *tile = (REAL *)view_at(c, 0, j);
+        const int64_t cols = min64(TILE_COLS, c.cols - j);
+        if (rows == TILE_ROWS && cols == TILE_COLS)
+            NAME(subtract_tile)(tile, c.ld * parts, strip, lda, packed_b + j * depth, depth);
+        else
+            NAME(subtract_edge)
+            (tile, c.ld * parts, strip, lda, packed_b + j * depth, depth, rows, cols);
+    }
+}
+
+TARGET static void NAME(subtract_product)(struct view c, struct view a, struct view b)
+{
+    const int64_t height = TILE_ROWS / c.type->components,
+                  depth = PACKED_DEPTH / c.type->components;
+    REAL packed_b[PACKED_DEPTH * PACKED_COLS];
+    for (int64_t j = 0; j < c.cols; j += PACKED_COLS) {
+        const int64_t j_end = min64(c.cols, j + PACKED_COLS);
+        for (int64_t p = 0; p < a.cols; p += depth) {
+            const int64_t p_end = min64(a.cols, p + depth);
+            NAME(pack_b)(packed_b, view_cols(view_rows(b, p, p_end), j, j_end));
+            for (int64_t i = 0; i < c.rows; i += height) {
+                const int64_t i_end = min64(c.rows, i + height);
+                NAME(subtract_strip)
+                (view_cols(view_rows(c, i, i_end), j, j_end),
+                 view_cols(view_rows(a, i, i_end), p, p_end), packed_b);
+            }
+        }
+    }
+}
+
+TARGET static void NAME(subtract_multiple_real)(int64_t count, void *y, const void *alpha,
+                                                const void *x)
+{
+    const REAL factor = *(const REAL *)alpha, *from = x;
+    REAL *to = y;
+#pragma omp simd
+    for (int64_t i = 0; i < count; i++)
+        to[i] -= factor * from[i];
+}
+
+TARGET static void NAME(subtract_multiple_complex)(int64_t count, void *y, const void *alpha,
+                                                   const void *x)
+{
+    const REAL re = ((const REAL *)alpha)[0], im = ((const REAL *)alpha)[1], *from = x;
+    REAL *to = y;
+#pragma omp simd
+    for (int64_t i = 0; i < count; i++) {
+        to[2 * i] -= re * from[2 * i] - im * from[2 * i + 1];
+        to[2 * i + 1] -= re * from[2 * i + 1] + im * from[2 * i];
+    }
+}
+
+TARGET static void NAME(scale_real)(int64_t count, void *x, const void *alpha)
+{
+    const REAL factor = *(const REAL *)alpha;
+    REAL *to = x;
+#pragma omp simd
+    for (int64_t i = 0; i < count; i++)
+        to[i] *= factor;
+}
+
+TARGET static void NAME(scale_complex)(int64_t count, void *x, const void *alpha)
+{
+    const REAL re = ((const REAL *)alpha)[0], im = ((const REAL *)alpha)[1];
+    REAL *to = x;
+#pragma omp simd
+    for (int64_t i = 0; i < count; i++) {
+        const REAL x_re = to[2 * i], x_im = to[2 * i + 1];
+        to[2 * i] = re * x_re - im * x_im;
+        to[2 * i + 1] = re * x_im + im * x_re;
+    }
+}
+
+TARGET static inline REAL NAME(magnitude)(const REAL *x, int64_t i, int parts)
+{
+    return parts == 1 ? MAGNITUDE(x[i]) : MAGNITUDE(x[2 * i]) + MAGNITUDE(x[2 * i + 1]);
+}
+
+/* Counting the entries that beat the best so far vectorises, and a hit is rare. */
+TARGET static inline struct peak NAME(find_peak)(int64_t count, const REAL *x, int parts)
+{
+    REAL best = -1;
+    int64_t best_index = 0;
+    for (int64_t begin = 0; begin < count; begin += PEAK_RUN) {
+        const int64_t end = min64(count, begin + PEAK_RUN);
+        int better = 0;
+#pragma omp simd reduction(| : better)
+        for (int64_t i = begin; i < end; i++)
+            better |= NAME(magnitude)(x, i, parts) > best;
+        for (int64_t i = begin; better && i < end; i++) {
+            if (NAME(magnitude)(x, i, parts) > best) {
+                best = NAME(magnitude)(x, i, parts);
+                best_index = i;
+            }
+        }
+    }
+    return (struct peak){best, best_index};
+}
+
+TARGET __attribute__((flatten)) static struct peak NAME(find_peak_real)(int64_t count,
+                                                                        const void *x)
+{
+    return NAME(find_peak)(count, x, 1);
+}
+
+TARGET __attribute__((flatten)) static struct peak NAME(find_peak_complex)(int64_t count,
+                                                                           const void *x)
+{
+    return NAME(find_peak)(count, x, 2);
+}
+
+/* Real, then complex. */
+static const struct kernels NAME(kernels)[2] = {
+    {NAME(subtract_product), NAME(subtract_multiple_real), NAME(scale_real), NAME(find_peak_real)},
+    {NAME(subtract_product), NAME(subtract_multiple_complex), NAME(scale_complex),
+     NAME(find_peak_complex)},
+};
+
+#undef LANES
+#undef TILE_ROWS
+#undef MAGNITUDE
+#undef REAL
+#undef NAME

@@ -1,0 +1,38 @@
+/* The engine's worker threads. They join the driving thread as a team when it asks, and do a
+ * chore (staging) in between, so the two kinds of work never fight over a core.
+ *
+ * Threads are numbered from 0, the driver; only the driver calls these functions, pool_wake
+ * excepted. */
+#ifndef LUGE_CPU_POOL_H
+#define LUGE_CPU_POOL_H
+#include "cpu/topology.h"
+
+struct pool;
+
+enum chore_result {
+    CHORE_NONE,    /* nothing to do until the next pool_wake */
+    CHORE_BLOCKED, /* ask again soon */
+    CHORE_DONE,    /* did a little; ask again at once */
+};
+
+typedef enum chore_result chore_function(void *context, int thread);
+typedef void team_function(void *context, int member, int members);
+
+/* Starts threads 1 to threads - 1, and binds them and the driver. Teams have at most `team_limit`
+ * members. Null if a thread cannot be started. */
+struct pool *pool_open(const struct topology *, int threads, int team_limit);
+void pool_close(struct pool *);
+
+int pool_threads(const struct pool *);
+int pool_team_limit(const struct pool *);
+
+/* The chore stays until the pool is closed, and its context must outlive the pool. */
+void pool_set_chore(struct pool *, chore_function *, void *context);
+void pool_wake(struct pool *);
+
+/* Runs the function on threads 0 to members - 1 at once, and returns when all have. */
+void pool_run(struct pool *, int members, team_function *, void *context);
+
+/* Workers spin for a moment after their last job, as the next is usually near. This ends it. */
+void pool_rest(struct pool *);
+#endif

@@ -1,0 +1,22 @@
+/* What every thread of the engine has in common. */
+#ifndef LUGE_CPU_THREAD_H
+#define LUGE_CPU_THREAD_H
+#include <pthread.h>
+#include <stdbool.h>
+
+enum { CACHE_LINE = 128 }; /* two lines on x86, which fetches them in pairs */
+
+/* Starts a thread that takes none of the program's signals, has a stack of known size, and
+ * computes in the default floating-point environment: no traps, no flush to zero. */
+bool thread_start(pthread_t *thread, void *(*body)(void *), void *argument);
+
+/* One turn of a spin loop. `turns` starts at zero; after a while the core is offered to others,
+ * in case the thread that we wait for has none. */
+void thread_spin(unsigned *turns);
+
+/* A condition variable whose timed waits follow the monotonic clock. */
+void condition_init(pthread_cond_t *condition);
+
+/* False if the time ran out. */
+bool condition_wait_for(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds);
+#endif

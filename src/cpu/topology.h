@@ -1,0 +1,19 @@
+/* The cores that this process may use, and where the engine's threads go on them. */
+#ifndef LUGE_CPU_TOPOLOGY_H
+#define LUGE_CPU_TOPOLOGY_H
+#include <stdbool.h>
+
+struct topology;
+
+/* Null if hwloc cannot describe the machine. */
+struct topology *topology_open(void);
+void topology_close(struct topology *);
+
+int topology_cores(const struct topology *);
+
+/* Binds the calling thread to its share of the cores, as one of `threads` spread evenly. */
+void topology_bind(const struct topology *, int thread, int threads);
+
+/* Whether that share touches the NUMA node. Every thread is near an unknown node (-1). */
+bool topology_is_near(const struct topology *, int thread, int threads, int numa_node);
+#endif

@@ -1,0 +1,194 @@
+#include "cuda/backend.h"
+
+#include "cuda/check.h"
+#include "cuda/facts.h"
+#include "cuda/kernels.h"
+#include "cuda/stream.h"
+
+#include <nvtx3/nvToolsExt.h>
+#include <stdlib.h>
+
+enum { MAX_STREAMS = 8 * MAX_DEVICES };
+
+/* cuBLAS allocates workspaces and loads kernels when it first needs them, in mid-call. */
+static const int64_t HEADROOM_BYTES = INT64_C(384) << 20;
+
+struct cuda_backend {
+    struct backend backend;
+    int streams;
+    struct queue *stream[MAX_STREAMS];
+};
+
+static bool select_device(struct backend *backend, int device)
+{
+    return cuda_check(backend->monitor, cudaSetDevice(backend->facts[device].card),
+                      "selecting a GPU");
+}
+
+static struct queue *open_queue(struct backend *backend, int device, enum urgency urgency)
+{
+    struct cuda_backend *cuda = (struct cuda_backend *)backend;
+    assert(cuda->streams < MAX_STREAMS);
+    struct queue *queue =
+        stream_open(backend->monitor, device, backend->facts[device].card, urgency);
+    if (queue)
+        cuda->stream[cuda->streams++] = queue;
+    return queue;
+}
+
+static int64_t available_bytes(struct backend *backend, int device)
+{
+    size_t unused = 0, total = 0;
+    if (select_device(backend, device))
+        cuda_check(backend->monitor, cudaMemGetInfo(&unused, &total), "asking for free memory");
+    return max64(0, (int64_t)unused - HEADROOM_BYTES);
+}
+
+static void *allocated(struct backend *backend, cudaError_t error, void *memory)
+{
+    if (error == cudaErrorMemoryAllocation)
+        cudaGetLastError();
+    else
+        cuda_check(backend->monitor, error, "allocating memory");
+    return error == cudaSuccess ? memory : NULL;
+}
+
+static void *allocate(struct backend *backend, int device, int64_t bytes)
+{
+    void *memory = NULL;
+    if (!select_device(backend, device))
+        return NULL;
+    const cudaError_t error = cudaMalloc(&memory, (size_t)bytes);
+    return allocated(backend, error, memory);
+}
+
+static void release(struct backend *backend, int device, void *memory)
+{
+    if (memory && select_device(backend, device))
+        cuda_check(backend->monitor, cudaFree(memory), "freeing memory");
+}
+
+/* A device is selected first, or this thread would start a context on GPU 0. */
+static void *allocate_pinned(struct backend *backend, int64_t bytes)
+{
+    void *memory = NULL;
+    if (!select_device(backend, 0))
+        return NULL;
+    const cudaError_t error = cudaHostAlloc(&memory, (size_t)bytes, cudaHostAllocPortable);
+    return allocated(backend, error, memory);
+}
+
+static void release_pinned(struct backend *backend, void *memory)
+{
+    if (memory && select_device(backend, 0))
+        cuda_check(backend->monitor, cudaFreeHost(memory), "freeing pinned memory");
+}
+
+static void settle_stamps(struct backend *backend)
+{
+    struct cuda_backend *cuda = (struct cuda_backend *)backend;
+    for (int s = 0; s < cuda->streams; s++)
+        stream_settle_stamps(cuda->stream[s]);
+}
+
+static void close_backend(struct backend *backend)
+{
+    struct cuda_backend *cuda = (struct cuda_backend *)backend;
+    for (int s = 0; s < cuda->streams; s++)
+        stream_close(cuda->stream[s]);
+    cudaGetLastError();
+    free(cuda);
+}
+
+/* Starts a context on the card, and adds it if this build has code for it. */
+static cudaError_t add_device(struct backend *backend, int card)
+{
+    cudaError_t error = cuda_read_facts(card, &backend->facts[backend->devices]);
+    if (error == cudaSuccess)
+        error = cudaSetDevice(card);
+    if (error == cudaSuccess)
+        error = kernels_can_run();
+    backend->devices += error == cudaSuccess;
+    cudaGetLastError();
+    return error;
+}
+
+static bool add_devices(struct backend *backend, const struct device_list *list)
+{
+    int cards = 0;
+    cudaError_t error = cudaGetDeviceCount(&cards);
+    if (error != cudaSuccess) {
+        monitor_fail(backend->monitor, STATUS_NO_DEVICE, "%s",
+                     error == cudaErrorInsufficientDriver
+                         ? "the NVIDIA driver is missing, or too old for this build"
+                         : cudaGetErrorString(error));
+        return false;
+    }
+    const bool listed = list->kind == DEVICES_CUDA;
+    int card = 0;
+    for (int i = 0; i < (listed ? list->count : cards) && backend->devices < MAX_DEVICES; i++) {
+        card = listed ? list->ordinal[i] : i;
+        error = add_device(backend, card);
+        if (listed && error != cudaSuccess)
+            break;
+    }
+    if (backend->devices >= (listed ? list->count : 1))
+        return true;
+    monitor_fail(backend->monitor,
+                 error == cudaErrorMemoryAllocation ? STATUS_NO_MEMORY : STATUS_NO_DEVICE,
+                 "GPU %d of %d: %s", card, cards, cudaGetErrorString(error));
+    return false;
+}
+
+static bool enable_reading(int card, int peer)
+{
+    int possible = 0;
+    if (cudaDeviceCanAccessPeer(&possible, card, peer) != cudaSuccess || !possible ||
+        cudaSetDevice(card) != cudaSuccess)
+        return false;
+    const cudaError_t error = cudaDeviceEnablePeerAccess(peer, 0);
+    return error == cudaSuccess || error == cudaErrorPeerAccessAlreadyEnabled;
+}
+
+static void connect_peers(struct backend *backend)
+{
+    for (int d = 0; d < backend->devices; d++) {
+        struct device_facts *facts = &backend->facts[d];
+        for (int other = 0; other < backend->devices; other++) {
+            const int peer = backend->facts[other].card;
+            facts->reads[other] = peer == facts->card || enable_reading(facts->card, peer);
+        }
+    }
+    cudaGetLastError();
+}
+
+static void begin_range(const char *name)
+{
+    nvtxRangePushA(name);
+}
+
+static void end_range(void)
+{
+    nvtxRangePop();
+}
+
+struct backend *cuda_backend_open(struct monitor *monitor, const struct device_list *list)
+{
+    static const struct backend_ops ops = {open_queue,    available_bytes, allocate,
+                                           release,       allocate_pinned, release_pinned,
+                                           settle_stamps, close_backend};
+    struct cuda_backend *cuda = calloc(1, sizeof *cuda);
+    if (!cuda) {
+        monitor_fail(monitor, STATUS_NO_MEMORY, "out of host memory");
+        return NULL;
+    }
+    cuda->backend = (struct backend){&ops, "cuda", .monitor = monitor};
+    if (!add_devices(&cuda->backend, list)) {
+        free(cuda);
+        return NULL;
+    }
+    connect_peers(&cuda->backend);
+    monitor->begin_range = begin_range;
+    monitor->end_range = end_range;
+    return &cuda->backend;
+}

@@ -1,0 +1,54 @@
+#include "cuda/facts.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* What cuBLAS reaches of the peak at the highest clock, which a card under load does not keep. */
+static const double GEMM_EFFICIENCY = 0.8;
+
+static int read_numa_node(const struct cudaDeviceProp *card)
+{
+    char path[64], line[16] = "-1";
+    snprintf(path, sizeof path, "/sys/bus/pci/devices/%04x:%02x:%02x.0/numa_node",
+             card->pciDomainID, card->pciBusID, card->pciDeviceID);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return -1;
+    const int node = fgets(line, sizeof line, file) ? (int)strtol(line, NULL, 10) : -1;
+    fclose(file);
+    return node;
+}
+
+static void estimate_flops(const struct cudaDeviceProp *card, int kilohertz, int double_penalty,
+                           double flops[PRECISION_COUNT])
+{
+    const int generation = 10 * card->major + card->minor;
+    const int lanes = generation >= 70 && generation <= 80 ? 64 : 128;
+    const double in_single = GEMM_EFFICIENCY * 2e3 * kilohertz * lanes * card->multiProcessorCount;
+    /* A100 and H100 double their FP64 rate in tensor cores. */
+    const bool has_double_tensors = generation == 80 || generation == 90;
+    const double in_double = in_single / double_penalty * (has_double_tensors ? 2 : 1);
+    for (int p = 0; p < PRECISION_COUNT; p++)
+        flops[p] = scalars[p].is_double ? in_double : in_single;
+}
+
+cudaError_t cuda_read_facts(int card, struct device_facts *facts)
+{
+    struct cudaDeviceProp properties;
+    int kilohertz = 0, double_penalty = 0;
+    cudaError_t error = cudaGetDeviceProperties(&properties, card);
+    if (error == cudaSuccess)
+        error = cudaDeviceGetAttribute(&kilohertz, cudaDevAttrClockRate, card);
+    if (error == cudaSuccess)
+        error = cudaDeviceGetAttribute(&double_penalty, cudaDevAttrSingleToDoublePrecisionPerfRatio,
+                                       card);
+    if (error != cudaSuccess)
+        return error;
+
+    *facts = (struct device_facts){.card = card,
+                                   .numa_node = read_numa_node(&properties),
+                                   .total_bytes = (int64_t)properties.totalGlobalMem};
+    snprintf(facts->name, sizeof facts->name, "%.63s", properties.name);
+    estimate_flops(&properties, kilohertz, double_penalty, facts->flops);
+    return cudaSuccess;
+}

@@ -1,0 +1,10 @@
+/* What a GPU says about itself. */
+#ifndef LUGE_CUDA_FACTS_H
+#define LUGE_CUDA_FACTS_H
+#include "device/backend.h"
+
+#include <cuda_runtime_api.h>
+
+/* Fills in everything but `reads`. */
+cudaError_t cuda_read_facts(int card, struct device_facts *);
+#endif

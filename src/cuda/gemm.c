@@ -1,0 +1,57 @@
+#include "cuda/gemm.h"
+
+#include <stdlib.h>
+
+/* The environment can talk cuBLAS's default mode into TF32 or emulated arithmetic; pedantic mode
+ * refuses. It is slower in double, so there it is used only when the environment asks for that. */
+static cublasMath_t math_mode(const struct scalar *type)
+{
+    /* NOLINTNEXTLINE(concurrency-mt-unsafe): cuBLAS reads it too */
+    const bool may_be_fast = type->is_double && !getenv("CUBLAS_EMULATE_DOUBLE_PRECISION");
+    return may_be_fast ? CUBLAS_DEFAULT_MATH : CUBLAS_PEDANTIC_MATH;
+}
+
+static cublasOperation_t operation_for(struct view a)
+{
+    return a.by_rows ? CUBLAS_OP_T : CUBLAS_OP_N;
+}
+
+/* C has contiguous columns. Sizes fit an int, because pivots must. */
+static cublasStatus_t call_gemm(cublasHandle_t handle, struct view c, struct view a, struct view b)
+{
+    static const cudaDataType types[PRECISION_COUNT] = {CUDA_R_32F, CUDA_R_64F, CUDA_C_32F,
+                                                        CUDA_C_64F};
+    const cudaDataType type = types[c.type->precision];
+    _Alignas(cuDoubleComplex) double _Complex one, minus_one;
+    scalar_store(c.type, &one, 1);
+    scalar_store(c.type, &minus_one, -1);
+
+    const bool pedantic = math_mode(c.type) == CUBLAS_PEDANTIC_MATH;
+    cublasComputeType_t arithmetic = CUBLAS_COMPUTE_32F_PEDANTIC;
+    if (c.type->is_double)
+        arithmetic = pedantic ? CUBLAS_COMPUTE_64F_PEDANTIC : CUBLAS_COMPUTE_64F;
+    return cublasGemmEx(handle, operation_for(a), operation_for(b), (int)c.rows, (int)c.cols,
+                        (int)a.cols, &minus_one, a.data, type, (int)a.ld, b.data, type, (int)b.ld,
+                        &one, c.data, type, (int)c.ld, arithmetic, CUBLAS_GEMM_DEFAULT);
+}
+
+cublasStatus_t gemm_subtract(cublasHandle_t *handle, cudaStream_t stream, struct view c,
+                             struct view a, struct view b)
+{
+    cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
+    if (!*handle) {
+        cublasHandle_t created = NULL;
+        status = cublasCreate(&created);
+        if (status != CUBLAS_STATUS_SUCCESS)
+            return status;
+        *handle = created;
+        status = cublasSetStream(created, stream);
+    }
+    if (status == CUBLAS_STATUS_SUCCESS)
+        status = cublasSetMathMode(*handle, math_mode(c.type));
+    if (status != CUBLAS_STATUS_SUCCESS)
+        return status;
+    return c.by_rows
+               ? call_gemm(*handle, view_transposed(c), view_transposed(b), view_transposed(a))
+               : call_gemm(*handle, c, a, b);
+}

@@ -1,0 +1,246 @@
+#include "cuda/stream.h"
+
+#include "base/clock.h"
+#include "cuda/check.h"
+#include "cuda/gemm.h"
+#include "cuda/kernels.h"
+
+#include <stdlib.h>
+
+/* Fences reuse events in a ring. A fence that is a whole ring old then stands for a later point
+ * in the same stream, already queued, which is safe. */
+enum { EVENTS = 256 };
+
+struct stamp {
+    struct stamp *next;
+    cudaEvent_t event;
+    double *seconds;
+};
+
+struct stream {
+    struct queue queue;
+    int card;
+    cudaStream_t stream;
+    cublasHandle_t blas;
+    void *scratch; /* KERNEL_SCRATCH_BYTES on the device */
+    bool unmarked; /* something was queued since the last mark */
+    uint64_t marks;
+    _Atomic uint64_t passed; /* every ticket up to this one is known to have passed */
+    cudaEvent_t event[EVENTS];
+    struct stamp *stamps;
+};
+
+static bool check(const struct stream *stream, cudaError_t error, const char *doing)
+{
+    return cuda_check(stream->queue.monitor, error, doing);
+}
+
+/* The current device belongs to the thread, and any of ours may feed any stream. */
+static struct stream *enter(struct queue *queue)
+{
+    struct stream *stream = (struct stream *)queue;
+    check(stream, cudaSetDevice(stream->card), "selecting a GPU");
+    return stream;
+}
+
+static cudaError_t transfer(cudaStream_t stream, struct view to, struct view from)
+{
+    assert(to.by_rows == from.by_rows);
+    to = view_as_stored(to);
+    from = view_as_stored(from);
+    const size_t size = to.type->size;
+    if (to.cols == 1 || (to.ld == to.rows && from.ld == from.rows))
+        return cudaMemcpyAsync(to.data, from.data, (size_t)view_bytes(to), cudaMemcpyDefault,
+                               stream);
+    return cudaMemcpy2DAsync(to.data, (size_t)to.ld * size, from.data, (size_t)from.ld * size,
+                             (size_t)to.rows * size, (size_t)to.cols, cudaMemcpyDefault, stream);
+}
+
+/* Without memory for it the stamp is dropped, and its span with it. */
+static cudaError_t add_stamp(struct stream *stream, double *seconds)
+{
+    struct stamp *stamp = malloc(sizeof *stamp);
+    if (!stamp || cudaEventCreate(&stamp->event) != cudaSuccess) {
+        free(stamp);
+        return cudaGetLastError();
+    }
+    stamp->seconds = seconds;
+    stamp->next = stream->stamps;
+    stream->stamps = stamp;
+    return cudaEventRecord(stamp->event, stream->stream);
+}
+
+static void subtract_product(struct stream *stream, const struct op *op)
+{
+    const cublasStatus_t status =
+        gemm_subtract(&stream->blas, stream->stream, op->to, op->from, op->by);
+    if (status != CUBLAS_STATUS_SUCCESS)
+        monitor_fail(stream->queue.monitor,
+                     status == CUBLAS_STATUS_ALLOC_FAILED ? STATUS_NO_MEMORY : STATUS_DEVICE_FAILED,
+                     "gemm: %s", cublasGetStatusString(status));
+}
+
+static cudaError_t launch(struct stream *stream, const struct op *op)
+{
+    switch (op->kind) {
+    case OP_UPLOAD:
+    case OP_DOWNLOAD:
+    case OP_RECEIVE:
+        return transfer(stream->stream, op->to, op->from);
+    case OP_COPY:
+        return launch_copy(stream->stream, op);
+    case OP_FILL:
+    case OP_FLIP_SIGNS:
+    case OP_TRACK_PEAK:
+        return launch_elementwise(stream->stream, op);
+    case OP_SWAP_ROWS:
+    case OP_EXTRACT_ROWS:
+        return launch_swaps(stream->stream, op, stream->scratch);
+    case OP_SOLVE:
+        return launch_solve(stream->stream, op);
+    default:
+        assert(op->kind == OP_STAMP);
+        return add_stamp(stream, op->result);
+    }
+}
+
+static void submit(struct queue *queue, const struct op *op)
+{
+    struct stream *stream = enter(queue);
+    stream->unmarked = true;
+    if (op->kind == OP_SUBTRACT_PRODUCT)
+        subtract_product(stream, op);
+    else
+        check(stream, launch(stream, op), op_name(op->kind));
+}
+
+static cudaEvent_t event_of(struct fence fence)
+{
+    return ((struct stream *)fence.queue)->event[fence.ticket % EVENTS];
+}
+
+static bool known_to_have_passed(struct fence fence)
+{
+    return fence.ticket <= ((struct stream *)fence.queue)->passed;
+}
+
+static void note_passed(struct fence fence)
+{
+    struct stream *stream = (struct stream *)fence.queue;
+    uint64_t known = stream->passed;
+    while (known < fence.ticket &&
+           !atomic_compare_exchange_weak(&stream->passed, &known, fence.ticket))
+        ;
+}
+
+static struct fence mark(struct queue *queue)
+{
+    struct stream *stream = (struct stream *)queue;
+    if (stream->unmarked) {
+        enter(queue);
+        stream->unmarked = false;
+        const struct fence fence = {queue, ++stream->marks};
+        check(stream, cudaEventRecord(event_of(fence), stream->stream), "recording an event");
+    }
+    return (struct fence){queue, stream->marks};
+}
+
+static bool after(struct queue *queue, struct fence fence)
+{
+    if (fence.queue->ops != queue->ops)
+        return false;
+    if (fence.queue != queue && !known_to_have_passed(fence)) {
+        struct stream *stream = enter(queue);
+        stream->unmarked = true;
+        check(stream, cudaStreamWaitEvent(stream->stream, event_of(fence), 0), "ordering streams");
+    }
+    return true;
+}
+
+static bool passed(struct fence fence)
+{
+    if (known_to_have_passed(fence))
+        return true;
+    struct stream *stream = enter(fence.queue);
+    const cudaError_t state = cudaEventQuery(event_of(fence));
+    if (state == cudaErrorNotReady)
+        return false;
+    check(stream, state, "running on the GPU");
+    note_passed(fence);
+    return true;
+}
+
+static void wait_for(struct fence fence)
+{
+    if (known_to_have_passed(fence))
+        return;
+    struct stream *stream = enter(fence.queue);
+    check(stream, cudaEventSynchronize(event_of(fence)), "running on the GPU");
+    note_passed(fence);
+}
+
+static cudaError_t create_parts(struct stream *stream, enum urgency urgency)
+{
+    int lowest = 0, highest = 0;
+    cudaError_t error = cudaDeviceGetStreamPriorityRange(&lowest, &highest);
+    if (error == cudaSuccess)
+        error = cudaStreamCreateWithPriority(&stream->stream, cudaStreamNonBlocking,
+                                             urgency == URGENCY_CRITICAL ? highest : lowest);
+    for (int e = 0; e < EVENTS && error == cudaSuccess; e++)
+        error = cudaEventCreateWithFlags(&stream->event[e], cudaEventDisableTiming);
+    return error == cudaSuccess ? cudaMalloc(&stream->scratch, KERNEL_SCRATCH_BYTES) : error;
+}
+
+struct queue *stream_open(struct monitor *monitor, int device, int card, enum urgency urgency)
+{
+    static const struct queue_ops ops = {submit, mark, after, passed, wait_for};
+    struct stream *stream = calloc(1, sizeof *stream);
+    if (!stream) {
+        monitor_fail(monitor, STATUS_NO_MEMORY, "out of host memory");
+        return NULL;
+    }
+    stream->queue = (struct queue){&ops, monitor, device, .solve_rows = KERNEL_SOLVE_ROWS};
+    stream->card = card;
+    enter(&stream->queue);
+    if (check(stream, create_parts(stream, urgency), "creating a stream"))
+        return &stream->queue;
+    stream_close(&stream->queue);
+    return NULL;
+}
+
+void stream_close(struct queue *queue)
+{
+    struct stream *stream = enter(queue);
+    if (stream->blas)
+        cublasDestroy(stream->blas);
+    for (int e = 0; e < EVENTS && stream->event[e]; e++)
+        cudaEventDestroy(stream->event[e]);
+    if (stream->stream)
+        cudaStreamDestroy(stream->stream);
+    cudaFree(stream->scratch);
+    free(stream);
+}
+
+/* Events give only differences, so they are measured back from one that is waited for now. */
+void stream_settle_stamps(struct queue *queue)
+{
+    if (!((struct stream *)queue)->stamps)
+        return;
+    struct stream *stream = enter(queue);
+    cudaEvent_t present = NULL;
+    const bool timed = cudaEventCreate(&present) == cudaSuccess &&
+                       cudaEventRecord(present, stream->stream) == cudaSuccess &&
+                       cudaEventSynchronize(present) == cudaSuccess;
+    const double now = clock_seconds();
+    while (stream->stamps) {
+        struct stamp *stamp = stream->stamps;
+        stream->stamps = stamp->next;
+        float milliseconds = 0;
+        if (timed && cudaEventElapsedTime(&milliseconds, stamp->event, present) == cudaSuccess)
+            *stamp->seconds = now - 1e-3 * milliseconds;
+        cudaEventDestroy(stamp->event);
+        free(stamp);
+    }
+    if (present)
+        cudaEventDestroy(present);
+}

@@ -1,0 +1,12 @@
+/* A CUDA stream as a queue. */
+#ifndef LUGE_CUDA_STREAM_H
+#define LUGE_CUDA_STREAM_H
+#include "device/backend.h"
+
+/* Null on failure, with the cause in the monitor. */
+struct queue *stream_open(struct monitor *, int device, int card, enum urgency);
+void stream_close(struct queue *);
+
+/* With the stream idle: turns its OP_STAMPs into times on the host's clock. */
+void stream_settle_stamps(struct queue *);
+#endif

@@ -1,0 +1,152 @@
+/* A run of row swaps as one permutation, applied cycle by cycle: every row that moves is read once
+ * and written once, in place.
+ *
+ * Call the first swaps.count rows top rows. A row below them only ever receives a top row, so each
+ * cycle is a ring of top rows with at most one lower row between two of them. */
+#include "cuda/strided.cuh"
+
+namespace
+{
+constexpr int THREADS = 128, COLS_PER_THREAD = 4;
+
+/* Top row i receives row `from`. The ring goes on at top row `next`: that is `from` itself, or the
+ * row that `from` receives. */
+struct alignas(8) Move {
+    int from, next;
+};
+static_assert(sizeof(Move) * MAX_BLOCK <= KERNEL_SCRATCH_BYTES);
+
+/* Where the row at `row` after the first `done` swaps began. It is not above row `done`. */
+__device__ int trace_back(const int *partner, int row, int done)
+{
+#pragma unroll 8
+    for (int swap = done - 1; swap >= 0; swap--)
+        row = row == partner[swap] ? swap : row;
+    return row;
+}
+
+/* A thread owns a top row. */
+__global__ void __launch_bounds__(THREADS)
+    plan_moves(Move *moves, const int32_t *with, int count, int origin)
+{
+    __shared__ int partner[MAX_BLOCK];
+    for (int i = threadIdx.x; i < count; i += THREADS)
+        partner[i] = with[i] - origin;
+    __syncthreads();
+    const int i = blockIdx.x * THREADS + threadIdx.x;
+    if (i >= count)
+        return;
+    const int from = trace_back(partner, partner[i], i);
+    moves[i] = {from, from < count ? from : trace_back(partner, from, count)};
+}
+
+/* A thread's columns of one row. */
+template <class T>
+struct Piece {
+    T x[COLS_PER_THREAD];
+
+    __device__ static int64_t col(int c)
+    {
+        return (int64_t(blockIdx.x) * COLS_PER_THREAD + c) * THREADS + threadIdx.x;
+    }
+
+    __device__ static Piece load(const Strided<T> &a, int row)
+    {
+        Piece piece{};
+#pragma unroll
+        for (int c = 0; c < COLS_PER_THREAD; c++)
+            if (col(c) < a.cols)
+                piece.x[c] = a(row, col(c));
+        return piece;
+    }
+
+    __device__ void store(const Strided<T> &a, int row) const
+    {
+#pragma unroll
+        for (int c = 0; c < COLS_PER_THREAD; c++)
+            if (col(c) < a.cols)
+                a(row, col(c)) = x[c];
+    }
+};
+
+/* Walks are counted, so that even corrupt pivots cannot make one endless. */
+__device__ bool is_first_of_ring(const Move *moves, int count, int row)
+{
+    int at = moves[row].next;
+    for (int steps = 0; at > row && steps < count; steps++)
+        at = moves[at].next;
+    return at == row;
+}
+
+/* In the next two kernels a block owns some columns of the ring that starts at row blockIdx.y.
+ * Top rows land in `top`, which is A itself unless they are being extracted. */
+template <class T>
+__global__ void __launch_bounds__(THREADS)
+    move_rows(Strided<T> top, Strided<T> a, const Move *moves, int count)
+{
+    const int first = blockIdx.y;
+    const bool extracting = top.data != a.data;
+    if (!is_first_of_ring(moves, count, first) || (!extracting && moves[first].from == first))
+        return;
+    const Piece<T> saved = Piece<T>::load(a, first);
+    int at = first;
+    do {
+        const Move move = moves[at];
+        const Piece<T> following = move.next == first ? saved : Piece<T>::load(a, move.next);
+        if (move.from < count) {
+            following.store(top, at);
+        } else {
+            Piece<T>::load(a, move.from).store(top, at);
+            following.store(a, move.from);
+        }
+        if (extracting)
+            Piece<T>{}.store(a, at);
+        at = move.next;
+    } while (at != first);
+}
+
+template <class T>
+__device__ void exchange(Piece<T> &carried, const Strided<T> &a, int row)
+{
+    const Piece<T> found = Piece<T>::load(a, row);
+    carried.store(a, row);
+    carried = found;
+}
+
+template <class T>
+__global__ void __launch_bounds__(THREADS)
+    move_rows_back(Strided<T> a, const Move *moves, int count)
+{
+    const int first = blockIdx.y;
+    if (!is_first_of_ring(moves, count, first) || moves[first].from == first)
+        return;
+    Piece<T> carried = Piece<T>::load(a, first);
+    int at = first;
+    do {
+        const Move move = moves[at];
+        if (move.from >= count)
+            exchange(carried, a, move.from);
+        exchange(carried, a, move.next);
+        at = move.next;
+    } while (at != first);
+}
+} // namespace
+
+cudaError_t launch_swaps(cudaStream_t stream, const op *op, void *scratch)
+{
+    const view a = op->kind == OP_EXTRACT_ROWS ? op->from : op->to;
+    const int count = op->swaps.count;
+    Move *moves = static_cast<Move *>(scratch);
+    plan_moves<<<ceil_div(count, THREADS), THREADS, 0, stream>>>(moves, op->swaps.with, count,
+                                                                 op->swaps.origin);
+
+    const dim3 grid(ceil_div(a.cols, THREADS * COLS_PER_THREAD), count);
+    return with_element_type(a.type, [&](auto element) {
+        using T = decltype(element);
+        if (op->swaps.undo)
+            move_rows_back<<<grid, THREADS, 0, stream>>>(Strided<T>(a), moves, count);
+        else
+            move_rows<<<grid, THREADS, 0, stream>>>(Strided<T>(op->to), Strided<T>(a), moves,
+                                                    count);
+    });
+}

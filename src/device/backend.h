@@ -1,0 +1,50 @@
+/* What a back end provides: devices, queues on them, and memory. Failures go to the monitor. */
+#ifndef LUGE_DEVICE_BACKEND_H
+#define LUGE_DEVICE_BACKEND_H
+#include "base/settings.h"
+#include "device/queue.h"
+
+struct device_facts {
+    char name[64];
+    int card;      /* logical devices on one card share this number, its memory and its speed */
+    int numa_node; /* -1 if unknown */
+    int64_t total_bytes;
+    double flops[PRECISION_COUNT]; /* estimated GEMM rate */
+    bool reads[MAX_DEVICES];       /* which devices it can receive from directly */
+};
+
+enum urgency { URGENCY_BULK, URGENCY_CRITICAL };
+
+struct backend;
+
+struct backend_ops {
+    /* Queues last until the back end closes. Critical ones overtake bulk ones. Null on failure. */
+    struct queue *(*open_queue)(struct backend *, int device, enum urgency);
+
+    /* What could be allocated on the device's card now, leaving room for others' small needs. */
+    int64_t (*available_bytes)(struct backend *, int device);
+
+    /* Null if there is not enough, which is not yet a failure. */
+    void *(*allocate)(struct backend *, int device, int64_t bytes);
+    void (*release)(struct backend *, int device, void *memory);
+
+    /* Host memory that every device can reach, placed near the calling thread. */
+    void *(*allocate_pinned)(struct backend *, int64_t bytes);
+    void (*release_pinned)(struct backend *, void *memory);
+
+    /* With all queues idle: writes the times of the OP_STAMPs that have not been written yet. */
+    void (*settle_stamps)(struct backend *);
+
+    /* The queues are idle and the memory is released. */
+    void (*close)(struct backend *);
+};
+
+/* Back ends embed this as their first member. */
+struct backend {
+    const struct backend_ops *ops;
+    const char *name;
+    struct monitor *monitor;
+    int devices;
+    struct device_facts facts[MAX_DEVICES];
+};
+#endif

@@ -1,0 +1,82 @@
+#include "device/cpu_queue.h"
+
+#include "base/clock.h"
+#include "cpu/panel.h"
+#include "cpu/scan.h"
+
+#include <stdlib.h>
+
+struct cpu_queue {
+    struct queue queue;
+    struct pool *pool;
+    struct cpu_panel *panel;
+};
+
+static void submit(struct queue *queue, const struct op *op)
+{
+    const struct cpu_queue *cpu = (struct cpu_queue *)queue;
+    if (op->kind == OP_FACTOR) {
+        const int64_t zero = cpu_panel_factor(cpu->panel, op->to, op->swaps);
+        if (zero > 0 && *op->first_zero == 0)
+            *op->first_zero = (int32_t)(zero - 1 + op->swaps.origin);
+    } else if (op->kind == OP_SWAP_ROWS) {
+        scan_swap_rows(cpu->pool, op->to, op->swaps);
+    } else {
+        assert(op->kind == OP_STAMP);
+        *op->result = clock_seconds();
+    }
+}
+
+/* Everything is done by the time it is submitted, so this queue has no fences of its own. */
+static struct fence mark(struct queue *queue)
+{
+    (void)queue;
+    return (struct fence){0};
+}
+
+static bool after(struct queue *queue, struct fence fence)
+{
+    (void)queue;
+    (void)fence;
+    return false;
+}
+
+struct queue *cpu_queue_open(struct pool *pool, struct monitor *monitor)
+{
+    static const struct queue_ops ops = {.submit = submit, .mark = mark, .after = after};
+    struct cpu_queue *cpu = malloc(sizeof *cpu);
+    struct cpu_panel *panel = cpu ? cpu_panel_open(pool) : NULL;
+    if (!panel) {
+        free(cpu);
+        return NULL;
+    }
+    *cpu = (struct cpu_queue){{&ops, monitor, .device = -1, .name = "team"}, pool, panel};
+    return &cpu->queue;
+}
+
+void cpu_queue_close(struct queue *queue)
+{
+    if (queue)
+        cpu_panel_close(((struct cpu_queue *)queue)->panel);
+    free(queue);
+}
+
+struct dispatch {
+    int devices;
+    device_task *task;
+    void *context;
+};
+
+static void run_own_devices(void *context, int member, int members)
+{
+    const struct dispatch *dispatch = context;
+    for (int d = member; d < dispatch->devices; d += members)
+        dispatch->task(dispatch->context, d);
+}
+
+void cpu_queue_for_each_device(const struct machine *machine, device_task *task, void *context)
+{
+    struct pool *pool = ((struct cpu_queue *)machine->cpu)->pool;
+    struct dispatch dispatch = {machine->devices, task, context};
+    pool_run(pool, (int)min64(machine->devices, pool_team_limit(pool)), run_own_devices, &dispatch);
+}

@@ -1,0 +1,36 @@
+/* The queues that an algorithm runs on. */
+#ifndef LUGE_DEVICE_MACHINE_H
+#define LUGE_DEVICE_MACHINE_H
+#include "base/settings.h"
+#include "device/queue.h"
+
+/* Staging lanes move data between the caller's memory and a device, and are served in this
+ * order. Operations on one lane start in order, but overlap. */
+enum lane { LANE_PANELS, LANE_OUT, LANE_IN, LANE_COUNT };
+
+struct device {
+    struct queue *compute;  /* the updates */
+    struct queue *panel;    /* the next panel, overtaking them */
+    struct queue *transfer; /* panels on their way to or from other devices */
+    struct queue *lane[LANE_COUNT];
+};
+
+typedef void device_task(void *context, int device);
+
+struct machine {
+    struct monitor *monitor;
+    int devices;
+    struct device device[MAX_DEVICES];
+    bool peers; /* every device can receive from every other directly */
+
+    /* Runs OP_FACTOR and OP_SWAP_ROWS on host memory before it returns. */
+    struct queue *cpu;
+
+    /* Runs a task per device, side by side, so that feeding many devices takes no longer than
+     * feeding one. Tasks must not wait for a lane: its threads may be the ones running them. */
+    void (*for_each_device)(const struct machine *, device_task *, void *context);
+};
+
+/* Waits for everything queued anywhere, and returns the monitor's status. */
+enum status machine_finish(const struct machine *);
+#endif

@@ -1,0 +1,33 @@
+/* What all queues of a machine share: whether anything has failed, and who is watching. */
+#ifndef LUGE_DEVICE_MONITOR_H
+#define LUGE_DEVICE_MONITOR_H
+#include "base/status.h"
+
+#include <stdatomic.h>
+
+struct monitor {
+    _Atomic(enum status) status;     /* the first failure; after it, operations are dropped */
+    char detail[STATUS_DETAIL_SIZE]; /* its cause; read it once the queues are idle */
+    atomic_bool committed;           /* something was written to the caller's arrays */
+    struct trace *trace;             /* null unless a timeline is wanted */
+
+    /* A profiler's named ranges on the calling thread. Null if the back end has none. */
+    void (*begin_range)(const char *name);
+    void (*end_range)(void);
+};
+
+__attribute__((format(printf, 3, 4))) void monitor_fail(struct monitor *, enum status,
+                                                        const char *format, ...);
+
+static inline void monitor_begin_range(const struct monitor *monitor, const char *name)
+{
+    if (monitor->begin_range)
+        monitor->begin_range(name);
+}
+
+static inline void monitor_end_range(const struct monitor *monitor)
+{
+    if (monitor->end_range)
+        monitor->end_range();
+}
+#endif

@@ -1,0 +1,207 @@
+#include "device/queue.h"
+
+#include "base/settings.h"
+#include "device/trace.h"
+
+const char *op_name(enum op_kind kind)
+{
+    static const char *const names[OP_KIND_COUNT] = {
+        [OP_UPLOAD] = "upload",
+        [OP_DOWNLOAD] = "download",
+        [OP_RECEIVE] = "receive",
+        [OP_COPY] = "copy",
+        [OP_FILL] = "fill",
+        [OP_FLIP_SIGNS] = "flip signs",
+        [OP_SWAP_ROWS] = "swap rows",
+        [OP_EXTRACT_ROWS] = "extract rows",
+        [OP_SOLVE] = "solve",
+        [OP_SUBTRACT_PRODUCT] = "gemm",
+        [OP_TRACK_PEAK] = "track peak",
+        [OP_FACTOR] = "factor",
+        [OP_STAMP] = "stamp",
+    };
+    return names[kind];
+}
+
+static void submit_unwatched(struct queue *queue, const struct op *op)
+{
+    if (queue->monitor->status == STATUS_OK)
+        queue->ops->submit(queue, op);
+}
+
+/* Shows whatever `submit` queues for the operation as one span to a timeline and a profiler. */
+static void submit_watched(struct queue *queue, const struct op *op,
+                           void (*submit)(struct queue *, const struct op *))
+{
+    if (view_is_empty(op->to))
+        return;
+    struct monitor *monitor = queue->monitor;
+    struct span *span =
+        queue->name ? trace_add(monitor->trace, queue->device, queue->name, op) : NULL;
+    monitor_begin_range(monitor, op_name(op->kind));
+    if (span)
+        submit_unwatched(queue, &(struct op){OP_STAMP, .result = &span->begin});
+    submit(queue, op);
+    if (span)
+        submit_unwatched(queue, &(struct op){OP_STAMP, .result = &span->end});
+    monitor_end_range(monitor);
+}
+
+void queue_submit(struct queue *queue, const struct op *op)
+{
+    submit_watched(queue, op, submit_unwatched);
+}
+
+struct fence queue_mark(struct queue *queue)
+{
+    return queue->ops->mark(queue);
+}
+
+void queue_after(struct queue *queue, struct fence fence)
+{
+    if (fence.queue && !queue->ops->after(queue, fence))
+        fence_wait(fence);
+}
+
+bool fence_passed(struct fence fence)
+{
+    return !fence.queue || fence.queue->ops->passed(fence);
+}
+
+enum status fence_wait(struct fence fence)
+{
+    if (!fence.queue)
+        return STATUS_OK;
+    fence.queue->ops->wait(fence);
+    return fence.queue->monitor->status;
+}
+
+enum status queue_finish(struct queue *queue)
+{
+    fence_wait(queue_mark(queue));
+    return queue->monitor->status;
+}
+
+static void submit_move(struct queue *queue, enum op_kind kind, struct view to, struct view from,
+                        enum part part)
+{
+    assert(to.rows == from.rows && to.cols == from.cols);
+    queue_submit(queue, &(struct op){kind, .to = to, .from = from, .part = part});
+}
+
+void queue_upload(struct queue *queue, struct view to, struct view from)
+{
+    submit_move(queue, OP_UPLOAD, to, from, PART_ALL);
+}
+
+void queue_download(struct queue *queue, struct view to, struct view from)
+{
+    submit_move(queue, OP_DOWNLOAD, to, from, PART_ALL);
+}
+
+void queue_scatter(struct queue *lane, struct view to, const int32_t *columns, struct view from)
+{
+    assert(to.rows == from.rows && !to.by_rows);
+    queue_submit(lane, &(struct op){OP_DOWNLOAD, .to = to, .from = from, .columns = columns});
+}
+
+void queue_receive(struct queue *queue, struct view to, struct view from)
+{
+    submit_move(queue, OP_RECEIVE, to, from, PART_ALL);
+}
+
+void queue_copy(struct queue *queue, struct view to, struct view from)
+{
+    submit_move(queue, OP_COPY, to, from, PART_ALL);
+}
+
+void queue_copy_upper(struct queue *queue, struct view to, struct view from)
+{
+    submit_move(queue, OP_COPY, to, from, PART_UPPER);
+}
+
+void queue_fill(struct queue *queue, struct view a, double diagonal)
+{
+    queue_submit(queue, &(struct op){OP_FILL, .to = a, .part = PART_ALL, .diagonal = diagonal});
+}
+
+void queue_clear_below_diagonal(struct queue *queue, struct view a)
+{
+    queue_submit(queue, &(struct op){OP_FILL, .to = a, .part = PART_BELOW_DIAGONAL});
+}
+
+void queue_flip_signs(struct queue *queue, struct view a, enum signs signs)
+{
+    if (signs == SIGNS_NEGATE || a.type->components == 2)
+        queue_submit(queue, &(struct op){OP_FLIP_SIGNS, .to = a, .signs = signs});
+}
+
+void queue_swap_rows(struct queue *queue, struct view a, struct swaps swaps)
+{
+    /* Back ends take at most MAX_BLOCK swaps at a time. */
+    const int64_t runs = ceil_div(swaps.count, MAX_BLOCK);
+    for (int64_t run = 0; run < runs; run++) {
+        const int64_t begin = MAX_BLOCK * (swaps.undo ? runs - 1 - run : run);
+        const struct swaps part = swaps_part(swaps, begin, min64(swaps.count, begin + MAX_BLOCK));
+        queue_submit(queue,
+                     &(struct op){OP_SWAP_ROWS, .to = view_from_row(a, begin), .swaps = part});
+    }
+}
+
+void queue_extract_rows(struct queue *queue, struct view rows, struct view a, struct swaps swaps)
+{
+    assert(rows.rows == swaps.count && rows.cols == a.cols && swaps.count <= MAX_BLOCK);
+    queue_submit(queue, &(struct op){OP_EXTRACT_ROWS, .to = rows, .from = a, .swaps = swaps});
+}
+
+static struct op solve_op(struct view b, struct view t, enum triangle triangle)
+{
+    return (struct op){OP_SOLVE, .to = b, .from = t, .triangle = triangle};
+}
+
+/* Leaves only small triangles to substitution; the rest of the work becomes GEMM. */
+/* NOLINTNEXTLINE(misc-no-recursion): halves the rows each time */
+static void submit_solve(struct queue *queue, const struct op *op)
+{
+    if (op->to.rows <= queue->solve_rows) {
+        submit_unwatched(queue, op);
+        return;
+    }
+    const struct halves h = triangle_halves(op->to, op->from, op->triangle, queue->solve_rows);
+    const struct op first = solve_op(h.b1, h.t11, op->triangle);
+    const struct op second = solve_op(h.b2, h.t22, op->triangle);
+    submit_solve(queue, &first);
+    submit_unwatched(queue,
+                     &(struct op){OP_SUBTRACT_PRODUCT, .to = h.b2, .from = h.t21, .by = h.b1});
+    submit_solve(queue, &second);
+}
+
+void queue_solve(struct queue *queue, struct view b, struct view t, enum triangle triangle)
+{
+    assert(t.rows == t.cols && t.rows == b.rows);
+    const struct op op = solve_op(b, t, triangle);
+    submit_watched(queue, &op, submit_solve);
+}
+
+void queue_solve_right(struct queue *queue, struct view b, struct view t, enum triangle triangle)
+{
+    queue_solve(queue, view_transposed(b), view_transposed(t), triangle_transposed(triangle));
+}
+
+void queue_subtract_product(struct queue *queue, struct view c, struct view a, struct view b)
+{
+    assert(c.rows == a.rows && a.cols == b.rows && b.cols == c.cols);
+    if (a.cols > 0)
+        queue_submit(queue, &(struct op){OP_SUBTRACT_PRODUCT, .to = c, .from = a, .by = b});
+}
+
+void queue_track_peak(struct queue *queue, double *peak, struct view a)
+{
+    queue_submit(queue, &(struct op){OP_TRACK_PEAK, .to = a, .result = peak});
+}
+
+void queue_factor(struct queue *queue, struct view a, struct swaps swaps, int32_t *first_zero)
+{
+    assert(!a.by_rows && a.cols <= a.rows && a.cols == swaps.count);
+    queue_submit(queue, &(struct op){OP_FACTOR, .to = a, .swaps = swaps, .first_zero = first_zero});
+}

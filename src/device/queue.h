@@ -1,0 +1,88 @@
+/* What an algorithm may ask of a device.
+ *
+ * Operations return at once and run in order within their queue; empty ones are dropped. So is
+ * everything after the machine's first failure, which lets algorithms run to their end unchecked.
+ * One thread at a time feeds a queue; any thread may use its fences. */
+#ifndef LUGE_DEVICE_QUEUE_H
+#define LUGE_DEVICE_QUEUE_H
+#include "device/monitor.h"
+#include "device/op.h"
+
+/* An event as a value, with nothing to create or destroy. The zero fence has always passed. */
+struct fence {
+    struct queue *queue;
+    uint64_t ticket;
+};
+
+struct queue_ops {
+    void (*submit)(struct queue *, const struct op *);
+    struct fence (*mark)(struct queue *);
+    /* False if the queue cannot wait for that kind of fence by itself. */
+    bool (*after)(struct queue *, struct fence);
+    bool (*passed)(struct fence);
+    void (*wait)(struct fence);
+};
+
+/* Back ends embed this as their first member. */
+struct queue {
+    const struct queue_ops *ops;
+    struct monitor *monitor;
+    int device;         /* -1 for the CPU */
+    const char *name;   /* its track in a timeline; null leaves it out */
+    int64_t solve_rows; /* the largest triangle that OP_SOLVE takes */
+};
+
+void queue_submit(struct queue *, const struct op *);
+
+/* Passes when everything queued so far is done. */
+struct fence queue_mark(struct queue *);
+
+/* Later operations wait for the fence. So does the calling thread, if the fence is a staging
+ * lane's and the queue is not one. */
+void queue_after(struct queue *, struct fence);
+
+bool fence_passed(struct fence);
+enum status fence_wait(struct fence);
+enum status queue_finish(struct queue *);
+
+/* Between a device and pinned host memory, both in one layout. A staging lane takes any host
+ * memory and any layouts. */
+void queue_upload(struct queue *, struct view to, struct view from);
+void queue_download(struct queue *, struct view to, struct view from);
+
+/* On a staging lane: column j of `from` lands in column columns[j] of `to`. */
+void queue_scatter(struct queue *lane, struct view to, const int32_t *columns, struct view from);
+
+/* From a peer device, in one layout. */
+void queue_receive(struct queue *, struct view to, struct view from);
+
+/* The rest work within the queue's device, on views of any layout. */
+
+void queue_copy(struct queue *, struct view to, struct view from);
+void queue_copy_upper(struct queue *, struct view to, struct view from);
+
+/* Zeros, but for the given value on the diagonal. */
+void queue_fill(struct queue *, struct view a, double diagonal);
+void queue_clear_below_diagonal(struct queue *, struct view a);
+
+void queue_flip_signs(struct queue *, struct view a, enum signs);
+void queue_swap_rows(struct queue *, struct view a, struct swaps);
+
+/* Swaps rows, then moves the first swaps.count of them to `rows` and leaves zeros: one pass. */
+void queue_extract_rows(struct queue *, struct view rows, struct view a, struct swaps);
+
+/* B := inv(T) B, and B := B inv(T). Always by substitution: multiplying by an inverted
+ * triangle is unstable on matrices that LAPACK handles. */
+void queue_solve(struct queue *, struct view b, struct view t, enum triangle);
+void queue_solve_right(struct queue *, struct view b, struct view t, enum triangle);
+
+/* C := C - A B */
+void queue_subtract_product(struct queue *, struct view c, struct view a, struct view b);
+
+/* Raises *peak, on the device, to the largest |re| + |im| in A. NaN beats everything. */
+void queue_track_peak(struct queue *, double *peak, struct view a);
+
+/* LU of a leaf, which has contiguous columns and is not wide. If *first_zero is 0 and a pivot is
+ * zero, it becomes that pivot's LAPACK index. */
+void queue_factor(struct queue *, struct view a, struct swaps, int32_t *first_zero);
+#endif

@@ -1,0 +1,136 @@
+#include "device/trace.h"
+
+#include "base/clock.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_TRACKS = 512, TRACK_NAME_SIZE = 24 };
+
+static const char ENDING[] = "\n]\n";
+
+struct event {
+    struct span span;
+    struct event *next;
+    const char *track;
+    int device;
+    enum op_kind kind;
+    int64_t rows, cols;
+};
+
+struct track {
+    int device;
+    char name[TRACK_NAME_SIZE];
+};
+
+struct trace {
+    FILE *file;
+    double start;
+    pthread_mutex_t lock; /* guards the list */
+    struct event *first, **end;
+    int tracks;
+    struct track track[MAX_TRACKS];
+};
+
+struct trace *trace_open(const char *path)
+{
+    struct trace *trace = calloc(1, sizeof *trace);
+    FILE *file = trace ? fopen(path, "we") : NULL;
+    if (!file) {
+        free(trace);
+        return NULL;
+    }
+    trace->file = file;
+    trace->start = clock_seconds();
+    trace->end = &trace->first;
+    pthread_mutex_init(&trace->lock, NULL);
+    fputs("[{\"ph\":\"M\",\"pid\":0,\"name\":\"process_name\",\"args\":{\"name\":\"CPU\"}}", file);
+    return trace;
+}
+
+void trace_close(struct trace *trace)
+{
+    if (!trace)
+        return;
+    trace_flush(trace);
+    fclose(trace->file);
+    pthread_mutex_destroy(&trace->lock);
+    free(trace);
+}
+
+struct span *trace_add(struct trace *trace, int device, const char *track, const struct op *op)
+{
+    struct event *event = trace ? malloc(sizeof *event) : NULL;
+    if (!event)
+        return NULL;
+    *event = (struct event){.track = track,
+                            .device = device,
+                            .kind = op->kind,
+                            .rows = op->to.rows,
+                            .cols = op->to.cols};
+    pthread_mutex_lock(&trace->lock);
+    *trace->end = event;
+    trace->end = &event->next;
+    pthread_mutex_unlock(&trace->lock);
+    return &event->span;
+}
+
+/* The format's threads are our tracks, and its processes our devices, after the CPU. */
+static int track_number(struct trace *trace, const struct event *event)
+{
+    for (int number = 0; number < trace->tracks; number++)
+        if (trace->track[number].device == event->device &&
+            strcmp(trace->track[number].name, event->track) == 0)
+            return number + 1;
+    if (trace->tracks == MAX_TRACKS)
+        return 0;
+
+    struct track *track = &trace->track[trace->tracks++];
+    track->device = event->device;
+    snprintf(track->name, sizeof track->name, "%s", event->track);
+    if (event->device >= 0)
+        fprintf(trace->file,
+                ",\n{\"ph\":\"M\",\"pid\":%d,\"name\":\"process_name\",\"args\":{\"name\":\"device "
+                "%d\"}}",
+                event->device + 1, event->device);
+    fprintf(trace->file,
+            ",\n{\"ph\":\"M\",\"pid\":%d,\"tid\":%d,\"name\":\"thread_name\",\"args\":{\"name\":\"%"
+            "s\"}}",
+            event->device + 1, trace->tracks, track->name);
+    return trace->tracks;
+}
+
+/* Microseconds, printed from integers because the program's locale may have a decimal comma. */
+static void write_time(FILE *file, const char *key, double seconds)
+{
+    const int64_t nanoseconds = max64(0, (int64_t)(seconds * 1e9));
+    fprintf(file, "\"%s\":%" PRId64 ".%03" PRId64 ",", key, nanoseconds / 1000, nanoseconds % 1000);
+}
+
+static void write_event(struct trace *trace, const struct event *event)
+{
+    const int track = track_number(trace, event);
+    fprintf(trace->file, ",\n{\"ph\":\"X\",\"pid\":%d,\"tid\":%d,\"name\":\"%s\",",
+            event->device + 1, track, op_name(event->kind));
+    write_time(trace->file, "ts", event->span.begin - trace->start);
+    write_time(trace->file, "dur", event->span.end - event->span.begin);
+    fprintf(trace->file, "\"args\":{\"rows\":%" PRId64 ",\"cols\":%" PRId64 "}}", event->rows,
+            event->cols);
+}
+
+bool trace_flush(struct trace *trace)
+{
+    while (trace->first) {
+        struct event *event = trace->first;
+        trace->first = event->next;
+        if (event->span.end > 0)
+            write_event(trace, event);
+        free(event);
+    }
+    trace->end = &trace->first;
+    fputs(ENDING, trace->file);
+    return fflush(trace->file) == 0 && fseek(trace->file, -(long)strlen(ENDING), SEEK_CUR) == 0;
+}

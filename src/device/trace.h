@@ -1,0 +1,22 @@
+/* A timeline of operations, written in the JSON trace event format that Perfetto opens. */
+#ifndef LUGE_DEVICE_TRACE_H
+#define LUGE_DEVICE_TRACE_H
+#include "device/op.h"
+
+struct trace;
+
+struct span {
+    double begin, end; /* clock_seconds(); a span that never ended is left out */
+};
+
+/* Replaces the file. Null, with errno set, if it cannot be written. */
+struct trace *trace_open(const char *path);
+void trace_close(struct trace *);
+
+/* A span for the caller to fill in before the next flush. Any thread may call; `track` must stay
+ * valid until that flush. Null if there is no trace, or no memory. */
+struct span *trace_add(struct trace *, int device, const char *track, const struct op *);
+
+/* Appends the spans added so far, leaving a complete file. False, with errno set, on failure. */
+bool trace_flush(struct trace *);
+#endif

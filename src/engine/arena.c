@@ -1,0 +1,64 @@
+#include "engine/arena.h"
+
+static void release_on(struct arenas *arenas, int device)
+{
+    arenas->backend->ops->release(arenas->backend, device, arenas->device[device].memory);
+    arenas->device[device] = (struct arena){0};
+}
+
+static void release_pinned(struct arenas *arenas)
+{
+    arenas->backend->ops->release_pinned(arenas->backend, arenas->pinned.memory);
+    arenas->pinned = (struct arena){0};
+}
+
+int64_t arenas_allowance(struct arenas *arenas, int device, struct memory_cap cap)
+{
+    struct backend *backend = arenas->backend;
+    const struct device_facts *facts = &backend->facts[device];
+    int64_t limit = facts->total_bytes;
+    if (cap.bytes > 0)
+        limit = min64(limit, cap.bytes);
+    if (cap.fraction > 0)
+        limit = (int64_t)(cap.fraction * (double)facts->total_bytes);
+    if (arenas->device[device].bytes > limit)
+        release_on(arenas, device);
+
+    int64_t room = backend->ops->available_bytes(backend, device), sharers = 1;
+    for (int other = 0; other < backend->devices; other++) {
+        if (backend->facts[other].card == facts->card) {
+            room += arenas->device[other].bytes;
+            sharers += other != device;
+        }
+    }
+    return min64(limit, room / sharers);
+}
+
+char *arenas_reserve(struct arenas *arenas, int device, int64_t bytes)
+{
+    struct arena *arena = &arenas->device[device];
+    if (arena->bytes < bytes) {
+        release_on(arenas, device);
+        arena->memory = arenas->backend->ops->allocate(arenas->backend, device, bytes);
+        arena->bytes = arena->memory ? bytes : 0;
+    }
+    return arena->memory;
+}
+
+char *arenas_reserve_pinned(struct arenas *arenas, int64_t bytes)
+{
+    struct arena *arena = &arenas->pinned;
+    if (arena->bytes < bytes) {
+        release_pinned(arenas);
+        arena->memory = arenas->backend->ops->allocate_pinned(arenas->backend, bytes);
+        arena->bytes = arena->memory ? bytes : 0;
+    }
+    return arena->memory;
+}
+
+void arenas_release(struct arenas *arenas)
+{
+    for (int d = 0; d < arenas->backend->devices; d++)
+        release_on(arenas, d);
+    release_pinned(arenas);
+}

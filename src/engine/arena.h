@@ -1,0 +1,26 @@
+/* The one allocation on each device, and the one in pinned memory, that calls are laid out in.
+ * They are kept from call to call, since allocating costs as much as a mid-sized call. */
+#ifndef LUGE_ENGINE_ARENA_H
+#define LUGE_ENGINE_ARENA_H
+#include "device/backend.h"
+
+struct arena {
+    char *memory;
+    int64_t bytes;
+};
+
+struct arenas {
+    struct backend *backend;
+    struct arena device[MAX_DEVICES], pinned;
+};
+
+/* What a call may take on a device: its share of the card's room, within the cap. Frees the
+ * device's arena if that alone is over the cap. */
+int64_t arenas_allowance(struct arenas *, int device, struct memory_cap);
+
+/* At least that many bytes, or null. Earlier contents are lost. */
+char *arenas_reserve(struct arenas *, int device, int64_t bytes);
+char *arenas_reserve_pinned(struct arenas *, int64_t bytes);
+
+void arenas_release(struct arenas *);
+#endif

@@ -1,0 +1,138 @@
+#include "engine/node.h"
+
+#include "config.h"
+#include "cuda/backend.h"
+#include "device/cpu_queue.h"
+#include "host/backend.h"
+
+#include <string.h>
+
+/* More threads than this only make a panel's meetings longer; more devices need more to stage. */
+enum { USEFUL_THREADS = 32, THREADS_PER_DEVICE = 8 };
+
+static bool is_open_for(const struct node *node, const struct settings *settings)
+{
+    const struct device_list *open = &node->list, *asked = &settings->devices;
+    const size_t ordinals = asked->kind == DEVICES_CUDA ? (size_t)asked->count : 0;
+    return node->backend && node->threads_asked == settings->threads && open->kind == asked->kind &&
+           (asked->kind == DEVICES_AUTO || open->count == asked->count) &&
+           memcmp(open->ordinal, asked->ordinal, ordinals * sizeof(int)) == 0;
+}
+
+static struct backend *open_backend(struct monitor *monitor, const struct device_list *list)
+{
+    if (list->kind == DEVICES_HOST)
+        return host_backend_open(monitor, list->count);
+#ifdef LUGE_WITH_CUDA
+    return cuda_backend_open(monitor, list);
+#else
+    monitor_fail(monitor, STATUS_NO_DEVICE, "this luge was built without CUDA");
+    return NULL;
+#endif
+}
+
+int node_threads(const struct node *node, const struct settings *settings)
+{
+    if (settings->threads > 0 || !node->topology)
+        return (int)settings->threads;
+    const int devices = node->backend ? node->backend->devices : 0;
+    return (int)min64(topology_cores(node->topology),
+                      max64(USEFUL_THREADS, (int64_t)THREADS_PER_DEVICE * devices));
+}
+
+static void open_threads(struct node *node, const struct settings *settings)
+{
+    /* The driver does no staging, so even a team of one needs a worker. */
+    const int team = node_threads(node, settings);
+    node->pool = pool_open(node->topology, (int)max64(2, team), team);
+    if (!node->pool) {
+        monitor_fail(&node->monitor, STATUS_NO_THREADS, "cannot start %d threads", team);
+        return;
+    }
+    node->cpu = cpu_queue_open(node->pool, &node->monitor);
+    if (!node->cpu)
+        monitor_fail(&node->monitor, STATUS_NO_MEMORY, "out of host memory");
+    node->staging = staging_open(node->backend, node->pool, node->topology);
+}
+
+static struct queue *open_queue(struct backend *backend, int d, enum urgency urgency,
+                                const char *name)
+{
+    struct queue *queue = backend->ops->open_queue(backend, d, urgency);
+    if (queue)
+        queue->name = name;
+    return queue;
+}
+
+static void open_queues(struct node *node, int d)
+{
+    struct device *device = &node->device[d];
+    device->compute = open_queue(node->backend, d, URGENCY_BULK, "compute");
+    device->panel = open_queue(node->backend, d, URGENCY_CRITICAL, "panel");
+    device->transfer = open_queue(node->backend, d, URGENCY_CRITICAL, "transfer");
+    for (int lane = 0; lane < LANE_COUNT; lane++)
+        device->lane[lane] = staging_lane(node->staging, d, (enum lane)lane);
+}
+
+bool node_open(struct node *node, const struct settings *settings)
+{
+    struct monitor *monitor = &node->monitor;
+    const bool reusable = is_open_for(node, settings);
+    if (!reusable)
+        node_close(node);
+    monitor->status = STATUS_OK;
+    monitor->committed = false;
+    monitor->detail[0] = '\0';
+    if (reusable)
+        return true;
+
+    node->list = settings->devices;
+    node->threads_asked = settings->threads;
+    if (!node->topology)
+        node->topology = topology_open();
+    if (node->topology)
+        node->backend = open_backend(monitor, &settings->devices);
+    else
+        monitor_fail(monitor, STATUS_NO_THREADS, "hwloc cannot describe this machine");
+    if (node->backend) {
+        node->arenas.backend = node->backend;
+        open_threads(node, settings);
+        for (int d = 0; d < node->backend->devices && monitor->status == STATUS_OK; d++)
+            open_queues(node, d);
+    }
+    if (monitor->status != STATUS_OK)
+        node_close(node);
+    return node->backend != NULL;
+}
+
+void node_close(struct node *node)
+{
+    if (!node->backend)
+        return;
+    pool_close(node->pool);
+    cpu_queue_close(node->cpu);
+    staging_close(node->staging);
+    arenas_release(&node->arenas);
+    node->backend->ops->close(node->backend);
+    node->backend = NULL;
+    node->pool = NULL;
+    node->cpu = NULL;
+    node->staging = NULL;
+}
+
+struct machine node_machine(struct node *node, const struct plan *plan,
+                            const struct settings *settings)
+{
+    struct machine machine = {&node->monitor, plan->devices, .peers = true, .cpu = node->cpu,
+                              .for_each_device = cpu_queue_for_each_device};
+    for (int d = 0; d < plan->devices; d++) {
+        machine.device[d] = node->device[plan->device[d]];
+        for (int other = 0; other < d; other++) {
+            const int one = plan->device[d], two = plan->device[other];
+            machine.peers = machine.peers && !settings->avoids_peers &&
+                            node->backend->facts[one].reads[two] &&
+                            node->backend->facts[two].reads[one];
+        }
+    }
+    return machine;
+}

@@ -1,0 +1,33 @@
+/* The open devices, with the threads and memory that serve them. Only the driver thread uses it. */
+#ifndef LUGE_ENGINE_NODE_H
+#define LUGE_ENGINE_NODE_H
+#include "engine/arena.h"
+#include "matrix/staging.h"
+#include "plan/plan.h"
+
+struct node {
+    struct monitor monitor;
+    struct topology *topology; /* outlives the rest */
+
+    struct device_list list; /* what was asked for */
+    int64_t threads_asked;
+
+    struct backend *backend; /* null while the node is closed */
+    struct pool *pool;
+    struct queue *cpu;
+    struct staging *staging;
+    struct device device[MAX_DEVICES];
+    struct arenas arenas;
+};
+
+/* Opens a zeroed or closed node, or reopens one that the settings do not match. Clears the
+ * monitor, and leaves any failure there. */
+bool node_open(struct node *, const struct settings *);
+void node_close(struct node *);
+
+/* How many threads factor a panel; 0 if the node never got as far as knowing. */
+int node_threads(const struct node *, const struct settings *);
+
+/* The plan's devices, in its order. */
+struct machine node_machine(struct node *, const struct plan *, const struct settings *);
+#endif

@@ -1,0 +1,28 @@
+/* A queue that keeps its operations and waits for later. */
+#ifndef LUGE_HOST_BACKLOG_H
+#define LUGE_HOST_BACKLOG_H
+#include "device/queue.h"
+
+struct entry {
+    struct entry *next;
+    struct fence awaited; /* if set, the entry is a wait and not an operation */
+    struct op op;
+};
+
+/* Tickets count entries. */
+struct backlog {
+    struct queue queue;
+    struct entry *first, *last;
+    uint64_t added, done;
+};
+
+/* Null if out of memory, which fails the monitor. */
+struct entry *backlog_add(struct backlog *, struct entry);
+void backlog_remove_first(struct backlog *);
+
+/* The fence is a backlog's, or zero. */
+bool backlog_passed(struct fence);
+
+/* Drops leading waits that have passed. True if an operation is then first. */
+bool backlog_is_ready(struct backlog *);
+#endif

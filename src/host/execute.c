@@ -1,0 +1,96 @@
+#include "host/execute.h"
+
+#include "base/clock.h"
+#include "cpu/dense.h"
+
+#include <complex.h>
+#include <math.h>
+
+static void copy(struct view to, struct view from, enum part part)
+{
+    if (part == PART_ALL) {
+        dense_copy(to, from);
+        return;
+    }
+    for (int64_t j = 0; j < to.cols; j++) {
+        const int64_t rows = min64(to.rows, j + 1);
+        dense_copy(view_rows(view_cols(to, j, j + 1), 0, rows),
+                   view_rows(view_cols(from, j, j + 1), 0, rows));
+    }
+}
+
+static void fill(struct view a, enum part part, double diagonal)
+{
+    for (int64_t i = 0; i < a.rows; i++)
+        for (int64_t j = 0; j < a.cols; j++)
+            if (part_holds(part, i, j))
+                scalar_store(a.type, view_at(a, i, j), i == j ? diagonal : 0);
+}
+
+static void flip_signs(struct view a, enum signs signs)
+{
+    for (int64_t i = 0; i < a.rows; i++) {
+        for (int64_t j = 0; j < a.cols; j++) {
+            const double complex x = scalar_load(a.type, view_at(a, i, j));
+            scalar_store(a.type, view_at(a, i, j), signs == SIGNS_NEGATE ? -x : conj(x));
+        }
+    }
+}
+
+static void extract_rows(struct view rows, struct view a, struct swaps swaps)
+{
+    dense_swap_rows(a, swaps);
+    dense_copy(rows, view_rows(a, 0, swaps.count));
+    fill(view_rows(a, 0, swaps.count), PART_ALL, 0);
+}
+
+static void track_peak(double *peak, struct view a)
+{
+    for (int64_t i = 0; i < a.rows; i++) {
+        for (int64_t j = 0; j < a.cols; j++) {
+            const double complex x = scalar_load(a.type, view_at(a, i, j));
+            const double magnitude = fabs(creal(x)) + fabs(cimag(x));
+            if (magnitude > *peak || isnan(magnitude))
+                *peak = magnitude;
+        }
+    }
+}
+
+void host_execute(const struct op *op)
+{
+    switch (op->kind) {
+    case OP_UPLOAD:
+    case OP_DOWNLOAD:
+    case OP_RECEIVE:
+        assert(op->to.by_rows == op->from.by_rows); /* a copy engine cannot transpose */
+        dense_copy(op->to, op->from);
+        break;
+    case OP_COPY:
+        copy(op->to, op->from, op->part);
+        break;
+    case OP_FILL:
+        fill(op->to, op->part, op->diagonal);
+        break;
+    case OP_FLIP_SIGNS:
+        flip_signs(op->to, op->signs);
+        break;
+    case OP_SWAP_ROWS:
+        dense_swap_rows(op->to, op->swaps);
+        break;
+    case OP_EXTRACT_ROWS:
+        extract_rows(op->to, op->from, op->swaps);
+        break;
+    case OP_SOLVE:
+        dense_solve(op->to, op->from, op->triangle);
+        break;
+    case OP_SUBTRACT_PRODUCT:
+        dense_subtract_product(op->to, op->from, op->by);
+        break;
+    case OP_TRACK_PEAK:
+        track_peak(op->result, op->to);
+        break;
+    default:
+        assert(op->kind == OP_STAMP);
+        *op->result = clock_seconds();
+    }
+}

@@ -1,0 +1,124 @@
+/* One step, with the factored panel [A01; LU11; L21] and the swapped block row [A10 A11 A12]:
+ *
+ *   G := [A01 inv(U11); -inv(U11); L21]
+ *   R := inv(L11) [A10 I A12]
+ *   A := (A with that block row and column zeroed) - G R
+ *
+ * so a single GEMM eliminates above and below, and forms the new block row and column too. */
+#include "linalg/gauss_jordan.h"
+
+#include "linalg/elimination.h"
+#include "linalg/factor_panel.h"
+#include "linalg/permutation.h"
+
+/* One sweep is accurate while no entry of inv(L) exceeds this many times n. */
+static const double INVERSE_L_LIMIT = 10;
+
+static bool has_factors(const struct sweep *sweep)
+{
+    return *(const enum sweep_start *)sweep->options == FROM_FACTORS;
+}
+
+static void prepare(const struct sweep *sweep, const struct step *step)
+{
+    queue_fill(step_panel_queue(sweep, step), cyclic_block(&sweep->target->at, step->k), 0);
+    if (!has_factors(sweep))
+        factor_panel(sweep, step);
+    divide_panel_by_u(sweep, step);
+}
+
+static void form_r(const struct sweep *sweep, const struct step *step, int d, struct range blocks)
+{
+    struct queue *queue = sweep_compute(sweep, d);
+    const struct view r = row_block_of(step, d, blocks);
+    const struct view lower =
+        view_from_row(cyclic_share(&sweep->target->at, d, blocks), step->diagonal.begin);
+
+    if (!has_factors(sweep) && sweep->work->plan->merges_update) {
+        queue_extract_rows(queue, r, lower, step_swaps(sweep, step, d));
+    } else {
+        if (!has_factors(sweep))
+            queue_swap_rows(queue, lower, step_swaps(sweep, step, d));
+        take_row_block(sweep, step, d, blocks);
+    }
+    if (step_is_among(step, d, blocks))
+        queue_fill(queue, row_block_of(step, d, range_of_one(step->k)), 1);
+    queue_solve(queue, r, saved_diagonal(sweep, step, d), UNIT_LOWER);
+
+    /* Up to the diagonal, R is a block row of inv(L). */
+    queue_track_peak(queue, sweep->work->device_peak[d],
+                     row_block_of(step, d, range_before(blocks, step->k + 1)));
+}
+
+static void eliminate(const struct sweep *sweep, const struct step *step, int d,
+                      struct range blocks)
+{
+    const struct view a = cyclic_share(&sweep->target->at, d, blocks),
+                      g = step_panel(sweep, step, d);
+    form_r(sweep, step, d, blocks);
+
+    /* Unmerged, the rows above, beside and below the diagonal block get a GEMM each. */
+    const bool merged = sweep->work->plan->merges_update;
+    const int64_t cut[] = {0, merged ? 0 : step->diagonal.begin, merged ? 0 : step->diagonal.end,
+                           a.rows};
+    for (int part = 0; part < 3; part++)
+        queue_subtract_product(sweep_compute(sweep, d), view_rows(a, cut[part], cut[part + 1]),
+                               view_rows(g, cut[part], cut[part + 1]),
+                               row_block_of(step, d, blocks));
+}
+
+static void update(const struct sweep *sweep, const struct step *step, int d, struct range blocks)
+{
+    /* LU has already eliminated below the diagonal in the columns to the right. */
+    const int64_t split = has_factors(sweep) ? step->k + 1 : blocks.end;
+    eliminate(sweep, step, d, range_before(blocks, split));
+    eliminate_upwards(sweep, step, d, range_from(blocks, split));
+}
+
+static struct view as_view(double *number)
+{
+    return view_of(&scalars[PRECISION_D], number, 1, 1, 1);
+}
+
+static bool stayed_accurate(const struct workspace *work)
+{
+    const struct machine *machine = work->machine;
+    bool accurate = true;
+    for (int d = 0; d < machine->devices; d++) {
+        struct queue *queue = machine->device[d].compute;
+        work->peak[d] = 0;
+        queue_download(queue, as_view(&work->peak[d]), as_view(work->device_peak[d]));
+        queue_finish(queue);
+        accurate = accurate && work->peak[d] <= INVERSE_L_LIMIT * (double)work->order;
+    }
+    return accurate;
+}
+
+bool gauss_jordan_invert(struct workspace *work, enum sweep_start start)
+{
+    const struct machine *machine = work->machine;
+    const struct range all = cyclic_slab(&work->a.at, 0);
+    assert(matrix_is_in_core(&work->a));
+
+    for (int d = 0; d < machine->devices; d++)
+        queue_fill(machine->device[d].compute, as_view(work->device_peak[d]), 0);
+    matrix_load_all(&work->a, all);
+    sweep_run(&(struct sweep){
+        .work = work,
+        .target = &work->a,
+        .slab = all,
+        .steps = all,
+        .rows = ROWS_SAVED,
+        .stops_at_zero_pivot = true,
+        .options = &start,
+        .prepare = prepare,
+        .update = update,
+    });
+    if (work->first_zero != 0)
+        return true;
+    if (!stayed_accurate(work))
+        return false;
+    if (machine->monitor->status == STATUS_OK)
+        store_inverse(work);
+    return true;
+}

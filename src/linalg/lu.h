@@ -1,0 +1,9 @@
+/* P A = L U with partial pivoting, for any shape. */
+#ifndef LUGE_LINALG_LU_H
+#define LUGE_LINALG_LU_H
+#include "matrix/workspace.h"
+
+/* Sets the workspace's pivots and first_zero, and stores the factors. If A is in core, it may
+ * return with work still queued, and the devices go on holding the factors. */
+void lu_factor(struct workspace *);
+#endif

@@ -1,0 +1,78 @@
+#include "linalg/routines.h"
+
+#include "linalg/gauss_jordan.h"
+#include "linalg/invert.h"
+#include "linalg/lu.h"
+#include "linalg/solve.h"
+
+static bool can_use_factors(const struct workspace *work)
+{
+    return work->first_zero == 0 && work->machine->monitor->status == STATUS_OK;
+}
+
+/* The next algorithm starts afresh from the caller's arrays. */
+static void clear_devices(struct workspace *work)
+{
+    machine_finish(work->machine);
+    matrix_forget(&work->a);
+}
+
+static struct method factor_and_solve(struct workspace *work, bool b_is_identity)
+{
+    const bool has_b = work->b.home.cols > 0, has_own_room = !work->plan->layout.b_replaces_a;
+    if (has_b && has_own_room && !b_is_identity) { /* B travels while A is being factored */
+        matrix_load_all(&work->a, cyclic_slab(&work->a.at, 0));
+        matrix_load_all(&work->b, cyclic_slab(&work->b.at, 0));
+    }
+    lu_factor(work);
+    if (!has_own_room)
+        clear_devices(work);
+    if (!has_b || !can_use_factors(work))
+        return (struct method){.name = "lu"};
+    if (b_is_identity)
+        solve_for_identity(work);
+    else
+        solve_from_factors(work, TRANSPOSE_NONE);
+    return (struct method){.name = b_is_identity ? "lu-identity" : "lu-solve"};
+}
+
+/* One sweep can only be tried if the caller's array stays intact to fall back on. */
+static struct method invert(struct workspace *work, enum sweep_start start)
+{
+    struct method method = {.name = "two-sweeps"};
+    if (matrix_is_in_core(&work->a)) {
+        if (gauss_jordan_invert(work, start))
+            return (struct method){.name = start == FROM_MATRIX ? "gauss-jordan" : "one-sweep"};
+        method.guard = "large-inverse-l";
+        clear_devices(work);
+    }
+    if (start == FROM_MATRIX) {
+        lu_factor(work);
+        machine_finish(work->machine);
+    }
+    if (can_use_factors(work))
+        invert_in_two_sweeps(work);
+    return method;
+}
+
+static struct method start(struct workspace *work, const struct call *call, bool b_is_identity)
+{
+    switch (call->routine) {
+    case ROUTINE_GETRS:
+        solve_from_factors(work, call->transposition);
+        return (struct method){.name = "solve"};
+    case ROUTINE_GETRI:
+        return invert(work, FROM_FACTORS);
+    case ROUTINE_GEINV:
+        return invert(work, FROM_MATRIX);
+    default:
+        return factor_and_solve(work, b_is_identity);
+    }
+}
+
+struct method routine_run(struct workspace *work, const struct call *call, bool b_is_identity)
+{
+    const struct method method = start(work, call, b_is_identity);
+    machine_finish(work->machine);
+    return method;
+}

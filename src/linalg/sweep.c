@@ -1,0 +1,144 @@
+#include "linalg/sweep.h"
+
+static struct step begin_step(const struct sweep *sweep, int64_t index)
+{
+    struct workspace *work = sweep->work;
+    const int64_t k = sweep->backward ? sweep->steps.end - 1 - index : sweep->steps.begin + index;
+    const struct range columns = cyclic_columns(&work->a.at, k);
+    return (struct step){
+        .k = k,
+        .diagonal = range_before(columns, work->order),
+        .cols = range_length(columns),
+        .origin = cyclic_owner(&work->a.at, k),
+        .streamed = !matrix_holds(&work->a, k),
+        .panel = &work->panel[work->panels_made++ % PANEL_BUFFERS],
+    };
+}
+
+static struct range rows_in_matrix(const struct sweep *sweep, const struct step *step)
+{
+    return (struct range){sweep->rows == ROWS_DOWN ? step->diagonal.begin : 0,
+                          sweep->rows == ROWS_UP ? step->diagonal.end : sweep->work->a.home.rows};
+}
+
+/* Devices beyond the slab's last block have no columns, and need no panel. */
+static int receivers(const struct sweep *sweep)
+{
+    return (int)min64(sweep->work->machine->devices, range_length(sweep->slab));
+}
+
+/* Starts the block column towards the origin's panel buffer, behind the updates queued so far. */
+static void fetch_panel(const struct sweep *sweep, const struct step *step)
+{
+    struct matrix *a = &sweep->work->a;
+    const struct device *origin = &sweep->work->machine->device[step->origin];
+    const struct range rows = rows_in_matrix(sweep, step);
+    const struct view to = view_rows(step_panel(sweep, step, step->origin), rows.begin, rows.end);
+    struct queue *queue = step->streamed ? origin->lane[LANE_PANELS] : origin->panel;
+
+    panel_await_vacancy(step->panel, step->origin, queue);
+    if (step->streamed) {
+        matrix_read(a, step->origin, to, rows, step->k);
+    } else {
+        matrix_await(a, range_of_one(step->k));
+        queue_after(queue, queue_mark(origin->compute));
+        queue_copy(queue, to, view_rows(cyclic_block(&a->at, step->k), rows.begin, rows.end));
+    }
+    step->panel->arrived[step->origin] = queue_mark(queue);
+    if (sweep->fetch)
+        sweep->fetch(sweep, step);
+}
+
+static void share_panel(const struct sweep *sweep, const struct step *step)
+{
+    struct workspace *work = sweep->work;
+    struct queue *queue = step_panel_queue(sweep, step);
+    queue_after(queue, step->panel->arrived[step->origin]);
+    if (sweep->prepare)
+        sweep->prepare(sweep, step);
+    step->panel->arrived[step->origin] = step->panel->applied[step->origin] = queue_mark(queue);
+
+    struct range rows = rows_in_matrix(sweep, step);
+    if (sweep->rows == ROWS_SAVED)
+        rows.end += step->cols;
+    const struct route route = {step->origin, receivers(sweep), sweep->backward};
+    panel_broadcast(step->panel, work->machine, &work->relay, route, rows, step->cols);
+}
+
+static void apply_panel(const struct sweep *sweep, const struct step *step, int d,
+                        struct range blocks)
+{
+    if (cyclic_share(&sweep->target->at, d, blocks).cols == 0)
+        return;
+    queue_after(sweep_compute(sweep, d), step->panel->arrived[d]);
+    sweep->update(sweep, step, d, blocks);
+}
+
+struct remainder {
+    const struct sweep *sweep;
+    const struct step *step;
+    int64_t done; /* the block that was updated ahead of the rest, or -1 */
+};
+
+static void apply_to_remainder(void *context, int d)
+{
+    const struct remainder *rest = context;
+    const struct sweep *sweep = rest->sweep;
+    if (d >= receivers(sweep))
+        return;
+    struct queue *compute = sweep_compute(sweep, d);
+    queue_after(compute, rest->step->panel->arrived[d]);
+    if (rest->done >= 0 && cyclic_owner(&sweep->target->at, rest->done) == d) {
+        apply_panel(sweep, rest->step, d, range_before(sweep->slab, rest->done));
+        apply_panel(sweep, rest->step, d, range_from(sweep->slab, rest->done + 1));
+    } else {
+        apply_panel(sweep, rest->step, d, sweep->slab);
+    }
+    rest->step->panel->applied[d] = queue_mark(compute);
+}
+
+static bool must_stop(const struct sweep *sweep)
+{
+    const struct workspace *work = sweep->work;
+    return work->machine->monitor->status != STATUS_OK ||
+           (sweep->stops_at_zero_pivot && work->first_zero != 0);
+}
+
+void sweep_run(const struct sweep *sweep)
+{
+    struct workspace *work = sweep->work;
+    const int64_t count = range_length(sweep->steps);
+    if (count == 0)
+        return;
+    struct step step = begin_step(sweep, 0);
+    fetch_panel(sweep, &step);
+
+    for (int64_t index = 0; index < count; index++) {
+        /* The devices are still applying the previous panel while this one is made. */
+        share_panel(sweep, &step);
+        if (must_stop(sweep))
+            return;
+        if (index == 0)
+            matrix_await(sweep->target, sweep->slab);
+
+        const bool has_next = index + 1 < count;
+        const struct step next = has_next ? begin_step(sweep, index + 1) : step;
+        struct remainder rest = {sweep, &step, -1};
+        if (has_next && work->plan->look_ahead) {
+            /* The next panel's column is updated first, and leaves at once. */
+            if (sweep->target == &work->a && !next.streamed) {
+                apply_panel(sweep, &step, next.origin, range_of_one(next.k));
+                rest.done = next.k;
+            }
+            fetch_panel(sweep, &next);
+        }
+
+        work->machine->for_each_device(work->machine, apply_to_remainder, &rest);
+        if (sweep->retire)
+            sweep->retire(sweep, &step);
+
+        if (has_next && !work->plan->look_ahead)
+            fetch_panel(sweep, &next);
+        step = next;
+    }
+}

@@ -1,0 +1,241 @@
+#include "matrix/lane.h"
+
+#include "base/clock.h"
+#include "cpu/thread.h"
+
+#include <stdlib.h>
+
+/* A chunk this wide still moves whole cache lines when the device transposes it. */
+enum { MIN_CHUNK_COLS = 64 };
+
+/* Asking a GPU about a fence takes a lock that launches need too. */
+static const double POLL_SECONDS = 2e-5;
+static const double SPIN_SECONDS = 2e-4;
+
+/* With no chunks, it only holds back what follows until `awaited` passes. */
+struct transfer {
+    struct transfer *next;
+    struct staging_lane *lane;
+    struct fence awaited;
+    struct chunk whole;
+    int64_t chunk_rows, chunk_cols;
+    int64_t chunks, taken, finished;
+};
+
+/* Tickets count transfers. */
+struct staging_lane {
+    struct queue queue;
+    struct dock *dock;
+    struct transfer *oldest, *current, *last; /* `current` is the first not wholly taken */
+    struct fence last_awaited;
+    double next_poll;
+    uint64_t added;
+    _Atomic uint64_t done;
+};
+
+struct dock {
+    struct pool *pool;
+    int64_t chunk_bytes;
+    atomic_int untaken;   /* transfers, so that idle threads need no lock to see none */
+    pthread_mutex_t lock; /* guards the lanes' lists */
+    pthread_cond_t progress;
+    struct staging_lane lane[LANE_COUNT];
+};
+
+static void append(struct staging_lane *lane, struct transfer contents)
+{
+    struct transfer *transfer = malloc(sizeof *transfer);
+    if (!transfer) {
+        monitor_fail(lane->queue.monitor, STATUS_NO_MEMORY, "out of host memory");
+        return;
+    }
+    *transfer = contents;
+    transfer->lane = lane;
+    pthread_mutex_lock(&lane->dock->lock);
+    *(lane->oldest ? &lane->last->next : &lane->oldest) = transfer;
+    lane->last = transfer;
+    if (!lane->current)
+        lane->current = transfer;
+    lane->added++;
+    lane->dock->untaken++;
+    pthread_mutex_unlock(&lane->dock->lock);
+    pool_wake(lane->dock->pool);
+}
+
+static void submit(struct queue *queue, const struct op *op)
+{
+    struct staging_lane *lane = (struct staging_lane *)queue;
+    const bool up = op->kind == OP_UPLOAD;
+    struct chunk whole = {.kind = op->kind,
+                          .device = up ? op->to : op->from,
+                          .host = up ? op->from : op->to,
+                          .columns = op->columns};
+    if (whole.host.by_rows) {
+        whole.host = view_transposed(whole.host);
+        whole.device = view_transposed(whole.device);
+    }
+    const struct view a = whole.device;
+    const int64_t elements = lane->dock->chunk_bytes / (int64_t)a.type->size;
+    const int64_t rows = min64(a.rows, max64(1, elements / min64(a.cols, MIN_CHUNK_COLS)));
+    const int64_t cols = min64(a.cols, elements / rows);
+    append(lane, (struct transfer){.whole = whole,
+                                   .chunk_rows = rows,
+                                   .chunk_cols = cols,
+                                   .chunks = ceil_div(a.rows, rows) * ceil_div(a.cols, cols)});
+}
+
+static struct fence mark(struct queue *queue)
+{
+    return (struct fence){queue, ((struct staging_lane *)queue)->added};
+}
+
+static bool passed(struct fence fence)
+{
+    return ((struct staging_lane *)fence.queue)->done >= fence.ticket;
+}
+
+static bool after(struct queue *queue, struct fence fence)
+{
+    struct staging_lane *lane = (struct staging_lane *)queue;
+    const bool repeated =
+        fence.queue == lane->last_awaited.queue && fence.ticket <= lane->last_awaited.ticket;
+    if (!repeated && !fence_passed(fence)) {
+        append(lane, (struct transfer){.awaited = fence});
+        lane->last_awaited = fence;
+    }
+    return true;
+}
+
+static void wait_for(struct fence fence)
+{
+    if (passed(fence))
+        return;
+    const double patience = clock_seconds() + SPIN_SECONDS;
+    for (unsigned turns = 0; !passed(fence) && clock_seconds() < patience;)
+        thread_spin(&turns);
+
+    struct dock *dock = ((struct staging_lane *)fence.queue)->dock;
+    pthread_mutex_lock(&dock->lock);
+    while (!passed(fence))
+        pthread_cond_wait(&dock->progress, &dock->lock);
+    pthread_mutex_unlock(&dock->lock);
+}
+
+static void retire_finished(struct staging_lane *lane)
+{
+    const uint64_t before = lane->done;
+    while (lane->oldest != lane->current && lane->oldest->finished == lane->oldest->chunks) {
+        struct transfer *transfer = lane->oldest;
+        lane->oldest = transfer->next;
+        free(transfer);
+        lane->done++;
+    }
+    if (lane->done != before)
+        pthread_cond_broadcast(&lane->dock->progress);
+}
+
+static void advance(struct staging_lane *lane)
+{
+    lane->current = lane->current->next;
+    lane->dock->untaken--;
+}
+
+/* True if a transfer with chunks left is then current. */
+static bool skip_passed_waits(struct staging_lane *lane)
+{
+    while (lane->current && lane->current->chunks == 0) {
+        const double now = clock_seconds();
+        if (now < lane->next_poll)
+            return false;
+        if (!fence_passed(lane->current->awaited)) {
+            lane->next_poll = now + POLL_SECONDS;
+            return false;
+        }
+        advance(lane);
+        retire_finished(lane);
+        pool_wake(lane->dock->pool);
+    }
+    return lane->current != NULL;
+}
+
+static struct chunk cut_chunk(struct transfer *transfer)
+{
+    struct chunk chunk = transfer->whole;
+    const int64_t index = transfer->taken++,
+                  down = ceil_div(chunk.device.rows, transfer->chunk_rows);
+    const int64_t top = index % down * transfer->chunk_rows,
+                  left = index / down * transfer->chunk_cols;
+    const int64_t bottom = min64(chunk.device.rows, top + transfer->chunk_rows);
+    const int64_t right = min64(chunk.device.cols, left + transfer->chunk_cols);
+    chunk.transfer = transfer;
+    chunk.device = view_cols(view_rows(chunk.device, top, bottom), left, right);
+    chunk.host = view_rows(chunk.host, top, bottom);
+    if (chunk.columns)
+        chunk.columns += left;
+    else
+        chunk.host = view_cols(chunk.host, left, right);
+    return chunk;
+}
+
+enum chore_result dock_take(struct dock *dock, struct chunk *chunk)
+{
+    if (dock->untaken == 0)
+        return CHORE_NONE;
+    if (pthread_mutex_trylock(&dock->lock) != 0)
+        return CHORE_BLOCKED;
+    enum chore_result result = CHORE_BLOCKED;
+    for (int l = 0; l < LANE_COUNT && result != CHORE_DONE; l++) {
+        struct staging_lane *lane = &dock->lane[l];
+        if (skip_passed_waits(lane)) {
+            *chunk = cut_chunk(lane->current);
+            if (lane->current->taken == lane->current->chunks)
+                advance(lane);
+            result = CHORE_DONE;
+        }
+    }
+    pthread_mutex_unlock(&dock->lock);
+    return result;
+}
+
+void dock_give_back(struct dock *dock, const struct chunk *chunk)
+{
+    pthread_mutex_lock(&dock->lock);
+    chunk->transfer->finished++;
+    retire_finished(chunk->transfer->lane);
+    pthread_mutex_unlock(&dock->lock);
+}
+
+struct dock *dock_open(struct monitor *monitor, struct pool *pool, int device)
+{
+    static const struct queue_ops ops = {submit, mark, after, passed, wait_for};
+    struct dock *dock = calloc(1, sizeof *dock);
+    if (!dock)
+        return NULL;
+    dock->pool = pool;
+    pthread_mutex_init(&dock->lock, NULL);
+    pthread_cond_init(&dock->progress, NULL);
+    for (int l = 0; l < LANE_COUNT; l++) {
+        dock->lane[l].queue = (struct queue){&ops, monitor, .device = device};
+        dock->lane[l].dock = dock;
+    }
+    return dock;
+}
+
+void dock_close(struct dock *dock)
+{
+    if (!dock)
+        return;
+    pthread_cond_destroy(&dock->progress);
+    pthread_mutex_destroy(&dock->lock);
+    free(dock);
+}
+
+struct queue *dock_lane(struct dock *dock, enum lane lane)
+{
+    return &dock->lane[lane].queue;
+}
+
+void dock_set_chunk_bytes(struct dock *dock, int64_t bytes)
+{
+    dock->chunk_bytes = bytes;
+}

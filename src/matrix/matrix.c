@@ -1,0 +1,113 @@
+#include "matrix/matrix.h"
+
+#include <stdlib.h>
+
+struct slot {
+    bool taken;
+    int64_t block;
+    struct fence ready; /* the last load into it, or the last store out of it */
+};
+
+bool matrix_open(struct matrix *a)
+{
+    a->slot = calloc((size_t)a->at.slab_blocks + 1, sizeof *a->slot);
+    a->stored = calloc((size_t)cyclic_blocks(&a->at) + 1, sizeof *a->stored);
+    return a->slot && a->stored;
+}
+
+void matrix_close(struct matrix *a)
+{
+    free(a->slot);
+    free(a->stored);
+}
+
+static struct slot *slot_of(const struct matrix *a, int64_t j)
+{
+    return &a->slot[j % a->at.slab_blocks];
+}
+
+static const struct device *owner_of(const struct matrix *a, int64_t j)
+{
+    return &a->machine->device[cyclic_owner(&a->at, j)];
+}
+
+static struct view at_home(const struct matrix *a, struct range rows, int64_t j)
+{
+    const struct range columns = cyclic_columns(&a->at, j);
+    return view_cols(view_rows(a->home, rows.begin, rows.end), columns.begin, columns.end);
+}
+
+bool matrix_holds(const struct matrix *a, int64_t j)
+{
+    return a->at.slab_blocks > 0 && slot_of(a, j)->taken && slot_of(a, j)->block == j;
+}
+
+void matrix_claim(struct matrix *a, int64_t j)
+{
+    struct slot *slot = slot_of(a, j);
+    assert(!slot->taken);
+    slot->taken = true;
+    slot->block = j;
+}
+
+void matrix_load(struct matrix *a, int64_t j, int64_t rows)
+{
+    if (j < 0 || j >= cyclic_blocks(&a->at) || matrix_holds(a, j))
+        return;
+    matrix_claim(a, j);
+    const struct range top = {0, min64(rows, a->home.rows)};
+    struct queue *lane = owner_of(a, j)->lane[LANE_IN];
+    queue_after(lane, slot_of(a, j)->ready);
+    queue_after(lane, a->stored[j]);
+    queue_upload(lane, view_rows(cyclic_block(&a->at, j), 0, top.end), at_home(a, top, j));
+    slot_of(a, j)->ready = queue_mark(lane);
+}
+
+void matrix_load_all(struct matrix *a, struct range blocks)
+{
+    for (int64_t j = blocks.begin; j < blocks.end; j++)
+        matrix_load(a, j, a->home.rows);
+}
+
+void matrix_await(struct matrix *a, struct range blocks)
+{
+    for (int64_t j = blocks.begin; j < blocks.end; j++) {
+        if (matrix_holds(a, j)) {
+            fence_wait(slot_of(a, j)->ready);
+            slot_of(a, j)->ready = (struct fence){0};
+        }
+    }
+}
+
+void matrix_read(const struct matrix *a, int d, struct view to, struct range rows, int64_t j)
+{
+    struct queue *lane = a->machine->device[d].lane[LANE_PANELS];
+    queue_after(lane, a->stored[j]);
+    queue_upload(lane, to, at_home(a, rows, j));
+}
+
+void matrix_store(struct matrix *a, int64_t j, struct range rows, const int32_t *columns)
+{
+    const struct device *owner = owner_of(a, j);
+    struct queue *lane = owner->lane[LANE_OUT];
+    const struct view from = view_rows(cyclic_block(&a->at, j), rows.begin, rows.end);
+    queue_after(lane, queue_mark(owner->compute));
+    if (columns)
+        queue_scatter(lane, view_rows(a->home, rows.begin, rows.end),
+                      columns + cyclic_columns(&a->at, j).begin, from);
+    else
+        queue_download(lane, at_home(a, rows, j), from);
+    a->stored[j] = queue_mark(lane);
+}
+
+void matrix_evict(struct matrix *a, int64_t j)
+{
+    assert(matrix_holds(a, j));
+    *slot_of(a, j) = (struct slot){.ready = a->stored[j]};
+}
+
+void matrix_forget(struct matrix *a)
+{
+    for (int64_t s = 0; s < a->at.slab_blocks; s++)
+        a->slot[s] = (struct slot){0};
+}

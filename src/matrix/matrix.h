@@ -1,0 +1,50 @@
+/* One of the caller's matrices, and which of its blocks are on the devices. Loads and stores
+ * return at once, and wait for each other where they share memory. */
+#ifndef LUGE_MATRIX_MATRIX_H
+#define LUGE_MATRIX_MATRIX_H
+#include "device/machine.h"
+#include "matrix/cyclic.h"
+
+struct matrix {
+    const struct machine *machine;
+    struct view home; /* the caller's array */
+    struct cyclic at; /* slab_blocks is 0 if the matrix stays at home */
+    struct slot *slot;
+    struct fence *stored; /* per block: its last store */
+};
+
+/* The first three members are set. False if out of memory. */
+bool matrix_open(struct matrix *);
+void matrix_close(struct matrix *);
+
+static inline bool matrix_is_in_core(const struct matrix *a)
+{
+    return a->at.slab_blocks >= cyclic_blocks(&a->at);
+}
+
+/* Whether block j is on its device, or on its way there. */
+bool matrix_holds(const struct matrix *, int64_t j);
+
+/* Starts the first `rows` rows of block j on their way, unless it is held or does not exist. */
+void matrix_load(struct matrix *, int64_t j, int64_t rows);
+void matrix_load_all(struct matrix *, struct range blocks);
+
+/* Holds block j without loading it. */
+void matrix_claim(struct matrix *, int64_t j);
+
+/* Returns once the blocks' slots can be used. */
+void matrix_await(struct matrix *, struct range blocks);
+
+/* Copies rows of block j from home to device d on its LANE_PANELS, after the block's stores. */
+void matrix_read(const struct matrix *, int d, struct view to, struct range rows, int64_t j);
+
+/* Writes rows of block j home, once its owner's compute queue has done what it holds now. If
+ * `columns` is given, global column c goes to column columns[c]. */
+void matrix_store(struct matrix *, int64_t j, struct range rows, const int32_t *columns);
+
+/* Frees block j's slot for another block, after its stores. */
+void matrix_evict(struct matrix *, int64_t j);
+
+/* With the machine idle: what the devices hold no longer counts. */
+void matrix_forget(struct matrix *);
+#endif

@@ -1,0 +1,232 @@
+#include "matrix/staging.h"
+
+#include "base/clock.h"
+#include "cpu/dense.h"
+#include "device/trace.h"
+#include "matrix/lane.h"
+#include "plan/layout.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Threads share a few queues, as a GPU has only eight in hardware and further ones wait on each
+ * other. Order within the queue is what keeps its scratch memory from being reused too soon. */
+struct channel {
+    pthread_mutex_t lock; /* held while a chunk's operations are queued */
+    struct queue *queue;
+    char *scratch;
+};
+
+struct port {
+    struct dock *dock;
+    atomic_uint turn;
+    struct channel channel[STAGING_CHANNELS];
+};
+
+/* A pinned buffer, and the chunk that is passing through it. */
+struct tray {
+    char *pinned;
+    struct port *port; /* null while it is empty */
+    struct chunk chunk;
+    struct fence moved;
+};
+
+/* A worker fills or empties one tray while the link is busy with the other. */
+struct porter {
+    struct tray tray[2];
+    int next;
+    int order[MAX_DEVICES]; /* its own device, then others on its NUMA node, then the rest */
+    char name[16];
+};
+
+struct staging {
+    struct backend *backend;
+    const struct topology *topology;
+    int threads;
+    struct port port[MAX_DEVICES];
+    struct porter porter[];
+};
+
+static struct view packed(const struct tray *tray, char *memory)
+{
+    const struct view shape = tray->chunk.device;
+    return view_of(shape.type, memory, shape.rows, shape.cols, shape.rows);
+}
+
+static void copy_on_host(struct monitor *monitor, const struct porter *porter,
+                         const struct tray *tray)
+{
+    const struct chunk *chunk = &tray->chunk;
+    const struct view pinned = packed(tray, tray->pinned);
+    if (monitor->status != STATUS_OK)
+        return;
+    const double begin = clock_seconds();
+    if (chunk->kind == OP_UPLOAD) {
+        dense_copy(pinned, chunk->host);
+    } else {
+        monitor->committed = true;
+        for (int64_t j = 0; j < pinned.cols; j++) {
+            const int64_t col = chunk->columns ? chunk->columns[j] : j;
+            dense_copy(view_cols(chunk->host, col, col + 1), view_cols(pinned, j, j + 1));
+        }
+    }
+    struct span *span =
+        trace_add(monitor->trace, -1, porter->name, &(struct op){chunk->kind, .to = pinned});
+    if (span)
+        *span = (struct span){begin, clock_seconds()};
+}
+
+/* A copy engine cannot transpose, so a chunk of a matrix stored by rows stops over in scratch. */
+static void queue_on_device(struct tray *tray)
+{
+    struct channel *channel = &tray->port->channel[tray->port->turn++ % STAGING_CHANNELS];
+    const struct view device = tray->chunk.device, pinned = packed(tray, tray->pinned);
+    const struct view landing = device.by_rows ? packed(tray, channel->scratch) : device;
+
+    pthread_mutex_lock(&channel->lock);
+    if (tray->chunk.kind == OP_UPLOAD) {
+        queue_upload(channel->queue, landing, pinned);
+        if (device.by_rows)
+            queue_copy(channel->queue, device, landing);
+    } else {
+        if (device.by_rows)
+            queue_copy(channel->queue, landing, device);
+        queue_download(channel->queue, pinned, landing);
+    }
+    tray->moved = queue_mark(channel->queue);
+    pthread_mutex_unlock(&channel->lock);
+}
+
+static enum chore_result start_chunk(struct staging *staging, struct porter *porter,
+                                     struct tray *tray)
+{
+    enum chore_result result = CHORE_NONE;
+    for (int rank = 0; rank < staging->backend->devices; rank++) {
+        struct port *port = &staging->port[porter->order[rank]];
+        const enum chore_result here = dock_take(port->dock, &tray->chunk);
+        if (here == CHORE_BLOCKED)
+            result = here;
+        if (here != CHORE_DONE)
+            continue;
+        tray->port = port;
+        if (tray->chunk.kind == OP_UPLOAD)
+            copy_on_host(staging->backend->monitor, porter, tray);
+        queue_on_device(tray);
+        return CHORE_DONE;
+    }
+    return result;
+}
+
+static void finish_chunk(struct staging *staging, struct porter *porter, struct tray *tray)
+{
+    fence_wait(tray->moved);
+    if (tray->chunk.kind == OP_DOWNLOAD)
+        copy_on_host(staging->backend->monitor, porter, tray);
+    dock_give_back(tray->port->dock, &tray->chunk);
+    tray->port = NULL;
+}
+
+static enum chore_result carry(void *context, int thread)
+{
+    struct staging *staging = context;
+    struct porter *porter = &staging->porter[thread];
+    enum chore_result result = start_chunk(staging, porter, &porter->tray[porter->next]);
+    porter->next = !porter->next;
+    if (porter->tray[porter->next].port) {
+        finish_chunk(staging, porter, &porter->tray[porter->next]);
+        result = CHORE_DONE;
+    }
+    return result;
+}
+
+static void rank_devices(const struct staging *staging, int thread, int *order)
+{
+    const struct backend *backend = staging->backend;
+    int near[MAX_DEVICES], nears = 0, last = backend->devices;
+    for (int d = 0; d < backend->devices; d++) {
+        if (topology_is_near(staging->topology, thread, staging->threads,
+                             backend->facts[d].numa_node))
+            near[nears++] = d;
+        else
+            order[--last] = d;
+    }
+    for (int rank = 0; rank < nears; rank++)
+        order[rank] = near[(thread + rank) % nears];
+}
+
+/* Runs on the worker itself, so that its buffers land on its NUMA node. */
+static void equip_porter(void *context, int thread, int threads)
+{
+    (void)threads;
+    struct staging *staging = context;
+    struct porter *porter = &staging->porter[thread];
+    if (thread == 0)
+        return;
+    snprintf(porter->name, sizeof porter->name, "staging %d", thread);
+    rank_devices(staging, thread, porter->order);
+    char *pinned =
+        staging->backend->ops->allocate_pinned(staging->backend, INT64_C(2) * MAX_CHUNK_BYTES);
+    if (!pinned) {
+        monitor_fail(staging->backend->monitor, STATUS_NO_MEMORY, "no pinned memory for staging");
+        return;
+    }
+    porter->tray[0].pinned = pinned;
+    porter->tray[1].pinned = pinned + MAX_CHUNK_BYTES;
+}
+
+static void open_port(struct port *port, struct backend *backend, struct pool *pool, int device)
+{
+    port->dock = dock_open(backend->monitor, pool, device);
+    if (!port->dock)
+        monitor_fail(backend->monitor, STATUS_NO_MEMORY, "out of host memory");
+    for (int c = 0; c < STAGING_CHANNELS; c++) {
+        port->channel[c].lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+        port->channel[c].queue = backend->ops->open_queue(backend, device, URGENCY_CRITICAL);
+    }
+}
+
+struct staging *staging_open(struct backend *backend, struct pool *pool,
+                             const struct topology *topology)
+{
+    const int threads = pool_threads(pool);
+    struct staging *staging = calloc(1, sizeof *staging + (size_t)threads * sizeof(struct porter));
+    if (!staging) {
+        monitor_fail(backend->monitor, STATUS_NO_MEMORY, "out of host memory");
+        return NULL;
+    }
+    staging->backend = backend;
+    staging->topology = topology;
+    staging->threads = threads;
+    for (int d = 0; d < backend->devices; d++)
+        open_port(&staging->port[d], backend, pool, d);
+    pool_run(pool, threads, equip_porter, staging);
+    if (backend->monitor->status == STATUS_OK)
+        pool_set_chore(pool, carry, staging);
+    return staging;
+}
+
+void staging_close(struct staging *staging)
+{
+    if (!staging)
+        return;
+    for (int thread = 0; thread < staging->threads; thread++)
+        staging->backend->ops->release_pinned(staging->backend,
+                                              staging->porter[thread].tray[0].pinned);
+    for (int d = 0; d < staging->backend->devices; d++)
+        dock_close(staging->port[d].dock);
+    free(staging);
+}
+
+struct queue *staging_lane(const struct staging *staging, int device, enum lane lane)
+{
+    return dock_lane(staging->port[device].dock, lane);
+}
+
+void staging_use_memory(struct staging *staging, int device, char *chunks, int64_t chunk_bytes)
+{
+    struct port *port = &staging->port[device];
+    dock_set_chunk_bytes(port->dock, chunk_bytes);
+    for (int c = 0; c < STAGING_CHANNELS; c++)
+        port->channel[c].scratch = chunks + c * chunk_bytes;
+}

@@ -1,0 +1,20 @@
+/* Moves the lanes' chunks between the caller's memory and the devices, through small pinned
+ * buffers on all the pool's workers: one thread copies at a tenth of a link's speed. */
+#ifndef LUGE_MATRIX_STAGING_H
+#define LUGE_MATRIX_STAGING_H
+#include "cpu/pool.h"
+#include "device/backend.h"
+#include "device/machine.h"
+
+struct staging;
+
+/* Becomes the pool's chore, unless it fails: see the monitor. Close it either way, after the pool
+ * and before the back end. */
+struct staging *staging_open(struct backend *, struct pool *, const struct topology *);
+void staging_close(struct staging *);
+
+struct queue *staging_lane(const struct staging *, int device, enum lane);
+
+/* Before each call: device memory for STAGING_CHANNELS chunks, to be transposed in. */
+void staging_use_memory(struct staging *, int device, char *chunks, int64_t chunk_bytes);
+#endif

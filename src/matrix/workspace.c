@@ -1,0 +1,122 @@
+#include "matrix/workspace.h"
+
+enum { ALIGNMENT = 256, LINE_BYTES = 64, RELAY_BYTES = 8 << 20 };
+
+struct pinned_layout {
+    int64_t pivots, columns, leaf, relay, relay_bytes, bytes;
+};
+
+/* An odd number of cache lines, so that a row's entries do not all compete for one cache set. */
+static int64_t leaf_column_bytes(const struct scalar *type, int64_t rows)
+{
+    return round_up(rows * (int64_t)type->size, INT64_C(2) * LINE_BYTES) + LINE_BYTES;
+}
+
+static struct pinned_layout lay_out_pinned(const struct machine *machine, const struct plan *plan,
+                                           const struct call *call)
+{
+    const struct view a = call->a;
+    const bool factors = call->routine != ROUTINE_GETRI && call->routine != ROUTINE_GETRS;
+    const int64_t index_bytes =
+        round_up(min64(a.rows, a.cols) * (int64_t)sizeof(int32_t), ALIGNMENT);
+    struct pinned_layout at = {.pivots = round_up(MAX_DEVICES * sizeof(double), ALIGNMENT)};
+    at.columns = at.pivots + index_bytes;
+    at.leaf = at.columns + index_bytes;
+    at.relay = at.leaf + (factors ? plan->leaf * leaf_column_bytes(a.type, a.rows) : 0);
+    if (!machine->peers) {
+        const int64_t column_bytes = plan->layout.panel_rows * (int64_t)a.type->size;
+        const int64_t cols = min64(RELAY_BYTES / column_bytes, plan->block / RELAY_BUFFERS);
+        at.relay_bytes = round_up(max64(1, cols) * column_bytes, ALIGNMENT);
+    }
+    at.bytes = at.relay + RELAY_BUFFERS * at.relay_bytes;
+    return at;
+}
+
+int64_t workspace_pinned_bytes(const struct machine *machine, const struct plan *plan,
+                               const struct call *call)
+{
+    return lay_out_pinned(machine, plan, call).bytes;
+}
+
+/* Stored by rows, so that a row swap moves contiguous memory. */
+static struct cyclic deal(const struct plan *plan, struct view shape, const struct slab_room *room,
+                          int64_t offset, char *const *memory)
+{
+    struct cyclic at = {shape.cols, plan->block, room->blocks, .devices = plan->devices};
+    for (int d = 0; d < plan->devices; d++)
+        at.local[d] = view_transposed(
+            view_of(shape.type, memory[d] + offset, room->ld, shape.rows, room->ld));
+    return at;
+}
+
+static void place_on_devices(struct workspace *work, char *const *memory)
+{
+    const struct plan *plan = work->plan;
+    const struct layout *layout = &plan->layout;
+    const struct view a = work->a.home;
+    work->a.at = deal(plan, a, &layout->a, layout->a.offset, memory);
+    work->b.at = deal(plan, work->b.home, &layout->b, layout->b.offset, memory);
+    for (int p = 0; p < PANEL_BUFFERS; p++) {
+        struct panel *panel = &work->panel[p];
+        panel->row_block = deal(plan, view_rows(a, 0, min64(a.rows, plan->block)), &layout->a,
+                                layout->row_block[p], memory);
+        for (int d = 0; d < plan->devices; d++)
+            panel->copy[d] = view_of(a.type, memory[d] + layout->panel[p], layout->panel_rows,
+                                     min64(a.cols, plan->block), layout->panel_ld);
+    }
+    for (int d = 0; d < plan->devices; d++) {
+        work->device_pivots[d] = (int32_t *)(memory[d] + layout->pivots);
+        work->device_peak[d] = (double *)(memory[d] + layout->peak);
+    }
+}
+
+bool workspace_open(struct workspace *work, const struct machine *machine, const struct plan *plan,
+                    const struct call *call, char *const *memory, char *pinned)
+{
+    const struct pinned_layout at = lay_out_pinned(machine, plan, call);
+    const bool transposed = call->routine == ROUTINE_GETRS && call->transposition != TRANSPOSE_NONE;
+    *work = (struct workspace){
+        .machine = machine,
+        .plan = plan,
+        .a = {machine, .home = transposed ? view_transposed(call->a) : call->a},
+        .b = {machine, .home = call->b},
+        .order = min64(call->a.rows, call->a.cols),
+        .relay.bytes = at.relay_bytes,
+        .pivots = (int32_t *)(pinned + at.pivots),
+        .columns = (int32_t *)(pinned + at.columns),
+        .peak = (double *)pinned,
+        .leaf = pinned + at.leaf,
+    };
+    for (int r = 0; r < RELAY_BUFFERS; r++)
+        work->relay.buffer[r] = pinned + at.relay + r * at.relay_bytes;
+    place_on_devices(work, memory);
+    return matrix_open(&work->a) && matrix_open(&work->b);
+}
+
+void workspace_close(struct workspace *work)
+{
+    matrix_close(&work->a);
+    matrix_close(&work->b);
+}
+
+struct view workspace_leaf(const struct workspace *work, int64_t rows, int64_t cols)
+{
+    const struct scalar *type = work->a.home.type;
+    return view_of(type, work->leaf, rows, cols,
+                   leaf_column_bytes(type, rows) / (int64_t)type->size);
+}
+
+/* Transfers only look at the size of an element. */
+static struct view pivots_as_view(int32_t *pivots, struct range range)
+{
+    static_assert(sizeof(int32_t) == sizeof(float), "pivots travel as single precision");
+    return view_of(&scalars[PRECISION_S], pivots + range.begin, range_length(range), 1,
+                   range_length(range));
+}
+
+void workspace_send_pivots(const struct workspace *work, int d, struct queue *queue,
+                           struct range range)
+{
+    queue_upload(queue, pivots_as_view(work->device_pivots[d], range),
+                 pivots_as_view(work->pivots, range));
+}

@@ -1,0 +1,44 @@
+/* Everything that one call works with, laid over memory that was reserved for it beforehand. */
+#ifndef LUGE_MATRIX_WORKSPACE_H
+#define LUGE_MATRIX_WORKSPACE_H
+#include "matrix/matrix.h"
+#include "matrix/panel.h"
+#include "plan/plan.h"
+
+struct workspace {
+    const struct machine *machine;
+    const struct plan *plan;
+    struct matrix a, b; /* for a transposed solve, `a` is the transpose */
+    int64_t order;      /* the number of pivots */
+
+    struct panel panel[PANEL_BUFFERS];
+    int64_t panels_made;
+    struct relay relay;
+
+    /* On each device. */
+    int32_t *device_pivots[MAX_DEVICES];
+    double *device_peak[MAX_DEVICES];
+
+    /* In pinned memory. */
+    int32_t *pivots;  /* LAPACK's ipiv */
+    int32_t *columns; /* room for a permutation of the columns */
+    double *peak;     /* one per device */
+    char *leaf;
+
+    int32_t first_zero; /* LAPACK's INFO */
+};
+
+int64_t workspace_pinned_bytes(const struct machine *, const struct plan *, const struct call *);
+
+/* `memory` has the plan's bytes on each of the machine's devices. False if out of host memory;
+ * close it either way. */
+bool workspace_open(struct workspace *, const struct machine *, const struct plan *,
+                    const struct call *, char *const *memory, char *pinned);
+void workspace_close(struct workspace *);
+
+/* The pinned buffer in the shape of a leaf. */
+struct view workspace_leaf(const struct workspace *, int64_t rows, int64_t cols);
+
+/* Copies a range of the pivots to device d, on one of its queues. */
+void workspace_send_pivots(const struct workspace *, int d, struct queue *, struct range);
+#endif

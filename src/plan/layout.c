@@ -1,0 +1,98 @@
+#include "plan/layout.h"
+
+enum {
+    ALIGNMENT = 256,
+    LINE_ELEMENTS = 16,
+    SMALL_CHUNK_BYTES = 256 << 10,
+    /* Staging buffers are a small share of the matrix, and of any cap. */
+    CHUNKS_PER_MATRIX = 256,
+    CHUNKS_PER_LIMIT = 64,
+};
+
+static int64_t take(struct layout *layout, int64_t bytes)
+{
+    const int64_t offset = layout->bytes;
+    layout->bytes += round_up(bytes, ALIGNMENT);
+    return offset;
+}
+
+/* Aligned lines matter to the GEMM only if the blocks within them are aligned too. */
+static int64_t padded(int64_t length, int64_t block)
+{
+    return block % LINE_ELEMENTS == 0 ? round_up(length, LINE_ELEMENTS) : length;
+}
+
+/* The widest slab of a matrix with `cols` columns, if each device has room for `room` of them. */
+static struct slab_room fit_slab(int64_t cols, int64_t block, int devices, int64_t room)
+{
+    const int64_t blocks = ceil_div(cols, block), rounds = ceil_div(blocks, devices);
+    /* Device 0 has the most: a block of each round, the last perhaps ragged. */
+    const int64_t last = min64(block, cols - (rounds - 1) * devices * block);
+    const int64_t whole = padded((rounds - 1) * block + last, block);
+    if (whole <= room)
+        return (struct slab_room){.ld = whole, .blocks = rounds * devices, .slabs = 1};
+    if (room < block)
+        return (struct slab_room){0};
+    const int64_t slabs = ceil_div(rounds, room / block), rounds_each = ceil_div(rounds, slabs);
+    return (struct slab_room){
+        .ld = rounds_each * block, .blocks = rounds_each * devices, .slabs = slabs};
+}
+
+static int64_t chunk_bytes_for(const struct call *call, int64_t limit)
+{
+    const int64_t wanted = view_bytes(call->a) / CHUNKS_PER_MATRIX;
+    const int64_t bytes =
+        min64(min64(MAX_CHUNK_BYTES, max64(SMALL_CHUNK_BYTES, wanted)), limit / CHUNKS_PER_LIMIT);
+    return round_up(max64(1, bytes), ALIGNMENT);
+}
+
+static bool fit_a(struct layout *layout, const struct call *call, int64_t block, int devices,
+                  int64_t limit)
+{
+    const int64_t size = (int64_t)call->a.type->size, rows = call->a.rows;
+    const int64_t row_blocks = layout->panel_rows > rows ? PANEL_BUFFERS : 0;
+    const int64_t left = limit - layout->bytes - (1 + row_blocks) * ALIGNMENT;
+    layout->a = fit_slab(call->a.cols, block, devices, left / ((rows + row_blocks * block) * size));
+    for (int r = 0; r < row_blocks; r++)
+        layout->row_block[r] = take(layout, block * layout->a.ld * size);
+    layout->a.offset = take(layout, rows * layout->a.ld * size);
+    return layout->a.slabs > 0;
+}
+
+static bool fit_b(struct layout *layout, const struct call *call, int64_t block, int devices,
+                  int64_t limit)
+{
+    const int64_t column_bytes = call->b.rows * (int64_t)call->b.type->size;
+    int64_t offset = layout->bytes;
+    layout->b = fit_slab(call->b.cols, block, devices, (limit - offset) / column_bytes);
+    if (layout->a.slabs > 1 || (layout->a.slabs == 1 && layout->b.slabs == 0)) {
+        layout->b_replaces_a = true;
+        offset = layout->a.offset;
+        layout->b = fit_slab(call->b.cols, block, devices, (limit - offset) / column_bytes);
+    }
+    layout->b.offset = offset;
+    layout->bytes = max64(layout->bytes, offset + column_bytes * layout->b.ld);
+    return layout->b.slabs > 0;
+}
+
+bool layout_fit(struct layout *layout, const struct call *call, int64_t block, int devices,
+                int64_t limit)
+{
+    const struct view a = call->a;
+    const bool inverts = call->routine == ROUTINE_GETRI || call->routine == ROUTINE_GEINV;
+    *layout = (struct layout){.chunk_bytes = chunk_bytes_for(call, limit)};
+    layout->peak = take(layout, sizeof(double));
+    layout->pivots = take(layout, min64(a.rows, a.cols) * (int64_t)sizeof(int32_t));
+    layout->chunks = take(layout, STAGING_CHANNELS * layout->chunk_bytes);
+
+    /* Inversion overwrites a panel's diagonal block, and keeps the original below the last row. */
+    layout->panel_rows = a.rows + (inverts ? min64(block, a.cols) : 0);
+    layout->panel_ld = padded(layout->panel_rows, block);
+    for (int p = 0; p < PANEL_BUFFERS; p++)
+        layout->panel[p] =
+            take(layout, layout->panel_ld * min64(block, a.cols) * (int64_t)a.type->size);
+
+    return (call->routine == ROUTINE_GETRS || fit_a(layout, call, block, devices, limit)) &&
+           (call->b.cols == 0 || fit_b(layout, call, block, devices, limit)) &&
+           layout->bytes <= limit;
+}

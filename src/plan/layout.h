@@ -1,0 +1,32 @@
+/* Where a call's buffers lie in the one allocation that it has on each device. */
+#ifndef LUGE_PLAN_LAYOUT_H
+#define LUGE_PLAN_LAYOUT_H
+#include "base/call.h"
+
+enum {
+    PANEL_BUFFERS = 2,    /* one is applied while the next is made */
+    STAGING_CHANNELS = 4, /* queues per device that the staging threads share */
+    MAX_CHUNK_BYTES = 2 << 20,
+};
+
+/* Room for one slab of a matrix: as many of its block columns as the devices hold at once. */
+struct slab_room {
+    int64_t offset, ld; /* it is stored by rows */
+    int64_t blocks;     /* over all devices; 0 if the matrix is never on them */
+    int64_t slabs;      /* that make up the matrix */
+};
+
+/* Offsets are in bytes. */
+struct layout {
+    int64_t bytes;
+    int64_t peak, pivots;
+    int64_t chunks, chunk_bytes; /* a chunk per staging channel */
+    int64_t panel[PANEL_BUFFERS], panel_rows, panel_ld;
+    int64_t row_block[PANEL_BUFFERS]; /* inversion only: `block` rows as wide as A's slab */
+    struct slab_room a, b;
+    bool b_replaces_a; /* they share their room, so B's solve reads the factors from the host */
+};
+
+/* Makes the slabs as wide as `limit` bytes per device allow. False if one block does not fit. */
+bool layout_fit(struct layout *, const struct call *, int64_t block, int devices, int64_t limit);
+#endif

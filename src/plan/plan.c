@@ -1,0 +1,121 @@
+#include "plan/plan.h"
+
+#include <math.h>
+
+enum {
+    SMALL_BLOCK = 256,
+    LARGE_BLOCK = 1024, /* deeper updates are no faster */
+    LEAF = 64,
+    /* A slab narrower than this, in blocks per device, wastes memory on panels. */
+    MIN_SLAB_ROUNDS = 4,
+};
+
+static const int64_t MAX_LEAF_BYTES = INT64_C(256) << 20; /* it is pinned */
+
+/* Only their proportions matter: they rank plans against each other. */
+static const double LINK_BYTES_PER_SECOND = 30e9, HOST_BYTES_PER_SECOND = 60e9;
+static const double SECONDS_PER_COLUMN = 8e-6, SECONDS_PER_DEVICE = 1e-3;
+
+/* Wide blocks make faster updates, but longer panels to wait for and more memory to hold them. */
+static int64_t preferred_block(const struct call *call, int devices)
+{
+    const int64_t order = min64(call->a.rows, call->a.cols);
+    const bool only_factors = call->routine == ROUTINE_GETRF;
+    const int64_t min_blocks = max64(only_factors ? 24 : 12, INT64_C(4) * devices);
+    int64_t block = LARGE_BLOCK;
+    while (block > SMALL_BLOCK && order / block < min_blocks)
+        block /= 2;
+    return block;
+}
+
+static int64_t leaf_for(const struct call *call, int64_t block)
+{
+    int64_t leaf = LEAF;
+    while (leaf > 1 && leaf * call->a.rows * (int64_t)call->a.type->size > MAX_LEAF_BYTES)
+        leaf /= 2;
+    return min64(leaf, min64(block, call->a.cols));
+}
+
+static int64_t most_slabs(const struct layout *layout)
+{
+    return max64(layout->a.slabs, layout->b.slabs);
+}
+
+static bool is_cramped(const struct slab_room *room, int devices)
+{
+    return room->slabs > 1 && room->blocks < (int64_t)MIN_SLAB_ROUNDS * devices;
+}
+
+static int64_t widest(const struct call *call)
+{
+    return max64(call->a.cols, call->b.cols);
+}
+
+/* Unless the user fixed the block, narrows it until the slabs have room. */
+static bool fit_blocks(struct plan *plan, const struct call *call, int64_t fixed, int64_t limit)
+{
+    plan->block = min64(fixed ? fixed : preferred_block(call, plan->devices),
+                        round_up(widest(call), fixed ? 1 : 16));
+    for (;; plan->block /= 2) {
+        const struct layout *layout = &plan->layout;
+        const bool fits = layout_fit(&plan->layout, call, plan->block, plan->devices, limit);
+        if (fixed || plan->block == 1)
+            return fits;
+        if (fits && !is_cramped(&layout->a, plan->devices) &&
+            !is_cramped(&layout->b, plan->devices))
+            return true;
+    }
+}
+
+static double estimate_seconds(const struct plan *plan, const struct call *call, double flops_each)
+{
+    const double bytes = (double)(view_bytes(call->a) + (call->b.cols ? view_bytes(call->b) : 0));
+    const double staging_rate = fmin(plan->devices * LINK_BYTES_PER_SECOND, HOST_BYTES_PER_SECOND);
+    const double updates = call_flops(call) / (plan->devices * flops_each);
+    const double broadcasts =
+        plan->devices > 1 ? (double)view_bytes(call->a) / LINK_BYTES_PER_SECOND : 0;
+    const double streams =
+        (double)(most_slabs(&plan->layout) - 1) * bytes / 2 / LINK_BYTES_PER_SECOND;
+    const double panels =
+        (double)min64(call->a.rows, call->a.cols) * SECONDS_PER_COLUMN + broadcasts;
+    return 2 * bytes / staging_rate + fmax(updates, panels + streams) +
+           plan->devices * SECONDS_PER_DEVICE;
+}
+
+/* Roomiest first. Blocks are dealt evenly, so the last device taken sets the limit for all. */
+static void rank_by_memory(int *order, const struct candidate *candidate, int candidates)
+{
+    for (int c = 0; c < candidates; c++) {
+        int place = c;
+        for (; place > 0 && candidate[order[place - 1]].bytes < candidate[c].bytes; place--)
+            order[place] = order[place - 1];
+        order[place] = c;
+    }
+}
+
+bool plan_make(struct plan *best, const struct call *call, const struct settings *settings,
+               const struct candidate *candidate, int candidates)
+{
+    struct plan plan = {.look_ahead = true, .merges_update = true};
+    rank_by_memory(plan.device, candidate, candidates);
+
+    double best_cost = INFINITY, slowest = INFINITY;
+    for (plan.devices = 1; plan.devices <= candidates; plan.devices++) {
+        const struct candidate *last = &candidate[plan.device[plan.devices - 1]];
+        slowest = fmin(slowest, last->flops);
+        if (!fit_blocks(&plan, call, settings->block, last->bytes) ||
+            plan.devices > ceil_div(widest(call), plan.block))
+            continue;
+        plan.leaf = leaf_for(call, plan.block);
+
+        /* A device that the user listed is left out only if its memory would cost more slabs. */
+        const double cost = settings->devices.kind == DEVICES_AUTO
+                                ? estimate_seconds(&plan, call, slowest)
+                                : (double)most_slabs(&plan.layout) + 1.0 / plan.devices;
+        if (cost < best_cost) {
+            best_cost = cost;
+            *best = plan;
+        }
+    }
+    return best_cost < INFINITY;
+}

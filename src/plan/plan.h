@@ -1,0 +1,27 @@
+/* How one call will run: on which devices, in what blocks, in how much memory. */
+#ifndef LUGE_PLAN_PLAN_H
+#define LUGE_PLAN_PLAN_H
+#include "base/call.h"
+#include "base/settings.h"
+#include "plan/layout.h"
+
+/* A device as the plan sees it. */
+struct candidate {
+    int64_t bytes; /* that it may use */
+    double flops;  /* of GEMM, in the call's precision */
+};
+
+struct plan {
+    int devices;
+    int device[MAX_DEVICES]; /* indices of the candidates */
+    int64_t block;           /* columns dealt to a device at a time, and the updates' depth */
+    int64_t leaf;            /* columns that the CPU factors at a time */
+    bool look_ahead;
+    bool merges_update; /* one GEMM per Gauss-Jordan step */
+    struct layout layout;
+};
+
+/* False if the call cannot be done in the candidates' memory, even in slabs. */
+bool plan_make(struct plan *, const struct call *, const struct settings *,
+               const struct candidate *, int candidates);
+#endif
