@@ -34,6 +34,7 @@ testing_contract_contract_test_SOURCES = testing/contract/against_lapacke.c \
 testing_contract_contract_test_LDADD = testing/libharness.la
 testing_numerics_accuracy_test_SOURCES = testing/numerics/accuracy.c testing/numerics/accuracy.h \
 	testing/numerics/accuracy_test.c testing/numerics/methods.c testing/numerics/methods.h
+testing_numerics_accuracy_test_CPPFLAGS = $(AM_CPPFLAGS) $(OPENBLAS_CFLAGS)
 testing_numerics_accuracy_test_LDADD = testing/libharness.la
 testing_numerics_huge_test_LDADD = testing/libharness.la
 else

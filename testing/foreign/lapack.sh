@@ -8,15 +8,15 @@ debian_directories=(/usr/lib/*/lapack)
 programs=$(realpath -m "${TEST_XLINTST_DIR:-${debian_directories[0]}}")
 
 # The programs read one list after another, and ignore whatever follows it on its line.
-parameters() { # parameters PATH ORDER...
+parameters() { # parameters PATH NRHS ORDER...
     cat <<END
 Parameters for testing luge
-$(($# - 1))
-${*:2}    rows
-$(($# - 1))
-${*:2}    columns
+$(($# - 2))
+${*:3}    rows
+$(($# - 2))
+${*:3}    columns
 2
-1 19      right-hand sides
+1 $2      right-hand sides
 1
 24        block size of the LAPACK behind luge
 0         its crossover point
@@ -31,10 +31,11 @@ END
 }
 
 test_program() { # test_program DEVICES xlintst?
-    local letter=${2#xlintst} block=8 orders=(0 1 2 3 8 17 31 64 99 132)
-    # A call costs far more on a GPU, whatever its size.
-    [[ $1 == host* ]] || block=32 orders=(0 1 7 101)
-    parameters "${letter^}GE" "${orders[@]}" | preloaded "$1" $block "$programs/$2" >results
+    local letter=${2#xlintst} block=8 nrhs=15 orders=(0 1 2 7 33 64 132)
+    # Each order brings thousands of calls, and a call costs far more on a GPU.
+    [[ $1 == host* ]] || block=32 nrhs=3 orders=(0 5 101)
+    parameters "${letter^}GE" "$nrhs" "${orders[@]}" |
+        preloaded "$1" $block "$programs/$2" >results
     local status=$?
 
     # The programs exit with 0 even when tests fail.

@@ -11,7 +11,7 @@ python=${TEST_PYTHON:-python3}
 declare -A routines=(
     [numpy.linalg.tests.test_linalg]='dgesv zgesv dgetrf zgetrf'
     [scipy.linalg.tests.test_basic]='sgetrf dgetrf cgetrf zgetrf dgetri dgetrs'
-    [scipy.linalg.tests.test_decomp]='dge...?'
+    [scipy.linalg.tests.test_decomp]='[sdcz]ge(trf|sv)'
     [scipy.linalg.tests.test_decomp_lu]='sgetrf dgetrf cgetrf zgetrf dgetrs'
     [scipy.linalg.tests.test_lapack]='dgetrf'
     [scipy.linalg.tests.test_matfuncs]='dgetrf zgetrf'
@@ -21,7 +21,7 @@ test_module() { # test_module DEVICES MODULE
     local block=4 expected
     [[ $1 == host* ]] || block=16
     read -ra expected <<<"${routines[$2]}"
-    preloaded "$1" $block "$python" -m pytest -q --tb=short --disable-warnings -m 'not slow' \
+    preloaded "$1" $block "$python" -m pytest -q --tb=short --disable-warnings \
         -p no:cacheprovider --pyargs "$2" >results
     local status=$?
     tail -n $((status == 0 ? 1 : 100)) results

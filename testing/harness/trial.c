@@ -77,7 +77,9 @@ static void check_log(const struct route *route, const struct call *call, int in
     if (cap == 0)
         return;
     expect(logged.device_bytes <= cap, "exceeded a cap of %" PRId64 ": %s", cap, logged.line);
-    if (view_bytes(call->a) > cap * device_count(route) && info == 0)
+    /* getrs only passes A through the devices. */
+    const struct view result = call->routine == ROUTINE_GETRS ? call->b : call->a;
+    if (view_bytes(result) > cap * device_count(route) && info == 0)
         expect(logged.slabs > 1, "cannot have fitted under %" PRId64 ": %s", cap, logged.line);
 }
 

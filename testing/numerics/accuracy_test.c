@@ -6,6 +6,7 @@
 #include "testing/support/ratios.h"
 #include "testing/tap.h"
 
+#include <cblas.h>
 #include <stdio.h>
 
 enum room { IN_CORE, CAPPED };
@@ -55,7 +56,7 @@ static const struct row gpu_rows[] = {
     {1, 1501, 0, 0, IN_CORE, ONE_FAMILY_EACH}, {3, 13, 1, 1, IN_CORE, ONE_FAMILY_EACH},
     {3, 199, 33, 3, IN_CORE, ALL_PAIRS},       {4, 95, 7, 1, IN_CORE, ONE_FAMILY_EACH},
     {4, 233, 48, 3, IN_CORE, ALL_PAIRS},       {4, 619, 16, 3, CAPPED, ONE_FAMILY_EACH},
-    {4, 1283, 0, 0, IN_CORE, ONE_FAMILY_EACH}, {0},
+    {4, 1091, 0, 0, IN_CORE, ONE_FAMILY_EACH}, {0},
 };
 
 static const enum family families[PRECISION_COUNT] = {FAMILY_RANDOM, FAMILY_SMOOTH_KERNEL,
@@ -93,6 +94,9 @@ static void test_row(const struct backend *backend, const struct row *row, int n
 
 static void test_rows(const struct backend *backend)
 {
+    /* Between the checks, OpenBLAS's threads would spin on the cores that host devices need. */
+    if (!backend->is_gpu)
+        openblas_set_num_threads(1);
     const struct row *rows = backend->is_gpu ? gpu_rows : host_rows;
     for (int number = 0; rows[number].devices > 0; number++)
         test_row(backend, &rows[number], number);

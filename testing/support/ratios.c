@@ -18,7 +18,11 @@ static struct view widened(struct view a)
 static double magnitude(struct view a, int64_t row, int64_t col)
 {
     const double _Complex value = matrix_get(a, row, col);
-    return a.type->components == 2 ? cabs(value) : fabs(creal(value));
+    if (cimag(value) == 0)
+        return fabs(creal(value));
+    /* cabs is slow, and needed only where the square leaves the range. */
+    const double square = creal(value) * creal(value) + cimag(value) * cimag(value);
+    return isnormal(square) ? sqrt(square) : cabs(value);
 }
 
 static double column_norm(struct view a, int64_t col)
