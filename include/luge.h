@@ -84,7 +84,8 @@ int luge_cgesv(luge_context *, int64_t n, int64_t nrhs, luge_complex_float *a, i
 int luge_zgesv(luge_context *, int64_t n, int64_t nrhs, luge_complex_double *a, int64_t lda,
                int32_t *ipiv, luge_complex_double *b, int64_t ldb);
 
-/* Inverts A in place. If A is singular and fits on the devices, it stays as it is. */
+/* Inverts A in place. A singular A stays as it is if it fits on the devices, or, when the CPU
+ * does the work, in 1 GiB. A larger one becomes its factors. */
 int luge_sgeinv(luge_context *, int64_t n, float *a, int64_t lda);
 int luge_dgeinv(luge_context *, int64_t n, double *a, int64_t lda);
 int luge_cgeinv(luge_context *, int64_t n, luge_complex_float *a, int64_t lda);

@@ -175,6 +175,19 @@ static void format_memory(const struct settings *settings, struct text *text)
     text_append(text, "%s", size_units[power]);
 }
 
+static bool parse_peer(struct word value, struct settings *settings)
+{
+    if (!is_default(value, "auto") && !word_is(value, "off"))
+        return false;
+    settings->avoids_peers = word_is(value, "off");
+    return true;
+}
+
+static void format_peer(const struct settings *settings, struct text *text)
+{
+    text_append(text, settings->avoids_peers ? "off" : "auto");
+}
+
 static bool parse_steal(struct word value, struct settings *settings)
 {
     (void)settings; /* both values mean that the CPU takes nothing */
@@ -295,6 +308,7 @@ const struct setting setting_table[SETTING_COUNT] = {
     {"LUGE_PANEL", "auto or cpu", "Where panels are factored", false, parse_panel, format_panel},
     {"LUGE_MEMORY", "auto, a size (512K, 64M, 1.5G), or a share up to 100% (50%)",
      "The most memory to use on each device", false, parse_memory, format_memory},
+    {"LUGE_PEER", "auto or off", "Direct copies between devices", false, parse_peer, format_peer},
     {"LUGE_STEAL", "auto or 0", "Fraction of each update that the CPU takes", false, parse_steal,
      format_steal},
     {"LUGE_GREEN", "off", "Slowing the CPU to save energy", false, parse_green, format_green},

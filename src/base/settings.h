@@ -47,7 +47,7 @@ struct setting {
     void (*format)(const struct settings *, struct text *);
 };
 
-enum { SETTING_COUNT = 13, SETTING_VALUE_SIZE = SETTING_PATH_SIZE };
+enum { SETTING_COUNT = 14, SETTING_VALUE_SIZE = SETTING_PATH_SIZE };
 extern const struct setting setting_table[SETTING_COUNT];
 
 /* Null if there is no such setting. */

@@ -5,7 +5,7 @@
 #include <complex.h>
 #include <string.h>
 
-enum { SUBSTITUTION_ROWS = 8, SWAP_BYTES = 4096 };
+enum { SUBSTITUTION_ROWS = 8, SWAP_BYTES = 16384 };
 
 /* A constant size lets the compiler turn each case into one move. */
 static inline void copy_element(void *to, const void *from, size_t size)
@@ -38,21 +38,15 @@ void dense_copy(struct view to, struct view from)
     }
 }
 
-/* A is one column, or has contiguous rows of at most SWAP_BYTES. */
-static void swap_in_strip(struct view a, struct swaps swaps)
+/* Swaps lines of `bytes` that lie `step` bytes apart. Inlined, a constant size becomes one move. */
+__attribute__((always_inline)) static inline void swap_lines(char *data, int64_t step, size_t bytes,
+                                                             struct swaps swaps)
 {
-    const size_t size = a.type->size, bytes = (size_t)a.cols * size;
     char held[SWAP_BYTES];
     for (int64_t done = 0; done < swaps.count; done++) {
         const int64_t i = swaps.undo ? swaps.count - 1 - done : done;
-        char *upper = view_at(a, i, 0), *lower = view_at(a, swaps.with[i] - swaps.origin, 0);
-        if (upper == lower)
-            continue;
-        if (a.cols == 1) {
-            copy_element(held, upper, size);
-            copy_element(upper, lower, size);
-            copy_element(lower, held, size);
-        } else {
+        char *upper = data + i * step, *lower = data + (swaps.with[i] - swaps.origin) * step;
+        if (upper != lower) {
             memcpy(held, upper, bytes);
             memcpy(upper, lower, bytes);
             memcpy(lower, held, bytes);
@@ -62,9 +56,18 @@ static void swap_in_strip(struct view a, struct swaps swaps)
 
 void dense_swap_rows(struct view a, struct swaps swaps)
 {
-    const int64_t width = a.by_rows ? SWAP_BYTES / (int64_t)a.type->size : 1;
-    for (int64_t j = 0; j < a.cols; j += width)
-        swap_in_strip(view_cols(a, j, min64(a.cols, j + width)), swaps);
+    const int64_t size = (int64_t)a.type->size, width = a.by_rows ? SWAP_BYTES / size : 1;
+    for (int64_t j = 0; j < a.cols; j += width) {
+        char *strip = view_at(a, 0, j);
+        if (a.by_rows)
+            swap_lines(strip, a.ld * size, (size_t)(min64(width, a.cols - j) * size), swaps);
+        else if (size == 4)
+            swap_lines(strip, 4, 4, swaps);
+        else if (size == 8)
+            swap_lines(strip, 8, 8, swaps);
+        else
+            swap_lines(strip, 16, 16, swaps);
+    }
 }
 
 void dense_divide(struct view a, const void *divisor)

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { BYTES_PER_THREAD = 1 << 18 };
+enum { BYTES_PER_THREAD = 1 << 18, LINE_BYTES = 64 };
 
 struct scan {
     struct view a;
@@ -51,12 +51,28 @@ bool scan_is_identity(struct pool *pool, struct view a)
     return !scan.differs;
 }
 
+/* Reads a cold column in order, which is several times faster than the swaps' scattered reads. */
+static void bring_into_cache(struct view column)
+{
+    const volatile char *bytes = column.data;
+    for (int64_t at = 0; at < view_bytes(column); at += LINE_BYTES)
+        (void)bytes[at];
+}
+
 static void swap_own_columns(void *context, int member, int members)
 {
     const struct scan *scan = context;
     const int64_t cols = scan->a.cols;
-    dense_swap_rows(view_cols(scan->a, cols * member / members, cols * (member + 1) / members),
-                    scan->swaps);
+    const struct view mine =
+        view_cols(scan->a, cols * member / members, cols * (member + 1) / members);
+    if (mine.by_rows) {
+        dense_swap_rows(mine, scan->swaps);
+        return;
+    }
+    for (int64_t j = 0; j < mine.cols; j++) {
+        bring_into_cache(view_cols(mine, j, j + 1));
+        dense_swap_rows(view_cols(mine, j, j + 1), scan->swaps);
+    }
 }
 
 void scan_swap_rows(struct pool *pool, struct view a, struct swaps swaps)

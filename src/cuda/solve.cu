@@ -64,7 +64,8 @@ __device__ void subtract_band(T (&x)[BAND], const T (&square)[BAND][BAND],
 }
 
 template <class T>
-__global__ void __launch_bounds__(WARP *BANDS) solve_lower(Strided<T> b, Strided<T> t, bool unit)
+__global__ void __launch_bounds__(WARP *BANDS, sizeof(T) <= 8 ? 2 : 1)
+    solve_lower(Strided<T> b, Strided<T> t, bool unit)
 {
     __shared__ __align__(16) T squares[BANDS][BAND][BAND];
     __shared__ T solved[2][BAND][WARP]; /* one is written while the other is still being read */

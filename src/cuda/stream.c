@@ -9,7 +9,7 @@
 
 /* Fences reuse events in a ring. A fence that is a whole ring old then stands for a later point
  * in the same stream, already queued, which is safe. */
-enum { EVENTS = 256 };
+enum { EVENTS = 1024 };
 
 struct stamp {
     struct stamp *next;

@@ -138,11 +138,12 @@ void queue_flip_signs(struct queue *queue, struct view a, enum signs signs)
 
 void queue_swap_rows(struct queue *queue, struct view a, struct swaps swaps)
 {
-    /* Back ends take at most MAX_BLOCK swaps at a time. */
-    const int64_t runs = ceil_div(swaps.count, MAX_BLOCK);
+    /* Devices take at most MAX_BLOCK swaps at a time. The CPU takes all, to make one pass. */
+    const int64_t most = queue->device < 0 ? max64(1, swaps.count) : MAX_BLOCK;
+    const int64_t runs = ceil_div(swaps.count, most);
     for (int64_t run = 0; run < runs; run++) {
-        const int64_t begin = MAX_BLOCK * (swaps.undo ? runs - 1 - run : run);
-        const struct swaps part = swaps_part(swaps, begin, min64(swaps.count, begin + MAX_BLOCK));
+        const int64_t begin = most * (swaps.undo ? runs - 1 - run : run);
+        const struct swaps part = swaps_part(swaps, begin, min64(swaps.count, begin + most));
         queue_submit(queue,
                      &(struct op){OP_SWAP_ROWS, .to = view_from_row(a, begin), .swaps = part});
     }
