@@ -102,7 +102,8 @@ void queue_download(struct queue *queue, struct view to, struct view from)
 void queue_scatter(struct queue *lane, struct view to, const int32_t *columns, struct view from)
 {
     assert(to.rows == from.rows && !to.by_rows);
-    queue_submit(lane, &(struct op){OP_DOWNLOAD, .to = to, .from = from, .columns = columns});
+    if (!view_is_empty(from))
+        queue_submit(lane, &(struct op){OP_DOWNLOAD, .to = to, .from = from, .columns = columns});
 }
 
 void queue_receive(struct queue *queue, struct view to, struct view from)

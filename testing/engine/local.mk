@@ -1,0 +1,23 @@
+## The engine's parts, from inside. These programs link it statically, so they run wherever they
+## are copied.
+check_LTLIBRARIES += testing/engine/librig.la
+testing_engine_librig_la_SOURCES = testing/engine/rig.c testing/engine/rig.h \
+	testing/harness/gpu.c testing/harness/gpu.h
+testing_engine_librig_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENBLAS_CFLAGS)
+
+engine_test_libs = testing/engine/librig.la src/libengine.la testing/libsupport.la \
+	testing/libtap.la
+if WITH_CUDA
+engine_test_flags = $(CUDA_RPATH)
+endif
+
+engine_tests = testing/engine/queue_test
+check_PROGRAMS += $(engine_tests)
+TESTS += $(engine_tests)
+
+testing_engine_queue_test_SOURCES = testing/engine/operand.c testing/engine/operand.h \
+	testing/engine/queue_arithmetic.c testing/engine/queue_cases.h \
+	testing/engine/queue_elements.c testing/engine/queue_order.c testing/engine/queue_swaps.c \
+	testing/engine/queue_test.c
+testing_engine_queue_test_LDADD = $(engine_test_libs)
+testing_engine_queue_test_LDFLAGS = $(engine_test_flags)

@@ -1,0 +1,39 @@
+/* The queue contract. Each function runs one numbered case on a clear stage. */
+#ifndef LUGE_TESTING_ENGINE_QUEUE_CASES_H
+#define LUGE_TESTING_ENGINE_QUEUE_CASES_H
+#include "testing/engine/operand.h"
+
+struct shape {
+    int64_t rows, cols;
+};
+
+/* Empty, thin, and on either side of the kernels' tiles. */
+enum { SHAPES = 12 };
+struct shape numbered_shape(int number);
+
+bool case_transfers(struct stage *, int shape);
+bool case_copy(struct stage *, int shape);
+bool case_copy_upper(struct stage *, int shape);
+bool case_fill(struct stage *, int shape);
+bool case_flip_signs(struct stage *, int shape);
+bool case_track_peak(struct stage *, int shape);
+
+enum { SWAP_CASES = 42, LONG_SWAP_CASES = 6 };
+bool case_swap_rows(struct stage *, int number);
+bool case_undo_swaps(struct stage *, int number);
+bool case_extract_rows(struct stage *, int number);
+bool case_long_swaps(struct stage *, int number);
+
+enum { PRODUCT_CASES = 9, SOLVE_CASES = 32, SUBNORMAL_CASES = 4 };
+bool case_product(struct stage *, int number);
+bool case_solve(struct stage *, int number);
+bool case_solve_right(struct stage *, int number);
+bool case_solve_subnormal(struct stage *, int number);
+
+enum { FENCE_CASES = 8, LANE_CASES = 2 * SHAPES };
+bool case_fences(struct stage *, int number);
+bool case_old_fence(struct stage *, int number);
+bool case_lane_round_trip(struct stage *, int number);
+bool case_lane_scatter(struct stage *, int number);
+bool case_dropped_after_failure(struct stage *, int number);
+#endif
