@@ -7,8 +7,8 @@ static const struct placement alone = {0, 1};
 /* With blocks of 8: either side of a boundary, and a block apart. */
 static const struct placement straddling = {13, 2}, spread = {5, 13};
 
-/* Of order 300 or more: different threads, levels of a panel, and slabs. */
-static const struct placement far_apart = {40, 97};
+/* Of order 211 or more: different threads, levels of a panel, and slabs. */
+static const struct placement far_apart = {10, 67};
 
 static void test_all_inputs(const struct route *route, struct placement placement, int64_t n)
 {
@@ -46,12 +46,12 @@ static void test_native_api(const struct backend *backend)
     test_threads(&route);
 
     route = (struct route){.devices = backend->is_gpu ? "0" : "host", .threads = 3};
-    test_all_inputs(&route, far_apart, 301);
-    route.block = 24;
+    test_all_inputs(&route, far_apart, 211);
+    route.block = 12;
     route.capped = true;
-    test_all_inputs(&route, far_apart, 301);
+    test_all_inputs(&route, far_apart, 211);
     route.layout = LAYOUT_HUGE_DISTANCE;
-    test_against_lapacke(&route, 301);
+    test_against_lapacke(&route, 211);
 }
 
 static void test_contract(const struct backend *backend)

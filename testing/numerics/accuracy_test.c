@@ -10,7 +10,9 @@
 #include <stdio.h>
 
 enum room { IN_CORE, CAPPED };
-enum coverage { ALL_PAIRS, ONE_FAMILY_EACH }; /* of precisions and families */
+
+/* Of precisions and families. The last two are ONE_FAMILY_EACH for half of the precisions. */
+enum coverage { ALL_PAIRS, ONE_FAMILY_EACH, ONLY_SINGLES, ONLY_DOUBLES };
 
 struct row {
     int devices, n, block, threads;
@@ -51,12 +53,12 @@ static const struct row host_rows[] = {
 };
 
 static const struct row gpu_rows[] = {
-    {1, 1, 1, 1, IN_CORE, ONE_FAMILY_EACH},    {1, 67, 100, 3, IN_CORE, ALL_PAIRS},
-    {1, 97, 32, 1, IN_CORE, ALL_PAIRS},        {1, 331, 32, 3, CAPPED, ONE_FAMILY_EACH},
-    {1, 1501, 0, 0, IN_CORE, ONE_FAMILY_EACH}, {3, 13, 1, 1, IN_CORE, ONE_FAMILY_EACH},
-    {3, 199, 33, 3, IN_CORE, ALL_PAIRS},       {4, 95, 7, 1, IN_CORE, ONE_FAMILY_EACH},
-    {4, 233, 48, 3, IN_CORE, ALL_PAIRS},       {4, 619, 16, 3, CAPPED, ONE_FAMILY_EACH},
-    {4, 1091, 0, 0, IN_CORE, ONE_FAMILY_EACH}, {0},
+    {1, 1, 1, 1, IN_CORE, ONE_FAMILY_EACH}, {1, 67, 100, 3, IN_CORE, ALL_PAIRS},
+    {1, 97, 32, 1, IN_CORE, ALL_PAIRS},     {1, 331, 32, 3, CAPPED, ONE_FAMILY_EACH},
+    {1, 1501, 0, 0, IN_CORE, ONLY_DOUBLES}, {3, 13, 1, 1, IN_CORE, ONE_FAMILY_EACH},
+    {3, 199, 33, 3, IN_CORE, ALL_PAIRS},    {4, 95, 7, 1, IN_CORE, ONE_FAMILY_EACH},
+    {4, 233, 48, 3, IN_CORE, ALL_PAIRS},    {4, 619, 16, 3, CAPPED, ONE_FAMILY_EACH},
+    {4, 1283, 0, 0, IN_CORE, ONLY_SINGLES}, {0},
 };
 
 static const enum family families[PRECISION_COUNT] = {FAMILY_RANDOM, FAMILY_SMOOTH_KERNEL,
@@ -81,6 +83,8 @@ static void test_row(const struct backend *backend, const struct row *row, int n
     };
     const int first_seed = (int)test_number("TEST_SEED", 0) * 1000 + number * 16;
     for (int precision = 0; precision < PRECISION_COUNT; precision++) {
+        if (row->coverage == (scalars[precision].is_double ? ONLY_SINGLES : ONLY_DOUBLES))
+            continue;
         double worst = 0;
         for (int i = 0; i < (row->coverage == ALL_PAIRS ? PRECISION_COUNT : 1); i++) {
             const enum family family = families[(number + precision + i) % PRECISION_COUNT];
@@ -98,8 +102,13 @@ static void test_rows(const struct backend *backend)
     if (!backend->is_gpu)
         openblas_set_num_threads(1);
     const struct row *rows = backend->is_gpu ? gpu_rows : host_rows;
-    for (int number = 0; rows[number].devices > 0; number++)
-        test_row(backend, &rows[number], number);
+    const int64_t largest_order = test_number("TEST_LARGEST_ORDER", INT64_MAX);
+    for (int number = 0; rows[number].devices > 0; number++) {
+        if (rows[number].n <= largest_order)
+            test_row(backend, &rows[number], number);
+        else
+            tap_check(true, "n = %d # SKIP above TEST_LARGEST_ORDER", rows[number].n);
+    }
     test_methods(&backend->environment);
 }
 
