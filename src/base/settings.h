@@ -24,6 +24,13 @@ struct memory_cap {
     double fraction; /* of the device's whole memory */
 };
 
+/* Techniques that `luge bench --steps` takes away, to show their worth. No variable sets them. */
+struct handicap {
+    bool no_look_ahead;
+    bool one_block_size; /* a panel is a single leaf, as far as the CPU can take one so wide */
+    bool no_merged_update;
+};
+
 struct settings {
     struct device_list devices;
     int64_t min_size; /* 0: the cost model decides */
@@ -34,6 +41,7 @@ struct settings {
     int64_t schedule;  /* seeds the order in which the host back end runs operations */
     bool avoids_peers; /* panels go through host memory even between peers */
     bool strict;
+    struct handicap handicap;
     char lapack[SETTING_PATH_SIZE], log[SETTING_PATH_SIZE], trace[SETTING_PATH_SIZE];
 };
 

@@ -31,13 +31,17 @@ static struct backend *open_backend(struct monitor *monitor, const struct device
 #endif
 }
 
+int node_useful_threads(int cores, int devices)
+{
+    return (int)min64(cores, max64(USEFUL_THREADS, (int64_t)THREADS_PER_DEVICE * devices));
+}
+
 int node_threads(const struct node *node, const struct settings *settings)
 {
     if (settings->threads > 0 || !node->topology)
         return (int)settings->threads;
-    const int devices = node->backend ? node->backend->devices : 0;
-    return (int)min64(topology_cores(node->topology),
-                      max64(USEFUL_THREADS, (int64_t)THREADS_PER_DEVICE * devices));
+    return node_useful_threads(topology_cores(node->topology),
+                               node->backend ? node->backend->devices : 0);
 }
 
 static void open_threads(struct node *node, const struct settings *settings)

@@ -25,6 +25,9 @@ struct node {
 bool node_open(struct node *, const struct settings *);
 void node_close(struct node *);
 
+/* How many threads a node starts unless it is told. */
+int node_useful_threads(int cores, int devices);
+
 /* How many threads factor a panel; 0 if the node never got as far as knowing. */
 int node_threads(const struct node *, const struct settings *);
 

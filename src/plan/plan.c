@@ -1,5 +1,7 @@
 #include "plan/plan.h"
 
+#include "cpu/panel.h"
+
 #include <math.h>
 
 enum {
@@ -93,10 +95,18 @@ static void rank_by_memory(int *order, const struct candidate *candidate, int ca
     }
 }
 
+static void apply_handicap(struct plan *plan, const struct call *call, struct handicap handicap)
+{
+    plan->look_ahead = !handicap.no_look_ahead;
+    plan->merges_update = !handicap.no_merged_update;
+    if (handicap.one_block_size)
+        plan->leaf = min64(CPU_PANEL_MAX_COLS, min64(plan->block, call->a.cols));
+}
+
 bool plan_make(struct plan *best, const struct call *call, const struct settings *settings,
                const struct candidate *candidate, int candidates)
 {
-    struct plan plan = {.look_ahead = true, .merges_update = true};
+    struct plan plan = {0};
     rank_by_memory(plan.device, candidate, candidates);
 
     double best_cost = INFINITY, slowest = INFINITY;
@@ -107,6 +117,7 @@ bool plan_make(struct plan *best, const struct call *call, const struct settings
             plan.devices > ceil_div(widest(call), plan.block))
             continue;
         plan.leaf = leaf_for(call, plan.block);
+        apply_handicap(&plan, call, settings->handicap);
 
         /* A device that the user listed is left out only if its memory would cost more slabs. */
         const double cost = settings->devices.kind == DEVICES_AUTO
