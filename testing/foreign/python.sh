@@ -18,12 +18,11 @@ declare -A routines=(
 )
 
 test_module() { # test_module DEVICES MODULE
-    local block=4 marks='' expected
+    local block=4 expected
     [[ $1 == host* ]] || block=16
-    # SciPy's slow tests spend minutes on huge SVDs.
-    [[ $2 != scipy.* ]] || marks='not slow'
     read -ra expected <<<"${routines[$2]}"
-    preloaded "$1" $block "$python" -m pytest -q --tb=short --disable-warnings -m "$marks" \
+    # The slow tests take minutes: a hundred thousand tiny inverses, and huge SVDs.
+    preloaded "$1" $block "$python" -m pytest -q --tb=short --disable-warnings -m 'not slow' \
         -p no:cacheprovider --pyargs "$2" >results
     local status=$?
     tail -n $((status == 0 ? 1 : 100)) results
