@@ -15,7 +15,9 @@ src_libengine_la_SOURCES = src/base/swaps.h src/base/triangle.h \
 	src/device/machine.h src/device/monitor.c src/device/monitor.h src/device/op.h \
 	src/device/queue.c src/device/queue.h src/device/trace.c src/device/trace.h \
 	src/host/backend.c src/host/backend.h src/host/backlog.c src/host/backlog.h \
-	src/host/execute.c src/host/execute.h src/plan/layout.c src/plan/layout.h src/plan/plan.c \
+	src/host/cost.c src/host/cost.h src/host/execute.c src/host/execute.h src/host/forecast.h \
+	src/host/rates.c src/host/rates.h src/host/simulator.c src/host/simulator.h \
+	src/host/world.c src/host/world.h src/plan/layout.c src/plan/layout.h src/plan/plan.c \
 	src/plan/plan.h src/matrix/cyclic.h src/matrix/lane.c src/matrix/lane.h \
 	src/matrix/matrix.c src/matrix/matrix.h src/matrix/panel.c src/matrix/panel.h \
 	src/matrix/staging.c src/matrix/staging.h src/matrix/workspace.c src/matrix/workspace.h \
@@ -24,8 +26,10 @@ src_libengine_la_SOURCES = src/base/swaps.h src/base/triangle.h \
 	src/linalg/invert.c src/linalg/invert.h src/linalg/lu.c src/linalg/lu.h \
 	src/linalg/permutation.c src/linalg/permutation.h src/linalg/routines.c \
 	src/linalg/routines.h src/linalg/solve.c src/linalg/solve.h src/linalg/sweep.c \
-	src/linalg/sweep.h src/engine/arena.c src/engine/arena.h src/engine/driver.c \
-	src/engine/driver.h src/engine/node.c src/engine/node.h src/engine/run.c src/engine/run.h
+	src/linalg/sweep.h src/engine/arena.c src/engine/arena.h src/engine/calibrate.c \
+	src/engine/calibrate.h src/engine/driver.c src/engine/driver.h src/engine/node.c \
+	src/engine/node.h src/engine/predict.c src/engine/predict.h src/engine/run.c \
+	src/engine/run.h
 
 ## The module lies beside libluge.so, in the build tree and once installed.
 lib_LTLIBRARIES += libluge-engine.la

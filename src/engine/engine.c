@@ -1,7 +1,9 @@
 /* What libluge-engine.so exports. */
 #include "config.h"
 #include "device/trace.h"
+#include "engine/calibrate.h"
 #include "engine/driver.h"
+#include "engine/predict.h"
 #include "engine/run.h"
 
 #include <errno.h>
@@ -69,13 +71,18 @@ static void trace_to(struct node *node, const char *path)
         give_up_tracing(node);
 }
 
+static void flush_trace(struct node *node)
+{
+    if (node->monitor.trace && !trace_flush(node->monitor.trace))
+        give_up_tracing(node);
+}
+
 static void run_on_node(struct node *node, void *context)
 {
     const struct request *request = context;
     trace_to(node, request->settings->trace);
     run_call(node, request->call, request->settings, request->outcome);
-    if (node->monitor.trace && !trace_flush(node->monitor.trace))
-        give_up_tracing(node);
+    flush_trace(node);
 }
 
 static void run(const struct call *call, const struct settings *settings, struct outcome *outcome)
@@ -87,5 +94,59 @@ static void run(const struct call *call, const struct settings *settings, struct
         outcome->status = status;
 }
 
-__attribute__((visibility("default")))
-const struct engine luge_engine = {ENGINE_ABI, PACKAGE_VERSION, describe, run};
+struct calibration {
+    const struct settings *settings;
+    const struct scalar *type;
+    struct rates *rates;
+    enum status status;
+    char *detail;
+};
+
+static void calibrate_node(struct node *node, void *context)
+{
+    struct calibration *request = context;
+    if (node_open(node, request->settings))
+        calibrate(node, request->type, request->rates);
+    request->status = node->monitor.status;
+    memcpy(request->detail, node->monitor.detail, STATUS_DETAIL_SIZE);
+}
+
+static enum status measure_rates(const struct settings *settings, const struct scalar *type,
+                                 struct rates *rates, char detail[STATUS_DETAIL_SIZE])
+{
+    struct calibration request = {settings, type, rates, .detail = detail};
+    const enum status status = driver_run(calibrate_node, &request, detail);
+    return status == STATUS_OK ? request.status : status;
+}
+
+struct prediction {
+    const struct call *call;
+    bool b_is_identity;
+    const struct settings *settings;
+    const struct scenario *scenario;
+    struct forecast *forecast;
+};
+
+/* On the driver only because the timeline is the node's. */
+static void predict_on_node(struct node *node, void *context)
+{
+    const struct prediction *request = context;
+    const bool is_traced = !request->scenario->is_resident;
+    trace_to(node, request->settings->trace);
+    *request->forecast = predict(request->call, request->b_is_identity, request->settings,
+                                 request->scenario, is_traced ? node->monitor.trace : NULL);
+    flush_trace(node);
+}
+
+static void simulate(const struct call *call, bool b_is_identity, const struct settings *settings,
+                     const struct scenario *scenario, struct forecast *forecast)
+{
+    char detail[STATUS_DETAIL_SIZE];
+    struct prediction request = {call, b_is_identity, settings, scenario, forecast};
+    const enum status status = driver_run(predict_on_node, &request, detail);
+    if (status != STATUS_OK)
+        *forecast = (struct forecast){.status = status};
+}
+
+__attribute__((visibility("default"))) const struct engine luge_engine = {
+    ENGINE_ABI, PACKAGE_VERSION, describe, run, measure_rates, &reference_rates, simulate};

@@ -8,7 +8,7 @@
 
 #define ENGINE_FILE "libluge-engine.so"
 #define ENGINE_SYMBOL "luge_engine"
-enum { ENGINE_ABI = 1 };
+enum { ENGINE_ABI = 2 };
 
 struct outcome {
     enum status status;
@@ -42,7 +42,12 @@ struct node_report {
     struct device_report device[MAX_DEVICES];
 };
 
-/* Both functions may be called from any thread, need little stack, and block until done; the
+/* From host/forecast.h, for the command alone. */
+struct forecast;
+struct rates;
+struct scenario;
+
+/* The functions may be called from any thread, need little stack, and block until done; the
  * engine runs one at a time on threads of its own. Never call them in a forked child of a process
  * that has called them, or with DEVICES_NONE. */
 struct engine {
@@ -55,5 +60,14 @@ struct engine {
     /* The call is valid, A is not empty, and i <= pivots[i - 1] <= n where they are read. B is
      * empty only in gesv. */
     void (*run)(const struct call *, const struct settings *, struct outcome *);
+
+    /* Measures the simulator's rates on the first device, or explains why not. */
+    enum status (*calibrate)(const struct settings *, const struct scalar *, struct rates *,
+                             char detail[STATUS_DETAIL_SIZE]);
+    const struct rates *reference_rates;
+
+    /* Simulates a call, of which only the shapes are read. It opens no device. */
+    void (*predict)(const struct call *, bool b_is_identity, const struct settings *,
+                    const struct scenario *, struct forecast *);
 };
 #endif

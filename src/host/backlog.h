@@ -7,6 +7,7 @@ struct entry {
     struct entry *next;
     struct fence awaited; /* if set, the entry is a wait and not an operation */
     struct op op;
+    double issued; /* by the simulated clock */
 };
 
 /* Tickets count entries. */

@@ -29,6 +29,10 @@ luge_bench_SOURCES = src/tools/bench/contender_table.c src/tools/bench/contest.c
 	src/tools/bench/overhead.c src/tools/bench/overhead.h src/tools/bench/platform.c \
 	src/tools/bench/platform.h src/tools/bench/report.c src/tools/bench/report.h \
 	src/tools/bench/with_cusolver.h src/tools/bench/with_luge.c src/tools/bench/with_luge.h
+luge_bench_SOURCES += src/tools/bench/model.c src/tools/bench/model.h src/tools/bench/room.c \
+	src/tools/bench/room.h src/tools/bench/scaling.c src/tools/bench/scaling.h \
+	src/tools/bench/steps.c src/tools/bench/steps.h src/tools/bench/table.c \
+	src/tools/bench/table.h
 luge_bench_LDADD = src/tools/libproblem.la $(command_libs)
 luge_bench_LDFLAGS = -Wl,-rpath,'$$ORIGIN/$(LIBEXEC_TO_LIB)'
 if WITH_CUDA

@@ -53,8 +53,8 @@ static void run(const struct call *call, const struct settings *settings, struct
         outcome->status = STATUS_DEVICE_FAILED;
 }
 
-__attribute__((visibility("default"))) struct engine luge_engine = {ENGINE_ABI, PACKAGE_VERSION,
-                                                                    describe, run};
+__attribute__((visibility("default"))) struct engine luge_engine = {
+    ENGINE_ABI, PACKAGE_VERSION, .describe = describe, .run = run};
 
 __attribute__((constructor)) static void choose_version(void)
 {

@@ -1,6 +1,7 @@
 #include "tools/bench/contest.h"
 
 #include "tools/bench/report.h"
+#include "tools/bench/room.h"
 
 #include <stdlib.h>
 
@@ -11,10 +12,7 @@ struct contest {
     const struct options *options;
     struct platform platform;
     double gemm_rate; /* in the current precision */
-
-    /* All problems share one block, which only grows: new pages are slow to come by. */
-    void *block;
-    size_t block_bytes;
+    struct room room;
 
     int64_t rows_begun, row_count;
     bool has_failure;
@@ -30,23 +28,6 @@ static int rows_of(const struct contest *contest, int index)
     if (!is_chosen)
         return 0;
     return contenders[index]->is_luge ? 1 + options->variant_count : 1;
-}
-
-/* Leaves the problem without memory if there is not enough. */
-static void find_room(struct contest *contest, struct problem *problem)
-{
-    const size_t bytes = problem_bytes(problem);
-    if (bytes > contest->block_bytes) {
-        /* Linux would grant more than it has, and kill the process later. */
-        if ((double)(bytes - contest->block_bytes) > host_bytes_available())
-            return;
-        void *grown = realloc(contest->block, bytes);
-        if (!grown)
-            return;
-        contest->block = grown;
-        contest->block_bytes = bytes;
-    }
-    problem_place(problem, contest->block);
 }
 
 static bool can_start(const struct contest *contest, struct trial *trial)
@@ -85,7 +66,7 @@ static double hold_trial(struct contest *contest, struct trial *trial, double lu
 
 static void hold_trials(struct contest *contest, struct problem problem)
 {
-    find_room(contest, &problem);
+    room_place(&contest->room, &problem);
     double luge_seconds = NAN;
     for (int index = 0; contenders[index]; index++)
         for (int row = 0; row < rows_of(contest, index); row++) {
@@ -127,6 +108,6 @@ bool hold_contest(const struct options *options)
                 hold_trials(&contest, problem_of((enum task)options->tasks.item[t], type,
                                                  sizes->item[s], options->nrhs, options->extra_ld));
     }
-    free(contest.block);
+    free(contest.room.block);
     return !contest.has_failure;
 }

@@ -1,6 +1,8 @@
 /* The program behind `luge bench`. */
 #include "tools/bench/contest.h"
 #include "tools/bench/overhead.h"
+#include "tools/bench/scaling.h"
+#include "tools/bench/steps.h"
 #include "tools/message.h"
 
 #include <stdlib.h>
@@ -10,8 +12,12 @@ int main(int argc, char **argv)
     struct options options;
     options_parse(argc, argv, &options);
     bool passed = true;
-    if (options.is_overhead)
+    if (options.mode == MODE_OVERHEAD)
         report_overhead(options.is_csv);
+    else if (options.mode == MODE_SIMULATE)
+        passed = report_scaling(&options);
+    else if (options.mode == MODE_STEPS)
+        passed = report_steps(&options);
     else
         passed = hold_contest(&options);
     flush_output();

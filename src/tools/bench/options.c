@@ -13,6 +13,13 @@
 /* Keeps every size within LAPACK's 32-bit integers, and every byte count within 64 bits. */
 enum { MAX_NUMBER = 1 << 24 };
 
+/* Two sockets, and eight GPUs on NVLink that hang in pairs from PCIe switches. */
+static const struct server typical_server = {.gpus_per_link = 2,
+                                             .cores = 96,
+                                             .peer_link = PEER_NVLINK,
+                                             .nvlink_rate = 350e9,
+                                             .memory_rate = 400e9};
+
 enum key {
     KEY_ROUTINES = 'r',
     KEY_PRECISIONS = 'p',
@@ -28,6 +35,14 @@ enum key {
     KEY_OPENBLAS_LIMIT,
     KEY_CSV,
     KEY_OVERHEAD,
+    KEY_SIMULATE,
+    KEY_STEPS,
+    KEY_GPUS,
+    KEY_PEER,
+    KEY_GPUS_PER_LINK,
+    KEY_HOST_BANDWIDTH,
+    KEY_CORES,
+    KEY_MEASURE_LIMIT,
 };
 
 static const struct option long_options[] = {
@@ -44,6 +59,14 @@ static const struct option long_options[] = {
     {"openblas-limit", required_argument, NULL, KEY_OPENBLAS_LIMIT},
     {"csv", no_argument, NULL, KEY_CSV},
     {"overhead", no_argument, NULL, KEY_OVERHEAD},
+    {"simulate", no_argument, NULL, KEY_SIMULATE},
+    {"steps", no_argument, NULL, KEY_STEPS},
+    {"gpus", required_argument, NULL, KEY_GPUS},
+    {"peer", required_argument, NULL, KEY_PEER},
+    {"gpus-per-link", required_argument, NULL, KEY_GPUS_PER_LINK},
+    {"host-bandwidth", required_argument, NULL, KEY_HOST_BANDWIDTH},
+    {"cores", required_argument, NULL, KEY_CORES},
+    {"measure-limit", required_argument, NULL, KEY_MEASURE_LIMIT},
     {"help", no_argument, NULL, KEY_HELP},
     {0},
 };
@@ -79,27 +102,39 @@ static void print_help(void)
     char tasks[LINE_SIZE], names[LINE_SIZE];
     join_names(name_of_task, tasks);
     join_names(name_of_contender, names);
-    printf("Usage: luge bench [OPTION...]\n\n"
-           "Times luge beside its peers on random matrices, and checks every timed result.\n"
-           "A LIST has commas between its items. Defaults are in brackets.\n\n"
-           "  -r, --routines=LIST    %s [getrf,getrf+getri]\n"
-           "  -p, --precisions=LIST  s, d, c, z [d]\n"
-           "  -n, --sizes=LIST       Orders [2048,4096,8192,16384; without a GPU 512,1024]\n"
-           "  -c, --contenders=LIST  %s [all that can run]\n"
-           "      --variant=SETTINGS Also time luge with, say, 'LUGE_BLOCK=512 LUGE_MEMORY=4G';\n"
-           "                         may be repeated\n"
-           "      --nrhs=N           Right-hand sides for gesv [1]\n"
-           "      --extra-ld=N       Make the leading dimension n + N [0]\n"
-           "      --repeats=N        Timed runs, of which the best counts [3]\n"
-           "      --no-warm-up       Leave out the untimed run before them\n"
-           "      --no-memory        Do not measure luge's memory, which saves 2 seconds a row\n"
-           "      --openblas-limit=N Skip OpenBLAS above this order [8192]\n"
-           "      --csv              Print CSV, and describe the machine on stderr\n"
-           "      --overhead         Measure instead what luge adds to a small call and to the\n"
-           "                         start of a process\n\n"
-           "The exit status is 1 if a result is wrong or a contender fails, and 2 after a bad "
-           "option.\n",
-           tasks, names);
+    printf(
+        "Usage: luge bench [OPTION...]\n\n"
+        "Times luge beside its peers on random matrices, and checks every timed result.\n"
+        "A LIST has commas between its items. Defaults are in brackets.\n\n"
+        "  -r, --routines=LIST    %s [getrf,getrf+getri]\n"
+        "  -p, --precisions=LIST  s, d, c, z [d]\n"
+        "  -n, --sizes=LIST       Orders [2048,4096,8192,16384; without a GPU 512,1024]\n"
+        "  -c, --contenders=LIST  %s [all that can run]\n"
+        "      --variant=SETTINGS Also time luge with, say, 'LUGE_BLOCK=512 LUGE_MEMORY=4G';\n"
+        "                         may be repeated\n"
+        "      --nrhs=N           Right-hand sides for gesv [1]\n"
+        "      --extra-ld=N       Make the leading dimension n + N [0]\n"
+        "      --repeats=N        Timed runs, of which the best counts [3]\n"
+        "      --no-warm-up       Leave out the untimed run before them\n"
+        "      --no-memory        Do not measure luge's memory, which saves 2 seconds a row\n"
+        "      --openblas-limit=N Skip OpenBLAS above this order [8192]\n"
+        "      --csv              Print CSV, and describe the machine on stderr\n"
+        "      --overhead         Measure instead what luge adds to a small call and to the\n"
+        "                         start of a process\n"
+        "      --steps            Time instead geinv as it gains its techniques one by one\n"
+        "      --simulate         Predict instead the times on several GPUs\n"
+        "                         [-r getrf,geinv -n 16384,32768,64000]\n\n"
+        "The simulated server, for those two:\n"
+        "      --gpus=LIST        Numbers of GPUs [1 to 8; for --steps only one, 4]\n"
+        "      --peer=LINK        NVLink's GB/s, or pcie, or none [%.0f]\n"
+        "      --gpus-per-link=N  GPUs that share a link to the host [%d]\n"
+        "      --host-bandwidth=N Of host memory, in GB/s [%.0f]\n"
+        "      --cores=N          CPU cores [%d]\n"
+        "      --measure-limit=N  Check --simulate against real runs up to this order [32768]\n\n"
+        "The exit status is 1 if a result is wrong or a contender fails, and 2 after a bad "
+        "option.\n",
+        tasks, names, 1e-9 * typical_server.nvlink_rate, typical_server.gpus_per_link,
+        1e-9 * typical_server.memory_rate, typical_server.cores);
 }
 
 static bool parse_number(const char *option, const char *text, int64_t least, int64_t *number)
@@ -159,6 +194,70 @@ static bool add_variant(const char *variant, struct options *options)
     return true;
 }
 
+static bool parse_gpus(const char *text, struct list *gpus)
+{
+    if (!parse_list("gpus", text, NULL, gpus))
+        return false;
+    for (int i = 0; i < gpus->count; i++)
+        if (gpus->item[i] > MAX_DEVICES) {
+            warnx("--gpus: luge uses at most %d", MAX_DEVICES);
+            return false;
+        }
+    return true;
+}
+
+static bool parse_peer(const char *text, struct server *server)
+{
+    struct word word = word_trimmed(text);
+    int64_t rate = 0;
+    if (word_is(word, "none") || word_is(word, "pcie")) {
+        server->peer_link = word_is(word, "none") ? PEER_NONE : PEER_PCIE;
+        return true;
+    }
+    if (!word_take_integer(&word, MAX_NUMBER, &rate) || !word_is_empty(word) || rate == 0) {
+        warnx("--peer: expected none, pcie or a whole number of GB/s, not '%s'", text);
+        return false;
+    }
+    server->peer_link = PEER_NVLINK;
+    server->nvlink_rate = 1e9 * (double)rate;
+    return true;
+}
+
+static bool take_simulator_option(int key, const char *value, struct options *options)
+{
+    const struct option *option = long_options;
+    while (option->val != key)
+        option++;
+    options->simulator_option = option->name;
+    if (key == KEY_GPUS)
+        return parse_gpus(value, &options->gpus);
+    if (key == KEY_PEER)
+        return parse_peer(value, &options->server);
+    if (key == KEY_MEASURE_LIMIT)
+        return parse_number(option->name, value, 0, &options->measure_limit);
+
+    int64_t number = 0;
+    if (!parse_number(option->name, value, 1, &number))
+        return false;
+    if (key == KEY_GPUS_PER_LINK)
+        options->server.gpus_per_link = (int)number;
+    else if (key == KEY_CORES)
+        options->server.cores = (int)number;
+    else
+        options->server.memory_rate = 1e9 * (double)number;
+    return true;
+}
+
+static bool choose_mode(enum mode mode, struct options *options)
+{
+    if (options->mode != MODE_CONTEST && options->mode != mode) {
+        warnx("choose one of --overhead, --simulate and --steps");
+        return false;
+    }
+    options->mode = mode;
+    return true;
+}
+
 static bool take_option(int key, const char *value, struct options *options)
 {
     switch (key) {
@@ -190,8 +289,18 @@ static bool take_option(int key, const char *value, struct options *options)
         options->is_csv = true;
         return true;
     case KEY_OVERHEAD:
-        options->is_overhead = true;
-        return true;
+        return choose_mode(MODE_OVERHEAD, options);
+    case KEY_SIMULATE:
+        return choose_mode(MODE_SIMULATE, options);
+    case KEY_STEPS:
+        return choose_mode(MODE_STEPS, options);
+    case KEY_GPUS:
+    case KEY_PEER:
+    case KEY_GPUS_PER_LINK:
+    case KEY_HOST_BANDWIDTH:
+    case KEY_CORES:
+    case KEY_MEASURE_LIMIT:
+        return take_simulator_option(key, value, options);
     case KEY_HELP:
         print_help();
         flush_output();
@@ -211,8 +320,15 @@ static bool includes_luge(const struct list *chosen)
 
 static bool is_consistent(const struct options *options)
 {
-    const bool times_luge = !options->is_overhead && includes_luge(&options->contenders);
-    if (options->variant_count > 0 && !times_luge)
+    const bool times_luge = options->mode != MODE_OVERHEAD && includes_luge(&options->contenders);
+    const bool simulates = options->mode == MODE_SIMULATE || options->mode == MODE_STEPS;
+    if (options->simulator_option && !simulates)
+        warnx("--%s needs --simulate or --steps", options->simulator_option);
+    else if (simulates && options->contenders.count + options->variant_count > 0)
+        warnx("--simulate and --steps take neither --contenders nor --variant");
+    else if (options->mode == MODE_STEPS && (options->tasks.count > 0 || options->gpus.count > 1))
+        warnx("--steps takes no --routines, and one number for --gpus");
+    else if (options->variant_count > 0 && !times_luge)
         warnx("--variant needs luge among the contenders");
     else if (times_luge && devices_in_environment() == DEVICES_NONE)
         warnx("LUGE_DEVICES is none, so luge has nothing to run on");
@@ -223,8 +339,13 @@ static bool is_consistent(const struct options *options)
 
 void options_parse(int argc, char **argv, struct options *options)
 {
-    *options = (struct options){
-        .nrhs = 1, .repeats = 3, .openblas_limit = 8192, .warms_up = true, .watches_memory = true};
+    *options = (struct options){.nrhs = 1,
+                                .repeats = 3,
+                                .openblas_limit = 8192,
+                                .warms_up = true,
+                                .watches_memory = true,
+                                .server = typical_server,
+                                .measure_limit = 32768};
     for (int key; (key = getopt_long(argc, argv, "r:p:n:c:h", long_options, NULL)) != -1;)
         if (!take_option(key, optarg, options))
             exit(suggest_help(EXIT_USAGE));
@@ -233,8 +354,9 @@ void options_parse(int argc, char **argv, struct options *options)
     if (optind < argc || !is_consistent(options))
         exit(suggest_help(EXIT_USAGE));
 
+    const enum task inversion = options->mode == MODE_SIMULATE ? TASK_GEINV : TASK_GETRF_GETRI;
     if (options->tasks.count == 0)
-        options->tasks = (struct list){2, {TASK_GETRF, TASK_GETRF_GETRI}};
+        options->tasks = (struct list){2, {TASK_GETRF, inversion}};
     if (options->precisions.count == 0)
         options->precisions = (struct list){1, {PRECISION_D}};
 }

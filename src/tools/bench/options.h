@@ -1,7 +1,6 @@
 #ifndef LUGE_TOOLS_BENCH_OPTIONS_H
 #define LUGE_TOOLS_BENCH_OPTIONS_H
-#include <stdbool.h>
-#include <stdint.h>
+#include "host/forecast.h"
 
 enum { MAX_LIST = 256 };
 
@@ -10,14 +9,22 @@ struct list {
     int64_t item[MAX_LIST];
 };
 
+enum mode { MODE_CONTEST, MODE_OVERHEAD, MODE_SIMULATE, MODE_STEPS };
+
 struct options {
+    enum mode mode;
     struct list tasks, precisions; /* of enum task and enum precision */
     struct list sizes;             /* empty: those that suit the machine */
     struct list contenders;        /* places in contenders[]; empty: all that can run */
     int variant_count;
     const char *variants[MAX_LIST];
     int64_t nrhs, extra_ld, repeats, openblas_limit;
-    bool warms_up, watches_memory, is_csv, is_overhead;
+    bool warms_up, watches_memory, is_csv;
+
+    struct server server; /* to simulate, but for its number of GPUs */
+    struct list gpus;     /* those numbers; empty: the usual ones */
+    int64_t measure_limit;
+    const char *simulator_option; /* the last of these that was given, or null */
 };
 
 /* Ends the program after --help, or a complaint. */

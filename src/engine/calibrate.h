@@ -1,0 +1,9 @@
+/* Measures the simulator's rates, one kind of operation at a time, through the ordinary queues. */
+#ifndef LUGE_ENGINE_CALIBRATE_H
+#define LUGE_ENGINE_CALIBRATE_H
+#include "engine/node.h"
+#include "host/rates.h"
+
+/* On the first device of an open node, in a few seconds. Failures go to the node's monitor. */
+void calibrate(struct node *, const struct scalar *type, struct rates *);
+#endif

@@ -1,0 +1,100 @@
+#include "engine/predict.h"
+
+#include "base/clock.h"
+#include "engine/node.h"
+#include "host/simulator.h"
+#include "linalg/routines.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Simulated time outruns the real, so each call starts in the timeline where the last ended. */
+static double timeline_end;
+
+static int64_t allowance(const struct rates *rates, struct memory_cap cap)
+{
+    if (cap.fraction > 0)
+        return (int64_t)(cap.fraction * (double)rates->device_bytes);
+    return cap.bytes > 0 ? min64(cap.bytes, rates->device_bytes) : rates->device_bytes;
+}
+
+/* As if the user had listed the server's GPUs, so that all are used. */
+static bool make_plan(struct plan *plan, const struct call *call, const struct settings *asked,
+                      const struct scenario *scenario)
+{
+    const struct rates *rates = scenario->rates;
+    struct settings settings = *asked;
+    settings.devices = (struct device_list){DEVICES_CUDA, .count = scenario->server.gpus};
+    struct candidate candidate[MAX_DEVICES];
+    for (int d = 0; d < scenario->server.gpus; d++) {
+        settings.devices.ordinal[d] = d;
+        candidate[d] = (struct candidate){.bytes = allowance(rates, settings.memory),
+                                          .flops = curve_at(&rates->gemm, RATED_DEPTH)};
+    }
+    return plan_make(plan, call, &settings, candidate, scenario->server.gpus);
+}
+
+static struct view packed_at(char *address, struct view a)
+{
+    return view_of(a.type, address, a.rows, a.cols, a.rows);
+}
+
+/* Pinned memory is real, as the host reads the pivots and the guard's peak there. */
+static bool play(struct simulator *simulator, const struct plan *plan, struct call call,
+                 bool b_is_identity)
+{
+    const struct machine *machine = simulator_machine(simulator);
+    char *memory[MAX_DEVICES];
+    for (int d = 0; d < plan->devices; d++)
+        memory[d] = simulator_addresses(simulator, d);
+    call.a = packed_at(simulator_addresses(simulator, -1), call.a);
+    call.b = packed_at(simulator_addresses(simulator, -1), call.b);
+    char *pinned = calloc(1, (size_t)workspace_pinned_bytes(machine, plan, &call));
+    if (!pinned)
+        return false;
+
+    struct workspace work;
+    const bool is_open = workspace_open(&work, machine, plan, &call, memory, pinned);
+    if (is_open) {
+        for (int32_t i = 0; i < work.order; i++)
+            work.pivots[i] = i + 1;
+        routine_run(&work, &call, b_is_identity);
+    }
+    workspace_close(&work);
+    free(pinned);
+    return is_open && machine->monitor->status == STATUS_OK;
+}
+
+struct forecast predict(const struct call *call, bool b_is_identity,
+                        const struct settings *settings, const struct scenario *scenario,
+                        struct trace *trace)
+{
+    struct forecast forecast = {.status = STATUS_NO_MEMORY};
+    struct plan plan;
+    if (!make_plan(&plan, call, settings, scenario))
+        return forecast;
+    forecast.devices = plan.devices;
+    forecast.block = plan.block;
+    forecast.slabs = max64(plan.layout.a.slabs, plan.layout.b.slabs);
+
+    struct scenario staffed = *scenario;
+    struct server *server = &staffed.server;
+    server->cores = settings->threads > 0 ? (int)min64(settings->threads, server->cores)
+                                          : node_useful_threads(server->cores, server->gpus);
+    struct monitor monitor = {.trace = trace};
+    const int64_t host_bytes = max64(view_bytes(call->a), call->b.cols ? view_bytes(call->b) : 0);
+    struct simulator *simulator =
+        simulator_open(&monitor, &staffed, plan.devices, max64(plan.layout.bytes, host_bytes));
+    if (!simulator)
+        return forecast;
+    const double origin = trace ? fmax(clock_seconds(), timeline_end) : 0;
+    simulator_set_origin(simulator, origin);
+    if (play(simulator, &plan, *call, b_is_identity)) {
+        forecast.status = STATUS_OK;
+        simulator_read(simulator, &forecast);
+    }
+    if (trace)
+        timeline_end = origin + forecast.seconds;
+    simulator_close(simulator);
+    return forecast;
+}

@@ -1,0 +1,185 @@
+#include "host/simulator.h"
+
+#include "host/world.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+struct simulator {
+    struct world world; /* first, so that a queue finds the rest */
+    struct machine machine;
+    char *addresses;
+    size_t bytes;
+
+    /* The time of the thread that feeds the queues. The world catches up when that looks at it. */
+    double driver;
+};
+
+static struct simulator *simulator_of(struct queue *queue)
+{
+    return (struct simulator *)((struct timed_queue *)queue)->world;
+}
+
+static enum role role_of(const struct queue *queue)
+{
+    return ((const struct timed_queue *)queue)->role;
+}
+
+static struct fence mark(struct queue *queue)
+{
+    return (struct fence){queue, ((struct backlog *)queue)->added};
+}
+
+static bool passed(struct fence fence)
+{
+    struct simulator *simulator = simulator_of(fence.queue);
+    world_run_until(&simulator->world, simulator->driver);
+    return backlog_passed(fence);
+}
+
+static void wait_for(struct fence fence)
+{
+    struct simulator *simulator = simulator_of(fence.queue);
+    if (passed(fence))
+        return;
+    world_run_past(&simulator->world, fence);
+    simulator->driver = simulator->world.now;
+    if (role_of(fence.queue) != ROLE_CPU)
+        simulator->driver += simulator->world.scenario.rates->wake;
+}
+
+static void issue(struct queue *queue, struct entry entry)
+{
+    struct simulator *simulator = simulator_of(queue);
+    const bool calls_gpu = role_of(queue) != ROLE_LANE && role_of(queue) != ROLE_CPU;
+    if (calls_gpu && entry.op.kind != OP_STAMP)
+        simulator->driver += simulator->world.scenario.rates->launch;
+    entry.issued = simulator->driver;
+    backlog_add((struct backlog *)queue, entry);
+}
+
+static void submit(struct queue *queue, const struct op *op)
+{
+    issue(queue, (struct entry){.op = *op});
+    if (role_of(queue) == ROLE_CPU)
+        wait_for(mark(queue));
+}
+
+/* As on a real machine, the CPU waits for nothing by itself, and a GPU not for a lane. */
+static bool after(struct queue *queue, struct fence fence)
+{
+    if (role_of(queue) == ROLE_CPU ||
+        (role_of(fence.queue) == ROLE_LANE && role_of(queue) != ROLE_LANE))
+        return false;
+    if (fence.queue != queue && !backlog_passed(fence))
+        issue(queue, (struct entry){.awaited = fence});
+    return true;
+}
+
+/* The driver takes device 0, and a worker each of the others once it is free. */
+static void for_each_device(const struct machine *machine, device_task *task, void *context)
+{
+    struct simulator *simulator = simulator_of(machine->cpu);
+    world_run_until(&simulator->world, simulator->driver);
+    const double begin = simulator->driver, delay = world_team_delay(&simulator->world);
+    const int members = (int)min64(machine->devices, simulator->world.scenario.server.cores);
+    double end = begin;
+    for (int member = 0; member < members; member++) {
+        simulator->driver = member == 0 ? begin : begin + delay;
+        for (int d = member; d < machine->devices; d += members)
+            task(context, d);
+        end = fmax(end, simulator->driver);
+    }
+    simulator->driver = end;
+}
+
+static struct queue *add_queue(struct simulator *simulator, int device, enum role role,
+                               const char *name)
+{
+    static const struct queue_ops ops = {submit, mark, after, passed, wait_for};
+    struct world *world = &simulator->world;
+    struct timed_queue *queue = &world->queue[world->queues++];
+    *queue = (struct timed_queue){.backlog.queue = {&ops, simulator->machine.monitor, device, name,
+                                                    world->scenario.rates->solve_rows},
+                                  .world = world,
+                                  .role = role,
+                                  .last_end = -INFINITY};
+    return &queue->backlog.queue;
+}
+
+static void add_queues(struct simulator *simulator)
+{
+    static const char *const lane_names[LANE_COUNT] = {
+        [LANE_PANELS] = "simulated panels in",
+        [LANE_OUT] = "simulated out",
+        [LANE_IN] = "simulated in",
+    };
+    struct machine *machine = &simulator->machine;
+    for (int d = 0; d < machine->devices; d++) {
+        struct device *device = &machine->device[d];
+        device->compute = add_queue(simulator, d, ROLE_COMPUTE, "simulated compute");
+        device->panel = add_queue(simulator, d, ROLE_PANEL, "simulated panel");
+        device->transfer = add_queue(simulator, d, ROLE_TRANSFER, "simulated transfer");
+        for (int lane = 0; lane < LANE_COUNT; lane++)
+            device->lane[lane] = add_queue(simulator, d, ROLE_LANE, lane_names[lane]);
+    }
+    machine->cpu = add_queue(simulator, -1, ROLE_CPU, "simulated team");
+}
+
+struct simulator *simulator_open(struct monitor *monitor, const struct scenario *scenario,
+                                 int devices, int64_t bytes)
+{
+    struct simulator *simulator = calloc(1, sizeof *simulator);
+    if (!simulator)
+        return NULL;
+    simulator->bytes = (size_t)bytes * (size_t)(devices + 1);
+    simulator->addresses =
+        mmap(NULL, simulator->bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (simulator->addresses == MAP_FAILED) {
+        free(simulator);
+        return NULL;
+    }
+    struct world *world = &simulator->world;
+    world->scenario = *scenario;
+    world->devices = devices;
+    world->bytes_each = bytes;
+    world->memory = simulator_addresses(simulator, 0);
+    simulator->machine =
+        (struct machine){monitor, devices, .peers = scenario->server.peer_link != PEER_NONE,
+                         .for_each_device = for_each_device};
+    add_queues(simulator);
+    return simulator;
+}
+
+void simulator_close(struct simulator *simulator)
+{
+    for (int q = 0; q < simulator->world.queues; q++)
+        while (simulator->world.queue[q].backlog.first)
+            backlog_remove_first(&simulator->world.queue[q].backlog);
+    munmap(simulator->addresses, simulator->bytes);
+    free(simulator);
+}
+
+const struct machine *simulator_machine(const struct simulator *simulator)
+{
+    return &simulator->machine;
+}
+
+char *simulator_addresses(const struct simulator *simulator, int device)
+{
+    return simulator->addresses + (device + 1) * simulator->world.bytes_each;
+}
+
+void simulator_set_origin(struct simulator *simulator, double seconds)
+{
+    simulator->world.origin = seconds;
+}
+
+void simulator_read(struct simulator *simulator, struct forecast *forecast)
+{
+    world_run_until(&simulator->world, simulator->driver);
+    forecast->seconds = simulator->driver;
+    memcpy(forecast->spent, simulator->world.spent, sizeof forecast->spent);
+}

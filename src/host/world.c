@@ -1,0 +1,211 @@
+#include "host/world.h"
+
+#include <math.h>
+
+/* Less than this is a rounding error. */
+static const double INSTANT = 1e-12;
+
+static const struct op *first_op(const struct timed_queue *queue)
+{
+    return &queue->backlog.first->op;
+}
+
+static const struct timed_queue *compute_queue(const struct world *world, int device)
+{
+    return &world->queue[(ptrdiff_t)device * QUEUES_PER_DEVICE];
+}
+
+double world_team_delay(const struct world *world)
+{
+    double delay = 0;
+    for (const struct timed_queue *queue = world->queue; queue < world->queue + world->queues;
+         queue++)
+        if (queue->role == ROLE_LANE && queue->is_running && !world->scenario.is_resident)
+            delay = fmax(delay, chunk_seconds(first_op(queue), world->scenario.rates));
+    return delay;
+}
+
+static int64_t running_gemm_depth(const struct timed_queue *compute)
+{
+    const bool runs_gemm = compute->is_running && first_op(compute)->kind == OP_SUBTRACT_PRODUCT;
+    return runs_gemm ? first_op(compute)->from.cols : 0;
+}
+
+static void start(struct world *world, struct timed_queue *queue)
+{
+    const struct op *op = first_op(queue);
+    struct situation at = {.role = queue->role,
+                           .device = queue->backlog.queue.device,
+                           .was_idle = queue->last_end < world->now};
+    if (queue->role == ROLE_CPU)
+        at.team_delay = world_team_delay(world);
+    else
+        at.gemm_depth = running_gemm_depth(compute_queue(world, at.device));
+    if (op->kind == OP_RECEIVE)
+        at.source = (int)((op->from.data - world->memory) / world->bytes_each);
+    queue->left = cost_of(op, &at, &world->scenario);
+    queue->is_running = true;
+}
+
+/* Does all that takes no time. True if any entry left the queue, which may release others. */
+static bool settle_queue(struct world *world, struct timed_queue *queue)
+{
+    struct backlog *backlog = &queue->backlog;
+    const uint64_t done = backlog->done;
+    while (backlog->first && backlog_is_ready(backlog) &&
+           backlog->first->issued <= world->now + INSTANT) {
+        if (first_op(queue)->kind == OP_STAMP) {
+            *first_op(queue)->result = world->origin + world->now;
+        } else {
+            if (!queue->is_running)
+                start(world, queue);
+            if (queue->left.delay > INSTANT || queue->left.seconds > INSTANT)
+                break;
+            queue->is_running = false;
+            queue->last_end = world->now;
+        }
+        backlog_remove_first(backlog);
+    }
+    return backlog->done != done;
+}
+
+static void settle(struct world *world)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (int q = 0; q < world->queues; q++)
+            changed |= settle_queue(world, &world->queue[q]);
+    }
+}
+
+static bool is_delayed(const struct timed_queue *queue)
+{
+    return queue->left.delay > INSTANT;
+}
+
+/* Shares of each unit of each resource. */
+struct loads {
+    double of[RESOURCE_COUNT][MAX_DEVICES];
+};
+
+static void add_load(struct loads *loads, const struct cost *cost, double speed)
+{
+    for (const struct demand *want = cost->demand; want < cost->demand + cost->demands; want++)
+        loads->of[want->resource][want->unit] += speed * want->share;
+}
+
+static void set_speed(struct timed_queue *queue, const struct loads *wanted,
+                      const struct loads *taken)
+{
+    const struct cost *cost = &queue->left;
+    double most = INFINITY;
+    for (const struct demand *want = cost->demand; want < cost->demand + cost->demands; want++) {
+        const double room = fmax(0, 1 - taken->of[want->resource][want->unit]);
+        const double load = fmax(want->share, wanted->of[want->resource][want->unit]);
+        if (room / load < most) {
+            most = room / load;
+            queue->pace = want->resource;
+        }
+    }
+    queue->speed = is_delayed(queue) ? 0 : fmin(1, most);
+}
+
+static void serve(struct world *world, bool urgent, struct loads *taken)
+{
+    struct timed_queue *served[WORLD_QUEUES];
+    int count = 0;
+    struct loads wanted = {0};
+    for (int q = 0; q < world->queues; q++) {
+        struct timed_queue *queue = &world->queue[q];
+        if (queue->is_running && queue->left.is_urgent == urgent) {
+            served[count++] = queue;
+            add_load(&wanted, &queue->left, is_delayed(queue) ? 0 : 1);
+        }
+    }
+    for (int s = 0; s < count; s++)
+        set_speed(served[s], &wanted, taken);
+    for (int s = 0; s < count; s++)
+        add_load(taken, &served[s]->left, served[s]->speed);
+}
+
+static double time_to_change(const struct world *world, const struct timed_queue *queue)
+{
+    const struct entry *first = queue->backlog.first;
+    if (!queue->is_running)
+        return first && !first->awaited.queue ? first->issued - world->now : INFINITY;
+    if (is_delayed(queue))
+        return queue->left.delay;
+    return queue->speed > 0 ? queue->left.seconds / queue->speed : INFINITY;
+}
+
+/* Follows the waits to an operation that is running. Null if they end at the driver, at work. */
+static const struct timed_queue *culprit_of(const struct timed_queue *queue, struct fence awaited)
+{
+    if (!queue->backlog.first)
+        queue = (const struct timed_queue *)awaited.queue;
+    while (queue && !queue->is_running)
+        queue = (const struct timed_queue *)queue->backlog.first->awaited.queue;
+    return queue;
+}
+
+static enum activity activity_of(const struct timed_queue *culprit, int device)
+{
+    switch (culprit->role) {
+    case ROLE_COMPUTE:
+        return culprit->backlog.queue.device == device ? ACTIVITY_UPDATES : ACTIVITY_IMBALANCE;
+    case ROLE_PANEL:
+        return ACTIVITY_PANELS;
+    case ROLE_TRANSFER:
+        return ACTIVITY_BROADCAST;
+    case ROLE_LANE:
+        return first_op(culprit)->kind == OP_UPLOAD ? ACTIVITY_UPLOAD : ACTIVITY_DOWNLOAD;
+    default:
+        return first_op(culprit)->kind == OP_FACTOR ? ACTIVITY_PANELS : ACTIVITY_HOST;
+    }
+}
+
+static void account_for(struct world *world, double seconds, struct fence awaited)
+{
+    for (int d = 0; d < world->devices; d++) {
+        const struct timed_queue *culprit = culprit_of(compute_queue(world, d), awaited);
+        const enum activity activity = culprit ? activity_of(culprit, d) : ACTIVITY_HOST;
+        world->spent[activity][culprit ? culprit->pace : RESOURCE_CORES] +=
+            seconds / world->devices;
+    }
+}
+
+/* Moves the clock of a settled world to the next change, or by `seconds` if that is sooner. */
+static void tick(struct world *world, double seconds, struct fence awaited)
+{
+    struct loads taken = {0};
+    serve(world, true, &taken);
+    serve(world, false, &taken);
+    for (int q = 0; q < world->queues; q++)
+        seconds = fmin(seconds, time_to_change(world, &world->queue[q]));
+    assert(seconds < INFINITY); /* fences only point back in time, so something can always run */
+
+    account_for(world, seconds, awaited);
+    for (int q = 0; q < world->queues; q++) {
+        struct timed_queue *queue = &world->queue[q];
+        if (queue->is_running && is_delayed(queue))
+            queue->left.delay -= seconds;
+        else if (queue->is_running)
+            queue->left.seconds -= seconds * queue->speed;
+    }
+    world->now += seconds;
+    settle(world);
+}
+
+void world_run_until(struct world *world, double time)
+{
+    settle(world);
+    while (world->now + INSTANT < time)
+        tick(world, time - world->now, (struct fence){0});
+}
+
+void world_run_past(struct world *world, struct fence fence)
+{
+    settle(world);
+    while (!backlog_passed(fence))
+        tick(world, INFINITY, fence);
+}

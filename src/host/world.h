@@ -1,0 +1,48 @@
+/* The simulated clock, and the queues that work by it.
+ *
+ * Each queue runs one operation at a time. Operations that want more of a resource than there is
+ * all slow down in proportion, the urgent ones being served first. Speeds change only when
+ * something starts or ends, so the clock jumps from one such moment to the next. */
+#ifndef LUGE_HOST_WORLD_H
+#define LUGE_HOST_WORLD_H
+#include "device/machine.h"
+#include "host/backlog.h"
+#include "host/cost.h"
+
+struct timed_queue {
+    struct backlog backlog;
+    struct world *world;
+    enum role role;
+
+    bool is_running;    /* its first entry */
+    struct cost left;   /* of that */
+    double speed;       /* 1 is full speed */
+    enum resource pace; /* what it is shortest of */
+    double last_end;
+};
+
+/* Each device's compute, panel and transfer queues and its lanes, in turn; then the CPU's. */
+enum { QUEUES_PER_DEVICE = 3 + LANE_COUNT, WORLD_QUEUES = QUEUES_PER_DEVICE * MAX_DEVICES + 1 };
+
+struct world {
+    struct scenario scenario;
+    int devices, queues;
+    struct timed_queue queue[WORLD_QUEUES];
+
+    const char *memory; /* the devices' addresses, one after the other */
+    int64_t bytes_each;
+
+    double now;
+    double origin; /* what an OP_STAMP writes at time 0 */
+    double spent[ACTIVITY_COUNT][RESOURCE_COUNT];
+};
+
+/* While the driver is busy. */
+void world_run_until(struct world *, double time);
+
+/* While the driver waits. */
+void world_run_past(struct world *, struct fence);
+
+/* How long a team would now wait for its threads: none of them leaves a chunk half copied. */
+double world_team_delay(const struct world *);
+#endif
