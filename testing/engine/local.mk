@@ -1,8 +1,9 @@
 ## The engine's parts, from inside. These programs link it statically, so they run wherever they
 ## are copied.
 check_LTLIBRARIES += testing/engine/librig.la
-testing_engine_librig_la_SOURCES = testing/engine/rig.c testing/engine/rig.h \
-	testing/harness/gpu.c testing/harness/gpu.h
+testing_engine_librig_la_SOURCES = testing/engine/problem.c testing/engine/problem.h \
+	testing/engine/rig.c testing/engine/rig.h testing/engine/unblocked.c \
+	testing/engine/unblocked.h testing/harness/gpu.c testing/harness/gpu.h
 testing_engine_librig_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENBLAS_CFLAGS)
 
 engine_test_libs = testing/engine/librig.la src/libengine.la testing/libsupport.la \
@@ -11,7 +12,7 @@ if WITH_CUDA
 engine_test_flags = $(CUDA_RPATH)
 endif
 
-engine_tests = testing/engine/queue_test
+engine_tests = testing/engine/queue_test testing/engine/seeded_test testing/engine/failure_test
 check_PROGRAMS += $(engine_tests)
 TESTS += $(engine_tests)
 
@@ -21,3 +22,9 @@ testing_engine_queue_test_SOURCES = testing/engine/operand.c testing/engine/oper
 	testing/engine/queue_test.c
 testing_engine_queue_test_LDADD = $(engine_test_libs)
 testing_engine_queue_test_LDFLAGS = $(engine_test_flags)
+
+testing_engine_seeded_test_LDADD = $(engine_test_libs)
+testing_engine_seeded_test_LDFLAGS = $(engine_test_flags)
+
+testing_engine_failure_test_LDADD = $(engine_test_libs)
+testing_engine_failure_test_LDFLAGS = $(engine_test_flags)

@@ -1,0 +1,142 @@
+/* A failure at every operation and allocation of a call, in turn. */
+#include "host/backend.h"
+#include "testing/engine/problem.h"
+#include "testing/tap.h"
+
+#include <inttypes.h>
+
+/* The first few are allocations, and the engine recovers from those by planning again. */
+enum { MAX_ALLOCATIONS = MAX_DEVICES + 1, MAX_OPERATIONS = 20000 };
+
+static const struct scenario {
+    const char *name;
+    struct recipe recipe;
+    int devices, block;
+    bool out_of_core, avoids_peers;
+} scenarios[] = {
+    {"getrf", {ROUTINE_GETRF, PRECISION_D, .rows = 14, .cols = 11}, 2, .block = 4},
+    {"getrf, storing early",
+     {ROUTINE_GETRF, PRECISION_S, .rows = 260, .cols = 258},
+     1,
+     .block = 256},
+    {"getrf out of core", {ROUTINE_GETRF, PRECISION_C, .rows = 24, .cols = 29}, 1, 8, true, false},
+    {"getrs",
+     {ROUTINE_GETRS, PRECISION_Z, 10, 10, 6, .transposition = TRANSPOSE_CONJUGATE},
+     2,
+     .block = 4},
+    {"gesv, relayed", {ROUTINE_GESV, PRECISION_D, 10, 10, .sides = 5}, 2, 4, false, true},
+    {"gesv with the identity out of core",
+     {ROUTINE_GESV, PRECISION_Z, 24, 24, .b_is_identity = true},
+     1,
+     8,
+     true,
+     false},
+    {"getri", {ROUTINE_GETRI, PRECISION_S, .rows = 11, .cols = 11}, 2, .block = 4},
+    {"geinv", {ROUTINE_GEINV, PRECISION_D, .rows = 11, .cols = 11}, 3, .block = 4},
+    {"guarded geinv",
+     {ROUTINE_GEINV, PRECISION_D, 24, 24, .family = FAMILY_SWEEP_KILLER},
+     1,
+     .block = 12},
+    {"geinv out of core", {ROUTINE_GEINV, PRECISION_Z, .rows = 26, .cols = 26}, 2, 8, true, false},
+};
+
+struct tally {
+    int64_t recovered, untouched, committed;
+};
+
+/* Whatever happened, the call must have told the truth about it. */
+static bool is_truthful(const struct problem *problem, struct tally *tally)
+{
+    const struct outcome *outcome = &problem->outcome;
+    if (outcome->status == STATUS_OK) {
+        tally->recovered++;
+        return problem_is_as_kept(problem);
+    }
+    ++*(outcome->committed ? &tally->committed : &tally->untouched);
+    return outcome->status == STATUS_DEVICE_FAILED && outcome->detail[0] != '\0' &&
+           outcome->committed != problem_is_untouched(problem);
+}
+
+static void run_failing_at(struct problem *problem, struct rig *rig, int64_t count)
+{
+    rig_open(rig);
+    arenas_release(&rig->node.arenas);
+    rig->settings.schedule = rig_draw(rig, 0, INT32_MAX);
+    host_backend_fail_at(rig->node.backend, count);
+    problem_run(problem, rig);
+    if (rig->node.backend)
+        host_backend_fail_at(rig->node.backend, 0);
+}
+
+static bool survives_every_failure(struct problem *problem, struct rig *rig, struct tally *tally)
+{
+    for (int64_t count = 1; count < MAX_OPERATIONS; count++) {
+        run_failing_at(problem, rig, count);
+        const bool failed = problem->outcome.status != STATUS_OK;
+        bool right = is_truthful(problem, tally);
+        if (right && failed) {
+            problem_run(problem, rig);
+            right = problem_is_as_kept(problem);
+        }
+        if (!right) {
+            tap_note("with a failure at operation %" PRId64, count);
+            return false;
+        }
+        if (!failed && count > MAX_ALLOCATIONS)
+            return true;
+    }
+    return false;
+}
+
+static void check_scenario(struct rig *rig, const struct scenario *scenario)
+{
+    struct problem problem;
+    problem_open(&problem, scenario->recipe);
+    rig->settings = (struct settings){
+        .block = scenario->block, .threads = 2, .avoids_peers = scenario->avoids_peers};
+    rig_use_devices(rig, scenario->devices);
+    if (scenario->out_of_core)
+        problem_cap_memory(&problem, rig, 0);
+    problem_run(&problem, rig);
+    problem_keep(&problem);
+
+    struct tally tally = {0};
+    const bool right = problem_is_solved(&problem) &&
+                       (problem.outcome.slabs > 1) == scenario->out_of_core &&
+                       !problem.outcome.guard == (scenario->recipe.family != FAMILY_SWEEP_KILLER) &&
+                       survives_every_failure(&problem, rig, &tally);
+    if (!tap_check(right && tally.recovered > 1 && tally.untouched > 0,
+                   "%s: %" PRId64 " recovered, %" PRId64 " untouched, %" PRId64 " committed",
+                   scenario->name, tally.recovered, tally.untouched, tally.committed))
+        problem_describe(&problem, rig);
+    problem_close(&problem);
+}
+
+static void check_too_little_memory(struct rig *rig)
+{
+    struct problem problem;
+    problem_open(&problem, (struct recipe){ROUTINE_GESV, PRECISION_D, 200, 200, .sides = 2});
+    rig->settings = (struct settings){.memory.bytes = 4096, .threads = 2};
+    rig_use_devices(rig, 2);
+    problem_run(&problem, rig);
+    tap_check(problem.outcome.status == STATUS_NO_MEMORY && !problem.outcome.committed &&
+                  problem_is_untouched(&problem),
+              "a cap that nothing fits leaves the arrays untouched");
+    rig->settings.memory.bytes = 0;
+    problem_run(&problem, rig);
+    tap_check(problem_is_solved(&problem), "and the next call works");
+    problem_close(&problem);
+}
+
+static void suite(struct rig *rig)
+{
+    for (int s = 0; s < COUNT_OF(scenarios); s++)
+        check_scenario(rig, &scenarios[s]);
+    check_too_little_memory(rig);
+}
+
+int main(void)
+{
+    run_on_host_rig("injected failures", suite);
+    return tap_finish();
+}

@@ -1,0 +1,126 @@
+/* Random calls on random machines. Each must be right, and give the same bits under other
+ * schedules and either way of passing panels, which is how a missing wait shows. */
+#include "testing/engine/problem.h"
+#include "testing/support/random.h"
+#include "testing/tap.h"
+
+#include <string.h>
+
+enum { HOST_ROUNDS = 16, GPU_ROUNDS = 3, CALLS_PER_ROUND = 8, REPEATS = 3, GPU_DEVICES = 4 };
+
+enum size { SMALL, LARGE };
+
+static const struct kind {
+    const char *name;
+    enum routine routine;
+    bool b_is_identity;
+    enum family family;
+    const char *in_core, *out_of_core; /* the methods that it must reach */
+} kinds[] = {
+    {"getrf", ROUTINE_GETRF, false, FAMILY_RANDOM, "lu", "lu"},
+    {"getrs", ROUTINE_GETRS, false, FAMILY_RANDOM, "solve", "solve"},
+    {"gesv", ROUTINE_GESV, false, FAMILY_RANDOM, "lu-solve", "lu-solve"},
+    {"gesv with the identity", ROUTINE_GESV, true, FAMILY_RANDOM, "lu-identity", "lu-identity"},
+    {"getri", ROUTINE_GETRI, false, FAMILY_RANDOM, "one-sweep", "two-sweeps"},
+    {"geinv", ROUTINE_GEINV, false, FAMILY_RANDOM, "gauss-jordan", "two-sweeps"},
+    {"guarded geinv", ROUTINE_GEINV, false, FAMILY_SWEEP_KILLER, "two-sweeps", "two-sweeps"},
+};
+
+struct tally {
+    int failures, in_core, out_of_core;
+};
+
+/* Large ones have enough rows for LU to store some early, and for a second thread in a panel. */
+static struct recipe draw_recipe(struct rig *rig, const struct kind *kind, enum size size)
+{
+    const int64_t devices = rig->settings.devices.count;
+    const int64_t blocks = rig_draw(rig, 1, 6 + 3 * devices);
+    rig->settings.block = size == LARGE ? rig_draw(rig, 20, 140) : rig_draw(rig, 1, 9);
+    const int64_t n =
+        size == LARGE ? rig_draw(rig, 270, 330)
+                      : blocks * rig->settings.block - rig_draw(rig, 0, rig->settings.block - 1);
+    struct recipe recipe = {
+        .routine = kind->routine,
+        .precision = (enum precision)rig_draw(rig, 0, PRECISION_COUNT - 1),
+        .rows = n,
+        .cols = n,
+        .sides = rig_draw(rig, kind->routine == ROUTINE_GETRS, rig_draw(rig, 0, 1) ? 3 : n + 9),
+        .transposition = (enum transposition)rig_draw(rig, 0, TRANSPOSE_CONJUGATE),
+        .family = kind->family,
+        .b_is_identity = kind->b_is_identity,
+        .seed = random_bits(&rig->random),
+    };
+    if (kind->routine == ROUTINE_GETRF) {
+        recipe.rows = rig_draw(rig, size == LARGE ? n : 1, 2 * n);
+        recipe.cols = rig_draw(rig, size == LARGE ? n : 1, 2 * n);
+    }
+    if (kind->routine != ROUTINE_GETRS && kind->family == FAMILY_RANDOM &&
+        rig_draw(rig, 0, 11) == 0)
+        recipe.zero_column = rig_draw(rig, 1, min64(recipe.rows, recipe.cols));
+    return recipe;
+}
+
+static void run_once(struct problem *problem, struct rig *rig)
+{
+    rig->settings.schedule = rig_draw(rig, 0, INT32_MAX);
+    rig->settings.avoids_peers = !rig->settings.avoids_peers;
+    problem_run(problem, rig);
+}
+
+static bool holds(struct problem *problem, struct rig *rig, int repeats)
+{
+    run_once(problem, rig);
+    const int64_t cap = rig->settings.memory.bytes;
+    bool right = problem_is_solved(problem);
+    for (int d = 0;
+         right && cap > 0 && problem->outcome.devices > 0 && d < rig->settings.devices.count; d++)
+        right = rig->node.arenas.device[d].bytes <= cap;
+    problem_keep(problem);
+    for (int repeat = 0; right && repeat < repeats; repeat++) {
+        run_once(problem, rig);
+        right = problem_is_as_kept(problem);
+    }
+    return right;
+}
+
+static void try_one(struct rig *rig, const struct kind *kind, enum size size, bool capped,
+                    struct tally *tally)
+{
+    struct problem problem;
+    problem_open(&problem, draw_recipe(rig, kind, size));
+    rig->settings.memory.bytes = 0;
+    if (capped)
+        problem_cap_memory(&problem, rig, random_uniform(&rig->random, 0, 1));
+    if (!holds(&problem, rig, size == LARGE || rig->is_gpu ? 1 : REPEATS) && tally->failures++ < 3)
+        problem_describe(&problem, rig);
+
+    const struct outcome *outcome = &problem.outcome;
+    tally->in_core += outcome->slabs == 1 && strcmp(outcome->method, kind->in_core) == 0;
+    tally->out_of_core += outcome->slabs > 1 && strcmp(outcome->method, kind->out_of_core) == 0;
+    problem_close(&problem);
+}
+
+static void suite(struct rig *rig)
+{
+    struct tally tally[COUNT_OF(kinds)] = {{0}};
+    for (int round = 0; round < (rig->is_gpu ? GPU_ROUNDS : HOST_ROUNDS); round++) {
+        rig_use_devices(rig, rig->is_gpu ? GPU_DEVICES : 1 + round % 8);
+        rig->settings.threads = rig->is_gpu ? 4 : rig_draw(rig, 1, 3);
+        for (int k = 0; k < COUNT_OF(kinds); k++) {
+            for (int call = 0; call < CALLS_PER_ROUND; call++)
+                try_one(rig, &kinds[k], SMALL, call % 2, &tally[k]);
+            if (rig->is_gpu || k == 0 || k == round % COUNT_OF(kinds))
+                try_one(rig, &kinds[k], LARGE, round % 3 == 1, &tally[k]);
+        }
+    }
+    for (int k = 0; k < COUNT_OF(kinds); k++)
+        tap_check(tally[k].failures == 0 && tally[k].in_core > 0 && tally[k].out_of_core > 0,
+                  "%s: %s (%d in core, %d out of core, %d wrong)", rig->name, kinds[k].name,
+                  tally[k].in_core, tally[k].out_of_core, tally[k].failures);
+}
+
+int main(void)
+{
+    run_on_rigs("seeded calls", suite);
+    return tap_finish();
+}
