@@ -109,9 +109,12 @@ void problem_open(struct problem *problem, struct recipe recipe)
     if (recipe.sides > 0)
         make_b(problem->input.b, &recipe);
     problem->call = (struct call){
-        recipe.routine, recipe.routine == ROUTINE_GETRS ? recipe.transposition : TRANSPOSE_NONE,
-        problem->work.a, has_b(&recipe) ? problem->work.b : (struct view){0},
-        recipe.routine == ROUTINE_GEINV ? NULL : problem->work.pivots};
+        .routine = recipe.routine,
+        .transposition = recipe.routine == ROUTINE_GETRS ? recipe.transposition : TRANSPOSE_NONE,
+        .a = problem->work.a,
+        .b = has_b(&recipe) ? problem->work.b : (struct view){0},
+        .pivots = recipe.routine == ROUTINE_GEINV ? NULL : problem->work.pivots,
+    };
 }
 
 void problem_close(struct problem *problem)
