@@ -12,7 +12,9 @@ if WITH_CUDA
 engine_test_flags = $(CUDA_RPATH)
 endif
 
-engine_tests = testing/engine/queue_test testing/engine/seeded_test testing/engine/failure_test
+engine_tests = testing/engine/cyclic_test testing/engine/failure_test testing/engine/kernels_test \
+	testing/engine/panel_test testing/engine/plan_test testing/engine/queue_test \
+	testing/engine/seeded_test testing/engine/topology_test testing/engine/trace_test
 check_PROGRAMS += $(engine_tests)
 TESTS += $(engine_tests)
 
@@ -28,3 +30,25 @@ testing_engine_seeded_test_LDFLAGS = $(engine_test_flags)
 
 testing_engine_failure_test_LDADD = $(engine_test_libs)
 testing_engine_failure_test_LDFLAGS = $(engine_test_flags)
+
+testing_engine_cyclic_test_LDADD = $(engine_test_libs)
+testing_engine_cyclic_test_LDFLAGS = $(engine_test_flags)
+
+testing_engine_kernels_test_LDADD = $(engine_test_libs)
+testing_engine_kernels_test_LDFLAGS = $(engine_test_flags)
+
+testing_engine_panel_test_LDADD = $(engine_test_libs)
+testing_engine_panel_test_LDFLAGS = $(engine_test_flags)
+
+testing_engine_plan_test_LDADD = $(engine_test_libs)
+testing_engine_plan_test_LDFLAGS = $(engine_test_flags)
+
+testing_engine_topology_test_LDADD = $(engine_test_libs)
+testing_engine_topology_test_LDFLAGS = $(engine_test_flags)
+
+testing_engine_trace_test_SOURCES = src/engine/engine.c testing/engine/json.c \
+	testing/engine/json.h testing/engine/trace_test.c
+## Its own flags keep its object of engine.c apart from the module's.
+testing_engine_trace_test_CPPFLAGS = $(AM_CPPFLAGS)
+testing_engine_trace_test_LDADD = $(engine_test_libs)
+testing_engine_trace_test_LDFLAGS = $(engine_test_flags)
