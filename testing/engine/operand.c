@@ -19,13 +19,13 @@ void stage_open(struct stage *stage, struct rig *rig)
     *stage = (struct stage){rig, .queue = rig->node.device[0].compute};
     for (int d = 0; d < STAGE_DEVICES; d++)
         stage->memory[d] = arenas_reserve(&rig->node.arenas, d, PLACE_BYTES);
-    stage->memory[PLACE_PINNED] = arenas_reserve_pinned(&rig->node.arenas, PLACE_BYTES);
-    stage->memory[PLACE_PAGEABLE] = allocate(PLACE_BYTES, 1);
+    stage->memory[IN_PINNED] = arenas_reserve_pinned(&rig->node.arenas, PLACE_BYTES);
+    stage->memory[IN_PAGEABLE] = allocate(PLACE_BYTES, 1);
 }
 
 void stage_close(struct stage *stage)
 {
-    free(stage->memory[PLACE_PAGEABLE]);
+    free(stage->memory[IN_PAGEABLE]);
 }
 
 void stage_clear(struct stage *stage, const struct scalar *type, unsigned layouts)
@@ -66,7 +66,7 @@ struct operand stage_matrix(struct stage *stage, int place, int64_t rows, int64_
     const int64_t length = 2 * margin + ld * (by_rows ? rows : cols);
 
     struct operand a = {place, .actual_frame = take_column(stage, stage->type, place, length),
-                        .expected_frame = take_column(stage, stage->type, PLACE_PINNED, length)};
+                        .expected_frame = take_column(stage, stage->type, IN_PINNED, length)};
     a.actual =
         (struct view){stage->type, view_at(a.actual_frame, margin, 0), rows, cols, ld, by_rows};
     a.expected = a.actual;
@@ -84,7 +84,7 @@ struct swaps stage_swaps(struct stage *stage, struct swaps swaps)
 {
     const struct scalar *word = &scalars[PRECISION_S];
     const int64_t bytes = swaps.count * (int64_t)sizeof(int32_t);
-    char *pinned = memcpy(stage_take(stage, PLACE_PINNED, bytes), swaps.with, (size_t)bytes);
+    char *pinned = memcpy(stage_take(stage, IN_PINNED, bytes), swaps.with, (size_t)bytes);
     swaps.with = (int32_t *)stage_take(stage, 0, bytes);
     queue_upload(stage->queue, view_of(word, swaps.with, swaps.count, 1, swaps.count),
                  view_of(word, pinned, swaps.count, 1, swaps.count));
@@ -110,8 +110,7 @@ static struct view fetch_frame(struct stage *stage, const struct operand *a)
     if (a->place >= STAGE_DEVICES)
         return a->actual_frame;
     struct queue *queue = stage->rig->node.device[a->place].compute;
-    const struct view frame =
-        take_column(stage, a->actual.type, PLACE_PINNED, a->actual_frame.rows);
+    const struct view frame = take_column(stage, a->actual.type, IN_PINNED, a->actual_frame.rows);
     queue_download(queue, frame, a->actual_frame);
     queue_finish(queue);
     return frame;

@@ -4,10 +4,10 @@
 #define LUGE_TESTING_ENGINE_OPERAND_H
 #include "testing/engine/rig.h"
 
-enum { STAGE_DEVICES = 2, PLACE_PINNED = STAGE_DEVICES, PLACE_PAGEABLE, PLACE_COUNT };
+enum { STAGE_DEVICES = 2, IN_PINNED = STAGE_DEVICES, IN_PAGEABLE, PLACES };
 
 struct operand {
-    int place; /* a device, PLACE_PINNED or PLACE_PAGEABLE */
+    int place; /* a device, IN_PINNED or IN_PAGEABLE */
     struct view actual, expected;
     struct view actual_frame, expected_frame; /* with the padding on all sides, as one column */
 };
@@ -18,8 +18,8 @@ struct stage {
     const struct scalar *type;
     unsigned layouts;    /* bit i: the i-th matrix made is stored by rows */
     struct queue *queue; /* device 0's compute queue */
-    char *memory[PLACE_COUNT];
-    int64_t used[PLACE_COUNT];
+    char *memory[PLACES];
+    int64_t used[PLACES];
     int operands;
     struct operand operand[8];
 };

@@ -248,6 +248,10 @@ void problem_describe(const struct problem *problem, const struct rig *rig)
              ", schedule %" PRId64,
              settings->devices.count, settings->avoids_peers ? " relayed" : "", settings->threads,
              settings->block, settings->memory.bytes, settings->schedule);
+    tap_note("panel place %d%s%s%s", (int)settings->panel,
+             settings->handicap.no_look_ahead ? ", no look-ahead" : "",
+             settings->handicap.one_block_size ? ", one block size" : "",
+             settings->handicap.no_merged_update ? ", no merged update" : "");
     tap_note("status %d%s, info %" PRId64 ", %s in %" PRId64 " slabs %s", (int)outcome->status,
              outcome->committed ? " committed" : "", outcome->info, outcome->method, outcome->slabs,
              outcome->detail);

@@ -24,9 +24,9 @@ static struct operand shaped(struct stage *stage, int place, int shape)
 bool case_transfers(struct stage *stage, int shape)
 {
     stage->layouts *= 0xf; /* all in one layout */
-    const struct operand source = shaped(stage, PLACE_PINNED, shape);
+    const struct operand source = shaped(stage, IN_PINNED, shape);
     const struct operand far = shaped(stage, 1, shape), near = shaped(stage, 0, shape);
-    const struct operand result = shaped(stage, PLACE_PINNED, shape);
+    const struct operand result = shaped(stage, IN_PINNED, shape);
     struct queue *peer = stage->rig->node.device[1].transfer;
     stage_send(stage);
 

@@ -11,7 +11,7 @@ static void delay(struct stage *stage, struct queue *queue)
         return;
     const int64_t rows = 1 << 18;
     char *memory = stage_take(stage, queue->device, rows * (int64_t)stage->type->size);
-    char *pinned = stage_take(stage, PLACE_PINNED, rows * (int64_t)stage->type->size);
+    char *pinned = stage_take(stage, IN_PINNED, rows * (int64_t)stage->type->size);
     queue_download(queue, view_of(stage->type, pinned, rows, 1, rows),
                    view_of(stage->type, memory, rows, 1, rows));
 }
@@ -99,10 +99,10 @@ bool case_lane_round_trip(struct stage *stage, int number)
 {
     const struct shape shape = prepare_lanes(stage, number);
     const struct operand source =
-        stage_matrix(stage, PLACE_PAGEABLE, shape.rows, shape.cols, MAGNITUDE);
+        stage_matrix(stage, IN_PAGEABLE, shape.rows, shape.cols, MAGNITUDE);
     const struct operand a = stage_matrix(stage, 0, shape.rows, shape.cols, MAGNITUDE);
     const struct operand result =
-        stage_matrix(stage, PLACE_PAGEABLE, shape.rows, shape.cols, MAGNITUDE);
+        stage_matrix(stage, IN_PAGEABLE, shape.rows, shape.cols, MAGNITUDE);
     struct queue *const *lane = stage->rig->node.device[0].lane;
     struct queue *in = lane[number % 3 ? LANE_IN : LANE_PANELS], *out = lane[LANE_OUT];
     const struct monitor *monitor = &stage->rig->node.monitor;
@@ -134,9 +134,8 @@ bool case_lane_scatter(struct stage *stage, int number)
     const struct shape shape = prepare_lanes(stage, number);
     const int64_t wider = shape.cols + 3;
     const struct operand from = stage_matrix(stage, 0, shape.rows, shape.cols, MAGNITUDE);
-    const struct operand to = stage_matrix(stage, PLACE_PAGEABLE, shape.rows, wider, MAGNITUDE);
-    int32_t *columns =
-        (int32_t *)stage_take(stage, PLACE_PAGEABLE, wider * (int64_t)sizeof(int32_t));
+    const struct operand to = stage_matrix(stage, IN_PAGEABLE, shape.rows, wider, MAGNITUDE);
+    int32_t *columns = (int32_t *)stage_take(stage, IN_PAGEABLE, wider * (int64_t)sizeof(int32_t));
     for (int32_t j = 0; j < wider; j++) {
         const int64_t other = rig_draw(stage->rig, 0, j);
         columns[j] = columns[other];
@@ -158,8 +157,7 @@ bool case_dropped_after_failure(struct stage *stage, int number)
     (void)number;
     const struct shape shape = prepare_lanes(stage, LANE_CASES - 2);
     const struct operand a = stage_matrix(stage, 0, shape.rows, shape.cols, MAGNITUDE);
-    const struct operand home =
-        stage_matrix(stage, PLACE_PAGEABLE, shape.rows, shape.cols, MAGNITUDE);
+    const struct operand home = stage_matrix(stage, IN_PAGEABLE, shape.rows, shape.cols, MAGNITUDE);
     struct node *node = &stage->rig->node;
     struct queue *lane = node->device[0].lane[LANE_OUT];
     stage_send(stage);

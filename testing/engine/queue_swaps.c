@@ -41,7 +41,7 @@ static int64_t partner(struct rig *rig, enum pattern pattern, struct size size, 
 
 static struct swaps make_swaps(struct stage *stage, enum pattern pattern, struct size size)
 {
-    char *memory = stage_take(stage, PLACE_PAGEABLE, size.count * (int64_t)sizeof(int32_t));
+    char *memory = stage_take(stage, IN_PAGEABLE, size.count * (int64_t)sizeof(int32_t));
     const struct swaps swaps = {(int32_t *)memory, size.count, rig_draw(stage->rig, 1, 9999),
                                 false};
     for (int64_t i = 0; i < size.count; i++)
@@ -67,7 +67,7 @@ static bool swaps_agree(struct stage *stage, enum pattern pattern, struct size s
 {
     stage->layouts *= 3;
     const struct operand a = stage_matrix(stage, 0, size.rows, size.cols, MAGNITUDE);
-    const struct operand b = stage_matrix(stage, PLACE_PAGEABLE, size.rows, size.cols, MAGNITUDE);
+    const struct operand b = stage_matrix(stage, IN_PAGEABLE, size.rows, size.cols, MAGNITUDE);
     struct swaps swaps = make_swaps(stage, pattern, size);
     swaps.undo = undo;
     stage_send(stage);

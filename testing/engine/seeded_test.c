@@ -60,6 +60,16 @@ static struct recipe draw_recipe(struct rig *rig, const struct kind *kind, enum 
     return recipe;
 }
 
+/* These may change the rounding, so they stay the same for all runs of a problem. */
+static void draw_techniques(struct rig *rig)
+{
+    rig->settings.panel = (enum panel_place)rig_draw(rig, PANEL_AUTO, PANEL_GPU);
+    rig->settings.handicap = (struct handicap){0};
+    rig->settings.handicap.no_look_ahead = rig_draw(rig, 0, 5) == 0;
+    rig->settings.handicap.one_block_size = rig_draw(rig, 0, 5) == 0;
+    rig->settings.handicap.no_merged_update = rig_draw(rig, 0, 5) == 0;
+}
+
 static void run_once(struct problem *problem, struct rig *rig)
 {
     rig->settings.schedule = rig_draw(rig, 0, INT32_MAX);
@@ -88,6 +98,7 @@ static void try_one(struct rig *rig, const struct kind *kind, enum size size, bo
 {
     struct problem problem;
     problem_open(&problem, draw_recipe(rig, kind, size));
+    draw_techniques(rig);
     rig->settings.memory.bytes = 0;
     if (capped)
         problem_cap_memory(&problem, rig, random_uniform(&rig->random, 0, 1));
