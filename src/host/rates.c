@@ -21,7 +21,7 @@ const struct rates reference_rates = {
             [OP_TRACK_PEAK] = {5e-6, 3500e9},
         },
     .gemm = {{64, 128, 256, 512, 1024}, {20e12, 28e12, 45e12, 52e12, 52.5e12}},
-    .cpu_leaf = {{512, 4096, 16384, 32768, 65536}, {210e-6, 350e-6, 650e-6, 1150e-6, 2200e-6}},
+    .cpu_leaf = {{512, 4096, 16384, 32768, 65536}, {210e-6, 360e-6, 770e-6, 1250e-6, 2300e-6}},
     .gpu_leaf = {{512, 4096, 16384, 32768, 65536}, {110e-6, 110e-6, 120e-6, 130e-6, 260e-6}},
     .leaf_rows_per_gpu = 132 * 352,
     .retirement = 55e-6,
@@ -32,6 +32,7 @@ const struct rates reference_rates = {
     .thread_out = 3.3e9,
     .host_swaps = 30e9,
     .launch = 4e-6,
+    .held_launch = 75e-6,
     .wake = 8e-6,
 };
 

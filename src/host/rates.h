@@ -34,8 +34,9 @@ struct rates {
     double thread_in, thread_out; /* bytes that one staging thread copies, while all do */
     double host_swaps;            /* bytes of a matrix whose rows the CPU swaps */
 
-    double launch; /* of the driver's time, to queue an operation or a wait */
-    double wake;   /* until the driver sees that a fence has passed */
+    double launch;      /* of the driver's time, to queue an operation or a wait */
+    double held_launch; /* the same on a lane that is held up, whose threads vie for its lock */
+    double wake;        /* until the driver sees that a fence has passed */
 };
 
 /* An H200 on PCIe 5 with 16 cores, in double precision. */

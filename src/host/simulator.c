@@ -60,8 +60,19 @@ static void issue(struct queue *queue, struct entry entry)
     backlog_add((struct backlog *)queue, entry);
 }
 
+static void charge_for_lane(struct backlog *lane)
+{
+    struct simulator *simulator = simulator_of(&lane->queue);
+    const struct scenario *scenario = &simulator->world.scenario;
+    world_run_until(&simulator->world, simulator->driver);
+    if (lane->first && lane->first->awaited.queue && !scenario->is_resident)
+        simulator->driver += scenario->rates->held_launch;
+}
+
 static void submit(struct queue *queue, const struct op *op)
 {
+    if (role_of(queue) == ROLE_LANE && op->kind != OP_STAMP)
+        charge_for_lane((struct backlog *)queue);
     issue(queue, (struct entry){.op = *op});
     if (role_of(queue) == ROLE_CPU)
         wait_for(mark(queue));

@@ -124,8 +124,12 @@ static void serve(struct world *world, bool urgent, struct loads *taken)
     }
     for (int s = 0; s < count; s++)
         set_speed(served[s], &wanted, taken);
-    for (int s = 0; s < count; s++)
+    for (int s = 0; s < count; s++) {
         add_load(taken, &served[s]->left, served[s]->speed);
+        /* A team's threads leave their chunks one by one, and then wait for the last. */
+        if (served[s]->role == ROLE_CPU && is_delayed(served[s]))
+            taken->of[RESOURCE_CORES][0] += 0.5;
+    }
 }
 
 static double time_to_change(const struct world *world, const struct timed_queue *queue)

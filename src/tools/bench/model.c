@@ -76,8 +76,10 @@ void model_print_rates(const struct model *model, const struct scalar *type, FIL
             1e-9 * rates->thread_out);
     fprintf(stream, "  %-28slink both ways %.1f, row swaps on the host %.1f\n", "Other, GB/s",
             1e-9 * rates->duplex, 1e-9 * rates->host_swaps);
-    fprintf(stream, "  %-28slaunch %.1f, wake-up %.1f, small GEMM %.1f, behind a GEMM %.1f\n",
-            "Latencies, us", 1e6 * rates->launch, 1e6 * rates->wake,
+    fprintf(stream,
+            "  %-28slaunch %.1f, on a held lane %.1f, wake-up %.1f, small GEMM %.1f, behind a GEMM "
+            "%.1f\n",
+            "Latencies, us", 1e6 * rates->launch, 1e6 * rates->held_launch, 1e6 * rates->wake,
             1e6 * rates->price[OP_SUBTRACT_PRODUCT].latency, 1e6 * rates->retirement);
 }
 
