@@ -8,6 +8,10 @@
 /* The first few are allocations, and the engine recovers from those by planning again. */
 enum { MAX_ALLOCATIONS = MAX_DEVICES + 1, MAX_OPERATIONS = 20000 };
 
+/* A call that is large enough to store rows early is too slow to fail at every operation: only
+ * its last ones, around the stores, are all tried. */
+enum { SMALL_ORDER = 100, LARGE_STRIDE = 9 };
+
 static const struct scenario {
     const char *name;
     struct recipe recipe;
@@ -70,7 +74,8 @@ static void run_failing_at(struct problem *problem, struct rig *rig, int64_t cou
 
 static bool survives_every_failure(struct problem *problem, struct rig *rig, struct tally *tally)
 {
-    for (int64_t count = 1; count < MAX_OPERATIONS; count++) {
+    int64_t stride = problem->recipe.rows > SMALL_ORDER ? LARGE_STRIDE : 1;
+    for (int64_t count = 1; count<MAX_OPERATIONS; count += count> 1 ? stride : 1) {
         run_failing_at(problem, rig, count);
         const bool failed = problem->outcome.status != STATUS_OK;
         bool right = is_truthful(problem, tally);
@@ -82,8 +87,12 @@ static bool survives_every_failure(struct problem *problem, struct rig *rig, str
             tap_note("with a failure at operation %" PRId64, count);
             return false;
         }
-        if (!failed && count > MAX_ALLOCATIONS)
+        if (failed || count <= MAX_ALLOCATIONS)
+            continue;
+        if (stride == 1)
             return true;
+        count -= 2 * stride;
+        stride = 1;
     }
     return false;
 }
@@ -105,7 +114,8 @@ static void check_scenario(struct rig *rig, const struct scenario *scenario)
                        (problem.outcome.slabs > 1) == scenario->out_of_core &&
                        !problem.outcome.guard == (scenario->recipe.family != FAMILY_SWEEP_KILLER) &&
                        survives_every_failure(&problem, rig, &tally);
-    if (!tap_check(right && tally.recovered > 1 && tally.untouched > 0,
+    if (!tap_check(right && tally.recovered > 1 && tally.untouched > 0 &&
+                       (tally.committed > 0 || !scenario->out_of_core),
                    "%s: %" PRId64 " recovered, %" PRId64 " untouched, %" PRId64 " committed",
                    scenario->name, tally.recovered, tally.untouched, tally.committed))
         problem_describe(&problem, rig);

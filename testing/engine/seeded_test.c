@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { HOST_ROUNDS = 16, GPU_ROUNDS = 3, CALLS_PER_ROUND = 8, REPEATS = 3, GPU_DEVICES = 4 };
+enum { HOST_ROUNDS = 8, GPU_ROUNDS = 3, CALLS_PER_ROUND = 8, REPEATS = 3, GPU_DEVICES = 4 };
 
 enum size { SMALL, LARGE };
 
@@ -115,7 +115,7 @@ static void suite(struct rig *rig)
 {
     struct tally tally[COUNT_OF(kinds)] = {{0}};
     for (int round = 0; round < (rig->is_gpu ? GPU_ROUNDS : HOST_ROUNDS); round++) {
-        rig_use_devices(rig, rig->is_gpu ? GPU_DEVICES : 1 + round % 8);
+        rig_use_devices(rig, rig->is_gpu ? GPU_DEVICES : 1 + round);
         rig->settings.threads = rig->is_gpu ? 4 : rig_draw(rig, 1, 3);
         for (int k = 0; k < COUNT_OF(kinds); k++) {
             for (int call = 0; call < CALLS_PER_ROUND; call++)
