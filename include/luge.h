@@ -1,7 +1,8 @@
 /* luge: LU factorisation, solves and inverses on a node's GPUs.
  *
  * Arrays are column-major, and arguments mean what they do in the LAPACK routine of the same
- * name. Pivots count from 1. Every routine returns:
+ * name. Pivots count from 1. Each array may be in host memory or on a GPU, the same one for all.
+ * Every routine returns:
  *
  *   0            success
  *   i > 0        U(i, i) is exactly zero, as in LAPACK
@@ -30,8 +31,8 @@ enum luge_error {
     LUGE_ERROR_TOO_LARGE = -1002,     /* a size that pivots or addresses cannot index */
     LUGE_ERROR_NO_MEMORY = -1003,     /* the arrays are unchanged */
     LUGE_ERROR_NO_LAPACK = -1004,     /* the call belongs on the CPU, and no LAPACK was found */
-    LUGE_ERROR_NOT_OFFLOADED = -1005, /* under LUGE_STRICT; the arrays are unchanged */
-    LUGE_ERROR_DEVICE_LOST = -1006,   /* a device failed during write-back; the result is NaN */
+    LUGE_ERROR_NOT_OFFLOADED = -1005, /* under LUGE_STRICT, or on a GPU; the arrays are unchanged */
+    LUGE_ERROR_DEVICE_LOST = -1006,   /* a device failed during write-back; host results are NaN */
 };
 
 /* Describes any result of a luge function. The text is static. */
@@ -48,6 +49,11 @@ void luge_context_destroy(luge_context *context);
 /* Takes a setting as the environment does: ("LUGE_DEVICES", "0,1"). Returns 0 or
  * LUGE_ERROR_SETTING. No call may be using the context meanwhile. */
 int luge_context_set(luge_context *context, const char *name, const char *value);
+
+/* Calls on device memory wait for what is queued on this cudaStream_t, and not for the default
+ * stream. They still return when their work is done. Returns 0, or LUGE_ERROR_SETTING for a null
+ * context. */
+int luge_context_set_stream(luge_context *context, void *stream);
 
 /* P A = L U with partial pivoting. A is m x n and becomes L and U; ipiv gets min(m, n) entries. */
 int luge_sgetrf(luge_context *, int64_t m, int64_t n, float *a, int64_t lda, int32_t *ipiv);

@@ -1,6 +1,6 @@
 #include "lapack_compat/forward.h"
 
-#include "front/arguments.h"
+#include "base/arguments.h"
 #include "luge.h"
 
 #include <stdlib.h>

@@ -1,8 +1,9 @@
 #include "lapack_compat/intercept.h"
 
-#include "front/arguments.h"
+#include "base/arguments.h"
 #include "front/context.h"
 #include "front/dispatch.h"
+#include "front/locate.h"
 #include "front/offload.h"
 #include "lapack_compat/forward.h"
 #include "lapack_compat/provider_cache.h"
@@ -81,6 +82,7 @@ static void offload_with_wide_pivots(struct call *call, int64_t *wide, struct re
 
 static void offload(struct call *call, const struct forwarding *given, struct record *record)
 {
+    call_locate(call); /* pinned arrays need no staging */
     if (routine_reads_pivots(call->routine) && !pivots_are_regular(given, call->a.cols))
         record->reason = REASON_BAD_PIVOTS;
     else if (given->width == WIDTH_64)

@@ -1,6 +1,7 @@
 ## src/base/, shared by libluge.so, the engine and the command.
 noinst_LTLIBRARIES += src/libbase.la
-src_libbase_la_SOURCES = src/base/call.c src/base/call.h src/base/clock.h src/base/scalar.c \
+src_libbase_la_SOURCES = src/base/arguments.c src/base/arguments.h \
+	src/base/call.c src/base/call.h src/base/clock.h src/base/scalar.c \
 	src/base/scalar.h src/base/settings.c src/base/settings.h src/base/status.h \
 	src/base/text.c src/base/text.h src/base/view.h
 
@@ -15,9 +16,10 @@ libluge_la_SOURCES = lapack_compat/exports.c lapack_compat/forward.c lapack_comp
 	lapack_compat/provider.h lapack_compat/provider_cache.c lapack_compat/provider_cache.h \
 	lapack_compat/symbol.h \
 	src/base/caller_state.c src/base/caller_state.h src/base/log.c src/base/log.h \
-	src/front/about.c src/front/arguments.c src/front/arguments.h src/front/context.c \
+	src/front/about.c src/front/context.c \
 	src/front/context.h src/front/dispatch.c src/front/dispatch.h src/front/findings.c \
-	src/front/findings.h src/front/native.c src/front/native_cpu.c src/front/native_cpu.h \
+	src/front/findings.h src/front/locate.c src/front/locate.h \
+	src/front/native.c src/front/native_cpu.c src/front/native_cpu.h \
 	src/front/record.c src/front/record.h
 libluge_la_LIBADD = src/libfront.la src/libbase.la
 ## nodelete: the engine's threads and the providers outlive any plug-in that brought luge in.

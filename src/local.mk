@@ -11,14 +11,14 @@ src_libcpu_la_SOURCES = \
 
 src_libengine_la_LIBADD = src/libcpu.la src/libbase.la $(HWLOC_LIBS) -lm
 src_libengine_la_SOURCES = src/base/swaps.h src/base/triangle.h \
-	src/device/backend.h src/device/cpu_queue.c src/device/cpu_queue.h src/device/machine.c \
-	src/device/machine.h src/device/monitor.c src/device/monitor.h src/device/op.h \
-	src/device/queue.c src/device/queue.h src/device/trace.c src/device/trace.h \
-	src/host/backend.c src/host/backend.h src/host/backlog.c src/host/backlog.h \
-	src/host/cost.c src/host/cost.h src/host/execute.c src/host/execute.h src/host/forecast.h \
-	src/host/rates.c src/host/rates.h src/host/simulator.c src/host/simulator.h \
-	src/host/world.c src/host/world.h src/plan/layout.c src/plan/layout.h src/plan/plan.c \
-	src/plan/plan.h src/matrix/cyclic.h src/matrix/lane.c src/matrix/lane.h \
+	src/device/backend.h src/device/cpu_queue.c src/device/cpu_queue.h src/device/leaf.h \
+	src/device/machine.c src/device/machine.h src/device/monitor.c src/device/monitor.h \
+	src/device/op.h src/device/queue.c src/device/queue.h src/device/trace.c \
+	src/device/trace.h src/host/backend.c src/host/backend.h src/host/backlog.c \
+	src/host/backlog.h src/host/cost.c src/host/cost.h src/host/execute.c src/host/execute.h \
+	src/host/forecast.h src/host/rates.c src/host/rates.h src/host/simulator.c \
+	src/host/simulator.h src/host/world.c src/host/world.h src/plan/layout.c src/plan/layout.h \
+	src/plan/plan.c src/plan/plan.h src/matrix/cyclic.h src/matrix/lane.c src/matrix/lane.h \
 	src/matrix/matrix.c src/matrix/matrix.h src/matrix/panel.c src/matrix/panel.h \
 	src/matrix/staging.c src/matrix/staging.h src/matrix/workspace.c src/matrix/workspace.h \
 	src/linalg/elimination.c src/linalg/elimination.h src/linalg/factor_panel.c \
@@ -28,8 +28,8 @@ src_libengine_la_SOURCES = src/base/swaps.h src/base/triangle.h \
 	src/linalg/routines.h src/linalg/solve.c src/linalg/solve.h src/linalg/sweep.c \
 	src/linalg/sweep.h src/engine/arena.c src/engine/arena.h src/engine/calibrate.c \
 	src/engine/calibrate.h src/engine/driver.c src/engine/driver.h src/engine/node.c \
-	src/engine/node.h src/engine/predict.c src/engine/predict.h src/engine/run.c \
-	src/engine/run.h
+	src/engine/node.h src/engine/operands.c src/engine/operands.h src/engine/predict.c \
+	src/engine/predict.h src/engine/run.c src/engine/run.h
 
 ## The module lies beside libluge.so, in the build tree and once installed.
 lib_LTLIBRARIES += libluge-engine.la
@@ -40,12 +40,14 @@ libluge_engine_la_LDFLAGS = -module -avoid-version -Wl,-z,defs -Wl,-z,nodelete \
 EXTRA_libluge_engine_la_DEPENDENCIES = src/engine/exports.map
 EXTRA_DIST += src/engine/exports.map
 
-cuda_kernels = src/cuda/copy.cu src/cuda/elementwise.cu src/cuda/solve.cu src/cuda/swaps.cu
+cuda_kernels = src/cuda/copy.cu src/cuda/elementwise.cu src/cuda/leaf.cu src/cuda/solve.cu \
+	src/cuda/swaps.cu src/cuda/tall_column.cu
 if WITH_CUDA
 src_libengine_la_SOURCES += $(cuda_kernels) \
 	src/cuda/backend.c src/cuda/backend.h src/cuda/check.h src/cuda/facts.c src/cuda/facts.h \
-	src/cuda/gemm.c src/cuda/gemm.h src/cuda/kernels.h src/cuda/number.cuh src/cuda/stream.c \
-	src/cuda/stream.h src/cuda/strided.cuh
+	src/cuda/gemm.c src/cuda/gemm.h src/cuda/kernels.h src/cuda/letter.cuh src/cuda/moves.cuh \
+	src/cuda/number.cuh src/cuda/pivot.cuh src/cuda/stream.c src/cuda/stream.h \
+	src/cuda/strided.cuh
 src_libengine_la_LIBADD += $(CUDA_LIBS)
 ## Here and not above: libtool drops -R from a convenience library.
 libluge_engine_la_LDFLAGS += $(CUDA_RPATH)

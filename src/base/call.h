@@ -14,13 +14,32 @@ enum routine {
 
 enum transposition { TRANSPOSE_NONE, TRANSPOSE_PLAIN, TRANSPOSE_CONJUGATE };
 
+enum memory_kind { PLACE_HOST, PLACE_PINNED, PLACE_DEVICE };
+
+struct location {
+    enum memory_kind place;
+    int card; /* for PLACE_DEVICE */
+};
+
 struct call {
     enum routine routine;
     enum transposition transposition; /* getrs */
     struct view a;
     struct view b;   /* getrs and gesv; otherwise all zero */
     int32_t *pivots; /* LAPACK's ipiv: read by getri and getrs, written by getrf and gesv */
+    struct location a_at, b_at, pivots_at;
+    void *stream; /* the program's CUDA stream, which arrays on a device may still be queued on */
 };
+
+/* The card that holds any of the arrays, or -1 if the CPU can reach them all. */
+static inline int call_card(const struct call *call)
+{
+    if (call->a_at.place == PLACE_DEVICE)
+        return call->a_at.card;
+    if (call->b_at.place == PLACE_DEVICE)
+        return call->b_at.card;
+    return call->pivots_at.place == PLACE_DEVICE ? call->pivots_at.card : -1;
+}
 
 /* "getrf" and so on, without the precision. */
 const char *routine_name(enum routine routine);

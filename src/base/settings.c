@@ -107,17 +107,21 @@ static void format_block(const struct settings *settings, struct text *text)
     format_count_or_auto(settings->block, text);
 }
 
+static const char *const panel_places[] = {"auto", "cpu", "gpu"};
+
 static bool parse_panel(struct word value, struct settings *settings)
 {
-    if (!is_default(value, "auto") && !word_is(value, "cpu"))
-        return false;
-    settings->panel = word_is(value, "cpu") ? PANEL_CPU : PANEL_AUTO;
-    return true;
+    for (int place = PANEL_AUTO; place <= PANEL_GPU; place++)
+        if (is_default(value, panel_places[place])) {
+            settings->panel = (enum panel_place)place;
+            return true;
+        }
+    return false;
 }
 
 static void format_panel(const struct settings *settings, struct text *text)
 {
-    text_append(text, settings->panel == PANEL_CPU ? "cpu" : "auto");
+    text_append(text, "%s", panel_places[settings->panel]);
 }
 
 static const char *const size_units[] = {"", "K", "M", "G", "T"};
@@ -305,7 +309,8 @@ const struct setting setting_table[SETTING_COUNT] = {
      format_min_size},
     {"LUGE_BLOCK", "auto, or a whole number from 1 to 4096",
      "Width of the column blocks dealt to the devices", false, parse_block, format_block},
-    {"LUGE_PANEL", "auto or cpu", "Where panels are factored", false, parse_panel, format_panel},
+    {"LUGE_PANEL", "auto, cpu or gpu", "Where panels are factored", false, parse_panel,
+     format_panel},
     {"LUGE_MEMORY", "auto, a size (512K, 64M, 1.5G), or a share up to 100% (50%)",
      "The most memory to use on each device", false, parse_memory, format_memory},
     {"LUGE_PEER", "auto or off", "Direct copies between devices", false, parse_peer, format_peer},

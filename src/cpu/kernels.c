@@ -9,6 +9,11 @@ enum { PACKED_DEPTH = 128, PACKED_COLS = 128, PEAK_RUN = 64 };
 #define UNROLLED _Pragma("GCC unroll 8")
 
 #define TARGET
+#ifdef FP_FAST_FMA
+#define FUSES true
+#else
+#define FUSES false
+#endif
 #define VECTOR_BYTES 16
 #define TILE_VECTORS 2
 #define TILE_COLS 4
@@ -19,12 +24,14 @@ enum { PACKED_DEPTH = 128, PACKED_COLS = 128, PEAK_RUN = 64 };
 #define NAME(function) function##_double_baseline
 #include "cpu/kernels_template.h"
 #undef TARGET
+#undef FUSES
 #undef VECTOR_BYTES
 #undef TILE_VECTORS
 #undef TILE_COLS
 
 #ifdef __x86_64__
 #define TARGET __attribute__((target("avx2,fma")))
+#define FUSES true
 #define VECTOR_BYTES 32
 #define TILE_VECTORS 3
 #define TILE_COLS 4
@@ -35,11 +42,13 @@ enum { PACKED_DEPTH = 128, PACKED_COLS = 128, PEAK_RUN = 64 };
 #define NAME(function) function##_double_avx2
 #include "cpu/kernels_template.h"
 #undef TARGET
+#undef FUSES
 #undef VECTOR_BYTES
 #undef TILE_VECTORS
 #undef TILE_COLS
 
 #define TARGET __attribute__((target("avx512f,avx512vl,fma")))
+#define FUSES true
 #define VECTOR_BYTES 64
 #define TILE_VECTORS 3
 #define TILE_COLS 8
@@ -50,6 +59,7 @@ enum { PACKED_DEPTH = 128, PACKED_COLS = 128, PEAK_RUN = 64 };
 #define NAME(function) function##_double_avx512
 #include "cpu/kernels_template.h"
 #undef TARGET
+#undef FUSES
 #undef VECTOR_BYTES
 #undef TILE_VECTORS
 #undef TILE_COLS

@@ -3,10 +3,17 @@
  *
  *   REAL, NAME(function)       the type, and a suffix that keeps the copies apart
  *   TARGET, VECTOR_BYTES       the instruction set
+ *   FUSES                      whether it has a fused multiply-add
  *   TILE_VECTORS, TILE_COLS    the tile of C that fills its registers */
 #define LANES ((int64_t)(VECTOR_BYTES / sizeof(REAL)))
 #define TILE_ROWS (TILE_VECTORS * LANES)
 #define MAGNITUDE(x) _Generic((x), float : fabsf, double : fabs)(x)
+
+/* x + a b, spelt out so that a loop's vector body and its scalar tail round alike. */
+TARGET static inline REAL NAME(plus_product)(REAL x, REAL a, REAL b)
+{
+    return FUSES ? _Generic(x, float : fmaf, double : fma)(a, b, x) : x + a * b;
+}
 
 typedef REAL NAME(vector)
     __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(REAL)), may_alias));
@@ -99,7 +106,7 @@ TARGET static void NAME(subtract_strip)(struct view c, struct view a, const REAL
             NAME(subtract_tile)(tile, c.ld * parts, strip, lda, packed_b + j * depth, depth);
         else
             NAME(subtract_edge)
-            (tile, c.ld * parts, strip, lda, packed_b + j * depth, depth, rows, cols);
+        (tile, c.ld * parts, strip, lda, packed_b + j * depth, depth, rows, cols);
     }
 }
 
@@ -130,7 +137,7 @@ TARGET static void NAME(subtract_multiple_real)(int64_t count, void *y, const vo
     REAL *to = y;
 #pragma omp simd
     for (int64_t i = 0; i < count; i++)
-        to[i] -= factor * from[i];
+        to[i] = NAME(plus_product)(to[i], -factor, from[i]);
 }
 
 TARGET static void NAME(subtract_multiple_complex)(int64_t count, void *y, const void *alpha,
@@ -140,8 +147,9 @@ TARGET static void NAME(subtract_multiple_complex)(int64_t count, void *y, const
     REAL *to = y;
 #pragma omp simd
     for (int64_t i = 0; i < count; i++) {
-        to[2 * i] -= re * from[2 * i] - im * from[2 * i + 1];
-        to[2 * i + 1] -= re * from[2 * i + 1] + im * from[2 * i];
+        const REAL x_re = from[2 * i], x_im = from[2 * i + 1];
+        to[2 * i] = NAME(plus_product)(NAME(plus_product)(to[2 * i], -re, x_re), im, x_im);
+        to[2 * i + 1] = NAME(plus_product)(NAME(plus_product)(to[2 * i + 1], -re, x_im), -im, x_re);
     }
 }
 
@@ -161,8 +169,8 @@ TARGET static void NAME(scale_complex)(int64_t count, void *x, const void *alpha
 #pragma omp simd
     for (int64_t i = 0; i < count; i++) {
         const REAL x_re = to[2 * i], x_im = to[2 * i + 1];
-        to[2 * i] = re * x_re - im * x_im;
-        to[2 * i + 1] = re * x_im + im * x_re;
+        to[2 * i] = NAME(plus_product)(re * x_re, -im, x_im);
+        to[2 * i + 1] = NAME(plus_product)(re * x_im, im, x_re);
     }
 }
 

@@ -4,6 +4,7 @@
  * itself, so nothing else is shared. Thread 0 owns the rows of the top square. */
 #include "cpu/panel.h"
 
+#include "base/clock.h"
 #include "base/settings.h"
 #include "cpu/dense.h"
 #include "cpu/kernels.h"
@@ -19,8 +20,13 @@ enum {
     RUN_BYTES = 4096,      /* of a column: a leaf's worth of these fits the first cache level */
     ROWS_PER_THREAD = 256, /* with fewer, meeting costs more than the thread saves */
     ROW_ALIGNMENT = 16,
+    MIN_PATIENCE = 4,
+    MAX_PATIENCE = 512,
     ROW_BYTES = CPU_PANEL_MAX_COLS * sizeof(double complex),
 };
+
+/* Per column, about ten times what a team takes on cores of its own. */
+static const double CROWDED_MEETING_SECONDS = 1e-4, SLOW_BYTE_SECONDS = 1e-10;
 
 struct offer {
     _Alignas(CACHE_LINE) _Atomic int64_t meeting; /* set last: the rest is then valid */
@@ -42,6 +48,8 @@ struct cpu_panel {
     struct view a;
     struct swaps swaps;
     int64_t first_zero;
+    int team;                  /* the most members at present */
+    int calm_panels, patience; /* the team grows again when the first reaches the second */
 };
 
 struct member {
@@ -193,6 +201,25 @@ static void take_part(void *context, int index, int members)
         dense_copy(view_rows(a, 0, a.cols), me.top);
 }
 
+/* When other programs crowd the cores, every meeting waits for the scheduler to come round, and a
+ * team is a hundred times slower than one thread. The result does not depend on the team's size. */
+static void adapt_team(struct cpu_panel *panel, int members, double seconds)
+{
+    const double cols = (double)panel->a.cols;
+    const double bytes_each = (double)view_bytes(panel->a) / members;
+    if (members > 1 &&
+        seconds > cols * (CROWDED_MEETING_SECONDS + bytes_each * SLOW_BYTE_SECONDS)) {
+        panel->team = (int)max64(1, members / 4);
+        panel->calm_panels = 0;
+        panel->patience = (int)min64(MAX_PATIENCE, INT64_C(2) * panel->patience);
+    } else if (++panel->calm_panels >= panel->patience) {
+        const int limit = pool_team_limit(panel->pool);
+        panel->patience = panel->team == limit ? MIN_PATIENCE : panel->patience;
+        panel->team = (int)min64(limit, INT64_C(4) * panel->team);
+        panel->calm_panels = 0;
+    }
+}
+
 int64_t cpu_panel_factor(struct cpu_panel *panel, struct view a, struct swaps swaps)
 {
     static_assert((int)ROWS_PER_THREAD >= (int)CPU_PANEL_MAX_COLS,
@@ -201,8 +228,10 @@ int64_t cpu_panel_factor(struct cpu_panel *panel, struct view a, struct swaps sw
     panel->a = a;
     panel->swaps = swaps;
     panel->first_zero = 0;
-    const int64_t members = min64(pool_team_limit(panel->pool), a.rows / ROWS_PER_THREAD);
-    pool_run(panel->pool, (int)max64(1, members), take_part, panel);
+    const int members = (int)max64(1, min64(panel->team, a.rows / ROWS_PER_THREAD));
+    const double begin = clock_seconds();
+    pool_run(panel->pool, members, take_part, panel);
+    adapt_team(panel, members, clock_seconds() - begin);
     panel->meetings += a.cols;
     return panel->first_zero;
 }
@@ -223,6 +252,8 @@ struct cpu_panel *cpu_panel_open(struct pool *pool)
     }
     panel->pool = pool;
     panel->seat = seat;
+    panel->team = seats;
+    panel->patience = MIN_PATIENCE;
     return panel;
 }
 

@@ -15,6 +15,7 @@ static const int64_t HEADROOM_BYTES = INT64_C(384) << 20;
 
 struct cuda_backend {
     struct backend backend;
+    volatile int *gave_up;
     int streams;
     struct queue *stream[MAX_STREAMS];
 };
@@ -29,8 +30,7 @@ static struct queue *open_queue(struct backend *backend, int device, enum urgenc
 {
     struct cuda_backend *cuda = (struct cuda_backend *)backend;
     assert(cuda->streams < MAX_STREAMS);
-    struct queue *queue =
-        stream_open(backend->monitor, device, backend->facts[device].card, urgency);
+    struct queue *queue = stream_open(backend, device, urgency, cuda->gave_up);
     if (queue)
         cuda->stream[cuda->streams++] = queue;
     return queue;
@@ -84,6 +84,16 @@ static void release_pinned(struct backend *backend, void *memory)
         cuda_check(backend->monitor, cudaFreeHost(memory), "freeing pinned memory");
 }
 
+/* The per-thread default stream would be that of our own thread. */
+static void await_program(struct backend *backend, int device, void *stream)
+{
+    if (select_device(backend, device))
+        cuda_check(backend->monitor,
+                   stream == cudaStreamPerThread ? cudaDeviceSynchronize()
+                                                 : cudaStreamSynchronize(stream),
+                   "waiting for the program's stream");
+}
+
 static void settle_stamps(struct backend *backend)
 {
     struct cuda_backend *cuda = (struct cuda_backend *)backend;
@@ -96,6 +106,7 @@ static void close_backend(struct backend *backend)
     struct cuda_backend *cuda = (struct cuda_backend *)backend;
     for (int s = 0; s < cuda->streams; s++)
         stream_close(cuda->stream[s]);
+    release_pinned(backend, (void *)cuda->gave_up);
     cudaGetLastError();
     free(cuda);
 }
@@ -176,17 +187,21 @@ struct backend *cuda_backend_open(struct monitor *monitor, const struct device_l
 {
     static const struct backend_ops ops = {open_queue,    available_bytes, allocate,
                                            release,       allocate_pinned, release_pinned,
-                                           settle_stamps, close_backend};
+                                           await_program, settle_stamps,   close_backend};
     struct cuda_backend *cuda = calloc(1, sizeof *cuda);
     if (!cuda) {
         monitor_fail(monitor, STATUS_NO_MEMORY, "out of host memory");
         return NULL;
     }
     cuda->backend = (struct backend){&ops, "cuda", .monitor = monitor};
-    if (!add_devices(&cuda->backend, list)) {
+    if (add_devices(&cuda->backend, list))
+        cuda->gave_up = allocate_pinned(&cuda->backend, sizeof(int));
+    if (!cuda->gave_up) {
+        monitor_fail(monitor, STATUS_NO_MEMORY, "no pinned memory");
         free(cuda);
         return NULL;
     }
+    *cuda->gave_up = 0;
     connect_peers(&cuda->backend);
     monitor->begin_range = begin_range;
     monitor->end_range = end_range;

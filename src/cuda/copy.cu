@@ -16,14 +16,15 @@ __device__ int2 element_in_tile(const Strided<T> &a, int pass)
 
 template <class T>
 __global__ void __launch_bounds__(TILE *WARPS)
-    copy_tiles(Strided<T> to, Strided<T> from, unsigned tiles_down, bool upper_only)
+    copy_tiles(Strided<T> to, Strided<T> from, unsigned tiles_down, bool upper_only,
+               const int32_t *columns)
 {
     __shared__ T tile[TILE][TILE + 1];
     const int64_t top = int64_t(blockIdx.x % tiles_down) * TILE;
     const int64_t left = int64_t(blockIdx.x / tiles_down) * TILE;
     const auto is_wanted = [&](int2 at) {
         const int64_t row = top + at.x, col = left + at.y;
-        return row < to.rows && col < to.cols && (!upper_only || row <= col);
+        return row < from.rows && col < from.cols && (!upper_only || row <= col);
     };
 #pragma unroll
     for (int pass = 0; pass < TILE / WARPS; pass++) {
@@ -36,18 +37,18 @@ __global__ void __launch_bounds__(TILE *WARPS)
     for (int pass = 0; pass < TILE / WARPS; pass++) {
         const int2 at = element_in_tile(to, pass);
         if (is_wanted(at))
-            to(top + at.x, left + at.y) = tile[at.x][at.y];
+            to(top + at.x, columns ? columns[left + at.y] : left + at.y) = tile[at.x][at.y];
     }
 }
 } // namespace
 
 cudaError_t launch_copy(cudaStream_t stream, const op *op)
 {
-    const unsigned down = ceil_div(op->to.rows, TILE), across = ceil_div(op->to.cols, TILE);
+    const unsigned down = ceil_div(op->from.rows, TILE), across = ceil_div(op->from.cols, TILE);
     return with_element_type(op->to.type, [&](auto element) {
         using T = decltype(element);
         copy_tiles<<<down * across, dim3(TILE, WARPS), 0, stream>>>(
-            Strided<T>(op->to), Strided<T>(op->from), down, op->part == PART_UPPER);
+            Strided<T>(op->to), Strided<T>(op->from), down, op->part == PART_UPPER, op->columns);
     });
 }
 

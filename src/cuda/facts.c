@@ -1,5 +1,7 @@
 #include "cuda/facts.h"
 
+#include "cuda/kernels.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -48,6 +50,8 @@ cudaError_t cuda_read_facts(int card, struct device_facts *facts)
     *facts = (struct device_facts){.card = card,
                                    .numa_node = read_numa_node(&properties),
                                    .total_bytes = (int64_t)properties.totalGlobalMem};
+    if (properties.cooperativeLaunch)
+        facts->leaf_rows = LEAF_BLOCK_ROWS * min64(properties.multiProcessorCount, LEAF_MAX_BLOCKS);
     snprintf(facts->name, sizeof facts->name, "%.63s", properties.name);
     estimate_flops(&properties, kilohertz, double_penalty, facts->flops);
     return cudaSuccess;

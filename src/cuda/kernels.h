@@ -12,6 +12,20 @@ extern "C" {
 
 enum { KERNEL_SOLVE_ROWS = 128, KERNEL_SCRATCH_BYTES = 8 * MAX_BLOCK };
 
+enum {
+    LEAF_BLOCK_ROWS = 352, /* what one multiprocessor's registers hold at full width */
+    LEAF_MAX_BLOCKS = 160,
+    LEAF_POST_BYTES = 384 << 10,
+};
+
+/* What a stream's leaves keep between them. */
+struct leaf_state {
+    int max_blocks;        /* that are resident at once */
+    void *post;            /* LEAF_POST_BYTES on the device */
+    unsigned stamps_used;  /* 0 at first */
+    volatile int *gave_up; /* in pinned memory: set if a leaf's blocks lost touch with each other */
+};
+
 /* Fails if the build has no code for the device. */
 cudaError_t kernels_can_run(void);
 
@@ -19,6 +33,8 @@ cudaError_t launch_copy(cudaStream_t, const struct op *);
 cudaError_t launch_elementwise(cudaStream_t, const struct op *);
 cudaError_t launch_swaps(cudaStream_t, const struct op *, void *scratch);
 cudaError_t launch_solve(cudaStream_t, const struct op *);
+cudaError_t launch_leaf(cudaStream_t, const struct op *, struct leaf_state *, void *scratch);
+cudaError_t launch_tall_column(cudaStream_t, const struct op *, void *scratch);
 
 #ifdef __cplusplus
 }

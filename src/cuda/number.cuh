@@ -88,4 +88,20 @@ __device__ __noinline__ Complex<R> operator/(Complex<R> a, Complex<R> b)
     const R square = b.re * b.re + b.im * b.im;
     return {ldexp(product.re / square, exponent), ldexp(product.im / square, exponent)};
 }
+
+template <class R>
+__device__ inline R reciprocal(R a)
+{
+    return 1 / a;
+}
+
+template <class R>
+__device__ inline Complex<R> reciprocal(Complex<R> a)
+{
+    const R square = a.re * a.re + a.im * a.im;
+    if (!(square > R(1e-30) && square < R(1e30)))
+        return Complex<R>{1, 0} / a;
+    const R scale = 1 / square;
+    return {a.re * scale, -a.im * scale};
+}
 #endif

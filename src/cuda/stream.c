@@ -23,6 +23,7 @@ struct stream {
     cudaStream_t stream;
     cublasHandle_t blas;
     void *scratch; /* KERNEL_SCRATCH_BYTES on the device */
+    struct leaf_state leaves;
     bool unmarked; /* something was queued since the last mark */
     uint64_t marks;
     _Atomic uint64_t passed; /* every ticket up to this one is known to have passed */
@@ -98,6 +99,8 @@ static cudaError_t launch(struct stream *stream, const struct op *op)
         return launch_swaps(stream->stream, op, stream->scratch);
     case OP_SOLVE:
         return launch_solve(stream->stream, op);
+    case OP_FACTOR:
+        return launch_leaf(stream->stream, op, &stream->leaves, stream->scratch);
     default:
         assert(op->kind == OP_STAMP);
         return add_stamp(stream, op->result);
@@ -127,6 +130,8 @@ static bool known_to_have_passed(struct fence fence)
 static void note_passed(struct fence fence)
 {
     struct stream *stream = (struct stream *)fence.queue;
+    if (*stream->leaves.gave_up)
+        monitor_fail(stream->queue.monitor, STATUS_DEVICE_FAILED, "a panel kernel timed out");
     uint64_t known = stream->passed;
     while (known < fence.ticket &&
            !atomic_compare_exchange_weak(&stream->passed, &known, fence.ticket))
@@ -188,11 +193,15 @@ static cudaError_t create_parts(struct stream *stream, enum urgency urgency)
                                              urgency == URGENCY_CRITICAL ? highest : lowest);
     for (int e = 0; e < EVENTS && error == cudaSuccess; e++)
         error = cudaEventCreateWithFlags(&stream->event[e], cudaEventDisableTiming);
-    return error == cudaSuccess ? cudaMalloc(&stream->scratch, KERNEL_SCRATCH_BYTES) : error;
+    if (error == cudaSuccess)
+        error = cudaMalloc(&stream->scratch, KERNEL_SCRATCH_BYTES);
+    return error == cudaSuccess ? cudaMalloc(&stream->leaves.post, LEAF_POST_BYTES) : error;
 }
 
-struct queue *stream_open(struct monitor *monitor, int device, int card, enum urgency urgency)
+struct queue *stream_open(struct backend *backend, int device, enum urgency urgency,
+                          volatile int *gave_up)
 {
+    struct monitor *monitor = backend->monitor;
     static const struct queue_ops ops = {submit, mark, after, passed, wait_for};
     struct stream *stream = calloc(1, sizeof *stream);
     if (!stream) {
@@ -200,7 +209,9 @@ struct queue *stream_open(struct monitor *monitor, int device, int card, enum ur
         return NULL;
     }
     stream->queue = (struct queue){&ops, monitor, device, .solve_rows = KERNEL_SOLVE_ROWS};
-    stream->card = card;
+    stream->card = backend->facts[device].card;
+    stream->leaves.max_blocks = (int)(backend->facts[device].leaf_rows / LEAF_BLOCK_ROWS);
+    stream->leaves.gave_up = gave_up;
     enter(&stream->queue);
     if (check(stream, create_parts(stream, urgency), "creating a stream"))
         return &stream->queue;
@@ -218,6 +229,7 @@ void stream_close(struct queue *queue)
     if (stream->stream)
         cudaStreamDestroy(stream->stream);
     cudaFree(stream->scratch);
+    cudaFree(stream->leaves.post);
     free(stream);
 }
 

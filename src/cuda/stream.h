@@ -3,8 +3,9 @@
 #define LUGE_CUDA_STREAM_H
 #include "device/backend.h"
 
-/* Null on failure, with the cause in the monitor. */
-struct queue *stream_open(struct monitor *, int device, int card, enum urgency);
+/* Null on failure, with the cause in the monitor. `gave_up` is a flag in pinned memory that all of
+ * a back end's streams share: see struct leaf_state. */
+struct queue *stream_open(struct backend *, int device, enum urgency, volatile int *gave_up);
 void stream_close(struct queue *);
 
 /* With the stream idle: turns its OP_STAMPs into times on the host's clock. */

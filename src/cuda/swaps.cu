@@ -1,29 +1,13 @@
-/* A run of row swaps as one permutation, applied cycle by cycle: every row that moves is read once
- * and written once, in place.
- *
- * Call the first swaps.count rows top rows. A row below them only ever receives a top row, so each
- * cycle is a ring of top rows with at most one lower row between two of them. */
+/* Row swaps applied cycle by cycle: every row that moves is read once and written once, in place.
+ */
+#include "cuda/moves.cuh"
 #include "cuda/strided.cuh"
 
 namespace
 {
 constexpr int THREADS = 128, COLS_PER_THREAD = 4;
 
-/* Top row i receives row `from`. The ring goes on at top row `next`: that is `from` itself, or the
- * row that `from` receives. */
-struct alignas(8) Move {
-    int from, next;
-};
 static_assert(sizeof(Move) * MAX_BLOCK <= KERNEL_SCRATCH_BYTES);
-
-/* Where the row at `row` after the first `done` swaps began. It is not above row `done`. */
-__device__ int trace_back(const int *partner, int row, int done)
-{
-#pragma unroll 8
-    for (int swap = done - 1; swap >= 0; swap--)
-        row = row == partner[swap] ? swap : row;
-    return row;
-}
 
 /* A thread owns a top row. */
 __global__ void __launch_bounds__(THREADS)
@@ -34,10 +18,8 @@ __global__ void __launch_bounds__(THREADS)
         partner[i] = with[i] - origin;
     __syncthreads();
     const int i = blockIdx.x * THREADS + threadIdx.x;
-    if (i >= count)
-        return;
-    const int from = trace_back(partner, partner[i], i);
-    moves[i] = {from, from < count ? from : trace_back(partner, from, count)};
+    if (i < count)
+        moves[i] = move_of(partner, count, i);
 }
 
 /* A thread's columns of one row. */

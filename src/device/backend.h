@@ -9,6 +9,7 @@ struct device_facts {
     int card;      /* logical devices on one card share this number, its memory and its speed */
     int numa_node; /* -1 if unknown */
     int64_t total_bytes;
+    int64_t leaf_rows;             /* see device/leaf.h */
     double flops[PRECISION_COUNT]; /* estimated GEMM rate */
     bool reads[MAX_DEVICES];       /* which devices it can receive from directly */
 };
@@ -31,6 +32,9 @@ struct backend_ops {
     /* Host memory that every device can reach, placed near the calling thread. */
     void *(*allocate_pinned)(struct backend *, int64_t bytes);
     void (*release_pinned)(struct backend *, void *memory);
+
+    /* Waits for what the program has queued on one of its own streams; null is its default one. */
+    void (*await_program)(struct backend *, int device, void *stream);
 
     /* With all queues idle: writes the times of the OP_STAMPs that have not been written yet. */
     void (*settle_stamps)(struct backend *);

@@ -6,6 +6,8 @@ enum status machine_finish(const struct machine *machine)
         const struct device *device = &machine->device[d];
         for (int lane = 0; lane < LANE_COUNT; lane++)
             queue_finish(device->lane[lane]);
+        if (device->copier)
+            queue_finish(device->copier);
         queue_finish(device->panel);
         queue_finish(device->transfer);
         queue_finish(device->compute);

@@ -13,6 +13,7 @@ struct device {
     struct queue *panel;    /* the next panel, overtaking them */
     struct queue *transfer; /* panels on their way to or from other devices */
     struct queue *lane[LANE_COUNT];
+    struct queue *copier; /* stands in for the lanes if the caller's array is on the device */
 };
 
 typedef void device_task(void *context, int device);

@@ -41,10 +41,16 @@ struct op {
     enum triangle triangle;
     enum signs signs;
     double diagonal;
-    const int32_t *columns; /* OP_DOWNLOAD on a lane: where in `to` each column goes, or null */
+    const int32_t *columns; /* OP_COPY, OP_DOWNLOAD: where in `to` each column goes, or null */
     double *result;         /* OP_TRACK_PEAK, OP_STAMP */
     int32_t *first_zero;    /* OP_FACTOR */
 };
 
 const char *op_name(enum op_kind);
+
+/* For OP_FACTOR on a device: the columns of its panel, `from`, that are left of its leaf, `to`. */
+static inline int64_t op_leaf_left(const struct op *op)
+{
+    return (op->to.data - op->from.data) / (op->from.ld * (int64_t)op->from.type->size);
+}
 #endif

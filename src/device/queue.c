@@ -121,6 +121,14 @@ void queue_copy_upper(struct queue *queue, struct view to, struct view from)
     submit_move(queue, OP_COPY, to, from, PART_UPPER);
 }
 
+void queue_copy_scattered(struct queue *queue, struct view to, const int32_t *columns,
+                          struct view from)
+{
+    assert(to.rows == from.rows);
+    if (!view_is_empty(from))
+        queue_submit(queue, &(struct op){OP_COPY, .to = to, .from = from, .columns = columns});
+}
+
 void queue_fill(struct queue *queue, struct view a, double diagonal)
 {
     queue_submit(queue, &(struct op){OP_FILL, .to = a, .part = PART_ALL, .diagonal = diagonal});
@@ -206,4 +214,13 @@ void queue_factor(struct queue *queue, struct view a, struct swaps swaps, int32_
 {
     assert(!a.by_rows && a.cols <= a.rows && a.cols == swaps.count);
     queue_submit(queue, &(struct op){OP_FACTOR, .to = a, .swaps = swaps, .first_zero = first_zero});
+}
+
+void queue_factor_within(struct queue *queue, struct view panel, int64_t left, struct swaps swaps,
+                         int32_t *first_zero)
+{
+    assert(!panel.by_rows && swaps.count <= panel.rows);
+    const struct view leaf = view_cols(panel, left, left + swaps.count);
+    queue_submit(queue, &(struct op){OP_FACTOR, .to = leaf, .from = panel, .swaps = swaps,
+                                     .first_zero = first_zero});
 }

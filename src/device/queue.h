@@ -50,7 +50,7 @@ enum status queue_finish(struct queue *);
 void queue_upload(struct queue *, struct view to, struct view from);
 void queue_download(struct queue *, struct view to, struct view from);
 
-/* On a staging lane: column j of `from` lands in column columns[j] of `to`. */
+/* A download on a staging lane: column j of `from` lands in column columns[j] of `to`. */
 void queue_scatter(struct queue *lane, struct view to, const int32_t *columns, struct view from);
 
 /* From a peer device, in one layout. */
@@ -60,6 +60,7 @@ void queue_receive(struct queue *, struct view to, struct view from);
 
 void queue_copy(struct queue *, struct view to, struct view from);
 void queue_copy_upper(struct queue *, struct view to, struct view from);
+void queue_copy_scattered(struct queue *, struct view to, const int32_t *columns, struct view from);
 
 /* Zeros, but for the given value on the diagonal. */
 void queue_fill(struct queue *, struct view a, double diagonal);
@@ -83,6 +84,11 @@ void queue_subtract_product(struct queue *, struct view c, struct view a, struct
 void queue_track_peak(struct queue *, double *peak, struct view a);
 
 /* LU of a leaf, which has contiguous columns and is not wide. If *first_zero is 0 and a pivot is
- * zero, it becomes that pivot's LAPACK index. */
+ * zero, it becomes that pivot's LAPACK index. For the CPU's queue. */
 void queue_factor(struct queue *, struct view a, struct swaps, int32_t *first_zero);
+
+/* The same on a device, for swaps.count columns of a panel from column `left`, within the limit of
+ * device/leaf.h. The panel's other columns get the swaps too. */
+void queue_factor_within(struct queue *, struct view panel, int64_t left, struct swaps,
+                         int32_t *first_zero);
 #endif

@@ -4,6 +4,7 @@
 #include "engine/node.h"
 #include "host/rates.h"
 
-/* On the first device of an open node, in a few seconds. Failures go to the node's monitor. */
-void calibrate(struct node *, const struct scalar *type, struct rates *);
+/* On the first device of an open node, in a few seconds. Failures go to the node's monitor.
+ * A low cap makes the samples smaller. */
+void calibrate(struct node *, const struct scalar *type, struct memory_cap, struct rates *);
 #endif

@@ -106,7 +106,7 @@ static void calibrate_node(struct node *node, void *context)
 {
     struct calibration *request = context;
     if (node_open(node, request->settings))
-        calibrate(node, request->type, request->rates);
+        calibrate(node, request->type, request->settings->memory, request->rates);
     request->status = node->monitor.status;
     memcpy(request->detail, node->monitor.detail, STATUS_DETAIL_SIZE);
 }

@@ -74,6 +74,7 @@ static void open_queues(struct node *node, int d)
     device->compute = open_queue(node->backend, d, URGENCY_BULK, "compute");
     device->panel = open_queue(node->backend, d, URGENCY_CRITICAL, "panel");
     device->transfer = open_queue(node->backend, d, URGENCY_CRITICAL, "transfer");
+    device->copier = open_queue(node->backend, d, URGENCY_CRITICAL, "copier");
     for (int lane = 0; lane < LANE_COUNT; lane++)
         device->lane[lane] = staging_lane(node->staging, d, (enum lane)lane);
 }

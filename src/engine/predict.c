@@ -29,7 +29,8 @@ static bool make_plan(struct plan *plan, const struct call *call, const struct s
     for (int d = 0; d < scenario->server.gpus; d++) {
         settings.devices.ordinal[d] = d;
         candidate[d] = (struct candidate){.bytes = allowance(rates, settings.memory),
-                                          .flops = curve_at(&rates->gemm, RATED_DEPTH)};
+                                          .flops = curve_at(&rates->gemm, RATED_DEPTH),
+                                          .leaf_rows = (int64_t)rates->leaf_rows_per_gpu};
     }
     return plan_make(plan, call, &settings, candidate, scenario->server.gpus);
 }
@@ -79,6 +80,8 @@ struct forecast predict(const struct call *call, bool b_is_identity,
 
     struct scenario staffed = *scenario;
     struct server *server = &staffed.server;
+    if (settings->avoids_peers)
+        server->peer_link = PEER_NONE;
     server->cores = settings->threads > 0 ? (int)min64(settings->threads, server->cores)
                                           : node_useful_threads(server->cores, server->gpus);
     struct monitor monitor = {.trace = trace};

@@ -1,6 +1,7 @@
 #include "engine/run.h"
 
 #include "cpu/scan.h"
+#include "engine/operands.h"
 #include "host/backend.h"
 #include "linalg/routines.h"
 
@@ -16,20 +17,34 @@ struct reservation {
     char *memory[MAX_DEVICES], *pinned;
 };
 
+/* Arrays on a card are worked on there. */
+static bool may_use(const struct node *node, const struct call *call, int d)
+{
+    return call_card(call) < 0 || call_card(call) == node->backend->facts[d].card;
+}
+
 static bool make_plan(struct node *node, const struct call *call, const struct settings *settings,
                       struct plan *plan)
 {
     struct candidate candidate[MAX_DEVICES];
-    int64_t most = 0;
+    int64_t most = -1;
     for (int d = 0; d < node->backend->devices; d++) {
-        candidate[d] = (struct candidate){arenas_allowance(&node->arenas, d, settings->memory),
-                                          node->backend->facts[d].flops[call->a.type->precision]};
-        most = max64(most, candidate[d].bytes);
+        const struct device_facts *facts = &node->backend->facts[d];
+        candidate[d] =
+            (struct candidate){0, facts->flops[call->a.type->precision], facts->leaf_rows};
+        if (may_use(node, call, d)) {
+            candidate[d].bytes = arenas_allowance(&node->arenas, d, settings->memory);
+            most = max64(most, candidate[d].bytes);
+        }
     }
     if (plan_make(plan, call, settings, candidate, node->backend->devices))
         return true;
-    monitor_fail(&node->monitor, STATUS_NO_MEMORY,
-                 "%" PRId64 " bytes on a device cannot hold three block columns", most);
+    if (most < 0)
+        monitor_fail(&node->monitor, STATUS_NO_MEMORY,
+                     "the arrays are on GPU %d, which is not in LUGE_DEVICES", call_card(call));
+    else
+        monitor_fail(&node->monitor, STATUS_NO_MEMORY,
+                     "%" PRId64 " bytes on a device cannot hold three block columns", most);
     return false;
 }
 
@@ -63,35 +78,36 @@ static bool reserve(struct node *node, const struct call *call, const struct set
     return false;
 }
 
-static int64_t first_zero_on_diagonal(struct view a)
+static const char *panels_used(const struct workspace *work)
 {
-    for (int64_t j = 0; j < a.cols; j++)
-        if (scalar_load(a.type, view_at(a, j, j)) == 0)
-            return j + 1;
-    return 0;
+    static const char *const names[2][2] = {{"none", "gpu"}, {"cpu", "both"}};
+    return names[work->cpu_panels > 0][work->gpu_panels > 0];
 }
 
 static void run_reserved(struct node *node, const struct call *call, struct workspace *work,
                          struct outcome *outcome)
 {
-    const bool reads_pivots = call->routine == ROUTINE_GETRI || call->routine == ROUTINE_GETRS;
-    const size_t pivot_bytes = (size_t)work->order * sizeof(int32_t);
-    if (reads_pivots)
-        memcpy(work->pivots, call->pivots, pivot_bytes);
-    const bool b_is_identity =
-        call->routine == ROUTINE_GESV && scan_is_identity(node->pool, call->b);
-
-    const struct method method = routine_run(work, call, b_is_identity);
-
-    if (!reads_pivots && call->pivots && node->monitor.status == STATUS_OK)
-        memcpy(call->pivots, work->pivots, pivot_bytes);
     const struct plan *plan = work->plan;
-    outcome->info = work->first_zero;
     outcome->devices = plan->devices;
     outcome->block = plan->block;
     outcome->slabs = max64(plan->layout.a.slabs, plan->layout.b.slabs);
     outcome->device_bytes = plan->layout.bytes;
-    outcome->panel = reads_pivots ? "none" : "cpu";
+
+    if (call_card(call) >= 0)
+        node->backend->ops->await_program(node->backend, plan->device[0], call->stream);
+    outcome->info = operands_take(work, call);
+    if (outcome->info != 0 || node->monitor.status != STATUS_OK)
+        return;
+    staging_use_call(node->staging, call);
+    const bool b_is_identity = call->routine == ROUTINE_GESV && !work->b.is_resident &&
+                               scan_is_identity(node->pool, call->b);
+
+    const struct method method = routine_run(work, call, b_is_identity);
+
+    staging_use_call(node->staging, &(struct call){0});
+    operands_give(work, call);
+    outcome->info = work->first_zero;
+    outcome->panel = panels_used(work);
     outcome->method = method.name;
     outcome->guard = method.guard;
 }
@@ -100,10 +116,6 @@ static void run_on_open_node(struct node *node, const struct call *call,
                              const struct settings *settings, struct outcome *outcome)
 {
     outcome->backend = node->backend->name;
-    if (call->routine == ROUTINE_GETRI)
-        outcome->info = first_zero_on_diagonal(call->a);
-    if (outcome->info != 0)
-        return;
     if (settings->devices.kind == DEVICES_HOST)
         host_backend_seed(node->backend, (uint64_t)settings->schedule);
 

@@ -8,6 +8,7 @@
 
 struct luge_context {
     struct settings settings;
+    void *stream;
 };
 
 static pthread_once_t environment_once = PTHREAD_ONCE_INIT;
@@ -36,7 +37,7 @@ luge_context *luge_context_create(void)
 {
     luge_context *context = malloc(sizeof *context);
     if (context)
-        context->settings = *context_settings(NULL);
+        *context = (luge_context){.settings = *context_settings(NULL)};
     return context;
 }
 
@@ -55,4 +56,17 @@ int luge_context_set(luge_context *context, const char *name, const char *value)
     const bool accepted = setting_parse(setting, value, &context->settings);
     caller_state_restore(&caller);
     return accepted ? 0 : LUGE_ERROR_SETTING;
+}
+
+int luge_context_set_stream(luge_context *context, void *stream)
+{
+    if (!context)
+        return LUGE_ERROR_SETTING;
+    context->stream = stream;
+    return 0;
+}
+
+void *context_stream(const luge_context *context)
+{
+    return context ? context->stream : NULL;
 }

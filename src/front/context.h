@@ -5,4 +5,5 @@
 
 /* A null context has the environment's settings, which are read once, at the first use. */
 const struct settings *context_settings(const luge_context *);
+void *context_stream(const luge_context *context);
 #endif

@@ -1,6 +1,6 @@
 #include "front/dispatch.h"
 
-#include "front/arguments.h"
+#include "base/arguments.h"
 #include "front/engine_loader.h"
 #include "front/findings.h"
 #include "lapack_compat/provider.h"
@@ -50,7 +50,10 @@ bool dispatch_decide(struct record *record)
         record->reason = REASON_TOO_LARGE;
     } else if (settings->devices.kind == DEVICES_NONE) {
         record->reason = REASON_DISABLED;
-    } else if (!offload_is_worthwhile(call, settings, machine, startup_left())) {
+        if (call_card(call) >= 0)
+            record_failure(record, LUGE_ERROR_NOT_OFFLOADED);
+    } else if (call_card(call) < 0 &&
+               !offload_is_worthwhile(call, settings, machine, startup_left())) {
         record->reason = REASON_SMALL;
         if (offload_is_worthwhile(call, settings, machine, 0)) {
             forgone_nanoseconds += (int64_t)(1e9 * offload_saving(call, machine));
@@ -64,7 +67,7 @@ void dispatch_give_up(struct record *record, enum reason reason, const char *det
 {
     record->reason = reason;
     record->detail = detail;
-    if (record->settings->strict)
+    if (record->settings->strict || call_card(record->call) >= 0) /* the CPU cannot reach those */
         record_failure(record, LUGE_ERROR_NOT_OFFLOADED);
 }
 
@@ -104,10 +107,11 @@ static void fill_with_nan(struct view a)
 /* Many programs ignore INFO. They must neither get plausible numbers nor index by stray pivots. */
 static void spoil_result(const struct call *call)
 {
-    if (call->routine != ROUTINE_GETRS)
+    if (call->routine != ROUTINE_GETRS && call->a_at.place != PLACE_DEVICE)
         fill_with_nan(call->a);
-    fill_with_nan(call->b);
-    if (routine_writes_pivots(call->routine))
+    if (call->b_at.place != PLACE_DEVICE)
+        fill_with_nan(call->b);
+    if (routine_writes_pivots(call->routine) && call->pivots_at.place != PLACE_DEVICE)
         for (int64_t i = 0; i < min64(call->a.rows, call->a.cols); i++)
             call->pivots[i] = (int32_t)(i + 1);
 }

@@ -20,7 +20,7 @@ struct outcome {
     int64_t block, slabs;            /* more than one slab: the matrix did not fit on the devices */
     int64_t device_bytes;            /* the most that any one device held */
     const char *backend;             /* "cuda" or "host" */
-    const char *panel;               /* "cpu", or "none" if nothing was factored */
+    const char *panel;               /* "cpu", "gpu", "both", or "none" if nothing was factored */
     const char *method;              /* "lu", "two-sweeps", ... */
     const char *guard;               /* the accuracy guard that chose a safer method, or null */
     char detail[STATUS_DETAIL_SIZE]; /* the cause of a failure, for people */
@@ -57,8 +57,8 @@ struct engine {
     /* Opens the devices that the settings name. */
     void (*describe)(const struct settings *, struct node_report *);
 
-    /* The call is valid, A is not empty, and i <= pivots[i - 1] <= n where they are read. B is
-     * empty only in gesv. */
+    /* The call is valid, A is not empty, and i <= pivots[i - 1] <= n where they are read from the
+     * host. B is empty only in gesv. */
     void (*run)(const struct call *, const struct settings *, struct outcome *);
 
     /* Measures the simulator's rates on the first device, or explains why not. */

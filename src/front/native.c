@@ -1,7 +1,8 @@
 /* The routines of luge.h. */
-#include "front/arguments.h"
+#include "base/arguments.h"
 #include "front/context.h"
 #include "front/dispatch.h"
+#include "front/locate.h"
 #include "front/native_cpu.h"
 
 /* Who is calling, and in which precision. */
@@ -28,15 +29,16 @@ static void refuse(struct record *record, enum reason reason, int result)
     record_result(record, result);
 }
 
-static void check_and_run(struct record *record, struct caller_state *caller, const void *call_site)
+/* For a call that is valid and not empty. */
+static void locate_and_run(struct call *call, struct record *record, struct caller_state *caller,
+                           const void *call_site)
 {
-    const struct call *call = record->call;
-    if (call_is_empty(call)) {
-        record->reason = REASON_EMPTY;
-        record_result(record, 0);
-    } else if (call_is_too_large(call)) {
-        refuse(record, REASON_TOO_LARGE, LUGE_ERROR_TOO_LARGE);
-    } else if (routine_reads_pivots(call->routine) && !pivots_are_regular(call)) {
+    call_locate(call);
+    const bool can_see_pivots =
+        routine_reads_pivots(call->routine) && call->pivots_at.place != PLACE_DEVICE;
+    if (call_stray_argument(call)) {
+        refuse(record, REASON_BAD_ARGUMENT, -call_stray_argument(call));
+    } else if (can_see_pivots && !pivots_are_regular(call)) {
         refuse(record, REASON_BAD_PIVOTS, -routine_pivots_position(call->routine));
     } else {
         if (dispatch_decide(record))
@@ -46,15 +48,23 @@ static void check_and_run(struct record *record, struct caller_state *caller, co
     }
 }
 
-static int run(struct entry entry, const struct call *call, int bad_argument)
+static int run(struct entry entry, const struct call *given, int bad_argument)
 {
     struct caller_state caller;
     caller_state_save(&caller);
-    struct record record = record_begin(call, context_settings(entry.context));
-    if (bad_argument)
+    struct call call = *given;
+    call.stream = context_stream(entry.context);
+    struct record record = record_begin(&call, context_settings(entry.context));
+    if (bad_argument) {
         refuse(&record, REASON_BAD_ARGUMENT, -bad_argument);
-    else
-        check_and_run(&record, &caller, entry.call_site);
+    } else if (call_is_empty(&call)) {
+        record.reason = REASON_EMPTY;
+        record_result(&record, 0);
+    } else if (call_is_too_large(&call)) {
+        refuse(&record, REASON_TOO_LARGE, LUGE_ERROR_TOO_LARGE);
+    } else {
+        locate_and_run(&call, &record, &caller, entry.call_site);
+    }
     record_log(&record);
     caller_state_restore(&caller);
     return (int)record.info;

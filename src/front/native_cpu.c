@@ -1,6 +1,6 @@
 #include "front/native_cpu.h"
 
-#include "front/arguments.h"
+#include "base/arguments.h"
 #include "lapack_compat/forward.h"
 #include "lapack_compat/provider_cache.h"
 #include "luge.h"

@@ -1,7 +1,7 @@
 #include "front/record.h"
 
+#include "base/arguments.h"
 #include "base/clock.h"
-#include "front/arguments.h"
 #include "luge.h"
 
 #include <inttypes.h>

@@ -11,6 +11,7 @@
 enum {
     MAX_QUEUES = 8 * MAX_DEVICES,
     SOLVE_ROWS = 8,      /* small, so that small tests go through the recursion */
+    LEAF_ROWS = 64,      /* likewise, for leaves of every width */
     RESHUFFLE_ODDS = 48, /* one in this many operations */
     EAGER_ODDS = 4,
     ALIGNMENT = 256,
@@ -172,6 +173,13 @@ static void release(struct backend *backend, int device, void *memory)
     release_pinned(backend, memory);
 }
 
+static void await_program(struct backend *backend, int device, void *stream)
+{
+    (void)backend; /* a program has no way to queue work on these devices */
+    (void)device;
+    (void)stream;
+}
+
 static void settle_stamps(struct backend *backend)
 {
     (void)backend; /* written as they ran */
@@ -188,7 +196,7 @@ struct backend *host_backend_open(struct monitor *monitor, int devices)
 {
     static const struct backend_ops ops = {open_queue,    available_bytes, allocate,
                                            release,       allocate_pinned, release_pinned,
-                                           settle_stamps, close_backend};
+                                           await_program, settle_stamps,   close_backend};
     struct host_backend *host = calloc(1, sizeof *host);
     if (!host) {
         monitor_fail(monitor, STATUS_NO_MEMORY, "out of host memory");
@@ -202,7 +210,7 @@ struct backend *host_backend_open(struct monitor *monitor, int devices)
     for (int d = 0; d < devices; d++) {
         struct device_facts *facts = &host->backend.facts[d];
         *facts = (struct device_facts){"host back end", .card = d, .numa_node = -1,
-                                       .total_bytes = share};
+                                       .total_bytes = share, .leaf_rows = LEAF_ROWS};
         for (int p = 0; p < PRECISION_COUNT; p++)
             facts->flops[p] = ONE_CORE_FLOPS * (scalars[p].is_double ? 1 : 2) / devices;
         for (int other = 0; other < devices; other++)

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "cpu/dense.h"
+#include "cpu/kernels.h"
 
 #include <complex.h>
 #include <math.h>
@@ -56,6 +57,33 @@ static void track_peak(double *peak, struct view a)
     }
 }
 
+static void scatter(struct view to, const int32_t *columns, struct view from)
+{
+    for (int64_t j = 0; j < from.cols; j++)
+        dense_copy(view_cols(to, columns[j], columns[j] + 1), view_cols(from, j, j + 1));
+}
+
+static void factor_within(const struct op *op)
+{
+    const struct view a = op->to;
+    const struct kernels *kernels = kernels_for(a.type);
+    for (int64_t j = 0; j < a.cols; j++) {
+        const char *pivot = view_at(a, j, j);
+        const bool starts_with_nan = kernels->find_peak(1, pivot).magnitude < 0;
+        const int64_t row = j + (starts_with_nan ? 0 : kernels->find_peak(a.rows - j, pivot).index);
+        op->swaps.with[j] = (int32_t)(row + op->swaps.origin);
+        dense_swap_rows(view_from_row(op->from, j), swaps_part(op->swaps, j, j + 1));
+
+        const struct view below = view_from_row(a, j + 1), l = view_cols(below, j, j + 1);
+        if (scalar_load(a.type, pivot) != 0)
+            dense_divide(l, pivot);
+        else if (*op->first_zero == 0)
+            *op->first_zero = (int32_t)(j + op->swaps.origin);
+        for (int64_t col = j + 1; col < a.cols; col++)
+            kernels->subtract_multiple(l.rows, view_at(below, 0, col), view_at(a, j, col), l.data);
+    }
+}
+
 void host_execute(const struct op *op)
 {
     switch (op->kind) {
@@ -66,7 +94,13 @@ void host_execute(const struct op *op)
         dense_copy(op->to, op->from);
         break;
     case OP_COPY:
-        copy(op->to, op->from, op->part);
+        if (op->columns)
+            scatter(op->to, op->columns, op->from);
+        else
+            copy(op->to, op->from, op->part);
+        break;
+    case OP_FACTOR:
+        factor_within(op);
         break;
     case OP_FILL:
         fill(op->to, op->part, op->diagonal);

@@ -1,62 +1,124 @@
 #include "linalg/factor_panel.h"
 
-void apply_factored_columns(struct queue *queue, struct view a, struct view l, struct swaps swaps)
-{
-    const int64_t width = swaps.count;
-    const struct view l11 = view_square(l, 0, width),
-                      l21 = view_from_row(view_cols(l, 0, width), width);
-    const struct view a12 = view_rows(a, 0, width), a22 = view_from_row(a, width);
+#include "device/leaf.h"
 
-    queue_swap_rows(queue, a, swaps);
+struct factoring {
+    struct workspace *work;
+    int d;
+    struct queue *queue;
+    struct view a; /* the panel from its diagonal down, which starts at row `top` of the matrix */
+    int64_t top;
+    bool on_cpu;
+    int64_t leaf;
+};
+
+void eliminate_downwards(struct queue *queue, struct view a, struct view l)
+{
+    const struct view l11 = view_rows(l, 0, l.cols), l21 = view_from_row(l, l.cols);
+    const struct view a12 = view_rows(a, 0, l.cols), a22 = view_from_row(a, l.cols);
+
     queue_solve(queue, a12, l11, UNIT_LOWER);     /* A12 := inv(L11) A12 */
     queue_subtract_product(queue, a22, l21, a12); /* A22 := A22 - L21 A12 */
 }
 
-/* In both functions A starts on the diagonal, at row and column `top` of the matrix. */
-static void factor_leaf_on_cpu(struct workspace *work, int d, struct view a, int64_t top)
+/* Either way, a leaf's swaps go across the whole panel. */
+static void factor_leaf(const struct factoring *f, int64_t first, int64_t last)
 {
-    struct queue *queue = work->machine->device[d].panel, *cpu = work->machine->cpu;
-    const struct view on_host = workspace_leaf(work, a.rows, a.cols);
+    struct workspace *work = f->work;
+    const struct range pivots = {f->top + first, f->top + last};
+    const struct swaps swaps = swaps_of(work->device_pivots[f->d], pivots.begin, pivots.end);
+    const struct view rows = view_from_row(f->a, first), leaf = view_cols(rows, first, last);
+    if (!f->on_cpu) {
+        queue_factor_within(f->queue, rows, first, swaps, work->device_first_zero[f->d]);
+        return;
+    }
+    struct queue *cpu = work->machine->cpu;
+    const struct view on_host = workspace_leaf(work, leaf.rows, leaf.cols);
+    queue_download(f->queue, on_host, leaf);
+    queue_after(cpu, queue_mark(f->queue));
+    queue_factor(cpu, on_host, swaps_of(work->pivots, pivots.begin, pivots.end), &work->first_zero);
+    workspace_send_pivots(work, f->d, f->queue, pivots);
+    queue_swap_rows(f->queue, rows, swaps);
+    queue_upload(f->queue, leaf, on_host);
+}
 
-    queue_download(queue, on_host, a);
-    queue_after(cpu, queue_mark(queue));
-    queue_factor(cpu, on_host, swaps_of(work->pivots, top, top + a.cols), &work->first_zero);
-    workspace_send_pivots(work, d, queue, (struct range){top, top + a.cols});
-    queue_upload(queue, a, on_host);
+static void update_columns(const struct factoring *f, int64_t first, int64_t middle, int64_t last)
+{
+    const struct view rows = view_from_row(f->a, first);
+    eliminate_downwards(f->queue, view_cols(rows, middle, last), view_cols(rows, first, middle));
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): halves the columns each time */
-static void factor_columns(struct workspace *work, int d, struct view a, int64_t top)
+static void factor_columns(const struct factoring *f, int64_t first, int64_t last)
 {
-    if (a.cols <= work->plan->leaf) {
-        factor_leaf_on_cpu(work, d, a, top);
+    if (last - first <= f->leaf) {
+        factor_leaf(f, first, last);
         return;
     }
-    struct queue *queue = work->machine->device[d].panel;
-    const int64_t half = half_in_grains(a.cols, work->plan->leaf);
-    const struct view left = view_cols(a, 0, half), right = view_from_col(a, half);
-    int32_t *pivots = work->device_pivots[d];
-
-    factor_columns(work, d, left, top);
-    apply_factored_columns(queue, right, left, swaps_of(pivots, top, top + half));
-    factor_columns(work, d, view_from_row(right, half), top + half);
-    queue_swap_rows(queue, view_from_row(left, half), swaps_of(pivots, top + half, top + a.cols));
+    const int64_t middle = first + half_in_grains(last - first, f->leaf);
+    factor_columns(f, first, middle);
+    update_columns(f, first, middle, last);
+    factor_columns(f, middle, last);
 }
 
-void factor_panel(const struct sweep *sweep, const struct step *step)
+/* The panel follows on the same queues, so its arrival vouches for the pivots too. */
+static void share_pivots(const struct factoring *f, struct range pivots)
+{
+    const struct workspace *work = f->work;
+    const struct device *device = work->machine->device;
+    struct fence on_host = {0};
+    if (!f->on_cpu) {
+        struct queue *transfer = device[f->d].transfer;
+        queue_after(transfer, queue_mark(f->queue));
+        queue_download(transfer, indices_as_view(work->pivots, pivots),
+                       indices_as_view(work->device_pivots[f->d], pivots));
+        on_host = queue_mark(transfer);
+    }
+    for (int d = 0; d < work->machine->devices; d++) {
+        if (d == f->d)
+            continue;
+        queue_after(device[d].transfer, on_host);
+        workspace_send_pivots(work, d, device[d].transfer, pivots);
+    }
+}
+
+static struct view first_zero_on(const struct workspace *work, int d)
+{
+    return indices_as_view(work->device_first_zero[d], range_of_one(0));
+}
+
+void factor_panel(const struct sweep *sweep, const struct step *step, double beside)
 {
     struct workspace *work = sweep->work;
-    const int origin = step->origin;
-    const int64_t width = range_length(step->diagonal);
-    const struct view a = view_from_row(step_panel(sweep, step, origin), step->diagonal.begin);
+    const struct plan *plan = work->plan;
+    const int64_t top = step->diagonal.begin, width = range_length(step->diagonal);
+    const struct view a = view_from_row(step_panel(sweep, step, step->origin), top);
+    const bool on_cpu = plan_factors_on_cpu(plan, a.type, a.rows, step->k == 0 ? 0 : beside);
+    const int64_t leaf = on_cpu ? plan->leaf : leaf_cols(a.type, a.rows, plan->leaf_rows);
+    const struct factoring f = {work,   step->origin, step_panel_queue(sweep, step), a, top,
+                                on_cpu, leaf};
 
-    factor_columns(work, origin, view_cols(a, 0, width), step->diagonal.begin);
-    /* Only the last panel of a wide matrix has columns beyond its pivots. */
-    apply_factored_columns(step_panel_queue(sweep, step), view_from_col(a, width), a,
-                           step_swaps(sweep, step, origin));
+    for (int d = 0; !on_cpu && work->gpu_panels == 0 && d < work->machine->devices; d++)
+        queue_fill(work->machine->device[d].panel, first_zero_on(work, d), 0);
+    ++*(on_cpu ? &work->cpu_panels : &work->gpu_panels);
 
-    /* The panel follows on the same queues, so its arrival vouches for the pivots too. */
-    for (int d = 0; d < work->machine->devices; d++)
-        if (d != origin)
-            workspace_send_pivots(work, d, work->machine->device[d].transfer, step->diagonal);
+    factor_columns(&f, 0, width);
+    update_columns(&f, 0, width, a.cols); /* only a wide matrix's last panel has more columns */
+    share_pivots(&f, step->diagonal);
+}
+
+void await_pivots(struct workspace *work)
+{
+    const struct machine *machine = work->machine;
+    for (int d = 0; work->gpu_panels > 0 && d < machine->devices; d++) {
+        const struct device *device = &machine->device[d];
+        work->first_zero_on[d] = 0;
+        queue_download(device->panel, indices_as_view(work->first_zero_on, range_of_one(d)),
+                       first_zero_on(work, d));
+        queue_finish(device->panel);
+        queue_finish(device->transfer);
+        const int32_t zero = work->first_zero_on[d];
+        if (zero != 0 && (work->first_zero == 0 || zero < work->first_zero))
+            work->first_zero = zero;
+    }
 }

@@ -3,9 +3,13 @@
 #define LUGE_LINALG_FACTOR_PANEL_H
 #include "linalg/sweep.h"
 
-/* Factors the origin's copy from the diagonal down, and sends the pivots to every device. */
-void factor_panel(const struct sweep *, const struct step *);
+/* Factors the origin's copy from the diagonal down, and sends the pivots to every device. `beside`
+ * is how many elements the devices update meanwhile. */
+void factor_panel(const struct sweep *, const struct step *, double beside);
 
-/* Right-looking update of columns A by factored columns L, which start at the same row. */
-void apply_factored_columns(struct queue *, struct view a, struct view l, struct swaps);
+/* Waits until the workspace has the pivots and first_zero of all the panels so far. */
+void await_pivots(struct workspace *);
+
+/* Right-looking update of swapped columns A by factored columns L, which start at the same row. */
+void eliminate_downwards(struct queue *, struct view a, struct view l);
 #endif

@@ -9,21 +9,28 @@
 
 #include "linalg/elimination.h"
 #include "linalg/factor_panel.h"
+#include "linalg/lu.h"
 #include "linalg/permutation.h"
 
 /* One sweep is accurate while no entry of inv(L) exceeds this many times n. */
 static const double INVERSE_L_LIMIT = 10;
 
-static bool has_factors(const struct sweep *sweep)
+/* How many block columns LU had factored, and swapped all rows for, before the sweep began. */
+static int64_t factored_blocks(const struct sweep *sweep)
 {
-    return *(const enum sweep_start *)sweep->options == FROM_FACTORS;
+    return *(const int64_t *)sweep->options;
+}
+
+static bool has_factors(const struct sweep *sweep, const struct step *step)
+{
+    return step->k < factored_blocks(sweep);
 }
 
 static void prepare(const struct sweep *sweep, const struct step *step)
 {
     queue_fill(step_panel_queue(sweep, step), cyclic_block(&sweep->target->at, step->k), 0);
-    if (!has_factors(sweep))
-        factor_panel(sweep, step);
+    if (!has_factors(sweep, step))
+        factor_panel(sweep, step, (double)sweep->work->order * (double)sweep->work->order);
     divide_panel_by_u(sweep, step);
 }
 
@@ -34,10 +41,10 @@ static void form_r(const struct sweep *sweep, const struct step *step, int d, st
     const struct view lower =
         view_from_row(cyclic_share(&sweep->target->at, d, blocks), step->diagonal.begin);
 
-    if (!has_factors(sweep) && sweep->work->plan->merges_update) {
+    if (!has_factors(sweep, step) && sweep->work->plan->merges_update) {
         queue_extract_rows(queue, r, lower, step_swaps(sweep, step, d));
     } else {
-        if (!has_factors(sweep))
+        if (!has_factors(sweep, step))
             queue_swap_rows(queue, lower, step_swaps(sweep, step, d));
         take_row_block(sweep, step, d, blocks);
     }
@@ -69,10 +76,15 @@ static void eliminate(const struct sweep *sweep, const struct step *step, int d,
 
 static void update(const struct sweep *sweep, const struct step *step, int d, struct range blocks)
 {
-    /* LU has already eliminated below the diagonal in the columns to the right. */
-    const int64_t split = has_factors(sweep) ? step->k + 1 : blocks.end;
-    eliminate(sweep, step, d, range_before(blocks, split));
-    eliminate_upwards(sweep, step, d, range_from(blocks, split));
+    if (!has_factors(sweep, step)) {
+        eliminate(sweep, step, d, blocks);
+        return;
+    }
+    /* LU has already eliminated below the diagonal in its own columns. */
+    const struct range right = range_from(blocks, step->k + 1);
+    eliminate(sweep, step, d, range_before(blocks, step->k + 1));
+    eliminate_upwards(sweep, step, d, range_before(right, factored_blocks(sweep)));
+    eliminate(sweep, step, d, range_from(right, factored_blocks(sweep)));
 }
 
 static struct view as_view(double *number)
@@ -103,6 +115,8 @@ bool gauss_jordan_invert(struct workspace *work, enum sweep_start start)
     for (int d = 0; d < machine->devices; d++)
         queue_fill(machine->device[d].compute, as_view(work->device_peak[d]), 0);
     matrix_load_all(&work->a, all);
+    /* Only LU can start without all the columns: it keeps the panels that the others will need. */
+    const int64_t factored = start == FROM_FACTORS ? all.end : lu_factor_while_loading(work);
     sweep_run(&(struct sweep){
         .work = work,
         .target = &work->a,
@@ -110,10 +124,11 @@ bool gauss_jordan_invert(struct workspace *work, enum sweep_start start)
         .steps = all,
         .rows = ROWS_SAVED,
         .stops_at_zero_pivot = true,
-        .options = &start,
+        .options = &factored,
         .prepare = prepare,
         .update = update,
     });
+    await_pivots(work);
     if (work->first_zero != 0)
         return true;
     if (!stayed_accurate(work))

@@ -48,7 +48,7 @@ static void retire_first(const struct sweep *sweep, const struct step *step)
     struct matrix *a = sweep->target;
     if (step->streamed || sweep->slab.end == cyclic_blocks(&a->at))
         return;
-    matrix_store(a, step->k, (struct range){0, step->diagonal.end}, NULL);
+    matrix_store(a, step->k, (struct range){0, step->diagonal.end});
     matrix_evict(a, step->k);
     load_upper(a, step->k + a->at.slab_blocks);
 }
@@ -75,7 +75,7 @@ static void fetch_row_of_l(const struct sweep *sweep, const struct step *step)
     const struct matrix *a = sweep->target;
     const struct range blocks = range_before(sweep->slab, step->k + 1);
     for (int d = 0; d < a->at.devices; d++)
-        panel_await_vacancy(step->panel, d, a->machine->device[d].lane[LANE_PANELS]);
+        panel_await_vacancy(step->panel, d, matrix_lane(a, d, LANE_PANELS));
     for (int64_t j = blocks.begin; j < blocks.end; j++) {
         const int d = cyclic_owner(&a->at, j);
         matrix_read(a, d, row_block_of(step, d, range_of_one(j)), step->diagonal, j);
@@ -84,9 +84,8 @@ static void fetch_row_of_l(const struct sweep *sweep, const struct step *step)
 
 static void prepare_second(const struct sweep *sweep, const struct step *step)
 {
-    const struct machine *machine = sweep->work->machine;
-    for (int d = 0; d < machine->devices; d++)
-        queue_finish(machine->device[d].lane[LANE_PANELS]);
+    for (int d = 0; d < sweep->work->machine->devices; d++)
+        queue_finish(matrix_lane(sweep->target, d, LANE_PANELS));
     if (!step->streamed) /* X1 := X1 inv(L11) */
         queue_solve_right(step_panel_queue(sweep, step), step_panel(sweep, step, step->origin),
                           row_block_of(step, step->origin, range_of_one(step->k)), UNIT_LOWER);
@@ -111,7 +110,7 @@ static void retire_second(const struct sweep *sweep, const struct step *step)
     struct matrix *a = sweep->target;
     if (step->streamed || matrix_is_in_core(a))
         return;
-    matrix_store(a, step->k, (struct range){0, a->home.rows}, NULL);
+    matrix_store(a, step->k, (struct range){0, a->home.rows});
     matrix_evict(a, step->k);
     load_upper(a, step->k - a->at.slab_blocks);
 }
@@ -151,10 +150,8 @@ static void permute_columns(struct workspace *work)
         store_inverse(work);
         return;
     }
-    struct swaps swaps = swaps_of(work->pivots, 0, work->order);
-    swaps.undo = true;
     machine_finish(work->machine);
-    queue_swap_rows(work->machine->cpu, view_transposed(a->home), swaps);
+    workspace_swap_at_home(work, view_transposed(a->home), (struct range){0, work->order}, true);
 }
 
 void invert_in_two_sweeps(struct workspace *work)

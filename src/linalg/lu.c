@@ -9,8 +9,11 @@ enum { MIN_ROWS_STORED = 256 };
 
 static void prepare(const struct sweep *sweep, const struct step *step)
 {
+    const struct matrix *a = sweep->target;
+    const int64_t top = step->diagonal.begin,
+                  right = cyclic_columns(&a->at, sweep->slab.end - 1).end;
     if (!step->streamed)
-        factor_panel(sweep, step);
+        factor_panel(sweep, step, (double)(a->home.rows - top) * (double)(right - top));
 }
 
 static void update(const struct sweep *sweep, const struct step *step, int d, struct range blocks)
@@ -23,30 +26,113 @@ static void update(const struct sweep *sweep, const struct step *step, int d, st
     const struct view right =
         view_from_row(cyclic_share(a, d, range_from(blocks, step->k + 1)), top);
 
-    apply_factored_columns(queue, right, panel, step_swaps(sweep, step, d));
+    queue_swap_rows(queue, right, step_swaps(sweep, step, d));
+    eliminate_downwards(queue, right, view_cols(panel, 0, range_length(step->diagonal)));
     if (matrix_is_in_core(sweep->target))
         queue_swap_rows(queue, left, step_swaps(sweep, step, d));
     if (step_is_among(step, d, blocks))
         queue_copy(queue, view_from_row(cyclic_block(a, step->k), top), panel);
 }
 
-/* The rows of L and U down to the diagonal block are final, and leave while the rest goes on. */
+static int64_t panels_of(const struct workspace *work)
+{
+    return ceil_div(work->order, work->a.at.block);
+}
+
+/* The rows of L and U down to the diagonal block are final, and leave while the rest goes on. That
+ * gains nothing if the same GPU does the copying. */
 static void store_final_rows(const struct sweep *sweep, const struct step *step)
 {
     struct matrix *a = sweep->target;
-    const int64_t steps_per_store = ceil_div(MIN_ROWS_STORED, a->at.block);
-    const bool is_last = step->k + 1 == sweep->steps.end;
+    const int64_t panels = panels_of(sweep->work);
+    const int64_t steps_per_store =
+        a->is_resident ? panels : ceil_div(MIN_ROWS_STORED, a->at.block);
+    const bool is_last = step->k + 1 == panels;
     if (!is_last && (step->k + 1) % steps_per_store != 0)
         return;
     const struct range rows = {(step->k - step->k % steps_per_store) * a->at.block,
                                is_last ? a->home.rows : step->diagonal.end};
-    for (int64_t j = sweep->slab.begin; j < sweep->slab.end; j++)
-        matrix_store(a, j, rows, NULL);
+    for (int64_t j = 0; j < cyclic_blocks(&a->at); j++)
+        matrix_store(a, j, rows);
+}
+
+static void factor_steps(struct workspace *work, struct range slab, struct range steps,
+                         step_hook *retire)
+{
+    sweep_run(&(struct sweep){
+        .work = work,
+        .target = &work->a,
+        .slab = slab,
+        .steps = steps,
+        .rows = ROWS_DOWN,
+        .prepare = prepare,
+        .update = update,
+        .retire = retire,
+    });
+}
+
+/* Block columns that arrived late get all the swaps so far at once, as L has had them too. */
+static void swap_late_blocks(struct workspace *work, struct range late)
+{
+    matrix_await(&work->a, late);
+    for (int d = 0; d < work->machine->devices; d++)
+        queue_swap_rows(work->machine->device[d].compute, cyclic_share(&work->a.at, d, late),
+                        swaps_of(work->device_pivots[d], 0, late.begin * work->a.at.block));
+}
+
+static void update_late(const struct sweep *sweep, const struct step *step, int d,
+                        struct range blocks)
+{
+    const int64_t top = step->diagonal.begin;
+    eliminate_downwards(sweep_compute(sweep, d),
+                        view_from_row(cyclic_share(&sweep->target->at, d, blocks), top),
+                        view_from_row(step_panel(sweep, step, d), top));
+}
+
+static void catch_up(struct workspace *work, struct range late, step_hook *retire)
+{
+    sweep_run(&(struct sweep){
+        .work = work,
+        .target = &work->a,
+        .slab = late,
+        .steps = {0, late.begin},
+        .rows = ROWS_DOWN,
+        .update = update_late,
+        .retire = retire,
+    });
+}
+
+int64_t lu_factor_while_loading(struct workspace *work)
+{
+    const struct range all = cyclic_slab(&work->a.at, 0);
+    matrix_load_all(&work->a, all);
+    int64_t factored = 0;
+    for (int phase = 0; phase < EARLY_PHASES && work->plan->early[phase] > 0; phase++) {
+        const struct range arriving = {factored, work->plan->early[phase]};
+        if (factored > 0) {
+            swap_late_blocks(work, arriving);
+            catch_up(work, arriving, NULL);
+        }
+        factor_steps(work, range_before(all, arriving.end), arriving, NULL);
+        factored = arriving.end;
+    }
+    if (factored > 0)
+        swap_late_blocks(work, range_from(all, factored));
+    return factored;
+}
+
+static void factor_in_core(struct workspace *work)
+{
+    const struct range all = cyclic_slab(&work->a.at, 0);
+    const int64_t factored = lu_factor_while_loading(work);
+    catch_up(work, range_from(all, factored), store_final_rows);
+    factor_steps(work, all, (struct range){factored, panels_of(work)}, store_final_rows);
+    await_pivots(work);
 }
 
 static void replace_block(struct matrix *a, int64_t j)
 {
-    matrix_store(a, j, (struct range){0, a->home.rows}, NULL);
+    matrix_store(a, j, (struct range){0, a->home.rows});
     matrix_evict(a, j);
     matrix_load(a, j + a->at.slab_blocks, a->home.rows);
 }
@@ -59,42 +145,39 @@ static void store_factored_block(const struct sweep *sweep, const struct step *s
 }
 
 /* Gives those block columns the swaps that came after them. */
-static void swap_rows_at_home(struct workspace *work, int64_t panels)
+static void swap_rows_at_home(struct workspace *work)
 {
     machine_finish(work->machine);
-    for (int64_t k = 0; k + 1 < panels; k++) {
+    for (int64_t k = 0; k + 1 < panels_of(work); k++) {
         const struct range columns = cyclic_columns(&work->a.at, k);
         const struct view l =
             view_cols(view_from_row(work->a.home, columns.end), columns.begin, columns.end);
-        queue_swap_rows(work->machine->cpu, l, swaps_of(work->pivots, columns.end, work->order));
+        workspace_swap_at_home(work, l, (struct range){columns.end, work->order}, false);
     }
+}
+
+static void factor_out_of_core(struct workspace *work)
+{
+    struct matrix *a = &work->a;
+    const int64_t panels = panels_of(work);
+    for (int64_t s = 0; s < cyclic_slabs(&a->at); s++) {
+        const struct range slab = cyclic_slab(&a->at, s);
+        matrix_load_all(a, slab);
+        factor_steps(work, slab, (struct range){0, min64(panels, slab.end)}, store_factored_block);
+        if (work->machine->monitor->status != STATUS_OK)
+            return;
+        /* A wide matrix has blocks that never become panels. */
+        for (int64_t j = max64(panels, slab.begin); j < slab.end; j++)
+            replace_block(a, j);
+    }
+    await_pivots(work);
+    swap_rows_at_home(work);
 }
 
 void lu_factor(struct workspace *work)
 {
-    struct matrix *a = &work->a;
-    const bool in_core = matrix_is_in_core(a);
-    const int64_t panels = ceil_div(work->order, a->at.block);
-
-    for (int64_t s = 0; s < cyclic_slabs(&a->at); s++) {
-        const struct range slab = cyclic_slab(&a->at, s);
-        matrix_load_all(a, slab);
-        sweep_run(&(struct sweep){
-            .work = work,
-            .target = a,
-            .slab = slab,
-            .steps = {0, min64(panels, slab.end)},
-            .rows = ROWS_DOWN,
-            .prepare = prepare,
-            .update = update,
-            .retire = in_core ? store_final_rows : store_factored_block,
-        });
-        if (work->machine->monitor->status != STATUS_OK)
-            return;
-        /* A wide matrix has blocks that never become panels. */
-        for (int64_t j = max64(panels, slab.begin); !in_core && j < slab.end; j++)
-            replace_block(a, j);
-    }
-    if (!in_core)
-        swap_rows_at_home(work, panels);
+    if (matrix_is_in_core(&work->a))
+        factor_in_core(work);
+    else
+        factor_out_of_core(work);
 }

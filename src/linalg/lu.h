@@ -6,4 +6,8 @@
 /* Sets the workspace's pivots and first_zero, and stores the factors. If A is in core, it may
  * return with work still queued, and the devices go on holding the factors. */
 void lu_factor(struct workspace *);
+
+/* Starts loading A, which is in core, and factors its first columns while the rest arrives. That
+ * gets their swaps and nothing more. Returns how many block columns were factored. */
+int64_t lu_factor_while_loading(struct workspace *);
 #endif

@@ -1,6 +1,6 @@
 #include "linalg/permutation.h"
 
-const int32_t *columns_of_inverse(struct workspace *work)
+void permute_when_stored(struct workspace *work, struct matrix *x)
 {
     int32_t *columns = work->columns;
     for (int32_t j = 0; j < work->order; j++)
@@ -10,12 +10,18 @@ const int32_t *columns_of_inverse(struct workspace *work)
         columns[j] = columns[other];
         columns[other] = held;
     }
-    return columns;
+    const struct range all = {0, work->order};
+    for (int d = 0; d < work->machine->devices; d++) {
+        x->column_order[d] = x->is_resident ? work->device_columns[d] : columns;
+        if (x->is_resident)
+            queue_upload(matrix_lane(x, d, LANE_OUT), indices_as_view(work->device_columns[d], all),
+                         indices_as_view(columns, all));
+    }
 }
 
 void store_inverse(struct workspace *work)
 {
-    const int32_t *columns = columns_of_inverse(work);
+    permute_when_stored(work, &work->a);
     for (int64_t j = 0; j < cyclic_blocks(&work->a.at); j++)
-        matrix_store(&work->a, j, (struct range){0, work->order}, columns);
+        matrix_store(&work->a, j, (struct range){0, work->order});
 }

@@ -3,8 +3,8 @@
 #define LUGE_LINALG_PERMUTATION_H
 #include "matrix/workspace.h"
 
-/* Column j of inv(U) inv(L) is column result[j] of inv(A). The pivots must all be known. */
-const int32_t *columns_of_inverse(struct workspace *);
+/* From now on the matrix is stored times P. The pivots must all be known. */
+void permute_when_stored(struct workspace *, struct matrix *);
 
 /* Stores A, which is in core and holds inv(U) inv(L), as inv(A). */
 void store_inverse(struct workspace *);

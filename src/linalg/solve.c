@@ -39,10 +39,10 @@ static void substitute(struct workspace *work, struct range slab, struct substit
     });
 }
 
-static void store_slab(struct matrix *b, struct range slab, const int32_t *columns)
+static void store_slab(struct matrix *b, struct range slab)
 {
     for (int64_t j = slab.begin; j < slab.end; j++) {
-        matrix_store(b, j, (struct range){0, b->home.rows}, columns);
+        matrix_store(b, j, (struct range){0, b->home.rows});
         matrix_evict(b, j);
     }
 }
@@ -82,7 +82,7 @@ void solve_from_factors(struct workspace *work, enum transposition transposition
         substitute(work, slab, (struct substitution){.triangle = plain ? UNIT_LOWER : LOWER});
         substitute(work, slab, (struct substitution){.triangle = plain ? UPPER : UNIT_UPPER});
         transform(work, slab, transposition, true);
-        store_slab(&work->b, slab, NULL);
+        store_slab(&work->b, slab);
     }
 }
 
@@ -103,12 +103,12 @@ static void make_identity(struct workspace *work, struct range slab)
 /* inv(A) = inv(U) inv(L) P, and P is applied on the way home. */
 void solve_for_identity(struct workspace *work)
 {
-    const int32_t *columns = columns_of_inverse(work);
+    permute_when_stored(work, &work->b);
     for (int64_t s = 0; s < cyclic_slabs(&work->b.at); s++) {
         const struct range slab = cyclic_slab(&work->b.at, s);
         make_identity(work, slab);
         substitute(work, slab, (struct substitution){UNIT_LOWER, .b_is_lower = true});
         substitute(work, slab, (struct substitution){.triangle = UPPER});
-        store_slab(&work->b, slab, columns);
+        store_slab(&work->b, slab);
     }
 }

@@ -34,7 +34,8 @@ static void fetch_panel(const struct sweep *sweep, const struct step *step)
     const struct device *origin = &sweep->work->machine->device[step->origin];
     const struct range rows = rows_in_matrix(sweep, step);
     const struct view to = view_rows(step_panel(sweep, step, step->origin), rows.begin, rows.end);
-    struct queue *queue = step->streamed ? origin->lane[LANE_PANELS] : origin->panel;
+    struct queue *queue =
+        step->streamed ? matrix_lane(a, step->origin, LANE_PANELS) : origin->panel;
 
     panel_await_vacancy(step->panel, step->origin, queue);
     if (step->streamed) {
@@ -126,7 +127,7 @@ void sweep_run(const struct sweep *sweep)
         struct remainder rest = {sweep, &step, -1};
         if (has_next && work->plan->look_ahead) {
             /* The next panel's column is updated first, and leaves at once. */
-            if (sweep->target == &work->a && !next.streamed) {
+            if (sweep->target == &work->a && range_holds(sweep->slab, next.k)) {
                 apply_panel(sweep, &step, next.origin, range_of_one(next.k));
                 rest.done = next.k;
             }

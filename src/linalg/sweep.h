@@ -23,6 +23,9 @@ enum panel_rows {
     ROWS_SAVED, /* all, and below them the saved diagonal block */
 };
 
+struct sweep;
+typedef void step_hook(const struct sweep *, const struct step *);
+
 struct sweep {
     struct workspace *work;
     struct matrix *target; /* A or B */
@@ -34,17 +37,17 @@ struct sweep {
     const void *options; /* for the hooks */
 
     /* Optional: starts any further transfers that the step needs, as early as can be. */
-    void (*fetch)(const struct sweep *, const struct step *);
+    step_hook *fetch;
 
     /* Optional: turns the origin's copy of the block column into the panel, on its panel queue. */
-    void (*prepare)(const struct sweep *, const struct step *);
+    step_hook *prepare;
 
     /* Applies the panel to device d's share of some blocks, on its compute queue. It runs for
      * several devices at once, so it must not touch the lanes. */
     void (*update)(const struct sweep *, const struct step *, int d, struct range blocks);
 
     /* Optional: follows the step's updates, to store what is final. */
-    void (*retire)(const struct sweep *, const struct step *);
+    step_hook *retire;
 };
 
 void sweep_run(const struct sweep *);

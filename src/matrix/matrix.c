@@ -26,15 +26,15 @@ static struct slot *slot_of(const struct matrix *a, int64_t j)
     return &a->slot[j % a->at.slab_blocks];
 }
 
-static const struct device *owner_of(const struct matrix *a, int64_t j)
-{
-    return &a->machine->device[cyclic_owner(&a->at, j)];
-}
-
 static struct view at_home(const struct matrix *a, struct range rows, int64_t j)
 {
     const struct range columns = cyclic_columns(&a->at, j);
     return view_cols(view_rows(a->home, rows.begin, rows.end), columns.begin, columns.end);
+}
+
+static void bring(const struct matrix *a, struct queue *lane, struct view to, struct view from)
+{
+    (a->is_resident ? queue_copy : queue_upload)(lane, to, from);
 }
 
 bool matrix_holds(const struct matrix *a, int64_t j)
@@ -56,10 +56,10 @@ void matrix_load(struct matrix *a, int64_t j, int64_t rows)
         return;
     matrix_claim(a, j);
     const struct range top = {0, min64(rows, a->home.rows)};
-    struct queue *lane = owner_of(a, j)->lane[LANE_IN];
+    struct queue *lane = matrix_lane(a, cyclic_owner(&a->at, j), LANE_IN);
     queue_after(lane, slot_of(a, j)->ready);
     queue_after(lane, a->stored[j]);
-    queue_upload(lane, view_rows(cyclic_block(&a->at, j), 0, top.end), at_home(a, top, j));
+    bring(a, lane, view_rows(cyclic_block(&a->at, j), 0, top.end), at_home(a, top, j));
     slot_of(a, j)->ready = queue_mark(lane);
 }
 
@@ -81,22 +81,27 @@ void matrix_await(struct matrix *a, struct range blocks)
 
 void matrix_read(const struct matrix *a, int d, struct view to, struct range rows, int64_t j)
 {
-    struct queue *lane = a->machine->device[d].lane[LANE_PANELS];
+    struct queue *lane = matrix_lane(a, d, LANE_PANELS);
     queue_after(lane, a->stored[j]);
-    queue_upload(lane, to, at_home(a, rows, j));
+    bring(a, lane, to, at_home(a, rows, j));
 }
 
-void matrix_store(struct matrix *a, int64_t j, struct range rows, const int32_t *columns)
+void matrix_store(struct matrix *a, int64_t j, struct range rows)
 {
-    const struct device *owner = owner_of(a, j);
-    struct queue *lane = owner->lane[LANE_OUT];
+    const int d = cyclic_owner(&a->at, j);
+    struct queue *lane = matrix_lane(a, d, LANE_OUT);
     const struct view from = view_rows(cyclic_block(&a->at, j), rows.begin, rows.end);
-    queue_after(lane, queue_mark(owner->compute));
-    if (columns)
-        queue_scatter(lane, view_rows(a->home, rows.begin, rows.end),
-                      columns + cyclic_columns(&a->at, j).begin, from);
+    queue_after(lane, queue_mark(a->machine->device[d].compute));
+
+    struct monitor *monitor = a->machine->monitor;
+    if (a->is_resident && monitor->status == STATUS_OK)
+        monitor->committed = true;
+    if (a->column_order[d])
+        (a->is_resident ? queue_copy_scattered : queue_scatter)(
+            lane, view_rows(a->home, rows.begin, rows.end),
+            a->column_order[d] + cyclic_columns(&a->at, j).begin, from);
     else
-        queue_download(lane, at_home(a, rows, j), from);
+        (a->is_resident ? queue_copy : queue_download)(lane, at_home(a, rows, j), from);
     a->stored[j] = queue_mark(lane);
 }
 

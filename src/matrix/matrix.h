@@ -9,17 +9,28 @@ struct matrix {
     const struct machine *machine;
     struct view home; /* the caller's array */
     struct cyclic at; /* slab_blocks is 0 if the matrix stays at home */
+    bool is_resident; /* home is on the devices' own card */
+
+    /* If set, stores send global column c to column column_order[d][c] at home. */
+    const int32_t *column_order[MAX_DEVICES];
+
     struct slot *slot;
     struct fence *stored; /* per block: its last store */
 };
 
-/* The first three members are set. False if out of memory. */
+/* The first four members are set. False if out of memory. */
 bool matrix_open(struct matrix *);
 void matrix_close(struct matrix *);
 
 static inline bool matrix_is_in_core(const struct matrix *a)
 {
     return a->at.slab_blocks >= cyclic_blocks(&a->at);
+}
+
+/* The queue that carries the matrix between home and device d. */
+static inline struct queue *matrix_lane(const struct matrix *a, int d, enum lane lane)
+{
+    return a->is_resident ? a->machine->device[d].copier : a->machine->device[d].lane[lane];
 }
 
 /* Whether block j is on its device, or on its way there. */
@@ -38,9 +49,8 @@ void matrix_await(struct matrix *, struct range blocks);
 /* Copies rows of block j from home to device d on its LANE_PANELS, after the block's stores. */
 void matrix_read(const struct matrix *, int d, struct view to, struct range rows, int64_t j);
 
-/* Writes rows of block j home, once its owner's compute queue has done what it holds now. If
- * `columns` is given, global column c goes to column columns[c]. */
-void matrix_store(struct matrix *, int64_t j, struct range rows, const int32_t *columns);
+/* Writes rows of block j home, once its owner's compute queue has done what it holds now. */
+void matrix_store(struct matrix *, int64_t j, struct range rows);
 
 /* Frees block j's slot for another block, after its stores. */
 void matrix_evict(struct matrix *, int64_t j);

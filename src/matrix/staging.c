@@ -29,6 +29,7 @@ struct tray {
     char *pinned;
     struct port *port; /* null while it is empty */
     struct chunk chunk;
+    bool is_direct; /* the chunk is in pinned memory already, and goes past the buffer */
     struct fence moved;
 };
 
@@ -44,6 +45,7 @@ struct staging {
     struct backend *backend;
     const struct topology *topology;
     int threads;
+    struct view pinned_array[2]; /* the caller's A and B, or empty */
     struct port port[MAX_DEVICES];
     struct porter porter[];
 };
@@ -59,7 +61,7 @@ static void copy_on_host(struct monitor *monitor, const struct porter *porter,
 {
     const struct chunk *chunk = &tray->chunk;
     const struct view pinned = packed(tray, tray->pinned);
-    if (monitor->status != STATUS_OK)
+    if (monitor->status != STATUS_OK || tray->is_direct)
         return;
     const double begin = clock_seconds();
     if (chunk->kind == OP_UPLOAD) {
@@ -81,7 +83,8 @@ static void copy_on_host(struct monitor *monitor, const struct porter *porter,
 static void queue_on_device(struct tray *tray)
 {
     struct channel *channel = &tray->port->channel[tray->port->turn++ % STAGING_CHANNELS];
-    const struct view device = tray->chunk.device, pinned = packed(tray, tray->pinned);
+    const struct view device = tray->chunk.device;
+    const struct view pinned = tray->is_direct ? tray->chunk.host : packed(tray, tray->pinned);
     const struct view landing = device.by_rows ? packed(tray, channel->scratch) : device;
 
     pthread_mutex_lock(&channel->lock);
@@ -92,10 +95,28 @@ static void queue_on_device(struct tray *tray)
     } else {
         if (device.by_rows)
             queue_copy(channel->queue, landing, device);
+        if (tray->is_direct && channel->queue->monitor->status == STATUS_OK)
+            channel->queue->monitor->committed = true;
         queue_download(channel->queue, pinned, landing);
     }
     tray->moved = queue_mark(channel->queue);
     pthread_mutex_unlock(&channel->lock);
+}
+
+static bool lies_within(struct view part, struct view a)
+{
+    return !view_is_empty(a) && (uintptr_t)part.data >= (uintptr_t)a.data &&
+           (uintptr_t)part.data <= (uintptr_t)view_at(a, a.rows - 1, a.cols - 1);
+}
+
+/* Scattered columns are cheaper to copy than to transfer one by one, and a copy engine's step from
+ * column to column is 31 bits wide. */
+static bool can_go_directly(const struct staging *staging, const struct chunk *chunk)
+{
+    const struct view host = chunk->host;
+    return !chunk->columns && host.ld * (int64_t)host.type->size <= INT32_MAX &&
+           (lies_within(host, staging->pinned_array[0]) ||
+            lies_within(host, staging->pinned_array[1]));
 }
 
 static enum chore_result start_chunk(struct staging *staging, struct porter *porter,
@@ -110,6 +131,7 @@ static enum chore_result start_chunk(struct staging *staging, struct porter *por
         if (here != CHORE_DONE)
             continue;
         tray->port = port;
+        tray->is_direct = can_go_directly(staging, &tray->chunk);
         if (tray->chunk.kind == OP_UPLOAD)
             copy_on_host(staging->backend->monitor, porter, tray);
         queue_on_device(tray);
@@ -229,4 +251,10 @@ void staging_use_memory(struct staging *staging, int device, char *chunks, int64
     dock_set_chunk_bytes(port->dock, chunk_bytes);
     for (int c = 0; c < STAGING_CHANNELS; c++)
         port->channel[c].scratch = chunks + c * chunk_bytes;
+}
+
+void staging_use_call(struct staging *staging, const struct call *call)
+{
+    staging->pinned_array[0] = call->a_at.place == PLACE_PINNED ? call->a : (struct view){0};
+    staging->pinned_array[1] = call->b_at.place == PLACE_PINNED ? call->b : (struct view){0};
 }

@@ -2,6 +2,7 @@
  * buffers on all the pool's workers: one thread copies at a tenth of a link's speed. */
 #ifndef LUGE_MATRIX_STAGING_H
 #define LUGE_MATRIX_STAGING_H
+#include "base/call.h"
 #include "cpu/pool.h"
 #include "device/backend.h"
 #include "device/machine.h"
@@ -17,4 +18,7 @@ struct queue *staging_lane(const struct staging *, int device, enum lane);
 
 /* Before each call: device memory for STAGING_CHANNELS chunks, to be transposed in. */
 void staging_use_memory(struct staging *, int device, char *chunks, int64_t chunk_bytes);
+
+/* Before each call: its arrays in pinned memory need no buffers on the way. */
+void staging_use_call(struct staging *, const struct call *);
 #endif

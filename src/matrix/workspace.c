@@ -19,10 +19,12 @@ static struct pinned_layout lay_out_pinned(const struct machine *machine, const 
     const bool factors = call->routine != ROUTINE_GETRI && call->routine != ROUTINE_GETRS;
     const int64_t index_bytes =
         round_up(min64(a.rows, a.cols) * (int64_t)sizeof(int32_t), ALIGNMENT);
-    struct pinned_layout at = {.pivots = round_up(MAX_DEVICES * sizeof(double), ALIGNMENT)};
+    struct pinned_layout at = {
+        .pivots = round_up(MAX_DEVICES * (sizeof(double) + sizeof(int32_t)), ALIGNMENT)};
     at.columns = at.pivots + index_bytes;
     at.leaf = at.columns + index_bytes;
-    at.relay = at.leaf + (factors ? plan->leaf * leaf_column_bytes(a.type, a.rows) : 0);
+    at.relay = at.leaf + (factors && plan->panel != PANEL_GPU ? plan->leaf : 1) *
+                             leaf_column_bytes(a.type, a.rows);
     if (!machine->peers) {
         const int64_t column_bytes = plan->layout.panel_rows * (int64_t)a.type->size;
         const int64_t cols = min64(RELAY_BYTES / column_bytes, plan->block / RELAY_BUFFERS);
@@ -66,6 +68,8 @@ static void place_on_devices(struct workspace *work, char *const *memory)
     }
     for (int d = 0; d < plan->devices; d++) {
         work->device_pivots[d] = (int32_t *)(memory[d] + layout->pivots);
+        work->device_columns[d] = (int32_t *)(memory[d] + layout->columns);
+        work->device_first_zero[d] = (int32_t *)(memory[d] + layout->first_zero);
         work->device_peak[d] = (double *)(memory[d] + layout->peak);
     }
 }
@@ -78,13 +82,15 @@ bool workspace_open(struct workspace *work, const struct machine *machine, const
     *work = (struct workspace){
         .machine = machine,
         .plan = plan,
-        .a = {machine, .home = transposed ? view_transposed(call->a) : call->a},
-        .b = {machine, .home = call->b},
+        .a = {machine, .home = transposed ? view_transposed(call->a) : call->a,
+              .is_resident = call->a_at.place == PLACE_DEVICE},
+        .b = {machine, .home = call->b, .is_resident = call->b_at.place == PLACE_DEVICE},
         .order = min64(call->a.rows, call->a.cols),
         .relay.bytes = at.relay_bytes,
         .pivots = (int32_t *)(pinned + at.pivots),
         .columns = (int32_t *)(pinned + at.columns),
         .peak = (double *)pinned,
+        .first_zero_on = (int32_t *)(pinned + MAX_DEVICES * sizeof(double)),
         .leaf = pinned + at.leaf,
     };
     for (int r = 0; r < RELAY_BUFFERS; r++)
@@ -106,17 +112,22 @@ struct view workspace_leaf(const struct workspace *work, int64_t rows, int64_t c
                    leaf_column_bytes(type, rows) / (int64_t)type->size);
 }
 
-/* Transfers only look at the size of an element. */
-static struct view pivots_as_view(int32_t *pivots, struct range range)
-{
-    static_assert(sizeof(int32_t) == sizeof(float), "pivots travel as single precision");
-    return view_of(&scalars[PRECISION_S], pivots + range.begin, range_length(range), 1,
-                   range_length(range));
-}
-
 void workspace_send_pivots(const struct workspace *work, int d, struct queue *queue,
                            struct range range)
 {
-    queue_upload(queue, pivots_as_view(work->device_pivots[d], range),
-                 pivots_as_view(work->pivots, range));
+    queue_upload(queue, indices_as_view(work->device_pivots[d], range),
+                 indices_as_view(work->pivots, range));
+}
+
+void workspace_swap_at_home(const struct workspace *work, struct view part, struct range range,
+                            bool undo)
+{
+    const bool resident = work->a.is_resident;
+    struct swaps swaps =
+        swaps_of(resident ? work->device_pivots[0] : work->pivots, range.begin, range.end);
+    swaps.undo = undo;
+    struct queue *queue = resident ? work->machine->device[0].compute : work->machine->cpu;
+    if (resident)
+        workspace_send_pivots(work, 0, queue, range);
+    queue_swap_rows(queue, part, swaps);
 }

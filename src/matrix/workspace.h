@@ -16,16 +16,19 @@ struct workspace {
     struct relay relay;
 
     /* On each device. */
-    int32_t *device_pivots[MAX_DEVICES];
+    int32_t *device_pivots[MAX_DEVICES], *device_columns[MAX_DEVICES];
+    int32_t *device_first_zero[MAX_DEVICES];
     double *device_peak[MAX_DEVICES];
 
     /* In pinned memory. */
-    int32_t *pivots;  /* LAPACK's ipiv */
-    int32_t *columns; /* room for a permutation of the columns */
-    double *peak;     /* one per device */
+    int32_t *pivots;        /* LAPACK's ipiv */
+    int32_t *columns;       /* room for a permutation of the columns */
+    double *peak;           /* one per device */
+    int32_t *first_zero_on; /* likewise */
     char *leaf;
 
     int32_t first_zero; /* LAPACK's INFO */
+    int64_t cpu_panels, gpu_panels;
 };
 
 int64_t workspace_pinned_bytes(const struct machine *, const struct plan *, const struct call *);
@@ -39,6 +42,18 @@ void workspace_close(struct workspace *);
 /* The pinned buffer in the shape of a leaf. */
 struct view workspace_leaf(const struct workspace *, int64_t rows, int64_t cols);
 
+/* Integers in the guise of a matrix, for transfers and fills, which only look at their size. */
+static inline struct view indices_as_view(int32_t *indices, struct range range)
+{
+    static_assert(sizeof(int32_t) == sizeof(float), "indices travel as single precision");
+    return view_of(&scalars[PRECISION_S], indices + range.begin, range_length(range), 1,
+                   range_length(range));
+}
+
 /* Copies a range of the pivots to device d, on one of its queues. */
 void workspace_send_pivots(const struct workspace *, int d, struct queue *, struct range);
+
+/* Applies a range of the pivots to part of A's home that starts at the first of their rows. The
+ * machine is idle. */
+void workspace_swap_at_home(const struct workspace *, struct view part, struct range, bool undo);
 #endif

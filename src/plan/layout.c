@@ -83,6 +83,8 @@ bool layout_fit(struct layout *layout, const struct call *call, int64_t block, i
     *layout = (struct layout){.chunk_bytes = chunk_bytes_for(call, limit)};
     layout->peak = take(layout, sizeof(double));
     layout->pivots = take(layout, min64(a.rows, a.cols) * (int64_t)sizeof(int32_t));
+    layout->first_zero = take(layout, sizeof(int32_t));
+    layout->columns = take(layout, call_card(call) < 0 ? 0 : a.cols * (int64_t)sizeof(int32_t));
     layout->chunks = take(layout, STAGING_CHANNELS * layout->chunk_bytes);
 
     /* Inversion overwrites a panel's diagonal block, and keeps the original below the last row. */

@@ -19,7 +19,8 @@ struct slab_room {
 /* Offsets are in bytes. */
 struct layout {
     int64_t bytes;
-    int64_t peak, pivots;
+    int64_t peak, first_zero, pivots;
+    int64_t columns;             /* a permutation, if the caller's array is on the device */
     int64_t chunks, chunk_bytes; /* a chunk per staging channel */
     int64_t panel[PANEL_BUFFERS], panel_rows, panel_ld;
     int64_t row_block[PANEL_BUFFERS]; /* inversion only: `block` rows as wide as A's slab */

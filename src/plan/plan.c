@@ -2,6 +2,8 @@
 
 #include "cpu/panel.h"
 
+#include "device/leaf.h"
+
 #include <math.h>
 
 enum {
@@ -16,7 +18,12 @@ static const int64_t MAX_LEAF_BYTES = INT64_C(256) << 20; /* it is pinned */
 
 /* Only their proportions matter: they rank plans against each other. */
 static const double LINK_BYTES_PER_SECOND = 30e9, HOST_BYTES_PER_SECOND = 60e9;
-static const double SECONDS_PER_COLUMN = 8e-6, SECONDS_PER_DEVICE = 1e-3;
+static const double SECONDS_PER_COLUMN = 3e-6, SECONDS_PER_DEVICE = 1e-3;
+
+/* A column of a panel, as measured on an H200 and its 16-core host. The CPU's figures include the
+ * trips there and back, and staging's claims on the same cores. */
+static const double CPU_COLUMN_SECONDS = 14e-6, CPU_SECONDS_PER_BYTE = 2e-10;
+static const double GPU_COLUMN_SECONDS = 2e-6, GPU_TALL_COLUMN_SECONDS = 30e-6;
 
 /* Wide blocks make faster updates, but longer panels to wait for and more memory to hold them. */
 static int64_t preferred_block(const struct call *call, int devices)
@@ -69,11 +76,11 @@ static bool fit_blocks(struct plan *plan, const struct call *call, int64_t fixed
     }
 }
 
-static double estimate_seconds(const struct plan *plan, const struct call *call, double flops_each)
+static double estimate_seconds(const struct plan *plan, const struct call *call)
 {
     const double bytes = (double)(view_bytes(call->a) + (call->b.cols ? view_bytes(call->b) : 0));
     const double staging_rate = fmin(plan->devices * LINK_BYTES_PER_SECOND, HOST_BYTES_PER_SECOND);
-    const double updates = call_flops(call) / (plan->devices * flops_each);
+    const double updates = call_flops(call) / (plan->devices * plan->flops);
     const double broadcasts =
         plan->devices > 1 ? (double)view_bytes(call->a) / LINK_BYTES_PER_SECOND : 0;
     const double streams =
@@ -95,6 +102,17 @@ static void rank_by_memory(int *order, const struct candidate *candidate, int ca
     }
 }
 
+/* A quarter of the columns hold a twelfth of LU's work and half of them a third, which keeps the
+ * devices busy about as long as the rest takes to arrive. */
+static void plan_early_start(struct plan *plan, const struct call *call)
+{
+    const int64_t rounds = min64(call->a.rows, call->a.cols) / plan->block / plan->devices;
+    const bool pays = plan->look_ahead && plan->layout.a.slabs == 1 && rounds >= 4 &&
+                      call->a_at.place != PLACE_DEVICE;
+    plan->early[0] = pays ? rounds / 4 * plan->devices : 0;
+    plan->early[1] = pays ? rounds / 2 * plan->devices : 0;
+}
+
 static void apply_handicap(struct plan *plan, const struct call *call, struct handicap handicap)
 {
     plan->look_ahead = !handicap.no_look_ahead;
@@ -106,22 +124,24 @@ static void apply_handicap(struct plan *plan, const struct call *call, struct ha
 bool plan_make(struct plan *best, const struct call *call, const struct settings *settings,
                const struct candidate *candidate, int candidates)
 {
-    struct plan plan = {0};
+    struct plan plan = {.leaf_rows = INT64_MAX, .flops = INFINITY, .panel = settings->panel};
     rank_by_memory(plan.device, candidate, candidates);
 
-    double best_cost = INFINITY, slowest = INFINITY;
+    double best_cost = INFINITY;
     for (plan.devices = 1; plan.devices <= candidates; plan.devices++) {
         const struct candidate *last = &candidate[plan.device[plan.devices - 1]];
-        slowest = fmin(slowest, last->flops);
+        plan.flops = fmin(plan.flops, last->flops);
+        plan.leaf_rows = min64(plan.leaf_rows, last->leaf_rows);
         if (!fit_blocks(&plan, call, settings->block, last->bytes) ||
             plan.devices > ceil_div(widest(call), plan.block))
             continue;
         plan.leaf = leaf_for(call, plan.block);
         apply_handicap(&plan, call, settings->handicap);
+        plan_early_start(&plan, call);
 
         /* A device that the user listed is left out only if its memory would cost more slabs. */
         const double cost = settings->devices.kind == DEVICES_AUTO
-                                ? estimate_seconds(&plan, call, slowest)
+                                ? estimate_seconds(&plan, call)
                                 : (double)most_slabs(&plan.layout) + 1.0 / plan.devices;
         if (cost < best_cost) {
             best_cost = cost;
@@ -129,4 +149,24 @@ bool plan_make(struct plan *best, const struct call *call, const struct settings
         }
     }
     return best_cost < INFINITY;
+}
+
+/* The CPU's panel is free as long as the update hides it. The GPU's is quicker, but takes its time
+ * from the update. */
+bool plan_factors_on_cpu(const struct plan *plan, const struct scalar *type, int64_t rows,
+                         double beside)
+{
+    if (plan->panel != PANEL_AUTO)
+        return plan->panel == PANEL_CPU;
+    const double flops_per_term = 2.0 * type->components * type->components;
+    const double update = flops_per_term * beside / (plan->devices * plan->flops);
+    const double on_cpu = CPU_COLUMN_SECONDS + CPU_SECONDS_PER_BYTE * (double)rows *
+                                                   (double)type->size * type->components;
+    const int64_t cols = leaf_cols(type, rows, plan->leaf_rows);
+    /* A leaf's arithmetic takes as long as if it filled every multiprocessor. */
+    const double on_gpu =
+        cols == 1
+            ? GPU_TALL_COLUMN_SECONDS
+            : GPU_COLUMN_SECONDS + flops_per_term * (double)(cols * plan->leaf_rows) / plan->flops;
+    return on_cpu < update + on_gpu;
 }

@@ -7,15 +7,26 @@
 
 /* A device as the plan sees it. */
 struct candidate {
-    int64_t bytes; /* that it may use */
-    double flops;  /* of GEMM, in the call's precision */
+    int64_t bytes;     /* that it may use */
+    double flops;      /* of GEMM, in the call's precision */
+    int64_t leaf_rows; /* see device/leaf.h */
 };
+
+enum { EARLY_PHASES = 2 };
 
 struct plan {
     int devices;
     int device[MAX_DEVICES]; /* indices of the candidates */
     int64_t block;           /* columns dealt to a device at a time, and the updates' depth */
     int64_t leaf;            /* columns that the CPU factors at a time */
+    int64_t leaf_rows;       /* the least among the devices */
+    double flops;            /* likewise */
+    enum panel_place panel;
+
+    /* Factoring starts on the first early[0] block columns, and goes on with the first early[1],
+     * while the rest is still arriving. Zero if it waits for all. */
+    int64_t early[EARLY_PHASES];
+
     bool look_ahead;
     bool merges_update; /* one GEMM per Gauss-Jordan step */
     struct layout layout;
@@ -24,4 +35,7 @@ struct plan {
 /* False if the call cannot be done in the candidates' memory, even in slabs. */
 bool plan_make(struct plan *, const struct call *, const struct settings *,
                const struct candidate *, int candidates);
+
+/* Where to factor a panel of `rows` rows, while the devices update `beside` elements. */
+bool plan_factors_on_cpu(const struct plan *, const struct scalar *, int64_t rows, double beside);
 #endif

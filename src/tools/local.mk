@@ -37,7 +37,8 @@ luge_bench_LDADD = src/tools/libproblem.la $(command_libs)
 luge_bench_LDFLAGS = -Wl,-rpath,'$$ORIGIN/$(LIBEXEC_TO_LIB)'
 if WITH_CUDA
 luge_bench_SOURCES += src/tools/bench/cuda_type.h src/tools/bench/gpu_cuda.c \
-	src/tools/bench/with_cusolver.c
+	src/tools/bench/cuda_verdict.h src/tools/bench/with_cusolver.c \
+	src/tools/bench/with_luge_on_cuda.c
 luge_bench_LDADD += $(CUDA_LIBS) -lcusolver
 luge_bench_LDFLAGS += $(CUDA_RPATH)
 else

@@ -41,11 +41,15 @@ static void test_native_api(const struct backend *backend)
     test_bad_arguments(&route);
     test_empty_sizes(&route);
     route.block = 1;
+    route.panel = "cpu";
     test_all_inputs(&route, alone, 5);
     route.block = 64;
     test_threads(&route);
 
     route = (struct route){.devices = backend->is_gpu ? "0" : "host", .threads = 3};
+    route.panel = "gpu";
+    test_all_inputs(&route, far_apart, 211);
+    route.panel = "cpu";
     test_all_inputs(&route, far_apart, 211);
     route.block = 12;
     route.capped = true;

@@ -34,6 +34,8 @@ test_program() { # test_program DEVICES xlintst?
     local letter=${2#xlintst} block=8 nrhs=15 orders=(0 1 2 7 33 64 132)
     # Each order brings thousands of calls, and a call costs far more on a GPU.
     [[ $1 == host* ]] || block=32 nrhs=3 orders=(0 5 101)
+    local -A panels=([s]=cpu [d]=gpu [c]=gpu [z]=cpu)
+    local -x LUGE_PANEL=${panels[$letter]}
     parameters "${letter^}GE" "$nrhs" "${orders[@]}" |
         preloaded "$1" $block "$programs/$2" >results
     local status=$?

@@ -34,10 +34,11 @@ const char *route_name(const struct route *route)
 {
     static char name[160];
     char block[NUMBER_SIZE], threads[NUMBER_SIZE];
-    snprintf(name, sizeof name, "%s, %d x %s, block %s, threads %s%s",
+    snprintf(name, sizeof name, "%s, %d x %s, block %s, threads %s, panel %s%s",
              route->entry == ENTRY_LAPACK ? "LAPACK names" : "native", device_count(route),
              route->devices[0] == 'h' ? "host" : "GPU", number_or_auto(route->block, block),
-             number_or_auto(route->threads, threads), route->capped ? ", capped" : "");
+             number_or_auto(route->threads, threads), route->panel ? route->panel : "auto",
+             route->capped ? ", capped" : "");
     return name;
 }
 
@@ -62,6 +63,7 @@ luge_context *route_context(const struct route *route, struct view a)
     set(context, "LUGE_MEMORY", number_or_auto(memory_cap(route, a), text));
     snprintf(text, sizeof text, "%d", route->schedule);
     set(context, "LUGE_SCHEDULE", text);
+    set(context, "LUGE_PANEL", route->panel ? route->panel : "auto");
     return context;
 }
 
@@ -142,7 +144,7 @@ int try_getri(const struct route *route, struct view a, int32_t *pivots)
 int try_getrs(const struct route *route, enum transposition op, struct view a, int32_t *pivots,
               struct view b)
 {
-    return trial(route, (struct call){ROUTINE_GETRS, op, a, b, pivots});
+    return trial(route, (struct call){ROUTINE_GETRS, op, a, b, .pivots = pivots});
 }
 
 int try_gesv(const struct route *route, struct view a, int32_t *pivots, struct view b)

@@ -11,7 +11,8 @@ struct route {
     const char *devices;
     int block, threads; /* 0: luge's choice */
     int schedule;
-    bool capped; /* each device has room for only about eight block columns */
+    const char *panel; /* null: luge's choice */
+    bool capped;       /* each device has room for only about eight block columns */
     enum layout layout;
 };
 

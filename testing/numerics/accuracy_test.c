@@ -85,6 +85,8 @@ static void test_row(const struct backend *backend, const struct row *row, int n
     for (int precision = 0; precision < PRECISION_COUNT; precision++) {
         if (row->coverage == (scalars[precision].is_double ? ONLY_SINGLES : ONLY_DOUBLES))
             continue;
+        static const char *const panels[] = {"cpu", "gpu", "cpu", "auto", "gpu"};
+        route.panel = panels[(number + precision) % 5];
         double worst = 0;
         for (int i = 0; i < (row->coverage == ALL_PAIRS ? PRECISION_COUNT : 1); i++) {
             const enum family family = families[(number + precision + i) % PRECISION_COUNT];

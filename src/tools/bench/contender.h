@@ -31,7 +31,7 @@ struct contender {
     void (*close)(struct trial *);
 };
 
-/* Ends with null. luge comes first, so that each peer's row can compare itself at once. */
+/* Ends with null. Each peer follows the luge that it is compared with. */
 extern const struct contender *const contenders[];
 
 /* Records why the trial ends, unless it has ended already, and returns false. */

@@ -10,7 +10,9 @@ const struct contender *const contenders[] = {
     &openblas_on_cpu,
 #ifdef LUGE_WITH_CUDA
     &cusolver_from_malloc,
+    &luge_from_pinned,
     &cusolver_from_pinned,
+    &luge_resident,
     &cusolver_resident,
 #endif
     NULL,

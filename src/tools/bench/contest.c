@@ -75,7 +75,7 @@ static void hold_trials(struct contest *contest, struct problem problem)
                                   .devices = contest->platform.luge_devices,
                                   .variant = row == 0 ? "" : contest->options->variants[row - 1]};
             const double seconds = hold_trial(contest, &trial, luge_seconds);
-            if (index == 0 && row == 0)
+            if (contenders[index]->is_luge && row == 0)
                 luge_seconds = seconds;
         }
 }

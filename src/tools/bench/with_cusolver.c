@@ -1,6 +1,7 @@
 #include "tools/bench/with_cusolver.h"
 
 #include "tools/bench/cuda_type.h"
+#include "tools/bench/cuda_verdict.h"
 #include "tools/message.h"
 
 #include <cuda_runtime_api.h>
@@ -23,16 +24,6 @@ struct solver {
 };
 
 enum { INFO_OF_GETRF, INFO_OF_GETRS, INFO_COUNT };
-
-static bool cuda_worked(struct trial *trial, cudaError_t error, const char *step)
-{
-    if (error == cudaSuccess)
-        return true;
-    (void)cudaGetLastError(); /* or the next trial would meet it */
-    if (error == cudaErrorMemoryAllocation)
-        return trial_stop(trial, VERDICT_SKIPPED, "does not fit (%s)", step);
-    return trial_stop(trial, VERDICT_FAILED, "%s: %s", step, cudaGetErrorString(error));
-}
 
 static bool solver_worked(struct trial *trial, cusolverStatus_t status, const char *step)
 {

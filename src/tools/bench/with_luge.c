@@ -156,9 +156,9 @@ static int call_luge(luge_context *context, const struct problem *problem)
     return getri(context, problem->a, problem->pivots);
 }
 
-static bool solve(struct trial *trial, const struct problem *problem)
+bool solve_with_luge(struct trial *trial, luge_context *context, const struct problem *problem)
 {
-    const int result = call_luge(trial->state, problem);
+    const int result = call_luge(context, problem);
     time_of_last_call = clock_seconds();
     return result == 0 ||
            trial_stop(trial, VERDICT_FAILED, "result %d: %s", result, luge_strerror(result));
@@ -173,7 +173,7 @@ static bool start_engine(struct trial *trial)
     void *block = allocated(malloc(problem_bytes(&tiny)));
     problem_place(&tiny, block);
     problem_reset(&tiny);
-    const bool worked = solve(trial, &tiny);
+    const bool worked = solve_with_luge(trial, trial->state, &tiny);
     free(block);
     return worked;
 }
@@ -191,7 +191,7 @@ static bool open_luge(struct trial *trial)
 
 static bool run_luge(struct trial *trial)
 {
-    return solve(trial, trial->problem);
+    return solve_with_luge(trial, trial->state, trial->problem);
 }
 
 static void close_luge(struct trial *trial)

@@ -2,9 +2,13 @@
 #ifndef LUGE_TOOLS_BENCH_WITH_LUGE_H
 #define LUGE_TOOLS_BENCH_WITH_LUGE_H
 #include "base/settings.h"
+#include "luge.h"
 #include "tools/bench/contender.h"
 
-extern const struct contender luge_from_malloc;
+/* The first keeps its context as the trial's state. The others need a build with CUDA. */
+extern const struct contender luge_from_malloc, luge_from_pinned, luge_resident;
+
+bool solve_with_luge(struct trial *, luge_context *, const struct problem *);
 
 /* Whether the text is a list like "LUGE_BLOCK=512 LUGE_MEMORY=4G" that can be timed. If not, says
  * why on stderr. */

@@ -1,4 +1,4 @@
-#include "front/arguments.h"
+#include "base/arguments.h"
 
 /* 0 where the routine has no such argument. */
 static const struct positions {

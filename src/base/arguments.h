@@ -1,6 +1,6 @@
 /* What LAPACK, and then luge, demand of a call's arguments. */
-#ifndef LUGE_FRONT_ARGUMENTS_H
-#define LUGE_FRONT_ARGUMENTS_H
+#ifndef LUGE_BASE_ARGUMENTS_H
+#define LUGE_BASE_ARGUMENTS_H
 #include "base/call.h"
 
 static inline bool routine_solves(enum routine routine)

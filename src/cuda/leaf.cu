@@ -1,0 +1,415 @@
+/* LU of a leaf in one cooperative kernel, with the whole leaf in registers.
+ *
+ * A thread owns FOLD rows. They never move: a swap only changes the place that a row will be
+ * written to at the end. For each column, every block posts its best row's bid and the row itself,
+ * and one further warp per block, the courier, reads all bids and fetches the winner's row.
+ *
+ * That exchange is the critical path, so only the column being searched is brought up to date
+ * before it. The rest of the previous update runs meanwhile, and couriers apply it to the pivot
+ * row for themselves. */
+#include "cuda/letter.cuh"
+#include "cuda/moves.cuh"
+#include "cuda/pivot.cuh"
+#include "device/leaf.h"
+
+#include <algorithm>
+
+namespace
+{
+constexpr int MAX_WARPS = LEAF_BLOCK_ROWS / WARP, MIN_WARPS = 4;
+constexpr int BIDS_PER_LANE = LEAF_MAX_BLOCKS / WARP;
+
+/* Registers need constant indices, so this many steps are unrolled; then the rows are rotated. */
+constexpr int GROUP = 8;
+
+/* Many seconds' worth. All blocks are resident, so this is reached only if the GPU misbehaves. */
+constexpr unsigned MAX_POLLS = 1 << 25;
+
+/* Steps alternate between two sets of boxes: a block can be one step ahead of another, not two. */
+template <class T, int WIDTH>
+struct Post {
+    Letter bid[2][LEAF_MAX_BLOCKS];
+    Parcel<T> row[2][LEAF_MAX_BLOCKS][WIDTH + 1]; /* the last is its multiplier in the update due */
+};
+
+template <class T, int WIDTH>
+struct Leaf {
+    Strided<T> panel; /* from the leaf's top row */
+    int left, cols;   /* where the leaf is in it */
+    swaps pivots;
+    int32_t *first_zero;
+    Post<T, WIDTH> *post;
+    unsigned stamps_used;
+    volatile int *gave_up;
+
+    __device__ uint16_t stamp(int j) const
+    {
+        return stamps_used + j + 1;
+    }
+};
+
+template <class T, int WIDTH>
+struct Shared {
+    alignas(16) T pivot_row[2][WIDTH]; /* step j's is at j % 2 */
+    alignas(16) T offer[WIDTH + 1];
+    Bid bid[MAX_WARPS];
+    Divisor<T> divisor;
+    int partner[WIDTH];
+    Move move[WIDTH];
+};
+
+__device__ int lane()
+{
+    return threadIdx.x;
+}
+
+__device__ int row_warps()
+{
+    return blockDim.y - 1;
+}
+
+/* Both kinds of warp meet here, from different places in the code. */
+__device__ void meet()
+{
+    asm volatile("barrier.sync 1, %0;" ::"r"(blockDim.y * WARP) : "memory");
+}
+
+template <class T, int WIDTH>
+__device__ Bid best_in_block(const Shared<T, WIDTH> &shared)
+{
+    return best_in_warp(lane() < row_warps() ? shared.bid[lane()] : Bid::none());
+}
+
+template <class T, int WIDTH, int FOLD>
+struct Rows {
+    T a[FOLD][WIDTH]; /* a[r][0] is in column `base` */
+    T multiplier[FOLD];
+    int place[FOLD]; /* negative if there is no such row */
+    int base;
+
+    __device__ void load(const Leaf<T, WIDTH> &leaf)
+    {
+        base = 0;
+#pragma unroll
+        for (int r = 0; r < FOLD; r++) {
+            const int row = ((blockIdx.x * FOLD + r) * row_warps() + threadIdx.y) * WARP + lane();
+            place[r] = row < leaf.panel.rows ? row : -1;
+            multiplier[r] = T{};
+#pragma unroll
+            for (int c = 0; c < WIDTH; c++)
+                a[r][c] = place[r] >= 0 && c < leaf.cols ? leaf.panel(row, leaf.left + c) : T{};
+        }
+    }
+
+    /* Step j - 1's update of registers [begin, end), in the rows that were below its pivot. */
+    __device__ void update(const Shared<T, WIDTH> &shared, int j, int begin, int end)
+    {
+        const T *above = shared.pivot_row[(j + 1) % 2] + base;
+#pragma unroll
+        for (int c = begin; c < end; c++) {
+            const T u = above[c];
+#pragma unroll
+            for (int r = 0; r < FOLD; r++)
+                if (place[r] >= j)
+                    a[r][c] = minus_product(a[r][c], multiplier[r], u);
+        }
+    }
+
+    __device__ void bid(Shared<T, WIDTH> &shared, int j, int c) const
+    {
+        Bid best = Bid::none();
+#pragma unroll
+        for (int r = 0; r < FOLD; r++) {
+            const Bid mine = Bid::of(a[r][c], place[r], place[r] == j);
+            if (place[r] >= j && mine.beats(best))
+                best = mine;
+        }
+        best = best_in_warp(best);
+        if (lane() == 0)
+            shared.bid[threadIdx.y] = best;
+    }
+
+    /* The warp with the block's best row posts it. */
+    __device__ void offer(const Leaf<T, WIDTH> &leaf, Shared<T, WIDTH> &shared, int j) const
+    {
+        const Bid best = best_in_block(shared);
+        if (best.rank == 0 || best.row != shared.bid[threadIdx.y].row)
+            return;
+#pragma unroll
+        for (int r = 0; r < FOLD; r++) {
+            if (place[r] != best.row)
+                continue;
+            shared.offer[WIDTH] = multiplier[r];
+#pragma unroll
+            for (int c = 0; c < WIDTH; c++)
+                if (base + c / GROUP * GROUP < WIDTH)
+                    shared.offer[base + c] = a[r][c];
+        }
+        __syncwarp();
+        for (int c = j + lane(); c <= WIDTH; c += WARP)
+            Parcel<T>::post(&leaf.post->row[j % 2][blockIdx.x][c], shared.offer[c], leaf.stamp(j));
+    }
+
+    __device__ void divide(const Shared<T, WIDTH> &shared, int j, int c)
+    {
+        const int winner = shared.partner[j];
+        const Divisor<T> divisor = shared.divisor;
+#pragma unroll
+        for (int r = 0; r < FOLD; r++) {
+            place[r] = place[r] == winner ? j : place[r] == j ? winner : place[r];
+            if (place[r] > j)
+                a[r][c] = multiplier[r] = divisor.apply(a[r][c]);
+        }
+    }
+
+    __device__ void rotate()
+    {
+        base += GROUP;
+#pragma unroll
+        for (int r = 0; r < FOLD; r++) {
+#pragma unroll
+            for (int first = 0; first < GROUP; first++) {
+                const T finished = a[r][first];
+#pragma unroll
+                for (int c = first; c + GROUP < WIDTH; c += GROUP)
+                    a[r][c] = a[r][c + GROUP];
+                a[r][WIDTH - GROUP + first] = finished;
+            }
+        }
+    }
+
+    __device__ void factor(const Leaf<T, WIDTH> &leaf, Shared<T, WIDTH> &shared)
+    {
+#pragma unroll 1
+        for (; base < leaf.cols; rotate()) {
+#pragma unroll
+            for (int c = 0; c < GROUP; c++) {
+                const int j = base + c;
+                if (j >= leaf.cols)
+                    break;
+                update(shared, j, c, c + 1);
+                bid(shared, j, c);
+                meet();
+                offer(leaf, shared, j);
+                update(shared, j, c + 1, GROUP);
+#pragma unroll
+                for (int begin = GROUP; begin < WIDTH; begin += GROUP)
+                    if (base + begin < leaf.cols)
+                        update(shared, j, begin, begin + GROUP);
+                meet();
+                divide(shared, j, c);
+            }
+        }
+    }
+
+    /* Every block has read its rows by now, or the last exchange could not have ended. */
+    __device__ void store(const Leaf<T, WIDTH> &leaf) const
+    {
+#pragma unroll
+        for (int r = 0; r < FOLD; r++) {
+#pragma unroll
+            for (int c = 0; c < WIDTH; c++) {
+                const int col = (base + c) % WIDTH;
+                if (place[r] >= 0 && col < leaf.cols)
+                    leaf.panel(place[r], leaf.left + col) = a[r][c];
+            }
+        }
+    }
+};
+
+/* A lane owns columns lane, lane + WARP, ... of the pivot row. */
+template <class T, int WIDTH>
+struct Courier {
+    static constexpr int COLS = (WIDTH + WARP - 1) / WARP;
+    const Leaf<T, WIDTH> &leaf;
+    Shared<T, WIDTH> &shared;
+    unsigned polls;
+
+    __device__ bool keeps_waiting(bool arrived)
+    {
+        return !__all_sync(WHOLE_WARP, arrived) && polls < MAX_POLLS && ++polls;
+    }
+
+    /* Returns the block that won. */
+    __device__ int read_bids(int j, Bid &winner)
+    {
+        Letter letter[BIDS_PER_LANE];
+        bool arrived;
+        do {
+#pragma unroll
+            for (int b = 0; b < BIDS_PER_LANE; b++)
+                if (b * WARP + lane() < gridDim.x)
+                    letter[b] = Letter::peek(&leaf.post->bid[j % 2][b * WARP + lane()]);
+            arrived = true;
+#pragma unroll
+            for (int b = 0; b < BIDS_PER_LANE; b++)
+                arrived &= b * WARP + lane() >= gridDim.x || letter[b].bears(leaf.stamp(j));
+        } while (keeps_waiting(arrived));
+
+        Bid best = Bid::none();
+        int block = 0;
+#pragma unroll
+        for (int b = 0; b < BIDS_PER_LANE; b++) {
+            const Bid bid = {letter[b].body(), letter[b].note()};
+            if (b * WARP + lane() < gridDim.x && bid.beats(best)) {
+                best = bid;
+                block = b * WARP + lane();
+            }
+        }
+        winner = best_in_warp(best);
+        return warp_max(best.row == winner.row ? block : 0);
+    }
+
+    /* Returns the pivot. */
+    __device__ T read_row(int j, int block)
+    {
+        const Parcel<T> *box = leaf.post->row[j % 2][block];
+        Parcel<T> pivot, multiplier, entry[COLS];
+        bool arrived;
+        do {
+            pivot = Parcel<T>::peek(&box[j]);
+            multiplier = Parcel<T>::peek(&box[WIDTH]);
+#pragma unroll
+            for (int c = 0; c < COLS; c++)
+                entry[c] = Parcel<T>::peek(&box[min(WIDTH, max(j, c * WARP + lane()))]);
+            arrived = pivot.bears(leaf.stamp(j)) && multiplier.bears(leaf.stamp(j));
+#pragma unroll
+            for (int c = 0; c < COLS; c++)
+                arrived &= entry[c].bears(leaf.stamp(j));
+        } while (keeps_waiting(arrived));
+
+#pragma unroll
+        for (int c = 0; c < COLS; c++) {
+            const int col = c * WARP + lane();
+            if (col > j && col < WIDTH)
+                shared.pivot_row[j % 2][col] = minus_product(entry[c].value(), multiplier.value(),
+                                                             shared.pivot_row[(j + 1) % 2][col]);
+        }
+        return pivot.value();
+    }
+
+    __device__ void run()
+    {
+        for (int j = 0; j < leaf.cols; j++) {
+            meet();
+            Bid winner = best_in_block(shared);
+            if (lane() == 0)
+                Letter::of(winner.rank, winner.row, leaf.stamp(j))
+                    .post(&leaf.post->bid[j % 2][blockIdx.x]);
+            const T pivot = read_row(j, read_bids(j, winner));
+            const int row = polls < MAX_POLLS ? winner.row : j; /* in range, whatever happened */
+            if (lane() == 0) {
+                shared.divisor = Divisor<T>::of(pivot);
+                shared.partner[j] = row;
+            }
+            meet();
+            if (lane() == 0 && blockIdx.x == 0)
+                record_pivot(leaf.pivots, leaf.first_zero, j, row, pivot);
+        }
+        if (polls == MAX_POLLS)
+            *leaf.gave_up = 1;
+    }
+};
+
+/* The leaf's swaps in the rest of its panel. A warp owns a few columns at a time. */
+template <class T, int WIDTH>
+__device__ void swap_beside(const Leaf<T, WIDTH> &leaf, const Move *moves)
+{
+    constexpr int AT_ONCE = 4, ROWS = (WIDTH + WARP - 1) / WARP;
+    const int others = leaf.panel.cols - leaf.cols, warps = gridDim.x * blockDim.y;
+    for (int first = threadIdx.y * gridDim.x + blockIdx.x; first < others;
+         first += AT_ONCE * warps) {
+        T rising[AT_ONCE][ROWS], sinking[AT_ONCE][ROWS];
+        const auto for_each_move = [&](auto act) {
+#pragma unroll
+            for (int k = 0; k < AT_ONCE; k++) {
+#pragma unroll
+                for (int r = 0; r < ROWS; r++) {
+                    const int other = first + k * warps, i = r * WARP + lane();
+                    if (other < others && i < leaf.cols)
+                        act(rising[k][r], sinking[k][r], i,
+                            other < leaf.left ? other : other + leaf.cols);
+                }
+            }
+            __syncwarp();
+        };
+        for_each_move([&](T &up, T &down, int i, int col) {
+            up = leaf.panel(moves[i].from, col);
+            down = leaf.panel(moves[i].next, col);
+        });
+        for_each_move([&](T &up, T &down, int i, int col) {
+            leaf.panel(i, col) = up;
+            if (moves[i].from >= leaf.cols)
+                leaf.panel(moves[i].from, col) = down;
+        });
+    }
+}
+
+template <class T, int WIDTH, int FOLD>
+__global__ void __launch_bounds__(LEAF_BLOCK_ROWS + WARP, 1)
+    factor_leaf(const __grid_constant__ Leaf<T, WIDTH> leaf)
+{
+    __shared__ Shared<T, WIDTH> shared;
+    const int thread = threadIdx.y * WARP + lane();
+    if (thread < WIDTH)
+        shared.pivot_row[1][thread] = T{}; /* step 0 has no update due */
+    __syncthreads();
+
+    if (threadIdx.y == row_warps()) {
+        Courier<T, WIDTH>{leaf, shared, 0}.run();
+    } else {
+        Rows<T, WIDTH, FOLD> rows;
+        rows.load(leaf);
+        rows.factor(leaf, shared);
+        rows.store(leaf);
+    }
+
+    if (thread < leaf.cols)
+        shared.move[thread] = move_of(shared.partner, leaf.cols, thread);
+    __syncthreads();
+    swap_beside(leaf, shared.move);
+}
+
+template <class T, int FOLD>
+void launch_folded(cudaStream_t stream, const op *op, leaf_state *state)
+{
+    constexpr int WIDTH = std::min<int>(LEAF_MAX_COLS, LEAF_MAX_ROW_BYTES / int(sizeof(T))) / FOLD;
+    static_assert(sizeof(Post<T, WIDTH>) <= LEAF_POST_BYTES && WIDTH % GROUP == 0);
+    const int64_t row_sets = ceil_div(op->to.rows, WARP * FOLD);
+    if (op->to.rows > int64_t(FOLD) * LEAF_BLOCK_ROWS * state->max_blocks) {
+        if constexpr (FOLD < LEAF_MAX_FOLD)
+            launch_folded<T, 2 * FOLD>(stream, op, state);
+        return;
+    }
+    assert(op->to.cols <= WIDTH);
+
+    /* Small blocks step faster, as long as a lane has only one bid to read. */
+    const int warps =
+        min64(MAX_WARPS, max64(MIN_WARPS, ceil_div(row_sets, min64(WARP, state->max_blocks))));
+    Leaf<T, WIDTH> leaf = {Strided<T>(op->from), int(op_leaf_left(op)),
+                           int(op->to.cols),     op->swaps,
+                           op->first_zero,       static_cast<Post<T, WIDTH> *>(state->post),
+                           state->stamps_used,   state->gave_up};
+    state->stamps_used += leaf.cols;
+    void *arguments[] = {&leaf};
+    cudaLaunchCooperativeKernel(reinterpret_cast<void *>(factor_leaf<T, WIDTH, FOLD>),
+                                ceil_div(row_sets, warps), dim3(WARP, warps + 1), arguments, 0,
+                                stream);
+}
+} // namespace
+
+cudaError_t launch_leaf(cudaStream_t stream, const op *op, leaf_state *state, void *scratch)
+{
+    if (op->to.rows > int64_t(LEAF_MAX_FOLD) * LEAF_BLOCK_ROWS * state->max_blocks)
+        return launch_tall_column(stream, op, scratch);
+
+    /* No stamp may be used twice while old letters lie about. */
+    if (state->stamps_used == 0 || state->stamps_used + LEAF_MAX_COLS > UINT16_MAX) {
+        state->stamps_used = 0;
+        const cudaError_t error = cudaMemsetAsync(state->post, 0, LEAF_POST_BYTES, stream);
+        if (error != cudaSuccess)
+            return error;
+    }
+    return with_element_type(
+        op->to.type, [&](auto element) { launch_folded<decltype(element), 1>(stream, op, state); });
+}

@@ -1,0 +1,60 @@
+#include "engine/operands.h"
+
+#include "base/arguments.h"
+
+#include <string.h>
+
+static struct view pivots_in(const struct workspace *work, int32_t *pivots)
+{
+    return indices_as_view(pivots, (struct range){0, work->order});
+}
+
+static bool bring_home(const struct workspace *work, struct view pinned, struct view on_device)
+{
+    struct queue *queue = work->machine->device[0].transfer;
+    queue_download(queue, pinned, on_device);
+    return queue_finish(queue) == STATUS_OK;
+}
+
+static int64_t first_zero_on_diagonal(const struct workspace *work)
+{
+    const struct view a = work->a.home;
+    struct view diagonal = view_of(a.type, a.data, 1, a.cols, a.ld + 1);
+    if (work->a.is_resident) {
+        const struct view copy = view_of(a.type, work->leaf, 1, a.cols, 1);
+        if (!bring_home(work, copy, diagonal))
+            return 0;
+        diagonal = copy;
+    }
+    for (int64_t j = 0; j < a.cols; j++)
+        if (scalar_load(a.type, view_at(diagonal, 0, j)) == 0)
+            return j + 1;
+    return 0;
+}
+
+int64_t operands_take(struct workspace *work, const struct call *call)
+{
+    if (!routine_reads_pivots(call->routine))
+        return 0;
+    if (call->pivots_at.place != PLACE_DEVICE) {
+        memcpy(work->pivots, call->pivots, (size_t)work->order * sizeof(int32_t));
+    } else if (bring_home(work, pivots_in(work, work->pivots), pivots_in(work, call->pivots))) {
+        for (int64_t i = 0; i < work->order; i++)
+            if (!pivot_is_regular(work->pivots[i], i, work->order))
+                return -routine_pivots_position(call->routine);
+    }
+    return call->routine == ROUTINE_GETRI ? first_zero_on_diagonal(work) : 0;
+}
+
+void operands_give(const struct workspace *work, const struct call *call)
+{
+    if (!routine_writes_pivots(call->routine) || work->machine->monitor->status != STATUS_OK)
+        return;
+    if (call->pivots_at.place != PLACE_DEVICE) {
+        memcpy(call->pivots, work->pivots, (size_t)work->order * sizeof(int32_t));
+        return;
+    }
+    struct queue *queue = work->machine->device[0].transfer;
+    queue_upload(queue, pivots_in(work, call->pivots), pivots_in(work, work->pivots));
+    queue_finish(queue);
+}

@@ -1,0 +1,89 @@
+#include "front/locate.h"
+
+#include "base/arguments.h"
+#include "front/engine_loader.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdatomic.h>
+
+/* From cuda.h, which libluge.so is built without. */
+enum {
+    ATTRIBUTE_MEMORY_TYPE = 2,
+    ATTRIBUTE_IS_MANAGED = 8,
+    ATTRIBUTE_DEVICE_ORDINAL = 9,
+    ATTRIBUTE_RANGE_START = 11,
+    ATTRIBUTE_RANGE_SIZE = 12,
+    MEMORY_HOST = 1,
+    MEMORY_DEVICE = 2,
+};
+typedef int get_attributes(unsigned count, const int *attributes, void **values, uintptr_t pointer);
+
+static _Atomic(get_attributes *) driver;
+static atomic_ullong loads_searched;
+
+static int count_loads(struct dl_phdr_info *object, size_t size, void *loads)
+{
+    (void)size;
+    *(unsigned long long *)loads = object->dlpi_adds;
+    return 1;
+}
+
+/* Even a failing dlopen reads the disk, so it is tried only after a library has been loaded. */
+static get_attributes *find_driver(void)
+{
+    unsigned long long loads = 0;
+    if (!driver && dl_iterate_phdr(count_loads, &loads) && loads != loads_searched) {
+        void *library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+        if (library)
+            driver = (get_attributes *)dlsym(library, "cuPointerGetAttributes");
+        dlerror(); /* NOLINT(concurrency-mt-unsafe): per thread in glibc */
+        loads_searched = loads;
+    }
+    return driver;
+}
+
+/* Managed memory is the CPU's to read, so it counts as the host's. */
+static struct location locate(get_attributes *ask, const void *first, const void *last)
+{
+    static const int attributes[] = {ATTRIBUTE_MEMORY_TYPE, ATTRIBUTE_IS_MANAGED,
+                                     ATTRIBUTE_DEVICE_ORDINAL, ATTRIBUTE_RANGE_START,
+                                     ATTRIBUTE_RANGE_SIZE};
+    unsigned type = 0, is_managed = 0;
+    int card = 0;
+    uintptr_t start = 0, size = 0;
+    void *values[] = {&type, &is_managed, &card, &start, &size};
+    if (ask(sizeof values / sizeof *values, attributes, values, (uintptr_t)first) != 0 ||
+        is_managed)
+        return (struct location){.place = PLACE_HOST};
+    if (type == MEMORY_DEVICE)
+        return (struct location){PLACE_DEVICE, card};
+    const bool is_all_pinned = type == MEMORY_HOST && (uintptr_t)last - start < size;
+    return (struct location){.place = is_all_pinned ? PLACE_PINNED : PLACE_HOST};
+}
+
+static struct location locate_matrix(get_attributes *ask, struct view a)
+{
+    if (view_is_empty(a))
+        return (struct location){.place = PLACE_HOST};
+    return locate(ask, a.data, view_at(a, a.rows - 1, a.cols - 1) + a.type->size - 1);
+}
+
+void call_locate(struct call *call)
+{
+    get_attributes *ask = engine_is_inherited() ? NULL : find_driver();
+    if (!ask)
+        return;
+    call->a_at = locate_matrix(ask, call->a);
+    call->b_at = locate_matrix(ask, call->b);
+    if (call->pivots)
+        call->pivots_at = locate(ask, call->pivots, call->pivots);
+}
+
+int call_stray_argument(const struct call *call)
+{
+    const int card = call_card(call), pivots = routine_pivots_position(call->routine);
+    if (call->pivots_at.place == PLACE_DEVICE && call->pivots_at.card != card)
+        return pivots;
+    return call->b_at.place == PLACE_DEVICE && call->b_at.card != card ? pivots + 1 : 0;
+}
