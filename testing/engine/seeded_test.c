@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-enum { HOST_ROUNDS = 8, GPU_ROUNDS = 3, CALLS_PER_ROUND = 8, REPEATS = 3, GPU_DEVICES = 4 };
+enum { HOST_ROUNDS = 8, GPU_ROUNDS = 3, CALLS_PER_ROUND = 8, GPU_DEVICES = 4 };
+enum { REPEATS = 3, GUARDED_REPEATS = 40 };
 
 enum size { SMALL, LARGE };
 
@@ -102,7 +103,10 @@ static void try_one(struct rig *rig, const struct kind *kind, enum size size, bo
     rig->settings.memory.bytes = 0;
     if (capped)
         problem_cap_memory(&problem, rig, random_uniform(&rig->random, 0, 1));
-    if (!holds(&problem, rig, size == LARGE || rig->is_gpu ? 1 : REPEATS) && tally->failures++ < 3)
+    /* After the guard, LU's last stores race with the inversion only if a lane lags. */
+    const bool is_guarded = kind->family == FAMILY_SWEEP_KILLER && !capped;
+    const int repeats = is_guarded && problem.recipe.rows < 50 ? GUARDED_REPEATS : REPEATS;
+    if (!holds(&problem, rig, size == LARGE || rig->is_gpu ? 1 : repeats) && tally->failures++ < 3)
         problem_describe(&problem, rig);
 
     const struct outcome *outcome = &problem.outcome;
