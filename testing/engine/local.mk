@@ -1,7 +1,8 @@
 ## The engine's parts, from inside. These programs link it statically, so they run wherever they
 ## are copied.
 check_LTLIBRARIES += testing/engine/librig.la
-testing_engine_librig_la_SOURCES = testing/engine/problem.c testing/engine/problem.h \
+testing_engine_librig_la_SOURCES = testing/engine/leaves.c testing/engine/leaves.h \
+	testing/engine/problem.c testing/engine/problem.h \
 	testing/engine/rig.c testing/engine/rig.h testing/engine/unblocked.c \
 	testing/engine/unblocked.h testing/harness/gpu.c testing/harness/gpu.h
 testing_engine_librig_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENBLAS_CFLAGS)
@@ -21,7 +22,7 @@ TESTS += $(engine_tests)
 testing_engine_queue_test_SOURCES = testing/engine/operand.c testing/engine/operand.h \
 	testing/engine/queue_arithmetic.c testing/engine/queue_cases.h \
 	testing/engine/queue_elements.c testing/engine/queue_order.c testing/engine/queue_swaps.c \
-	testing/engine/queue_test.c
+	testing/engine/queue_leaves.c testing/engine/queue_test.c
 testing_engine_queue_test_LDADD = $(engine_test_libs)
 testing_engine_queue_test_LDFLAGS = $(engine_test_flags)
 

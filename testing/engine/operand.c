@@ -80,15 +80,13 @@ struct operand stage_matrix(struct stage *stage, int place, int64_t rows, int64_
     return stage->operand[stage->operands++] = a;
 }
 
-struct swaps stage_swaps(struct stage *stage, struct swaps swaps)
+int32_t *stage_indices(struct stage *stage, const int32_t *indices, int64_t count)
 {
-    const struct scalar *word = &scalars[PRECISION_S];
-    const int64_t bytes = swaps.count * (int64_t)sizeof(int32_t);
-    char *pinned = memcpy(stage_take(stage, IN_PINNED, bytes), swaps.with, (size_t)bytes);
-    swaps.with = (int32_t *)stage_take(stage, 0, bytes);
-    queue_upload(stage->queue, view_of(word, swaps.with, swaps.count, 1, swaps.count),
-                 view_of(word, pinned, swaps.count, 1, swaps.count));
-    return swaps;
+    const struct view pinned = take_column(stage, &scalars[PRECISION_S], IN_PINNED, count);
+    const struct view on_device = take_column(stage, pinned.type, 0, count);
+    memcpy(pinned.data, indices, (size_t)view_bytes(pinned));
+    queue_upload(stage->queue, on_device, pinned);
+    return (int32_t *)on_device.data;
 }
 
 void stage_send(struct stage *stage)

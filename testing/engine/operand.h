@@ -37,8 +37,8 @@ char *stage_take(struct stage *, int place, int64_t bytes);
 /* The expected twin is random, up to `magnitude` in each component. */
 struct operand stage_matrix(struct stage *, int place, int64_t rows, int64_t cols, int magnitude);
 
-/* The same swaps with their partners on device 0. */
-struct swaps stage_swaps(struct stage *, struct swaps);
+/* A copy on device 0, for what stage->queue does next. */
+int32_t *stage_indices(struct stage *, const int32_t *indices, int64_t count);
 
 /* Makes every operand equal to its expected twin. */
 void stage_send(struct stage *);

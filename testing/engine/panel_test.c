@@ -1,6 +1,6 @@
 /* The threaded panel, through the CPU's queue, against unblocked LU. */
 #include "cpu/panel.h"
-#include "testing/engine/rig.h"
+#include "testing/engine/leaves.h"
 #include "testing/engine/unblocked.h"
 #include "testing/support/matrix.h"
 #include "testing/support/ratios.h"
@@ -60,61 +60,32 @@ static int64_t rows_for_team(struct rig *rig)
     return rig->settings.threads * ROWS_PER_THREAD + rig_draw(rig, 0, 99);
 }
 
-/* A product L U with its rows shuffled. Multipliers are 0 or +-1/2, and U is small and whole. */
-static struct view exact_panel(struct rig *rig, const struct scalar *type, double scale)
+static struct view team_leaf(struct rig *rig, const struct scalar *type, enum leaf_kind kind)
 {
-    const int64_t rows = rows_for_team(rig);
-    const struct view l = matrix_zero(wide_type(type), rows, COLS);
-    const struct view u = matrix_zero(l.type, COLS, COLS), a = matrix_zero(l.type, rows, COLS);
-    int32_t shuffle[COLS];
-    for (int64_t j = 0; j < COLS; j++) {
-        shuffle[j] = (int32_t)rig_draw(rig, j + 1, rows);
-        matrix_set(l, j, j, 1);
-        matrix_set(u, j, j, scale * (j % 2 && type->components == 2 ? 4 * I : -2));
-        for (int64_t i = j + 1; i < rows; i++)
-            matrix_set(l, i, j, (double)rig_draw(rig, -1, 1) / 2);
-        for (int64_t i = 0; i < j; i++)
-            matrix_set(u, i, j, scale * (double)rig_draw(rig, -3, 3) * (1 + I));
-    }
-    matrix_add_product(a, 1, TRANSPOSE_NONE, l, u);
-    matrix_swap_rows(a, shuffle, COLS);
-    const struct view converted = matrix_converted(type, a);
-    matrix_free(l);
-    matrix_free(u);
-    matrix_free(a);
-    return converted;
+    const struct view a = matrix_zero(type, rows_for_team(rig), COLS);
+    make_leaf(rig, a, kind);
+    return a;
 }
 
 static bool is_exact(struct rig *rig, const struct scalar *type)
 {
-    return equals_unblocked(rig, exact_panel(rig, type, 1));
+    return equals_unblocked(rig, team_leaf(rig, type, LEAF_DENSE));
 }
 
 static bool divides_by_subnormals(struct rig *rig, const struct scalar *type)
 {
-    return equals_unblocked(rig, exact_panel(rig, type, type->is_double ? 0x1p-1060 : 0x1p-140));
+    return equals_unblocked(rig, team_leaf(rig, type, LEAF_SUBNORMAL));
 }
 
 static bool goes_past_zero_columns(struct rig *rig, const struct scalar *type)
 {
-    const struct view a = matrix_zero(type, rows_for_team(rig), COLS);
-    for (int64_t j = 0; j < COLS; j++)
-        for (int64_t i = COLS + j; j != 9 && j != 12 && i < a.rows; i += COLS)
-            matrix_set(a, i, j, ldexp(1, (int)rig_draw(rig, 0, 20)));
-    return equals_unblocked(rig, a) &&
+    return equals_unblocked(rig, team_leaf(rig, type, LEAF_ZERO_COLUMNS)) &&
            equals_unblocked(rig, matrix_zero(type, rows_for_team(rig), COLS));
 }
 
-/* Each column has rows of its own, where equal entries start ever further down and go on to the
- * bottom. A true modulus would rank the complex ones differently. */
 static bool takes_first_of_ties(struct rig *rig, const struct scalar *type)
 {
-    const double complex tied[] = {type->components == 2 ? 2 + 2 * I : 4, -4, 4};
-    const struct view a = matrix_zero(type, rows_for_team(rig), COLS);
-    for (int64_t j = 0; j < COLS; j++)
-        for (int64_t i = j; i < a.rows; i += COLS)
-            matrix_set(a, i, j, i < j * (a.rows / COLS) ? 1 : RIG_PICK(rig, tied));
-    return equals_unblocked(rig, a);
+    return equals_unblocked(rig, team_leaf(rig, type, LEAF_TIED));
 }
 
 /* As i?amax does, it keeps a NaN that is on the diagonal and passes over any other. */
@@ -122,7 +93,7 @@ static bool ends_on_nan(struct rig *rig, const struct scalar *type)
 {
     bool right = true;
     for (int kind = 0; kind < 3; kind++) {
-        const struct view a = exact_panel(rig, type, 1);
+        const struct view a = team_leaf(rig, type, LEAF_DENSE);
         if (kind == 0)
             matrix_fill(a, NAN);
         else if (kind == 1)

@@ -8,7 +8,7 @@
 
 #define GIB (INT64_C(1) << 30)
 
-enum { SEEDED_PLANS = 20000, ALIGNMENT = 16, MOST_BUFFERS = 5 + 2 * PANEL_BUFFERS };
+enum { SEEDED_PLANS = 20000, ALIGNMENT = 16, MOST_BUFFERS = 6 + 2 * PANEL_BUFFERS };
 
 static const double H100_FLOPS = 55e12;
 
@@ -66,6 +66,7 @@ static int list_buffers(const struct call *call, const struct plan *plan, struct
     const int64_t order = min64(call->a.rows, call->a.cols);
     int count = 0;
     buffer[count++] = (struct buffer){at->peak, sizeof(double)};
+    buffer[count++] = (struct buffer){at->first_zero, sizeof(int32_t)};
     buffer[count++] = (struct buffer){at->pivots, (long double)order * sizeof(int32_t)};
     buffer[count++] = (struct buffer){at->chunks, STAGING_CHANNELS * at->chunk_bytes};
     for (int p = 0; p < PANEL_BUFFERS; p++) {

@@ -11,9 +11,14 @@ struct shape {
 enum { SHAPES = 12 };
 struct shape numbered_shape(int number);
 
+/* Copies column j of `from` to a random column result[j] of `to`, on the host. The result is in
+ * pageable memory. */
+int32_t *scatter_plainly(struct stage *, struct view to, struct view from);
+
 bool case_transfers(struct stage *, int shape);
 bool case_copy(struct stage *, int shape);
 bool case_copy_upper(struct stage *, int shape);
+bool case_copy_scattered(struct stage *, int shape);
 bool case_fill(struct stage *, int shape);
 bool case_flip_signs(struct stage *, int shape);
 bool case_track_peak(struct stage *, int shape);
@@ -29,6 +34,11 @@ bool case_product(struct stage *, int number);
 bool case_solve(struct stage *, int number);
 bool case_solve_right(struct stage *, int number);
 bool case_solve_subnormal(struct stage *, int number);
+
+enum { LEAF_CASES = 28, TALL_LEAF_CASES = 6, NAN_LEAF_CASES = 4 };
+bool case_leaf(struct stage *, int number);
+bool case_tall_leaf(struct stage *, int number);
+bool case_leaf_with_nan(struct stage *, int number);
 
 enum { FENCE_CASES = 8, LANE_CASES = 2 * SHAPES };
 bool case_fences(struct stage *, int number);

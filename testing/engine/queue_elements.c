@@ -60,6 +60,31 @@ bool case_copy_upper(struct stage *stage, int shape)
     return stage_agrees(stage);
 }
 
+int32_t *scatter_plainly(struct stage *stage, struct view to, struct view from)
+{
+    int32_t *columns =
+        (int32_t *)stage_take(stage, IN_PAGEABLE, to.cols * (int64_t)sizeof(int32_t));
+    for (int32_t j = 0; j < to.cols; j++) {
+        const int64_t other = rig_draw(stage->rig, 0, j);
+        columns[j] = columns[other];
+        columns[other] = j;
+    }
+    for (int64_t j = 0; j < from.cols; j++)
+        matrix_copy(view_cols(to, columns[j], columns[j] + 1), view_cols(from, j, j + 1));
+    return columns;
+}
+
+bool case_copy_scattered(struct stage *stage, int shape)
+{
+    const struct operand from = shaped(stage, 0, shape);
+    const int64_t rows = from.actual.rows, cols = from.actual.cols;
+    const struct operand to = stage_matrix(stage, 0, rows, cols + 3, MAGNITUDE);
+    stage_send(stage);
+    const int32_t *columns = scatter_plainly(stage, to.expected, from.expected);
+    queue_copy_scattered(stage->queue, to.actual, stage_indices(stage, columns, cols), from.actual);
+    return stage_agrees(stage);
+}
+
 bool case_fill(struct stage *stage, int shape)
 {
     const struct operand filled = shaped(stage, 0, shape), cleared = shaped(stage, 0, shape);

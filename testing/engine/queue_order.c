@@ -20,7 +20,7 @@ static struct queue *any_queue(struct stage *stage, int d)
 {
     const struct device *device = &stage->rig->node.device[d];
     struct queue *const queues[] = {device->compute, device->panel, device->transfer};
-    return RIG_PICK(stage->rig, queues);
+    return queues[rig_draw(stage->rig, 0, 2)];
 }
 
 /* A column travels right, one place a hop, to and fro between the devices' queues. */
@@ -135,20 +135,10 @@ bool case_lane_scatter(struct stage *stage, int number)
     const int64_t wider = shape.cols + 3;
     const struct operand from = stage_matrix(stage, 0, shape.rows, shape.cols, MAGNITUDE);
     const struct operand to = stage_matrix(stage, IN_PAGEABLE, shape.rows, wider, MAGNITUDE);
-    int32_t *columns = (int32_t *)stage_take(stage, IN_PAGEABLE, wider * (int64_t)sizeof(int32_t));
-    for (int32_t j = 0; j < wider; j++) {
-        const int64_t other = rig_draw(stage->rig, 0, j);
-        columns[j] = columns[other];
-        columns[other] = j;
-    }
-    stage_send(stage);
-
     struct queue *lane = stage->rig->node.device[0].lane[LANE_OUT];
-    queue_scatter(lane, to.actual, columns, from.actual);
+    stage_send(stage);
+    queue_scatter(lane, to.actual, scatter_plainly(stage, to.expected, from.expected), from.actual);
     queue_finish(lane);
-    for (int64_t j = 0; j < shape.cols; j++)
-        matrix_copy(view_cols(to.expected, columns[j], columns[j] + 1),
-                    view_cols(from.expected, j, j + 1));
     return stage_agrees(stage);
 }
 

@@ -49,6 +49,12 @@ static struct swaps make_swaps(struct stage *stage, enum pattern pattern, struct
     return swaps;
 }
 
+static struct swaps on_device(struct stage *stage, struct swaps swaps)
+{
+    swaps.with = stage_indices(stage, swaps.with, swaps.count);
+    return swaps;
+}
+
 static void swap_plainly(struct view a, struct swaps swaps)
 {
     for (int64_t done = 0; done < swaps.count; done++) {
@@ -71,7 +77,7 @@ static bool swaps_agree(struct stage *stage, enum pattern pattern, struct size s
     struct swaps swaps = make_swaps(stage, pattern, size);
     swaps.undo = undo;
     stage_send(stage);
-    queue_swap_rows(stage->queue, a.actual, stage_swaps(stage, swaps));
+    queue_swap_rows(stage->queue, a.actual, on_device(stage, swaps));
     queue_swap_rows(stage->rig->node.cpu, b.actual, swaps);
     swap_plainly(a.expected, swaps);
     swap_plainly(b.expected, swaps);
@@ -94,7 +100,7 @@ static bool extraction_agrees(struct stage *stage, enum pattern pattern, struct 
     const struct operand rows = stage_matrix(stage, 0, size.count, size.cols, MAGNITUDE);
     const struct swaps swaps = make_swaps(stage, pattern, size);
     stage_send(stage);
-    queue_extract_rows(stage->queue, rows.actual, a.actual, stage_swaps(stage, swaps));
+    queue_extract_rows(stage->queue, rows.actual, a.actual, on_device(stage, swaps));
     swap_plainly(a.expected, swaps);
     matrix_copy(rows.expected, view_rows(a.expected, 0, size.count));
     matrix_fill(view_rows(a.expected, 0, size.count), 0);
