@@ -7,14 +7,6 @@ bench() {
     "$luge" bench --no-memory --repeats=2 "$@"
 }
 
-# rows CONDITION: counts the CSV rows that meet an awk condition on is["column name"].
-rows() {
-    awk -F, "NR == 1 { split(\$0, names); next }
-             { for (i in names) is[names[i]] = \$i }
-             $1 { count++ }
-             END { print count + 0 }" "$out"
-}
-
 exits 0 bench -n 70 && prints '^GPU: +none \(.+\)' && prints '^OpenBLAS: OpenBLAS [0-9]' &&
     prints 'host back end' && prints '^d getrf\+getri +70 openblas +[0-9]' && ! prints cusolver &&
     complains '[4/4]'

@@ -35,6 +35,14 @@ complains() {
     grep -Fq -e "$1" "$err"
 }
 
+# rows CONDITION: counts the CSV rows that meet an awk condition on is["column name"].
+rows() {
+    awk -F, "NR == 1 { split(\$0, names); next }
+             { for (i in names) is[names[i]] = \$i }
+             $1 { count++ }
+             END { print count + 0 }" "$out"
+}
+
 # verdict NAME: reports the status of the command before it.
 verdict() {
     status=$?
