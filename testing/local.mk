@@ -37,6 +37,14 @@ testing_numerics_accuracy_test_SOURCES = testing/numerics/accuracy.c testing/num
 testing_numerics_accuracy_test_CPPFLAGS = $(AM_CPPFLAGS) $(OPENBLAS_CFLAGS)
 testing_numerics_accuracy_test_LDADD = testing/libharness.la
 testing_numerics_huge_test_LDADD = testing/libharness.la
+if WITH_CUDA
+black_box_tests += testing/contract/device_memory_test
+testing_contract_device_memory_test_SOURCES = testing/contract/device_memory_test.c \
+	testing/contract/lodging.c testing/contract/lodging.h testing/numerics/accuracy.c \
+	testing/numerics/methods.c
+testing_contract_device_memory_test_LDADD = testing/libharness.la $(CUDA_LIBS)
+testing_contract_device_memory_test_LDFLAGS = $(CUDA_RPATH)
+endif
 else
 TESTS += testing/without_lapacke.sh
 endif

@@ -121,7 +121,8 @@ static int trial(const struct route *route, struct call call)
     call.pivots = (int32_t *)fenced_pivots.view.data;
 
     luge_context *context = route_context(route, a);
-    const int info = enter(route->entry, context, &call);
+    const int info =
+        route->detour ? route->detour(route, context, &call) : enter(route->entry, context, &call);
     LIBRARY_FUNCTION(luge_context_destroy)(context);
 
     check_log(route, &call, info);

@@ -14,6 +14,8 @@ struct route {
     const char *panel; /* null: luge's choice */
     bool capped;       /* each device has room for only about eight block columns */
     enum layout layout;
+    /* Makes the call in place of enter(), on arrays that it may first move elsewhere. */
+    int (*detour)(const struct route *, luge_context *, const struct call *);
 };
 
 /* A phrase for the name of a test. The next call overwrites it. */
