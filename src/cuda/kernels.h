@@ -15,7 +15,7 @@ enum { KERNEL_SOLVE_ROWS = 128, KERNEL_SCRATCH_BYTES = 8 * MAX_BLOCK };
 enum {
     LEAF_BLOCK_ROWS = 352, /* what one multiprocessor's registers hold at full width */
     LEAF_MAX_BLOCKS = 160,
-    LEAF_POST_BYTES = 384 << 10,
+    LEAF_POST_BYTES = 512 << 10,
 };
 
 /* What a stream's leaves keep between them. */

@@ -1,84 +1,19 @@
 /* LU of a leaf in one cooperative kernel, with the whole leaf in registers.
  *
  * A thread owns FOLD rows. They never move: a swap only changes the place that a row will be
- * written to at the end. For each column, every block posts its best row's bid and the row itself,
- * and one further warp per block, the courier, reads all bids and fetches the winner's row.
- *
- * That exchange is the critical path, so only the column being searched is brought up to date
- * before it. The rest of the previous update runs meanwhile, and couriers apply it to the pivot
- * row for themselves. */
-#include "cuda/letter.cuh"
-#include "cuda/moves.cuh"
-#include "cuda/pivot.cuh"
+ * written to at the end. Agreeing on a pivot is the critical path, so only the column being
+ * searched is brought up to date before it, and the rest of the previous update runs meanwhile. */
+#include "cuda/leaf_exchange.cuh"
 #include "device/leaf.h"
 
 #include <algorithm>
 
 namespace
 {
-constexpr int MAX_WARPS = LEAF_BLOCK_ROWS / WARP, MIN_WARPS = 4;
-constexpr int BIDS_PER_LANE = LEAF_MAX_BLOCKS / WARP;
+constexpr int MIN_ROW_WARPS = 4;
 
 /* Registers need constant indices, so this many steps are unrolled; then the rows are rotated. */
 constexpr int GROUP = 8;
-
-/* Many seconds' worth. All blocks are resident, so this is reached only if the GPU misbehaves. */
-constexpr unsigned MAX_POLLS = 1 << 25;
-
-/* Steps alternate between two sets of boxes: a block can be one step ahead of another, not two. */
-template <class T, int WIDTH>
-struct Post {
-    Letter bid[2][LEAF_MAX_BLOCKS];
-    Parcel<T> row[2][LEAF_MAX_BLOCKS][WIDTH + 1]; /* the last is its multiplier in the update due */
-};
-
-template <class T, int WIDTH>
-struct Leaf {
-    Strided<T> panel; /* from the leaf's top row */
-    int left, cols;   /* where the leaf is in it */
-    swaps pivots;
-    int32_t *first_zero;
-    Post<T, WIDTH> *post;
-    unsigned stamps_used;
-    volatile int *gave_up;
-
-    __device__ uint16_t stamp(int j) const
-    {
-        return stamps_used + j + 1;
-    }
-};
-
-template <class T, int WIDTH>
-struct Shared {
-    alignas(16) T pivot_row[2][WIDTH]; /* step j's is at j % 2 */
-    alignas(16) T offer[WIDTH + 1];
-    Bid bid[MAX_WARPS];
-    Divisor<T> divisor;
-    int partner[WIDTH];
-    Move move[WIDTH];
-};
-
-__device__ int lane()
-{
-    return threadIdx.x;
-}
-
-__device__ int row_warps()
-{
-    return blockDim.y - 1;
-}
-
-/* Both kinds of warp meet here, from different places in the code. */
-__device__ void meet()
-{
-    asm volatile("barrier.sync 1, %0;" ::"r"(blockDim.y * WARP) : "memory");
-}
-
-template <class T, int WIDTH>
-__device__ Bid best_in_block(const Shared<T, WIDTH> &shared)
-{
-    return best_in_warp(lane() < row_warps() ? shared.bid[lane()] : Bid::none());
-}
 
 template <class T, int WIDTH, int FOLD>
 struct Rows {
@@ -129,25 +64,37 @@ struct Rows {
             shared.bid[threadIdx.y] = best;
     }
 
-    /* The warp with the block's best row posts it. */
-    __device__ void offer(const Leaf<T, WIDTH> &leaf, Shared<T, WIDTH> &shared, int j) const
+    __device__ static void post_bid(const Leaf<T, WIDTH> &leaf, int j, unsigned row, T pivot,
+                                    T next, T l)
     {
-        const Bid best = best_in_block(shared);
+        auto &boxes = leaf.post->bids[j % 2];
+        Parcel<T>::post(&boxes.pivot[blockIdx.x], pivot, leaf.stamp(j), row);
+        Parcel<T>::post(&boxes.next[blockIdx.x], next, leaf.stamp(j));
+        Parcel<T>::post(&boxes.multiplier[blockIdx.x], l, leaf.stamp(j));
+    }
+
+    /* The warp with the block's best row posts it. Column j is in register c. */
+    __device__ void offer(const Leaf<T, WIDTH> &leaf, Shared<T, WIDTH> &shared, int j, int c) const
+    {
+        const Bid best = best_in_warp(lane() < row_warps() ? shared.bid[lane()] : Bid::none());
+        if (best.rank == 0 && threadIdx.y == 0 && lane() == 0)
+            post_bid(leaf, j, best.row, T{}, T{}, T{});
         if (best.rank == 0 || best.row != shared.bid[threadIdx.y].row)
             return;
 #pragma unroll
         for (int r = 0; r < FOLD; r++) {
             if (place[r] != best.row)
                 continue;
-            shared.offer[WIDTH] = multiplier[r];
+            post_bid(leaf, j, best.row, a[r][c], a[r][(c + 1) % WIDTH], multiplier[r]);
 #pragma unroll
-            for (int c = 0; c < WIDTH; c++)
-                if (base + c / GROUP * GROUP < WIDTH)
-                    shared.offer[base + c] = a[r][c];
+            for (int k = 0; k < WIDTH; k++)
+                if (base + k / GROUP * GROUP < WIDTH)
+                    shared.offer[base + k] = a[r][k];
         }
         __syncwarp();
-        for (int c = j + lane(); c <= WIDTH; c += WARP)
-            Parcel<T>::post(&leaf.post->row[j % 2][blockIdx.x][c], shared.offer[c], leaf.stamp(j));
+        for (int col = j + 2 + lane(); col < WIDTH; col += WARP)
+            Parcel<T>::post(&leaf.post->row[j % 3][blockIdx.x][col], shared.offer[col],
+                            leaf.stamp(j));
     }
 
     __device__ void divide(const Shared<T, WIDTH> &shared, int j, int c)
@@ -189,14 +136,15 @@ struct Rows {
                     break;
                 update(shared, j, c, c + 1);
                 bid(shared, j, c);
-                meet();
-                offer(leaf, shared, j);
+                wait_at<BIDS_MADE>();
+                offer(leaf, shared, j, c);
+                wait_at<ROW_FETCHED>();
                 update(shared, j, c + 1, GROUP);
 #pragma unroll
                 for (int begin = GROUP; begin < WIDTH; begin += GROUP)
                     if (base + begin < leaf.cols)
                         update(shared, j, begin, begin + GROUP);
-                meet();
+                wait_at<PIVOT_CHOSEN>();
                 divide(shared, j, c);
             }
         }
@@ -214,100 +162,6 @@ struct Rows {
                     leaf.panel(place[r], leaf.left + col) = a[r][c];
             }
         }
-    }
-};
-
-/* A lane owns columns lane, lane + WARP, ... of the pivot row. */
-template <class T, int WIDTH>
-struct Courier {
-    static constexpr int COLS = (WIDTH + WARP - 1) / WARP;
-    const Leaf<T, WIDTH> &leaf;
-    Shared<T, WIDTH> &shared;
-    unsigned polls;
-
-    __device__ bool keeps_waiting(bool arrived)
-    {
-        return !__all_sync(WHOLE_WARP, arrived) && polls < MAX_POLLS && ++polls;
-    }
-
-    /* Returns the block that won. */
-    __device__ int read_bids(int j, Bid &winner)
-    {
-        Letter letter[BIDS_PER_LANE];
-        bool arrived;
-        do {
-#pragma unroll
-            for (int b = 0; b < BIDS_PER_LANE; b++)
-                if (b * WARP + lane() < gridDim.x)
-                    letter[b] = Letter::peek(&leaf.post->bid[j % 2][b * WARP + lane()]);
-            arrived = true;
-#pragma unroll
-            for (int b = 0; b < BIDS_PER_LANE; b++)
-                arrived &= b * WARP + lane() >= gridDim.x || letter[b].bears(leaf.stamp(j));
-        } while (keeps_waiting(arrived));
-
-        Bid best = Bid::none();
-        int block = 0;
-#pragma unroll
-        for (int b = 0; b < BIDS_PER_LANE; b++) {
-            const Bid bid = {letter[b].body(), letter[b].note()};
-            if (b * WARP + lane() < gridDim.x && bid.beats(best)) {
-                best = bid;
-                block = b * WARP + lane();
-            }
-        }
-        winner = best_in_warp(best);
-        return warp_max(best.row == winner.row ? block : 0);
-    }
-
-    /* Returns the pivot. */
-    __device__ T read_row(int j, int block)
-    {
-        const Parcel<T> *box = leaf.post->row[j % 2][block];
-        Parcel<T> pivot, multiplier, entry[COLS];
-        bool arrived;
-        do {
-            pivot = Parcel<T>::peek(&box[j]);
-            multiplier = Parcel<T>::peek(&box[WIDTH]);
-#pragma unroll
-            for (int c = 0; c < COLS; c++)
-                entry[c] = Parcel<T>::peek(&box[min(WIDTH, max(j, c * WARP + lane()))]);
-            arrived = pivot.bears(leaf.stamp(j)) && multiplier.bears(leaf.stamp(j));
-#pragma unroll
-            for (int c = 0; c < COLS; c++)
-                arrived &= entry[c].bears(leaf.stamp(j));
-        } while (keeps_waiting(arrived));
-
-#pragma unroll
-        for (int c = 0; c < COLS; c++) {
-            const int col = c * WARP + lane();
-            if (col > j && col < WIDTH)
-                shared.pivot_row[j % 2][col] = minus_product(entry[c].value(), multiplier.value(),
-                                                             shared.pivot_row[(j + 1) % 2][col]);
-        }
-        return pivot.value();
-    }
-
-    __device__ void run()
-    {
-        for (int j = 0; j < leaf.cols; j++) {
-            meet();
-            Bid winner = best_in_block(shared);
-            if (lane() == 0)
-                Letter::of(winner.rank, winner.row, leaf.stamp(j))
-                    .post(&leaf.post->bid[j % 2][blockIdx.x]);
-            const T pivot = read_row(j, read_bids(j, winner));
-            const int row = polls < MAX_POLLS ? winner.row : j; /* in range, whatever happened */
-            if (lane() == 0) {
-                shared.divisor = Divisor<T>::of(pivot);
-                shared.partner[j] = row;
-            }
-            meet();
-            if (lane() == 0 && blockIdx.x == 0)
-                record_pivot(leaf.pivots, leaf.first_zero, j, row, pivot);
-        }
-        if (polls == MAX_POLLS)
-            *leaf.gave_up = 1;
     }
 };
 
@@ -356,7 +210,7 @@ __global__ void __launch_bounds__(LEAF_BLOCK_ROWS + WARP, 1)
     __syncthreads();
 
     if (threadIdx.y == row_warps()) {
-        Courier<T, WIDTH>{leaf, shared, 0}.run();
+        Courier<T, WIDTH>(leaf, shared).run();
     } else {
         Rows<T, WIDTH, FOLD> rows;
         rows.load(leaf);
@@ -384,8 +238,8 @@ void launch_folded(cudaStream_t stream, const op *op, leaf_state *state)
     assert(op->to.cols <= WIDTH);
 
     /* Small blocks step faster, as long as a lane has only one bid to read. */
-    const int warps =
-        min64(MAX_WARPS, max64(MIN_WARPS, ceil_div(row_sets, min64(WARP, state->max_blocks))));
+    const int warps = min64(
+        MAX_ROW_WARPS, max64(MIN_ROW_WARPS, ceil_div(row_sets, min64(WARP, state->max_blocks))));
     Leaf<T, WIDTH> leaf = {Strided<T>(op->from), int(op_leaf_left(op)),
                            int(op->to.cols),     op->swaps,
                            op->first_zero,       static_cast<Post<T, WIDTH> *>(state->post),

@@ -50,19 +50,19 @@ struct alignas(16) Letter {
     }
 };
 
-/* An element in as many letters as it takes. */
+/* An element in as many letters as it takes, and a note. */
 template <class T>
 struct Parcel {
     static constexpr int LETTERS = (sizeof(T) + 7) / 8;
     Letter letter[LETTERS];
 
-    __device__ static void post(Parcel *box, T value, uint16_t stamp)
+    __device__ static void post(Parcel *box, T value, uint16_t stamp, uint32_t note = 0)
     {
         uint64_t body[LETTERS] = {};
         memcpy(body, &value, sizeof value);
 #pragma unroll
         for (int i = 0; i < LETTERS; i++)
-            Letter::of(body[i], 0, stamp).post(&box->letter[i]);
+            Letter::of(body[i], note, stamp).post(&box->letter[i]);
     }
 
     __device__ static Parcel peek(const Parcel *box)
@@ -77,6 +77,11 @@ struct Parcel {
     __device__ bool bears(uint16_t stamp) const
     {
         return letter[0].bears(stamp) && letter[LETTERS - 1].bears(stamp);
+    }
+
+    __device__ uint32_t note() const
+    {
+        return letter[0].note();
     }
 
     __device__ T value() const

@@ -61,25 +61,31 @@ static void factor_columns(const struct factoring *f, int64_t first, int64_t las
     factor_columns(f, middle, last);
 }
 
+/* A transfer that is queued early waits in the GPU's copy engine, and holds up all staging behind
+ * it. So these are queued only once the panels are done. */
+static void fetch_indices(const struct workspace *work, int d, struct view to, struct view from)
+{
+    struct queue *queue = work->machine->device[d].panel;
+    queue_finish(queue);
+    queue_download(queue, to, from);
+    queue_finish(queue);
+}
+
+static void fetch_pivots(const struct workspace *work, int d, struct range pivots)
+{
+    fetch_indices(work, d, indices_as_view(work->pivots, pivots),
+                  indices_as_view(work->device_pivots[d], pivots));
+}
+
 /* The panel follows on the same queues, so its arrival vouches for the pivots too. */
 static void share_pivots(const struct factoring *f, struct range pivots)
 {
-    const struct workspace *work = f->work;
-    const struct device *device = work->machine->device;
-    struct fence on_host = {0};
-    if (!f->on_cpu) {
-        struct queue *transfer = device[f->d].transfer;
-        queue_after(transfer, queue_mark(f->queue));
-        queue_download(transfer, indices_as_view(work->pivots, pivots),
-                       indices_as_view(work->device_pivots[f->d], pivots));
-        on_host = queue_mark(transfer);
-    }
-    for (int d = 0; d < work->machine->devices; d++) {
-        if (d == f->d)
-            continue;
-        queue_after(device[d].transfer, on_host);
-        workspace_send_pivots(work, d, device[d].transfer, pivots);
-    }
+    const struct machine *machine = f->work->machine;
+    if (!f->on_cpu && machine->devices > 1)
+        fetch_pivots(f->work, f->d, pivots);
+    for (int d = 0; d < machine->devices; d++)
+        if (d != f->d)
+            workspace_send_pivots(f->work, d, machine->device[d].transfer, pivots);
 }
 
 static struct view first_zero_on(const struct workspace *work, int d)
@@ -109,14 +115,14 @@ void factor_panel(const struct sweep *sweep, const struct step *step, double bes
 
 void await_pivots(struct workspace *work)
 {
-    const struct machine *machine = work->machine;
-    for (int d = 0; work->gpu_panels > 0 && d < machine->devices; d++) {
-        const struct device *device = &machine->device[d];
+    if (work->gpu_panels == 0)
+        return;
+    if (work->machine->devices == 1)
+        fetch_pivots(work, 0, (struct range){0, work->order});
+    for (int d = 0; d < work->machine->devices; d++) {
         work->first_zero_on[d] = 0;
-        queue_download(device->panel, indices_as_view(work->first_zero_on, range_of_one(d)),
-                       first_zero_on(work, d));
-        queue_finish(device->panel);
-        queue_finish(device->transfer);
+        fetch_indices(work, d, indices_as_view(work->first_zero_on, range_of_one(d)),
+                      first_zero_on(work, d));
         const int32_t zero = work->first_zero_on[d];
         if (zero != 0 && (work->first_zero == 0 || zero < work->first_zero))
             work->first_zero = zero;

@@ -4,8 +4,8 @@
 
 #include "linalg/factor_panel.h"
 
-/* Fewer rows would make many short copies. */
-enum { MIN_ROWS_STORED = 256 };
+/* Few rows at a time make many short copies; many leave more to wait for at the end. */
+enum { MIN_ROWS_STORED = 256, MAX_ROWS_STORED = 1024, STORES_WANTED = 16 };
 
 static void prepare(const struct sweep *sweep, const struct step *step)
 {
@@ -45,8 +45,9 @@ static void store_final_rows(const struct sweep *sweep, const struct step *step)
 {
     struct matrix *a = sweep->target;
     const int64_t panels = panels_of(sweep->work);
-    const int64_t steps_per_store =
-        a->is_resident ? panels : ceil_div(MIN_ROWS_STORED, a->at.block);
+    const int64_t height =
+        min64(MAX_ROWS_STORED, max64(MIN_ROWS_STORED, sweep->work->order / STORES_WANTED));
+    const int64_t steps_per_store = a->is_resident ? panels : ceil_div(height, a->at.block);
     const bool is_last = step->k + 1 == panels;
     if (!is_last && (step->k + 1) % steps_per_store != 0)
         return;

@@ -28,7 +28,6 @@ struct staging_lane {
     struct dock *dock;
     struct transfer *oldest, *current, *last; /* `current` is the first not wholly taken */
     struct fence last_awaited;
-    double next_poll;
     uint64_t added;
     _Atomic uint64_t done;
 };
@@ -36,8 +35,9 @@ struct staging_lane {
 struct dock {
     struct pool *pool;
     int64_t chunk_bytes;
-    atomic_int untaken;   /* transfers, so that idle threads need no lock to see none */
-    pthread_mutex_t lock; /* guards the lanes' lists */
+    atomic_int untaken;       /* transfers, so that idle threads need no lock to see none */
+    _Atomic double next_poll; /* until then, all of them are taken to be held up still */
+    pthread_mutex_t lock;     /* guards the lanes' lists */
     pthread_cond_t progress;
     struct staging_lane lane[LANE_COUNT];
 };
@@ -54,8 +54,10 @@ static void append(struct staging_lane *lane, struct transfer contents)
     pthread_mutex_lock(&lane->dock->lock);
     *(lane->oldest ? &lane->last->next : &lane->oldest) = transfer;
     lane->last = transfer;
-    if (!lane->current)
+    if (!lane->current) {
         lane->current = transfer;
+        lane->dock->next_poll = 0;
+    }
     lane->added++;
     lane->dock->untaken++;
     pthread_mutex_unlock(&lane->dock->lock);
@@ -144,13 +146,8 @@ static void advance(struct staging_lane *lane)
 static bool skip_passed_waits(struct staging_lane *lane)
 {
     while (lane->current && lane->current->chunks == 0) {
-        const double now = clock_seconds();
-        if (now < lane->next_poll)
+        if (!fence_passed(lane->current->awaited))
             return false;
-        if (!fence_passed(lane->current->awaited)) {
-            lane->next_poll = now + POLL_SECONDS;
-            return false;
-        }
         advance(lane);
         retire_finished(lane);
         pool_wake(lane->dock->pool);
@@ -181,7 +178,7 @@ enum chore_result dock_take(struct dock *dock, struct chunk *chunk)
 {
     if (dock->untaken == 0)
         return CHORE_NONE;
-    if (pthread_mutex_trylock(&dock->lock) != 0)
+    if (clock_seconds() < dock->next_poll || pthread_mutex_trylock(&dock->lock) != 0)
         return CHORE_BLOCKED;
     enum chore_result result = CHORE_BLOCKED;
     for (int l = 0; l < LANE_COUNT && result != CHORE_DONE; l++) {
@@ -193,6 +190,8 @@ enum chore_result dock_take(struct dock *dock, struct chunk *chunk)
             result = CHORE_DONE;
         }
     }
+    if (result == CHORE_BLOCKED)
+        dock->next_poll = clock_seconds() + POLL_SECONDS;
     pthread_mutex_unlock(&dock->lock);
     return result;
 }

@@ -32,7 +32,7 @@ static int64_t preferred_block(const struct call *call, int devices)
     const bool only_factors = call->routine == ROUTINE_GETRF;
     const int64_t min_blocks = max64(only_factors ? 24 : 12, INT64_C(4) * devices);
     int64_t block = LARGE_BLOCK;
-    while (block > SMALL_BLOCK && order / block < min_blocks)
+    while (block > SMALL_BLOCK && ceil_div(order, block) < min_blocks)
         block /= 2;
     return block;
 }

@@ -1,0 +1,214 @@
+/* How the blocks of a leaf kernel agree on each pivot and share its row.
+ *
+ * At step j every block posts its best row: first a bid, then the whole row. One further warp per
+ * block, the courier, reads all bids and picks the winner. A bid carries all that the next search
+ * needs, so the critical path has one trip through memory per column, and the winner's row is
+ * fetched while that search is on. Rows are posted before step j - 1's update has reached them, and
+ * couriers apply it for themselves. */
+#ifndef LUGE_CUDA_LEAF_EXCHANGE_CUH
+#define LUGE_CUDA_LEAF_EXCHANGE_CUH
+#include "cuda/letter.cuh"
+#include "cuda/moves.cuh"
+#include "cuda/pivot.cuh"
+
+constexpr int MAX_ROW_WARPS = LEAF_BLOCK_ROWS / WARP;
+
+/* Steps take turns with the boxes. A block can be one step ahead of another's reading of the
+ * bids, and two ahead of its reading of a row. */
+template <class T, int WIDTH>
+struct Post {
+    struct Bids {
+        Parcel<T> pivot[LEAF_MAX_BLOCKS]; /* its note is the row */
+        Parcel<T> next[LEAF_MAX_BLOCKS], multiplier[LEAF_MAX_BLOCKS];
+    } bids[2];
+    Parcel<T> row[3][LEAF_MAX_BLOCKS][WIDTH];
+};
+
+template <class T, int WIDTH>
+struct Leaf {
+    Strided<T> panel; /* from the leaf's top row */
+    int left, cols;   /* where the leaf is in it */
+    swaps pivots;
+    int32_t *first_zero;
+    Post<T, WIDTH> *post;
+    unsigned stamps_used;
+    volatile int *gave_up;
+
+    __device__ uint16_t stamp(int j) const
+    {
+        return stamps_used + j + 1;
+    }
+};
+
+template <class T, int WIDTH>
+struct Shared {
+    alignas(16) T pivot_row[2][WIDTH]; /* step j's is at j % 2 */
+    alignas(16) T offer[WIDTH];
+    Bid bid[MAX_ROW_WARPS];
+    Divisor<T> divisor;
+    int partner[WIDTH];
+    Move move[WIDTH];
+};
+
+__device__ inline int lane()
+{
+    return threadIdx.x;
+}
+
+/* The courier is the last warp. */
+__device__ inline int row_warps()
+{
+    return blockDim.y - 1;
+}
+
+enum Barrier { BIDS_MADE = 1, ROW_FETCHED, PIVOT_CHOSEN };
+
+template <Barrier barrier>
+__device__ void wait_at()
+{
+    const int warps = barrier == BIDS_MADE ? row_warps() : blockDim.y;
+    asm volatile("barrier.sync %0, %1;" ::"n"(int(barrier)), "r"(warps * WARP) : "memory");
+}
+
+template <Barrier barrier>
+__device__ void arrive_at()
+{
+    asm volatile("barrier.arrive %0, %1;" ::"n"(int(barrier)), "r"(blockDim.y * WARP) : "memory");
+}
+
+template <class T>
+__device__ T from_lane(T x, int source)
+{
+    if constexpr (std::is_floating_point_v<T>)
+        return __shfl_sync(WHOLE_WARP, x, source);
+    else
+        return {from_lane(x.re, source), from_lane(x.im, source)};
+}
+
+/* A lane owns blocks lane, lane + WARP, ... and likewise columns of the pivot row. */
+template <class T, int WIDTH>
+class Courier
+{
+    static constexpr int COLS = (WIDTH + WARP - 1) / WARP;
+
+    /* Many seconds' worth. All blocks are resident, so only a faulty GPU gets there. */
+    static constexpr unsigned MAX_POLLS = 1 << 25;
+
+    struct Claim {
+        Bid bid;
+        int block;
+        T pivot, next, multiplier;
+    };
+
+    const Leaf<T, WIDTH> &leaf;
+    Shared<T, WIDTH> &shared;
+    unsigned polls = 0;
+
+    __device__ bool keeps_waiting(bool arrived)
+    {
+        return !__all_sync(WHOLE_WARP, arrived) && polls < MAX_POLLS && ++polls;
+    }
+
+    /* Lanes past the last block read its bid again, which does no harm. */
+    template <int BIDS>
+    __device__ Claim best_of_own_bids(int j)
+    {
+        const auto &boxes = leaf.post->bids[j % 2];
+        const auto block_at = [](int b) { return min(b * WARP + lane(), int(gridDim.x) - 1); };
+        const uint16_t stamp = leaf.stamp(j);
+        Parcel<T> pivot[BIDS], next[BIDS], multiplier[BIDS];
+        bool arrived;
+        do {
+#pragma unroll
+            for (int b = 0; b < BIDS; b++) {
+                pivot[b] = Parcel<T>::peek(&boxes.pivot[block_at(b)]);
+                next[b] = Parcel<T>::peek(&boxes.next[block_at(b)]);
+                multiplier[b] = Parcel<T>::peek(&boxes.multiplier[block_at(b)]);
+            }
+            arrived = true;
+#pragma unroll
+            for (int b = 0; b < BIDS; b++)
+                arrived &=
+                    pivot[b].bears(stamp) & next[b].bears(stamp) & multiplier[b].bears(stamp);
+        } while (keeps_waiting(arrived));
+
+        Claim best = {Bid::none(), 0, T{}, T{}, T{}};
+#pragma unroll
+        for (int b = 0; b < BIDS; b++) {
+            const unsigned row = pivot[b].note();
+            const Bid bid = Bid::of(pivot[b].value(), row, row == j);
+            if (row != Bid::none().row && bid.beats(best.bid))
+                best = {bid, block_at(b), pivot[b].value(), next[b].value(), multiplier[b].value()};
+        }
+        return best;
+    }
+
+    __device__ Claim read_winner(int j)
+    {
+        const Claim mine = gridDim.x <= WARP       ? best_of_own_bids<1>(j)
+                           : gridDim.x <= 2 * WARP ? best_of_own_bids<2>(j)
+                           : gridDim.x <= 3 * WARP ? best_of_own_bids<3>(j)
+                                                   : best_of_own_bids<LEAF_MAX_BLOCKS / WARP>(j);
+        const Bid best = best_in_warp(mine.bid);
+        const int holder = __ffs(__ballot_sync(WHOLE_WARP, mine.bid.row == best.row)) - 1;
+        return {best, __shfl_sync(WHOLE_WARP, mine.block, holder), from_lane(mine.pivot, holder),
+                from_lane(mine.next, holder), from_lane(mine.multiplier, holder)};
+    }
+
+    __device__ void set_pivot_row(int j, int col, T posted, T multiplier)
+    {
+        shared.pivot_row[j % 2][col] =
+            minus_product(posted, multiplier, shared.pivot_row[(j + 1) % 2][col]);
+    }
+
+    /* The columns from j + 2 on. */
+    __device__ void fetch_row(int j, const Claim &winner)
+    {
+        const Parcel<T> *box = leaf.post->row[j % 3][winner.block];
+        Parcel<T> entry[COLS];
+        bool arrived;
+        do {
+#pragma unroll
+            for (int c = 0; c < COLS; c++)
+                entry[c] = Parcel<T>::peek(&box[min(WIDTH - 1, max(j + 2, c * WARP + lane()))]);
+            arrived = entry[0].bears(leaf.stamp(j)) & entry[COLS - 1].bears(leaf.stamp(j));
+        } while (keeps_waiting(arrived));
+#pragma unroll
+        for (int c = 0; c < COLS; c++) {
+            const int col = c * WARP + lane();
+            if (col >= j + 2 && col < WIDTH)
+                set_pivot_row(j, col, entry[c].value(), winner.multiplier);
+        }
+        __syncwarp();
+    }
+
+  public:
+    __device__ Courier(const Leaf<T, WIDTH> &work, Shared<T, WIDTH> &block)
+        : leaf(work), shared(block)
+    {
+    }
+
+    __device__ void run()
+    {
+        static_assert(COLS <= 2);
+        for (int j = 0; j < leaf.cols; j++) {
+            arrive_at<ROW_FETCHED>();
+            const Claim winner = read_winner(j);
+            const int row = polls < MAX_POLLS ? winner.bid.row : j; /* in range, come what may */
+            if (lane() == 0) {
+                if (j + 1 < WIDTH)
+                    set_pivot_row(j, j + 1, winner.next, winner.multiplier);
+                shared.partner[j] = row;
+                shared.divisor = Divisor<T>::of(winner.pivot);
+            }
+            wait_at<PIVOT_CHOSEN>();
+            if (lane() == 0 && blockIdx.x == 0)
+                record_pivot(leaf.pivots, leaf.first_zero, j, row, winner.pivot);
+            if (j + 2 < leaf.cols)
+                fetch_row(j, winner);
+        }
+        if (polls == MAX_POLLS)
+            *leaf.gave_up = 1;
+    }
+};
+#endif
