@@ -4,6 +4,7 @@
 #include "testing/tap.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* The first few are allocations, and the engine recovers from those by planning again. */
 enum { MAX_ALLOCATIONS = MAX_DEVICES + 1, MAX_OPERATIONS = 20000 };
@@ -44,6 +45,15 @@ static const struct scenario {
     {"geinv out of core", {ROUTINE_GEINV, PRECISION_Z, .rows = 26, .cols = 26}, 2, 8, true, false},
 };
 
+/* Each scenario also runs with one of these for A, B and the pivots, and with all on the device. */
+static const struct places {
+    const char *name;
+    enum memory_kind a, b, pivots;
+} on_host = {"host", PLACE_HOST, PLACE_HOST, PLACE_HOST},
+  resident = {"device", PLACE_DEVICE, PLACE_DEVICE, PLACE_DEVICE},
+  mixes[] = {{"pinned", PLACE_PINNED, PLACE_PINNED, PLACE_PINNED},
+             {"mixed", PLACE_PINNED, PLACE_DEVICE, PLACE_DEVICE}};
+
 struct tally {
     int64_t recovered, untouched, committed;
 };
@@ -57,8 +67,11 @@ static bool is_truthful(const struct problem *problem, struct tally *tally)
         return problem_is_as_kept(problem);
     }
     ++*(outcome->committed ? &tally->committed : &tally->untouched);
+    /* A device's own write counts from when it is queued, as nobody sees whether it began. */
+    const bool sees_writes = problem->recipe.a_at == PLACE_HOST;
     return outcome->status == STATUS_DEVICE_FAILED && outcome->detail[0] != '\0' &&
-           outcome->committed != problem_is_untouched(problem);
+           (problem_is_untouched(problem) ? !outcome->committed || !sees_writes
+                                          : outcome->committed);
 }
 
 static void run_failing_at(struct problem *problem, struct rig *rig, int64_t count)
@@ -97,10 +110,15 @@ static bool survives_every_failure(struct problem *problem, struct rig *rig, str
     return false;
 }
 
-static void check_scenario(struct rig *rig, const struct scenario *scenario)
+static void check_scenario(struct rig *rig, const struct scenario *scenario,
+                           const struct places *places)
 {
+    struct recipe recipe = scenario->recipe;
+    recipe.a_at = places->a;
+    recipe.b_at = places->b;
+    recipe.pivots_at = places->pivots;
     struct problem problem;
-    problem_open(&problem, scenario->recipe);
+    problem_open(&problem, recipe);
     rig->settings = (struct settings){
         .block = scenario->block, .threads = 2, .avoids_peers = scenario->avoids_peers};
     rig_use_devices(rig, scenario->devices);
@@ -116,8 +134,9 @@ static void check_scenario(struct rig *rig, const struct scenario *scenario)
                        survives_every_failure(&problem, rig, &tally);
     if (!tap_check(right && tally.recovered > 1 && tally.untouched > 0 &&
                        (tally.committed > 0 || !scenario->out_of_core),
-                   "%s: %" PRId64 " recovered, %" PRId64 " untouched, %" PRId64 " committed",
-                   scenario->name, tally.recovered, tally.untouched, tally.committed))
+                   "%s, %s memory: %" PRId64 " recovered, %" PRId64 " untouched, %" PRId64
+                   " committed",
+                   scenario->name, places->name, tally.recovered, tally.untouched, tally.committed))
         problem_describe(&problem, rig);
     problem_close(&problem);
 }
@@ -138,10 +157,54 @@ static void check_too_little_memory(struct rig *rig)
     problem_close(&problem);
 }
 
+/* Host devices are a card each. */
+static void check_cards(struct rig *rig)
+{
+    struct problem problem;
+    problem_open(&problem,
+                 (struct recipe){ROUTINE_GETRF, PRECISION_D, 30, 30, .a_at = PLACE_DEVICE});
+    rig->settings = (struct settings){.block = 4, .threads = 2};
+    rig_use_devices(rig, 3);
+    node_close(&rig->node);
+
+    problem_reset(&problem);
+    problem.call.a_at.card = 3;
+    run_call(&rig->node, &problem.call, &rig->settings, &problem.outcome);
+    tap_check(problem.outcome.status != STATUS_OK && !problem.outcome.committed &&
+                  strstr(problem.outcome.detail, "GPU 3") && problem_is_untouched(&problem),
+              "a matrix on a card that is not listed is refused");
+
+    problem.call.a_at.card = 1;
+    run_call(&rig->node, &problem.call, &rig->settings, &problem.outcome);
+    tap_check(problem_is_solved(&problem) && problem.outcome.devices == 1 &&
+                  rig->node.arenas.device[1].bytes > 0,
+              "one on a listed card is factored there alone");
+    problem_close(&problem);
+}
+
+static void check_bad_pivots(struct rig *rig, enum routine routine, int position)
+{
+    struct problem problem;
+    problem_open(&problem,
+                 (struct recipe){routine, PRECISION_C, 9, 9, 2, .pivots_at = PLACE_DEVICE});
+    problem.input.pivots[8] = 10;
+    problem_run(&problem, rig);
+    tap_check(problem.outcome.status == STATUS_OK && problem.outcome.info == -position &&
+                  problem_is_untouched(&problem),
+              "%s refuses a bad pivot on the device", routine_name(routine));
+    problem_close(&problem);
+}
+
 static void suite(struct rig *rig)
 {
-    for (int s = 0; s < COUNT_OF(scenarios); s++)
-        check_scenario(rig, &scenarios[s]);
+    for (int s = 0; s < COUNT_OF(scenarios); s++) {
+        check_scenario(rig, &scenarios[s], &on_host);
+        check_scenario(rig, &scenarios[s], &resident);
+        check_scenario(rig, &scenarios[s], &mixes[s % COUNT_OF(mixes)]);
+    }
+    check_cards(rig);
+    check_bad_pivots(rig, ROUTINE_GETRI, 4);
+    check_bad_pivots(rig, ROUTINE_GETRS, 6);
     check_too_little_memory(rig);
 }
 

@@ -114,6 +114,9 @@ void problem_open(struct problem *problem, struct recipe recipe)
         .a = problem->work.a,
         .b = has_b(&recipe) ? problem->work.b : (struct view){0},
         .pivots = recipe.routine == ROUTINE_GEINV ? NULL : problem->work.pivots,
+        .a_at.place = recipe.a_at,
+        .b_at.place = recipe.sides > 0 ? recipe.b_at : PLACE_HOST,
+        .pivots_at.place = recipe.routine == ROUTINE_GEINV ? PLACE_HOST : recipe.pivots_at,
     };
 }
 
@@ -130,9 +133,19 @@ void problem_reset(struct problem *problem)
     copy_arrays(problem->work, problem->input);
 }
 
+static void share_card(struct rig *rig, int card)
+{
+    assert(!rig->is_gpu);
+    rig_open(rig);
+    for (int d = 0; d < rig->node.backend->devices; d++)
+        rig->node.backend->facts[d].card = card;
+}
+
 void problem_run(struct problem *problem, struct rig *rig)
 {
     problem_reset(problem);
+    if (call_card(&problem->call) >= 0)
+        share_card(rig, call_card(&problem->call));
     run_call(&rig->node, &problem->call, &rig->settings, &problem->outcome);
 }
 
@@ -244,6 +257,9 @@ void problem_describe(const struct problem *problem, const struct rig *rig)
              scalars[recipe->precision].letter, routine_name(recipe->routine),
              family_name(recipe->family), recipe->rows, recipe->cols, recipe->sides,
              (int)problem->call.transposition, recipe->zero_column);
+    static const char *const places[] = {"host", "pinned", "device"};
+    tap_note("A in %s, B in %s, pivots in %s memory", places[recipe->a_at], places[recipe->b_at],
+             places[recipe->pivots_at]);
     tap_note("%d devices%s, %" PRId64 " threads, block %" PRId64 ", cap %" PRId64
              ", schedule %" PRId64,
              settings->devices.count, settings->avoids_peers ? " relayed" : "", settings->threads,

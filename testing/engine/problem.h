@@ -14,6 +14,8 @@ struct recipe {
     bool b_is_identity;
     int64_t zero_column; /* counting from 1; 0 for none */
     uint64_t seed;
+    /* All three are in malloc memory, which only host devices can take for another kind. */
+    enum memory_kind a_at, b_at, pivots_at;
 };
 
 /* All that a call may write to, with padding between the columns. */
@@ -36,7 +38,8 @@ void problem_close(struct problem *);
 /* Restores the input to `work`. */
 void problem_reset(struct problem *);
 
-/* Resets it, and runs it with the rig's settings. */
+/* Resets it, and runs it with the rig's settings. If an array is on a device, all of the rig's
+ * devices become logical ones of that card. */
 void problem_run(struct problem *, struct rig *);
 
 /* The status, INFO, test ratios, padding and read-only arrays. */

@@ -10,6 +10,7 @@ enum { HOST_ROUNDS = 8, GPU_ROUNDS = 3, CALLS_PER_ROUND = 8, GPU_DEVICES = 4 };
 enum { REPEATS = 3, GUARDED_REPEATS = 40 };
 
 enum size { SMALL, LARGE };
+enum { PLACES = PLACE_DEVICE + 1 };
 
 static const struct kind {
     const char *name;
@@ -28,11 +29,13 @@ static const struct kind {
 };
 
 struct tally {
-    int failures, in_core, out_of_core;
+    int failures;
+    int in_core[PLACES], out_of_core[PLACES]; /* by where A is */
 };
 
 /* Large ones have enough rows for LU to store some early, and for a second thread in a panel. */
-static struct recipe draw_recipe(struct rig *rig, const struct kind *kind, enum size size)
+static struct recipe draw_recipe(struct rig *rig, const struct kind *kind, enum size size,
+                                 enum memory_kind a_at)
 {
     const int64_t devices = rig->settings.devices.count;
     const int64_t blocks = rig_draw(rig, 1, 6 + 3 * devices);
@@ -51,6 +54,11 @@ static struct recipe draw_recipe(struct rig *rig, const struct kind *kind, enum 
         .b_is_identity = kind->b_is_identity,
         .seed = random_bits(&rig->random),
     };
+    if (!rig->is_gpu) {
+        recipe.a_at = a_at;
+        recipe.b_at = (enum memory_kind)rig_draw(rig, PLACE_HOST, PLACE_DEVICE);
+        recipe.pivots_at = (enum memory_kind)rig_draw(rig, PLACE_HOST, PLACE_DEVICE);
+    }
     if (kind->routine == ROUTINE_GETRF) {
         recipe.rows = rig_draw(rig, size == LARGE ? n : 1, 2 * n);
         recipe.cols = rig_draw(rig, size == LARGE ? n : 1, 2 * n);
@@ -95,10 +103,10 @@ static bool holds(struct problem *problem, struct rig *rig, int repeats)
 }
 
 static void try_one(struct rig *rig, const struct kind *kind, enum size size, bool capped,
-                    struct tally *tally)
+                    enum memory_kind a_at, struct tally *tally)
 {
     struct problem problem;
-    problem_open(&problem, draw_recipe(rig, kind, size));
+    problem_open(&problem, draw_recipe(rig, kind, size, a_at));
     draw_techniques(rig);
     rig->settings.memory.bytes = 0;
     if (capped)
@@ -110,28 +118,42 @@ static void try_one(struct rig *rig, const struct kind *kind, enum size size, bo
         problem_describe(&problem, rig);
 
     const struct outcome *outcome = &problem.outcome;
-    tally->in_core += outcome->slabs == 1 && strcmp(outcome->method, kind->in_core) == 0;
-    tally->out_of_core += outcome->slabs > 1 && strcmp(outcome->method, kind->out_of_core) == 0;
+    tally->in_core[a_at] += outcome->slabs == 1 && strcmp(outcome->method, kind->in_core) == 0;
+    tally->out_of_core[a_at] +=
+        outcome->slabs > 1 && strcmp(outcome->method, kind->out_of_core) == 0;
     problem_close(&problem);
+}
+
+static void report(const struct rig *rig, const struct kind *kind, const struct tally *tally,
+                   int places)
+{
+    bool reached_all = true;
+    int in_core = 0, out_of_core = 0;
+    for (int place = 0; place < places; place++) {
+        reached_all = reached_all && tally->in_core[place] > 0 && tally->out_of_core[place] > 0;
+        in_core += tally->in_core[place];
+        out_of_core += tally->out_of_core[place];
+    }
+    tap_check(tally->failures == 0 && reached_all, "%s: %s (%d in core, %d out of core, %d wrong)",
+              rig->name, kind->name, in_core, out_of_core, tally->failures);
 }
 
 static void suite(struct rig *rig)
 {
+    const int places = rig->is_gpu ? 1 : PLACES;
     struct tally tally[COUNT_OF(kinds)] = {{0}};
     for (int round = 0; round < (rig->is_gpu ? GPU_ROUNDS : HOST_ROUNDS); round++) {
         rig_use_devices(rig, rig->is_gpu ? GPU_DEVICES : 1 + round);
         rig->settings.threads = rig->is_gpu ? 4 : rig_draw(rig, 1, 3);
         for (int k = 0; k < COUNT_OF(kinds); k++) {
             for (int call = 0; call < CALLS_PER_ROUND; call++)
-                try_one(rig, &kinds[k], SMALL, call % 2, &tally[k]);
+                try_one(rig, &kinds[k], SMALL, call % 2, (round + call) % places, &tally[k]);
             if (rig->is_gpu || k == 0 || k == round % COUNT_OF(kinds))
-                try_one(rig, &kinds[k], LARGE, round % 3 == 1, &tally[k]);
+                try_one(rig, &kinds[k], LARGE, round % 3 == 1, round / 2 % places, &tally[k]);
         }
     }
     for (int k = 0; k < COUNT_OF(kinds); k++)
-        tap_check(tally[k].failures == 0 && tally[k].in_core > 0 && tally[k].out_of_core > 0,
-                  "%s: %s (%d in core, %d out of core, %d wrong)", rig->name, kinds[k].name,
-                  tally[k].in_core, tally[k].out_of_core, tally[k].failures);
+        report(rig, &kinds[k], &tally[k], places);
 }
 
 int main(void)
