@@ -21,9 +21,10 @@ const char *luge_strerror(int result)
     case LUGE_ERROR_NO_LAPACK:
         return "no LAPACK was found to run the call on the CPU; set LUGE_LAPACK to one";
     case LUGE_ERROR_NOT_OFFLOADED:
-        return "the call could not be offloaded, and LUGE_STRICT forbids the CPU";
+        return "the call could not be offloaded, and LUGE_STRICT or an array on a GPU rules out "
+               "the CPU";
     case LUGE_ERROR_DEVICE_LOST:
-        return "a device failed while writing the result, which is now NaN";
+        return "a device failed while writing the result, which is now NaN unless it is on a GPU";
     default:
         if (result > 0)
             return "the matrix is singular";

@@ -52,6 +52,8 @@ bool dispatch_decide(struct record *record)
         record->reason = REASON_DISABLED;
         if (call_card(call) >= 0)
             record_failure(record, LUGE_ERROR_NOT_OFFLOADED);
+    } else if (settings->devices.kind == DEVICES_HOST && call_card(call) >= 0) {
+        dispatch_give_up(record, REASON_NO_DEVICE, "host devices cannot reach arrays on a GPU");
     } else if (call_card(call) < 0 &&
                !offload_is_worthwhile(call, settings, machine, startup_left())) {
         record->reason = REASON_SMALL;
@@ -175,6 +177,8 @@ void dispatch_run(struct record *record)
         handle_failure(record);
         return;
     }
-    record->route = ROUTE_DEVICE;
+    const bool was_refused = record->outcome.info < 0; /* only the engine sees pivots on a GPU */
+    record->route = was_refused ? ROUTE_FAILED : ROUTE_DEVICE;
+    record->reason = was_refused ? REASON_BAD_PIVOTS : REASON_NONE;
     record_result(record, record->outcome.info);
 }

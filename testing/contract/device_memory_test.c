@@ -159,7 +159,11 @@ static void expect_refusal(const struct lodged_route *lodged, enum routine routi
     luge_context *context = route_context(&lodged->route, call.a);
     expect_info(lodge_and_call(&lodged->route, context, &call), expected);
     LIBRARY_FUNCTION(luge_context_destroy)(context);
-    call_log_count_offloaded(); /* the next trial must find its own line */
+    struct logged_call logged;
+    const char *wanted = expected == LUGE_ERROR_NOT_OFFLOADED ? "route=failed reason=disabled"
+                                                              : "route=failed reason=bad-pivots";
+    expect(call_log_next(&logged) && strstr(logged.line, wanted), "not %s: %s", wanted,
+           logged.line);
 
     expect(matrix_same_bits(system.a, given->a) && matrix_same_bits(system.b, given->b) &&
                memcmp(system.pivots, given->pivots, sizeof system.pivots) == 0,

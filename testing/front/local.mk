@@ -1,7 +1,12 @@
-front_unit_tests = testing/front/settings_test testing/front/offload_test testing/front/native_test
+front_unit_tests = testing/front/settings_test testing/front/offload_test testing/front/native_test \
+	testing/front/locate_test
 testing_front_settings_test_LDADD = testing/libtap.la src/libbase.la
 testing_front_offload_test_LDADD = testing/libtap.la src/libfront.la src/libbase.la
 testing_front_native_test_LDADD = testing/libtap.la src/libbase.la libluge.la -lm
+testing_front_locate_test_SOURCES = testing/front/locate_test.c src/front/locate.c
+## Flags of its own keep this locate.o apart from the library's.
+testing_front_locate_test_CPPFLAGS = $(AM_CPPFLAGS)
+testing_front_locate_test_LDADD = testing/libtap.la src/libfront.la src/libbase.la libluge.la
 
 front_scripts = testing/front/exports.sh testing/front/forwarding.sh testing/front/failures.sh \
 	testing/front/log.sh
@@ -29,3 +34,10 @@ testing_front_mock_plugin_la_LDFLAGS = -module $(front_shared)
 testing_front_openblas_plugin_la_SOURCES = testing/front/plugin.c
 testing_front_openblas_plugin_la_LIBADD = $(OPENBLAS_LIBS)
 testing_front_openblas_plugin_la_LDFLAGS = -module $(front_shared)
+
+## In a folder of its own, so that no other test takes it for the driver.
+check_LTLIBRARIES += testing/front/driver/libcuda.la
+testing_front_driver_libcuda_la_SOURCES = testing/front/mock_cuda.c testing/front/mock_cuda.h
+testing_front_driver_libcuda_la_LDFLAGS = -version-info 1 \
+	-rpath $(abs_builddir)/testing/front/driver/.libs
+EXTRA_testing_front_locate_test_DEPENDENCIES = testing/front/driver/libcuda.la

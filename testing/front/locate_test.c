@@ -1,0 +1,165 @@
+/* Where a call's arrays are, as a mock driver tells it, and what the native API makes of that. */
+#include "base/settings.h"
+#include "front/locate.h"
+#include "luge.h"
+#include "testing/front/mock_cuda.h"
+#include "testing/tap.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { N = 3, LD = 5, ROOM = 256 };
+enum { A_BYTES = ((N - 1) * LD + N) * sizeof(double) }; /* no padding follows the last column */
+enum { A, B, PIVOTS };
+
+/* Like a GPU's memory, these cannot be touched. */
+static char *array[MOCK_RANGES];
+static struct mock_range *declared;
+
+static void declare(int which, enum mock_kind kind, int card)
+{
+    declared[which] = (struct mock_range){array[which], ROOM, kind, card};
+}
+
+static void forget_all(void)
+{
+    memset(declared, 0, MOCK_RANGES * sizeof *declared);
+}
+
+static struct call located(int64_t nrhs)
+{
+    const struct scalar *type = &scalars[PRECISION_D];
+    struct call call = {.routine = ROUTINE_GESV,
+                        .a = view_of(type, array[A], N, N, LD),
+                        .b = view_of(type, array[B], N, nrhs, LD),
+                        .pivots = (int32_t *)array[PIVOTS]};
+    call_locate(&call);
+    return call;
+}
+
+static bool is_all_on_host(struct call call)
+{
+    return call.a_at.place == PLACE_HOST && call.b_at.place == PLACE_HOST &&
+           call.pivots_at.place == PLACE_HOST;
+}
+
+static void load_driver(void)
+{
+    const char *build = getenv("top_builddir");
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/testing/front/driver/.libs/libcuda.so.1", build ? build : ".");
+    void *driver = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!driver) {
+        fprintf(stderr, "%s\n", dlerror());
+        abort();
+    }
+    declared = dlsym(driver, "mock_ranges");
+}
+
+static void test_finding_the_driver(void)
+{
+    tap_check(is_all_on_host(located(1)) && !dlerror(),
+              "without a driver all is on the host, and dlerror has nothing to tell");
+    double one = 1;
+    int32_t pivot = 0;
+    tap_check(luge_dgetrf(NULL, 1, 1, &one, 1, &pivot) == 0 && pivot == 1 &&
+                  !dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD),
+              "a call does not load the driver to ask it");
+    load_driver();
+    declare(A, MOCK_DEVICE, 2);
+    const struct call call = located(1);
+    tap_check(call.a_at.place == PLACE_DEVICE && call_card(&call) == 2,
+              "a driver that is loaded later is found");
+}
+
+static void test_kinds(void)
+{
+    forget_all();
+    tap_check(is_all_on_host(located(1)), "what the driver does not know is on the host");
+    declare(A, MOCK_MANAGED, 0);
+    declare(B, MOCK_FAILING, 0);
+    tap_check(is_all_on_host(located(1)), "so is managed memory, and what it fails to describe");
+
+    declare(A, MOCK_PINNED, 1);
+    declare(B, MOCK_DEVICE, 0);
+    struct call call = located(1);
+    tap_check(call.a_at.place == PLACE_PINNED && call.b_at.place == PLACE_DEVICE &&
+                  call.pivots_at.place == PLACE_HOST && call_card(&call) == 0 &&
+                  call_stray_argument(&call) == 0,
+              "each array has a place of its own, and a pinned one has no card");
+    call = located(0);
+    tap_check(call_card(&call) == -1, "an empty B ties the call to no card");
+}
+
+static enum memory_kind place_if_pinned(size_t from, size_t bytes)
+{
+    forget_all();
+    declared[A] = (struct mock_range){array[A] + from, bytes, MOCK_PINNED, 0};
+    return located(1).a_at.place;
+}
+
+static void test_partly_pinned(void)
+{
+    tap_check(place_if_pinned(0, A_BYTES) == PLACE_PINNED, "pinned up to its last byte is pinned");
+    tap_check(place_if_pinned(0, A_BYTES - 1) == PLACE_HOST, "all but the last byte is not");
+    tap_check(place_if_pinned(1, A_BYTES) == PLACE_HOST, "nor all but the first");
+}
+
+static int gesv(luge_context *context)
+{
+    return luge_dgesv(context, N, 1, (double *)array[A], LD, (int32_t *)array[PIVOTS],
+                      (double *)array[B], LD);
+}
+
+static int getrs(luge_context *context)
+{
+    return luge_dgetrs(context, 'N', N, 1, (double *)array[A], LD, (int32_t *)array[PIVOTS],
+                       (double *)array[B], LD);
+}
+
+static void test_two_cards(void)
+{
+    declare(A, MOCK_DEVICE, 1);
+    declare(B, MOCK_DEVICE, 0);
+    declare(PIVOTS, MOCK_DEVICE, 1);
+    tap_check(gesv(NULL) == -6 && getrs(NULL) == -7, "B on another card is a wrong argument");
+    declare(B, MOCK_DEVICE, 1);
+    declare(PIVOTS, MOCK_DEVICE, 0);
+    tap_check(gesv(NULL) == -5 && getrs(NULL) == -6, "so are the pivots");
+    declare(A, MOCK_PINNED, 0);
+    tap_check(gesv(NULL) == -5, "with A on the host, B's card counts");
+}
+
+/* Host devices are the CPU too. */
+static void test_out_of_reach(const char *devices)
+{
+    luge_context *context = luge_context_create();
+    for (int which = A; which <= PIVOTS; which++)
+        declare(which, MOCK_DEVICE, 0);
+    tap_check(luge_context_set(context, "LUGE_DEVICES", devices) == 0 &&
+                  gesv(context) == LUGE_ERROR_NOT_OFFLOADED &&
+                  getrs(context) == LUGE_ERROR_NOT_OFFLOADED,
+              "LUGE_DEVICES=%s: the CPU is never given arrays on a GPU", devices);
+    luge_context_destroy(context);
+}
+
+int main(void)
+{
+    for (int i = 0; i < SETTING_COUNT; i++)
+        unsetenv(setting_table[i].name);
+    for (int which = A; which <= PIVOTS; which++)
+        array[which] = mmap(NULL, ROOM, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    test_finding_the_driver();
+    test_kinds();
+    test_partly_pinned();
+    test_two_cards();
+    test_out_of_reach("none");
+    test_out_of_reach("host,host");
+    tap_check(luge_context_set_stream(NULL, NULL) == LUGE_ERROR_SETTING,
+              "the null context takes no stream");
+    return tap_finish();
+}
