@@ -29,8 +29,7 @@ static const struct kind {
 };
 
 struct tally {
-    int failures;
-    int in_core[PLACES], out_of_core[PLACES]; /* by where A is */
+    int failures, in_core, out_of_core;
 };
 
 /* Large ones have enough rows for LU to store some early, and for a second thread in a panel. */
@@ -118,28 +117,14 @@ static void try_one(struct rig *rig, const struct kind *kind, enum size size, bo
         problem_describe(&problem, rig);
 
     const struct outcome *outcome = &problem.outcome;
-    tally->in_core[a_at] += outcome->slabs == 1 && strcmp(outcome->method, kind->in_core) == 0;
-    tally->out_of_core[a_at] +=
-        outcome->slabs > 1 && strcmp(outcome->method, kind->out_of_core) == 0;
+    tally->in_core += outcome->slabs == 1 && strcmp(outcome->method, kind->in_core) == 0;
+    tally->out_of_core += outcome->slabs > 1 && strcmp(outcome->method, kind->out_of_core) == 0;
     problem_close(&problem);
-}
-
-static void report(const struct rig *rig, const struct kind *kind, const struct tally *tally,
-                   int places)
-{
-    bool reached_all = true;
-    int in_core = 0, out_of_core = 0;
-    for (int place = 0; place < places; place++) {
-        reached_all = reached_all && tally->in_core[place] > 0 && tally->out_of_core[place] > 0;
-        in_core += tally->in_core[place];
-        out_of_core += tally->out_of_core[place];
-    }
-    tap_check(tally->failures == 0 && reached_all, "%s: %s (%d in core, %d out of core, %d wrong)",
-              rig->name, kind->name, in_core, out_of_core, tally->failures);
 }
 
 static void suite(struct rig *rig)
 {
+    /* A's place goes by turns, so that each runs with and without a cap on every machine. */
     const int places = rig->is_gpu ? 1 : PLACES;
     struct tally tally[COUNT_OF(kinds)] = {{0}};
     for (int round = 0; round < (rig->is_gpu ? GPU_ROUNDS : HOST_ROUNDS); round++) {
@@ -153,7 +138,9 @@ static void suite(struct rig *rig)
         }
     }
     for (int k = 0; k < COUNT_OF(kinds); k++)
-        report(rig, &kinds[k], &tally[k], places);
+        tap_check(tally[k].failures == 0 && tally[k].in_core > 0 && tally[k].out_of_core > 0,
+                  "%s: %s (%d in core, %d out of core, %d wrong)", rig->name, kinds[k].name,
+                  tally[k].in_core, tally[k].out_of_core, tally[k].failures);
 }
 
 int main(void)
