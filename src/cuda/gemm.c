@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+enum { LARGE_ELEMENTS = 1 << 22 };
+
 /* The environment can talk cuBLAS's default mode into TF32 or emulated arithmetic; pedantic mode
  * refuses. It is slower in double, so there it is used only when the environment asks for that. */
 static cublasMath_t math_mode(const struct scalar *type)
@@ -35,6 +37,29 @@ static cublasStatus_t call_gemm(cublasHandle_t handle, struct view c, struct vie
                         &one, c.data, type, (int)c.ld, arithmetic, CUBLAS_GEMM_DEFAULT);
 }
 
+/* cuBLAS's fast kernels need sizes that are multiples of 16 bytes, so a large product leaves its
+ * last row, column and term to thin ones. */
+static cublasStatus_t call_on_aligned_parts(cublasHandle_t handle, struct view c, struct view a,
+                                            struct view b)
+{
+    const int64_t grain = c.rows * c.cols < LARGE_ELEMENTS ? 1 : 16 / (int64_t)c.type->size;
+    const int64_t m = c.rows - c.rows % grain, n = c.cols - c.cols % grain,
+                  k = a.cols - a.cols % grain;
+    const struct view c0 = view_rows(c, 0, m), a0 = view_rows(a, 0, m);
+    const struct view c00 = view_cols(c0, 0, n), b0 = view_cols(b, 0, n);
+    const struct view parts[][3] = {
+        {c00, view_cols(a0, 0, k), view_rows(b0, 0, k)},
+        {c00, view_from_col(a0, k), view_from_row(b0, k)},
+        {view_from_col(c0, n), a0, view_from_col(b, n)},
+        {view_from_row(c, m), view_from_row(a, m), b},
+    };
+    cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
+    for (size_t p = 0; p < sizeof parts / sizeof *parts && status == CUBLAS_STATUS_SUCCESS; p++)
+        if (!view_is_empty(parts[p][0]) && !view_is_empty(parts[p][1]))
+            status = call_gemm(handle, parts[p][0], parts[p][1], parts[p][2]);
+    return status;
+}
+
 cublasStatus_t gemm_subtract(cublasHandle_t *handle, cudaStream_t stream, struct view c,
                              struct view a, struct view b)
 {
@@ -51,7 +76,7 @@ cublasStatus_t gemm_subtract(cublasHandle_t *handle, cudaStream_t stream, struct
         status = cublasSetMathMode(*handle, math_mode(c.type));
     if (status != CUBLAS_STATUS_SUCCESS)
         return status;
-    return c.by_rows
-               ? call_gemm(*handle, view_transposed(c), view_transposed(b), view_transposed(a))
-               : call_gemm(*handle, c, a, b);
+    return c.by_rows ? call_on_aligned_parts(*handle, view_transposed(c), view_transposed(b),
+                                             view_transposed(a))
+                     : call_on_aligned_parts(*handle, c, a, b);
 }

@@ -21,6 +21,8 @@ struct Rows {
     T multiplier[FOLD];
     int place[FOLD]; /* negative if there is no such row */
     int base;
+    unsigned bidder; /* the place of this thread's best row */
+    bool leads_warp;
 
     __device__ void load(const Leaf<T, WIDTH> &leaf)
     {
@@ -30,9 +32,14 @@ struct Rows {
             const int row = ((blockIdx.x * FOLD + r) * row_warps() + threadIdx.y) * WARP + lane();
             place[r] = row < leaf.panel.rows ? row : -1;
             multiplier[r] = T{};
+            const T *element = &leaf.panel(row, leaf.left);
+            const int cols = place[r] < 0 ? 0 : leaf.cols;
 #pragma unroll
-            for (int c = 0; c < WIDTH; c++)
-                a[r][c] = place[r] >= 0 && c < leaf.cols ? leaf.panel(row, leaf.left + c) : T{};
+            for (int c = 0; c < WIDTH; c++, element += leaf.panel.col_step) {
+                a[r][c] = T{};
+                if (c < cols)
+                    a[r][c] = *element;
+            }
         }
     }
 
@@ -50,17 +57,18 @@ struct Rows {
         }
     }
 
-    __device__ void bid(Shared<T, WIDTH> &shared, int j, int c) const
+    __device__ void bid(Shared<T, WIDTH> &shared, int j, int c)
     {
         Bid best = Bid::none();
 #pragma unroll
         for (int r = 0; r < FOLD; r++) {
             const Bid mine = Bid::of(a[r][c], place[r], place[r] == j);
-            if (place[r] >= j && mine.beats(best))
+            if (place[r] >= j && (r == 0 || mine.beats(best)))
                 best = mine;
         }
-        best = best_in_warp(best);
-        if (lane() == 0)
+        bidder = best.row;
+        leads_warp = lane() == best_lane(best);
+        if (leads_warp)
             shared.bid[threadIdx.y] = best;
     }
 
@@ -76,16 +84,16 @@ struct Rows {
     /* The warp with the block's best row posts it. Column j is in register c. */
     __device__ void offer(const Leaf<T, WIDTH> &leaf, Shared<T, WIDTH> &shared, int j, int c) const
     {
-        const Bid best = best_in_warp(lane() < row_warps() ? shared.bid[lane()] : Bid::none());
-        if (best.rank == 0 && threadIdx.y == 0 && lane() == 0)
-            post_bid(leaf, j, best.row, T{}, T{}, T{});
-        if (best.rank == 0 || best.row != shared.bid[threadIdx.y].row)
+        if (threadIdx.y != best_lane(lane() < row_warps() ? shared.bid[lane()] : Bid::none()))
             return;
 #pragma unroll
         for (int r = 0; r < FOLD; r++) {
-            if (place[r] != best.row)
+            /* A block with no rows left says so with any of them. */
+            const bool is_offered =
+                FOLD == 1 || (bidder == Bid::none().row ? r == 0 : place[r] == bidder);
+            if (!leads_warp || !is_offered)
                 continue;
-            post_bid(leaf, j, best.row, a[r][c], a[r][(c + 1) % WIDTH], multiplier[r]);
+            post_bid(leaf, j, bidder, a[r][c], a[r][(c + 1) % WIDTH], multiplier[r]);
 #pragma unroll
             for (int k = 0; k < WIDTH; k++)
                 if (base + k / GROUP * GROUP < WIDTH)
@@ -128,7 +136,7 @@ struct Rows {
     __device__ void factor(const Leaf<T, WIDTH> &leaf, Shared<T, WIDTH> &shared)
     {
 #pragma unroll 1
-        for (; base < leaf.cols; rotate()) {
+        for (; base < WIDTH; rotate()) { /* a full turn, so that the rows end in order */
 #pragma unroll
             for (int c = 0; c < GROUP; c++) {
                 const int j = base + c;
@@ -155,12 +163,12 @@ struct Rows {
     {
 #pragma unroll
         for (int r = 0; r < FOLD; r++) {
+            T *element = &leaf.panel(place[r], leaf.left);
+            const int cols = place[r] < 0 ? 0 : leaf.cols;
 #pragma unroll
-            for (int c = 0; c < WIDTH; c++) {
-                const int col = (base + c) % WIDTH;
-                if (place[r] >= 0 && col < leaf.cols)
-                    leaf.panel(place[r], leaf.left + col) = a[r][c];
-            }
+            for (int c = 0; c < WIDTH; c++, element += leaf.panel.col_step)
+                if (c < cols)
+                    *element = a[r][c];
         }
     }
 };

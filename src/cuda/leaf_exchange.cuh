@@ -94,10 +94,18 @@ class Courier
     /* Many seconds' worth. All blocks are resident, so only a faulty GPU gets there. */
     static constexpr unsigned MAX_POLLS = 1 << 25;
 
+    /* No bid can be in sooner, and reading a box slows the write to it. */
+    static constexpr unsigned QUIET_CYCLES = 1250;
+
     struct Claim {
         Bid bid;
         int block;
         T pivot, next, multiplier;
+    };
+
+    struct Source {
+        int block;
+        T multiplier;
     };
 
     const Leaf<T, WIDTH> &leaf;
@@ -109,7 +117,7 @@ class Courier
         return !__all_sync(WHOLE_WARP, arrived) && polls < MAX_POLLS && ++polls;
     }
 
-    /* Lanes past the last block read its bid again, which does no harm. */
+    /* Lanes past the last block read its bid again, and ignore it. */
     template <int BIDS>
     __device__ Claim best_of_own_bids(int j)
     {
@@ -137,22 +145,34 @@ class Courier
         for (int b = 0; b < BIDS; b++) {
             const unsigned row = pivot[b].note();
             const Bid bid = Bid::of(pivot[b].value(), row, row == j);
-            if (row != Bid::none().row && bid.beats(best.bid))
+            if (b * WARP + lane() < gridDim.x && row != Bid::none().row &&
+                (b == 0 || bid.beats(best.bid)))
                 best = {bid, block_at(b), pivot[b].value(), next[b].value(), multiplier[b].value()};
         }
         return best;
     }
 
-    __device__ Claim read_winner(int j)
+    __device__ Source choose_pivot(int j)
     {
         const Claim mine = gridDim.x <= WARP       ? best_of_own_bids<1>(j)
                            : gridDim.x <= 2 * WARP ? best_of_own_bids<2>(j)
                            : gridDim.x <= 3 * WARP ? best_of_own_bids<3>(j)
                                                    : best_of_own_bids<LEAF_MAX_BLOCKS / WARP>(j);
-        const Bid best = best_in_warp(mine.bid);
-        const int holder = __ffs(__ballot_sync(WHOLE_WARP, mine.bid.row == best.row)) - 1;
-        return {best, __shfl_sync(WHOLE_WARP, mine.block, holder), from_lane(mine.pivot, holder),
-                from_lane(mine.next, holder), from_lane(mine.multiplier, holder)};
+        const int holder = best_lane(mine.bid);
+        if (lane() == holder)
+            announce(j, mine);
+        wait_at<PIVOT_CHOSEN>();
+        if (lane() == holder && blockIdx.x == 0)
+            record_pivot(leaf.pivots, leaf.first_zero, j, shared.partner[j], mine.pivot);
+        return {__shfl_sync(WHOLE_WARP, mine.block, holder), from_lane(mine.multiplier, holder)};
+    }
+
+    __device__ void announce(int j, const Claim &winner)
+    {
+        shared.divisor = Divisor<T>::of(winner.pivot);
+        if (j + 1 < WIDTH)
+            set_pivot_row(j, j + 1, winner.next, winner.multiplier);
+        shared.partner[j] = polls < MAX_POLLS ? winner.bid.row : j; /* in range, come what may */
     }
 
     __device__ void set_pivot_row(int j, int col, T posted, T multiplier)
@@ -162,7 +182,7 @@ class Courier
     }
 
     /* The columns from j + 2 on. */
-    __device__ void fetch_row(int j, const Claim &winner)
+    __device__ void fetch_row(int j, Source winner)
     {
         const Parcel<T> *box = leaf.post->row[j % 3][winner.block];
         Parcel<T> entry[COLS];
@@ -191,19 +211,13 @@ class Courier
     __device__ void run()
     {
         static_assert(COLS <= 2);
+        unsigned step_began = clock();
         for (int j = 0; j < leaf.cols; j++) {
             arrive_at<ROW_FETCHED>();
-            const Claim winner = read_winner(j);
-            const int row = polls < MAX_POLLS ? winner.bid.row : j; /* in range, come what may */
-            if (lane() == 0) {
-                if (j + 1 < WIDTH)
-                    set_pivot_row(j, j + 1, winner.next, winner.multiplier);
-                shared.partner[j] = row;
-                shared.divisor = Divisor<T>::of(winner.pivot);
-            }
-            wait_at<PIVOT_CHOSEN>();
-            if (lane() == 0 && blockIdx.x == 0)
-                record_pivot(leaf.pivots, leaf.first_zero, j, row, winner.pivot);
+            while (unsigned(clock()) - step_began < QUIET_CYCLES)
+                ;
+            const Source winner = choose_pivot(j);
+            step_began = clock();
             if (j + 2 < leaf.cols)
                 fetch_row(j, winner);
         }

@@ -21,12 +21,12 @@ struct Bid {
     __device__ static Bid of(T x, unsigned row, bool comes_first)
     {
         const auto size = magnitude(x);
-        if (size != size)
-            return {comes_first ? UINT64_MAX : 1, row};
+        uint64_t bits;
         if constexpr (sizeof size == sizeof(float))
-            return {uint64_t(__float_as_uint(size)) + 1, row};
+            bits = uint64_t(__float_as_uint(size)) << 32;
         else
-            return {uint64_t(__double_as_longlong(size)) + 1, row};
+            bits = __double_as_longlong(size);
+        return {size == size ? bits + 1 : comes_first ? UINT64_MAX : 1, row};
     }
 
     __device__ bool beats(Bid other) const
@@ -53,6 +53,16 @@ __device__ inline Bid best_in_warp(Bid mine)
     const unsigned low = warp_max(my_high == high ? unsigned(mine.rank) : 0);
     const uint64_t rank = uint64_t(high) << 32 | low;
     return {rank, ~warp_max(mine.rank == rank ? ~mine.row : 0)};
+}
+
+/* The first lane that has it. Nearly always the ranks' upper halves decide. */
+__device__ inline int best_lane(Bid mine)
+{
+    const unsigned my_high = mine.rank >> 32;
+    unsigned leaders = __ballot_sync(WHOLE_WARP, my_high == warp_max(my_high));
+    if (__builtin_expect(leaders & (leaders - 1), 0))
+        leaders = __ballot_sync(WHOLE_WARP, mine.row == best_in_warp(mine).row);
+    return __ffs(leaders) - 1;
 }
 
 /* Turns a column into multipliers. A zero pivot leaves it as it is. */

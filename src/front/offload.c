@@ -17,7 +17,7 @@ static const struct {
     .half_order_per_core = 128,
     .call_seconds = 0.5e-3,
     .link_bytes = 25e9,
-    .panel_seconds = 12e-6,
+    .panel_seconds = 2.5e-6,
     .sweep_seconds = 1e-6,
     .card_flops = 20e12,
 };

@@ -6,8 +6,8 @@
 /* Device d's copy of the diagonal block's factors, as they were before divide_panel_by_u. */
 static inline struct view saved_diagonal(const struct sweep *sweep, const struct step *step, int d)
 {
-    const int64_t rows = sweep->work->a.home.rows;
-    return view_cols(view_rows(step->panel->copy[d], rows, rows + step->cols), 0, step->cols);
+    const int64_t top = sweep->work->plan->layout.saved_row;
+    return view_cols(view_rows(step->panel->copy[d], top, top + step->cols), 0, step->cols);
 }
 
 /* Device d's share of the buffer for the step's block row. */

@@ -122,12 +122,12 @@ int64_t lu_factor_while_loading(struct workspace *work)
     return factored;
 }
 
-static void factor_in_core(struct workspace *work)
+static void factor_in_core(struct workspace *work, step_hook *retire)
 {
     const struct range all = cyclic_slab(&work->a.at, 0);
     const int64_t factored = lu_factor_while_loading(work);
-    catch_up(work, range_from(all, factored), store_final_rows);
-    factor_steps(work, all, (struct range){factored, panels_of(work)}, store_final_rows);
+    catch_up(work, range_from(all, factored), retire);
+    factor_steps(work, all, (struct range){factored, panels_of(work)}, retire);
     await_pivots(work);
 }
 
@@ -178,7 +178,14 @@ static void factor_out_of_core(struct workspace *work)
 void lu_factor(struct workspace *work)
 {
     if (matrix_is_in_core(&work->a))
-        factor_in_core(work);
+        factor_in_core(work, store_final_rows);
     else
         factor_out_of_core(work);
+}
+
+void lu_factor_unless_singular(struct workspace *work)
+{
+    factor_in_core(work, NULL);
+    for (int64_t j = 0; work->first_zero == 0 && j < cyclic_blocks(&work->a.at); j++)
+        matrix_store(&work->a, j, (struct range){0, work->a.home.rows});
 }

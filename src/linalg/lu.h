@@ -7,6 +7,9 @@
  * return with work still queued, and the devices go on holding the factors. */
 void lu_factor(struct workspace *);
 
+/* The same for A in core, but a singular A is not stored. */
+void lu_factor_unless_singular(struct workspace *);
+
 /* Starts loading A, which is in core, and factors its first columns while the rest arrives. That
  * gets their swaps and nothing more. Returns how many block columns were factored. */
 int64_t lu_factor_while_loading(struct workspace *);

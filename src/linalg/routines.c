@@ -47,7 +47,7 @@ static struct method invert(struct workspace *work, enum sweep_start start)
         clear_devices(work);
     }
     if (start == FROM_MATRIX) {
-        lu_factor(work);
+        (matrix_is_in_core(&work->a) ? lu_factor_unless_singular : lu_factor)(work);
         machine_finish(work->machine);
     }
     if (can_use_factors(work))

@@ -61,7 +61,7 @@ static void share_panel(const struct sweep *sweep, const struct step *step)
 
     struct range rows = rows_in_matrix(sweep, step);
     if (sweep->rows == ROWS_SAVED)
-        rows.end += step->cols;
+        rows.end = work->plan->layout.saved_row + step->cols;
     const struct route route = {step->origin, receivers(sweep), sweep->backward};
     panel_broadcast(step->panel, work->machine, &work->relay, route, rows, step->cols);
 }
@@ -88,7 +88,6 @@ static void apply_to_remainder(void *context, int d)
     if (d >= receivers(sweep))
         return;
     struct queue *compute = sweep_compute(sweep, d);
-    queue_after(compute, rest->step->panel->arrived[d]);
     if (rest->done >= 0 && cyclic_owner(&sweep->target->at, rest->done) == d) {
         apply_panel(sweep, rest->step, d, range_before(sweep->slab, rest->done));
         apply_panel(sweep, rest->step, d, range_from(sweep->slab, rest->done + 1));

@@ -88,7 +88,8 @@ bool layout_fit(struct layout *layout, const struct call *call, int64_t block, i
     layout->chunks = take(layout, STAGING_CHANNELS * layout->chunk_bytes);
 
     /* Inversion overwrites a panel's diagonal block, and keeps the original below the last row. */
-    layout->panel_rows = a.rows + (inverts ? min64(block, a.cols) : 0);
+    layout->saved_row = padded(a.rows, block);
+    layout->panel_rows = inverts ? layout->saved_row + min64(block, a.cols) : a.rows;
     layout->panel_ld = padded(layout->panel_rows, block);
     for (int p = 0; p < PANEL_BUFFERS; p++)
         layout->panel[p] =

@@ -23,6 +23,7 @@ struct layout {
     int64_t columns;             /* a permutation, if the caller's array is on the device */
     int64_t chunks, chunk_bytes; /* a chunk per staging channel */
     int64_t panel[PANEL_BUFFERS], panel_rows, panel_ld;
+    int64_t saved_row; /* inversion only: where in a panel its diagonal block is saved */
     int64_t row_block[PANEL_BUFFERS]; /* inversion only: `block` rows as wide as A's slab */
     struct slab_room a, b;
     bool b_replaces_a; /* they share their room, so B's solve reads the factors from the host */
