@@ -87,6 +87,9 @@ verdict 'bench refuses to time luge without devices'
 exits 0 "$luge" bench --overhead --csv && prints '^forwarded-call,ns(,-?[0-9.]+){3}$' &&
     prints '^process-start,ms(,-?[0-9.]+){3}$'
 verdict '--overhead'
+exits 0 "$luge" bench --overhead --csv -n 3,150 && prints '^dgetrf-3,us(,-?[0-9.]+){3}$' &&
+    prints '^dgetrf-150,us(,-?[0-9.]+){3}$'
+verdict '--overhead at given sizes'
 exits 1 env LUGE_MIN_SIZE=1 "$luge" bench --overhead && complains 'unset LUGE_MIN_SIZE'
 verdict '--overhead refuses to offload its calls'
 finish

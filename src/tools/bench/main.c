@@ -13,7 +13,7 @@ int main(int argc, char **argv)
     options_parse(argc, argv, &options);
     bool passed = true;
     if (options.mode == MODE_OVERHEAD)
-        report_overhead(options.is_csv);
+        report_overhead(&options);
     else if (options.mode == MODE_SIMULATE)
         passed = report_scaling(&options);
     else if (options.mode == MODE_STEPS)

@@ -2,20 +2,25 @@
 
 #include "base/clock.h"
 #include "base/settings.h"
+#include "luge.h"
 #include "tools/bench/with_openblas.h"
+#include "tools/message.h"
 #include "tools/preload.h"
 
 #include <err.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <math.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 /* Many short turns, taken alternately, give both sides the same chance of a quiet moment. */
-enum { TURNS = 200, CALLS_PER_TURN = 5000 };
+enum { TURNS = 200, CALLS_PER_TURN = 5000, TURNS_PER_ORDER = 4, BATCH_BYTES = 128 << 10 };
+static const double SECONDS_PER_TURN = 0.04;
 
 getrf_function dgetrf_; /* luge's */
 
@@ -52,6 +57,60 @@ static struct pair time_calls(void)
     return best;
 }
 
+/* Small matrices are factored many in a row, so that the clock can resolve one. */
+static double best_seconds(getrf_function *getrf, struct problem *problems, int64_t count)
+{
+    const int n = (int)problems->a.rows;
+    double best = INFINITY;
+    const double end = clock_seconds() + SECONDS_PER_TURN;
+    for (int run = 0; run < 2 || clock_seconds() < end; run++) {
+        problem_reset(problems);
+        for (int64_t i = 1; i < count; i++)
+            memcpy(problems[i].a.data, problems->a.data, padded_bytes(problems->a));
+        int info = 0;
+        const double start = clock_seconds();
+        for (int64_t i = 0; i < count; i++)
+            getrf(&n, &n, problems[i].a.data, &n, problems[i].pivots, &info);
+        best = fmin(best, (clock_seconds() - start) / (double)count);
+    }
+    if (!(residual_ratio(&problems[count - 1], SMALL_XA_MINUS_I, 0) < RESIDUAL_LIMIT))
+        errx(EXIT_FAILURE, "dgetrf gave a wrong result");
+    return best;
+}
+
+static struct pair time_order(int64_t n)
+{
+    const struct problem shape = problem_of(TASK_GETRF, &scalars[PRECISION_D], n, 0, 0);
+    const size_t bytes = (size_t)round_up((int64_t)problem_bytes(&shape), 64);
+    const int64_t count = max64(1, BATCH_BYTES / (int64_t)bytes);
+    char *block = allocated(aligned_alloc(64, (size_t)count * bytes));
+    struct problem *problems = allocated(calloc((size_t)count, sizeof *problems));
+    for (int64_t i = 0; i < count; i++) {
+        problems[i] = shape;
+        problem_place(&problems[i], block + (size_t)i * bytes);
+    }
+    struct pair best = {INFINITY, INFINITY};
+    for (int turn = 0; turn < TURNS_PER_ORDER; turn++) {
+        best.without =
+            fmin(best.without, best_seconds(openblas_getrf(shape.a.type), problems, count));
+        best.with = fmin(best.with, best_seconds(dgetrf_, problems, count));
+    }
+    free(problems);
+    free(block);
+    return best;
+}
+
+/* From then on luge decides without counting its start-up. Without a GPU nothing changes. */
+static void start_engine(void)
+{
+    luge_context *context = allocated(luge_context_create());
+    double a = 2;
+    int32_t pivot = 0;
+    luge_context_set(context, "LUGE_MIN_SIZE", "1");
+    luge_dgetrf(context, 1, 1, &a, 1, &pivot);
+    luge_context_destroy(context);
+}
+
 static double seconds_per_process(void)
 {
     char name[] = "true", *arguments[] = {name, NULL};
@@ -82,12 +141,13 @@ static struct pair time_processes(void)
 static void print_pair(const char *name, const char *unit, double scale, struct pair seconds,
                        bool is_csv)
 {
-    printf(is_csv ? "%s,%s,%.3f,%.3f,%.3f\n" : "%-16s %-4s %12.2f %10.2f %8.2f\n", name, unit,
+    printf(is_csv ? "%s,%s,%.3f,%.3f,%.3f\n" : "%-16s %-4s %12.3f %10.3f %8.3f\n", name, unit,
            scale * seconds.without, scale * seconds.with, scale * (seconds.with - seconds.without));
 }
 
-void report_overhead(bool is_csv)
+void report_overhead(const struct options *options)
 {
+    const bool is_csv = options->is_csv;
     struct settings settings;
     settings_from_environment(&settings);
     if (settings.min_size == 1 || *settings.log)
@@ -99,4 +159,12 @@ void report_overhead(bool is_csv)
                 : "cost             unit without luge  with luge    added");
     print_pair("forwarded-call", "ns", 1e9, calls, is_csv);
     print_pair("process-start", "ms", 1e3, processes, is_csv);
+
+    if (options->sizes.count > 0)
+        start_engine();
+    for (int s = 0; s < options->sizes.count; s++) {
+        char name[32];
+        snprintf(name, sizeof name, "dgetrf-%" PRId64, options->sizes.item[s]);
+        print_pair(name, "us", 1e6, time_order(options->sizes.item[s]), is_csv);
+    }
 }
