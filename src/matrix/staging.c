@@ -10,6 +10,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { MIN_DIRECT_BYTES = 16 << 10 };
+
 /* Threads share a few queues, as a GPU has only eight in hardware and further ones wait on each
  * other. Order within the queue is what keeps its scratch memory from being reused too soon. */
 struct channel {
@@ -109,14 +111,20 @@ static bool lies_within(struct view part, struct view a)
            (uintptr_t)part.data <= (uintptr_t)view_at(a, a.rows - 1, a.cols - 1);
 }
 
-/* Scattered columns are cheaper to copy than to transfer one by one, and a copy engine's step from
- * column to column is 31 bits wide. */
+/* Scattered columns and short pieces of columns are quicker to copy than to transfer one by one,
+ * and a copy engine's step from column to column is 31 bits wide. */
 static bool can_go_directly(const struct staging *staging, const struct chunk *chunk)
 {
     const struct view host = chunk->host;
-    return !chunk->columns && host.ld * (int64_t)host.type->size <= INT32_MAX &&
-           (lies_within(host, staging->pinned_array[0]) ||
-            lies_within(host, staging->pinned_array[1]));
+    const int64_t size = (int64_t)host.type->size;
+    if (chunk->columns || host.ld * size > INT32_MAX)
+        return false;
+    for (int array = 0; array < 2; array++) {
+        const struct view pinned = staging->pinned_array[array];
+        if (lies_within(host, pinned))
+            return host.rows == pinned.rows || host.rows * size >= MIN_DIRECT_BYTES;
+    }
+    return false;
 }
 
 static enum chore_result start_chunk(struct staging *staging, struct porter *porter,

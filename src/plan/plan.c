@@ -113,6 +113,13 @@ static void plan_early_start(struct plan *plan, const struct call *call)
     plan->early[1] = pays ? rounds / 2 * plan->devices : 0;
 }
 
+/* A matrix that is on the GPU already is not sent through the host, unless the user asks. */
+static enum panel_place panel_for(const struct call *call, const struct settings *settings)
+{
+    return settings->panel == PANEL_AUTO && call->a_at.place == PLACE_DEVICE ? PANEL_GPU
+                                                                             : settings->panel;
+}
+
 static void apply_handicap(struct plan *plan, const struct call *call, struct handicap handicap)
 {
     plan->look_ahead = !handicap.no_look_ahead;
@@ -124,7 +131,8 @@ static void apply_handicap(struct plan *plan, const struct call *call, struct ha
 bool plan_make(struct plan *best, const struct call *call, const struct settings *settings,
                const struct candidate *candidate, int candidates)
 {
-    struct plan plan = {.leaf_rows = INT64_MAX, .flops = INFINITY, .panel = settings->panel};
+    struct plan plan = {
+        .leaf_rows = INT64_MAX, .flops = INFINITY, .panel = panel_for(call, settings)};
     rank_by_memory(plan.device, candidate, candidates);
 
     double best_cost = INFINITY;

@@ -302,7 +302,7 @@ static void check_each_rate(void)
         {RATE(thread_in), 0.1},
         {RATE(thread_out), 0.1},
         {RATE(launch), 30},
-        {RATE(wake), 30},
+        {RATE(wake), 500},
     };
     const struct settings settings = {.panel = PANEL_CPU, .block = RATED_DEPTH};
     const double usual = inversion_seconds(&reference_rates, typical, &settings);

@@ -120,7 +120,7 @@ static void print_help(void)
         "      --openblas-limit=N Skip OpenBLAS above this order [8192]\n"
         "      --csv              Print CSV, and describe the machine on stderr\n"
         "      --overhead         Measure instead what luge adds to a small call and to the\n"
-        "                         start of a process\n"
+        "                         start of a process, and with --sizes to dgetrf at each\n"
         "      --steps            Time instead geinv as it gains its techniques one by one\n"
         "      --simulate         Predict instead the times on several GPUs\n"
         "                         [-r getrf,geinv -n 16384,32768,64000]\n\n"

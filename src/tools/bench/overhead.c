@@ -19,8 +19,8 @@
 #include <unistd.h>
 
 /* Many short turns, taken alternately, give both sides the same chance of a quiet moment. */
-enum { TURNS = 200, CALLS_PER_TURN = 5000, TURNS_PER_ORDER = 4, BATCH_BYTES = 128 << 10 };
-static const double SECONDS_PER_TURN = 0.04;
+enum { TURNS = 200, CALLS_PER_TURN = 5000, TURNS_PER_ORDER = 12, BATCH_BYTES = 128 << 10 };
+static const double SECONDS_PER_TURN = 0.01;
 
 getrf_function dgetrf_; /* luge's */
 
