@@ -44,10 +44,11 @@ cuda_kernels = src/cuda/copy.cu src/cuda/elementwise.cu src/cuda/leaf.cu src/cud
 	src/cuda/swaps.cu src/cuda/tall_column.cu
 if WITH_CUDA
 src_libengine_la_SOURCES += $(cuda_kernels) \
-	src/cuda/backend.c src/cuda/backend.h src/cuda/check.h src/cuda/facts.c src/cuda/facts.h \
-	src/cuda/gemm.c src/cuda/gemm.h src/cuda/kernels.h src/cuda/leaf_exchange.cuh \
-	src/cuda/letter.cuh src/cuda/moves.cuh src/cuda/number.cuh src/cuda/pivot.cuh \
-	src/cuda/stream.c src/cuda/stream.h src/cuda/strided.cuh
+	src/cuda/backend.c src/cuda/backend.h src/cuda/check.h src/cuda/context.c \
+	src/cuda/context.h src/cuda/facts.c src/cuda/facts.h src/cuda/gemm.c src/cuda/gemm.h \
+	src/cuda/kernels.h src/cuda/leaf_exchange.cuh src/cuda/letter.cuh src/cuda/moves.cuh \
+	src/cuda/number.cuh src/cuda/pivot.cuh src/cuda/stream.c src/cuda/stream.h \
+	src/cuda/strided.cuh
 src_libengine_la_LIBADD += $(CUDA_LIBS)
 ## Here and not above: libtool drops -R from a convenience library.
 libluge_engine_la_LDFLAGS += $(CUDA_RPATH)

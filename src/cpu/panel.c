@@ -209,7 +209,7 @@ static void adapt_team(struct cpu_panel *panel, int members, double seconds)
     const double bytes_each = (double)view_bytes(panel->a) / members;
     if (members > 1 &&
         seconds > cols * (CROWDED_MEETING_SECONDS + bytes_each * SLOW_BYTE_SECONDS)) {
-        panel->team = (int)max64(1, members / 4);
+        panel->team = (int)max64(1, panel->team / 4);
         panel->calm_panels = 0;
         panel->patience = (int)min64(MAX_PATIENCE, INT64_C(2) * panel->patience);
     } else if (++panel->calm_panels >= panel->patience) {

@@ -1,6 +1,7 @@
 #include "cuda/backend.h"
 
 #include "cuda/check.h"
+#include "cuda/context.h"
 #include "cuda/facts.h"
 #include "cuda/kernels.h"
 #include "cuda/stream.h"
@@ -13,17 +14,33 @@ enum { MAX_STREAMS = 8 * MAX_DEVICES };
 /* cuBLAS allocates workspaces and loads kernels when it first needs them, in mid-call. */
 static const int64_t HEADROOM_BYTES = INT64_C(384) << 20;
 
+enum link { LINK_UNTRIED, LINK_DIRECT, LINK_NONE };
+
 struct cuda_backend {
     struct backend backend;
     volatile int *gave_up;
+    unsigned long long context[MAX_DEVICES]; /* their identities when they were opened */
+    bool was_reset[MAX_DEVICES];
+    enum link link[MAX_DEVICES][MAX_DEVICES];
     int streams;
     struct queue *stream[MAX_STREAMS];
 };
 
 static bool select_device(struct backend *backend, int device)
 {
-    return cuda_check(backend->monitor, cudaSetDevice(backend->facts[device].card),
-                      "selecting a GPU");
+    return !((struct cuda_backend *)backend)->was_reset[device] &&
+           context_enter(backend->monitor, backend->facts[device].card);
+}
+
+static bool is_intact(struct backend *backend)
+{
+    struct cuda_backend *cuda = (struct cuda_backend *)backend;
+    bool intact = true;
+    for (int d = 0; d < backend->devices; d++) {
+        cuda->was_reset[d] = context_identity(backend->facts[d].card) != cuda->context[d];
+        intact = intact && !cuda->was_reset[d];
+    }
+    return intact;
 }
 
 static struct queue *open_queue(struct backend *backend, int device, enum urgency urgency)
@@ -105,7 +122,7 @@ static void close_backend(struct backend *backend)
 {
     struct cuda_backend *cuda = (struct cuda_backend *)backend;
     for (int s = 0; s < cuda->streams; s++)
-        stream_close(cuda->stream[s]);
+        (cuda->was_reset[cuda->stream[s]->device] ? stream_abandon : stream_close)(cuda->stream[s]);
     release_pinned(backend, (void *)cuda->gave_up);
     cudaGetLastError();
     free(cuda);
@@ -161,16 +178,16 @@ static bool enable_reading(int card, int peer)
     return error == cudaSuccess || error == cudaErrorPeerAccessAlreadyEnabled;
 }
 
-static void connect_peers(struct backend *backend)
+/* Only on demand, as the program's own cudaDeviceEnablePeerAccess then reports it as enabled. */
+static bool connect_devices(struct backend *backend, int device, int other)
 {
-    for (int d = 0; d < backend->devices; d++) {
-        struct device_facts *facts = &backend->facts[d];
-        for (int other = 0; other < backend->devices; other++) {
-            const int peer = backend->facts[other].card;
-            facts->reads[other] = peer == facts->card || enable_reading(facts->card, peer);
-        }
+    enum link *link = &((struct cuda_backend *)backend)->link[device][other];
+    const int card = backend->facts[device].card, peer = backend->facts[other].card;
+    if (*link == LINK_UNTRIED) {
+        *link = card == peer || enable_reading(card, peer) ? LINK_DIRECT : LINK_NONE;
+        cudaGetLastError();
     }
-    cudaGetLastError();
+    return *link == LINK_DIRECT;
 }
 
 static void begin_range(const char *name)
@@ -185,9 +202,10 @@ static void end_range(void)
 
 struct backend *cuda_backend_open(struct monitor *monitor, const struct device_list *list)
 {
-    static const struct backend_ops ops = {open_queue,    available_bytes, allocate,
-                                           release,       allocate_pinned, release_pinned,
-                                           await_program, settle_stamps,   close_backend};
+    static const struct backend_ops ops = {open_queue,      available_bytes, allocate,
+                                           release,         allocate_pinned, release_pinned,
+                                           connect_devices, is_intact,       await_program,
+                                           settle_stamps,   close_backend};
     struct cuda_backend *cuda = calloc(1, sizeof *cuda);
     if (!cuda) {
         monitor_fail(monitor, STATUS_NO_MEMORY, "out of host memory");
@@ -202,7 +220,8 @@ struct backend *cuda_backend_open(struct monitor *monitor, const struct device_l
         return NULL;
     }
     *cuda->gave_up = 0;
-    connect_peers(&cuda->backend);
+    for (int d = 0; d < cuda->backend.devices; d++)
+        cuda->context[d] = context_identity(cuda->backend.facts[d].card);
     monitor->begin_range = begin_range;
     monitor->end_range = end_range;
     return &cuda->backend;

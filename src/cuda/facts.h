@@ -5,6 +5,5 @@
 
 #include <cuda_runtime_api.h>
 
-/* Fills in everything but `reads`. */
 cudaError_t cuda_read_facts(int card, struct device_facts *);
 #endif

@@ -1,16 +1,25 @@
 #include "cuda/gemm.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 enum { LARGE_ELEMENTS = 1 << 22 };
 
+static pthread_once_t environment_once = PTHREAD_ONCE_INIT;
+static bool may_emulate_double;
+
+static void read_environment(void)
+{
+    /* NOLINTNEXTLINE(concurrency-mt-unsafe): once, as cuBLAS does */
+    may_emulate_double = getenv("CUBLAS_EMULATE_DOUBLE_PRECISION") != NULL;
+}
+
 /* The environment can talk cuBLAS's default mode into TF32 or emulated arithmetic; pedantic mode
- * refuses. It is slower in double, so there it is used only when the environment asks for that. */
+ * refuses. It may be slower in double, so there it is used only when the environment asks. */
 static cublasMath_t math_mode(const struct scalar *type)
 {
-    /* NOLINTNEXTLINE(concurrency-mt-unsafe): cuBLAS reads it too */
-    const bool may_be_fast = type->is_double && !getenv("CUBLAS_EMULATE_DOUBLE_PRECISION");
-    return may_be_fast ? CUBLAS_DEFAULT_MATH : CUBLAS_PEDANTIC_MATH;
+    pthread_once(&environment_once, read_environment);
+    return type->is_double && !may_emulate_double ? CUBLAS_DEFAULT_MATH : CUBLAS_PEDANTIC_MATH;
 }
 
 static cublasOperation_t operation_for(struct view a)

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "cuda/check.h"
+#include "cuda/context.h"
 #include "cuda/gemm.h"
 #include "cuda/kernels.h"
 
@@ -40,7 +41,7 @@ static bool check(const struct stream *stream, cudaError_t error, const char *do
 static struct stream *enter(struct queue *queue)
 {
     struct stream *stream = (struct stream *)queue;
-    check(stream, cudaSetDevice(stream->card), "selecting a GPU");
+    context_enter(queue->monitor, stream->card);
     return stream;
 }
 
@@ -231,6 +232,11 @@ void stream_close(struct queue *queue)
     cudaFree(stream->scratch);
     cudaFree(stream->leaves.post);
     free(stream);
+}
+
+void stream_abandon(struct queue *queue)
+{
+    free(queue);
 }
 
 /* Events give only differences, so they are measured back from one that is waited for now. */

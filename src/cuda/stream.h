@@ -8,6 +8,9 @@
 struct queue *stream_open(struct backend *, int device, enum urgency, volatile int *gave_up);
 void stream_close(struct queue *);
 
+/* Instead of closing it, if its context is gone. */
+void stream_abandon(struct queue *);
+
 /* With the stream idle: turns its OP_STAMPs into times on the host's clock. */
 void stream_settle_stamps(struct queue *);
 #endif

@@ -11,7 +11,6 @@ struct device_facts {
     int64_t total_bytes;
     int64_t leaf_rows;             /* see device/leaf.h */
     double flops[PRECISION_COUNT]; /* estimated GEMM rate */
-    bool reads[MAX_DEVICES];       /* which devices it can receive from directly */
 };
 
 enum urgency { URGENCY_BULK, URGENCY_CRITICAL };
@@ -32,6 +31,13 @@ struct backend_ops {
     /* Host memory that every device can reach, placed near the calling thread. */
     void *(*allocate_pinned)(struct backend *, int64_t bytes);
     void (*release_pinned)(struct backend *, void *memory);
+
+    /* Lets a device receive from another directly, and says whether it can. */
+    bool (*connect)(struct backend *, int device, int other);
+
+    /* False once the program has reset a device. Then the back end is only good for closing, and
+     * what the reset took with it is not released again. */
+    bool (*is_intact)(struct backend *);
 
     /* Waits for what the program has queued on one of its own streams; null is its default one. */
     void (*await_program)(struct backend *, int device, void *stream);

@@ -35,8 +35,8 @@ static void await_request(void)
 {
     while (!driver.request && condition_wait_for(&driver.changed, &driver.lock, IDLE_SECONDS))
         ;
-    if (!driver.request && !driver.exiting && driver.node.backend)
-        arenas_release(&driver.node.arenas);
+    if (!driver.request && !driver.exiting)
+        node_release_memory(&driver.node);
     while (!driver.request)
         pthread_cond_wait(&driver.changed, &driver.lock);
 }

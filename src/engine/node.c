@@ -14,7 +14,7 @@ static bool is_open_for(const struct node *node, const struct settings *settings
 {
     const struct device_list *open = &node->list, *asked = &settings->devices;
     const size_t ordinals = asked->kind == DEVICES_CUDA ? (size_t)asked->count : 0;
-    return node->backend && node->threads_asked == settings->threads && open->kind == asked->kind &&
+    return node->threads_asked == settings->threads && open->kind == asked->kind &&
            (asked->kind == DEVICES_AUTO || open->count == asked->count) &&
            memcmp(open->ordinal, asked->ordinal, ordinals * sizeof(int)) == 0;
 }
@@ -77,12 +77,17 @@ static void open_queues(struct node *node, int d)
     device->copier = open_queue(node->backend, d, URGENCY_CRITICAL, "copier");
     for (int lane = 0; lane < LANE_COUNT; lane++)
         device->lane[lane] = staging_lane(node->staging, d, (enum lane)lane);
+    if (node->monitor.status == STATUS_OK) {
+        queue_prepare_for_products(device->compute);
+        queue_prepare_for_products(device->panel);
+    }
 }
 
 bool node_open(struct node *node, const struct settings *settings)
 {
     struct monitor *monitor = &node->monitor;
-    const bool reusable = is_open_for(node, settings);
+    const bool reusable = node->backend && node->backend->ops->is_intact(node->backend) &&
+                          is_open_for(node, settings);
     if (!reusable)
         node_close(node);
     monitor->status = STATUS_OK;
@@ -110,6 +115,14 @@ bool node_open(struct node *node, const struct settings *settings)
     return node->backend != NULL;
 }
 
+void node_release_memory(struct node *node)
+{
+    if (node->backend && node->backend->ops->is_intact(node->backend))
+        arenas_release(&node->arenas);
+    else
+        node_close(node);
+}
+
 void node_close(struct node *node)
 {
     if (!node->backend)
@@ -135,8 +148,8 @@ struct machine node_machine(struct node *node, const struct plan *plan,
         for (int other = 0; other < d; other++) {
             const int one = plan->device[d], two = plan->device[other];
             machine.peers = machine.peers && !settings->avoids_peers &&
-                            node->backend->facts[one].reads[two] &&
-                            node->backend->facts[two].reads[one];
+                            node->backend->ops->connect(node->backend, one, two) &&
+                            node->backend->ops->connect(node->backend, two, one);
         }
     }
     return machine;

@@ -25,6 +25,9 @@ struct node {
 bool node_open(struct node *, const struct settings *);
 void node_close(struct node *);
 
+/* Gives back what calls reserved. Closes the node if the program has reset a device. */
+void node_release_memory(struct node *);
+
 /* How many threads a node starts unless it is told. */
 int node_useful_threads(int cores, int devices);
 

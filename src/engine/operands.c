@@ -22,7 +22,9 @@ static int64_t first_zero_on_diagonal(const struct workspace *work)
     struct view diagonal = view_of(a.type, a.data, 1, a.cols, a.ld + 1);
     if (work->a.is_resident) {
         const struct view copy = view_of(a.type, work->leaf, 1, a.cols, 1);
-        if (!bring_home(work, copy, diagonal))
+        const struct view gathered = view_of(a.type, work->panel[0].copy[0].data, 1, a.cols, 1);
+        queue_copy(work->machine->device[0].transfer, gathered, diagonal);
+        if (!bring_home(work, copy, gathered))
             return 0;
         diagonal = copy;
     }

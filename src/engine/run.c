@@ -37,7 +37,9 @@ static bool make_plan(struct node *node, const struct call *call, const struct s
             most = max64(most, candidate[d].bytes);
         }
     }
-    if (plan_make(plan, call, settings, candidate, node->backend->devices))
+    struct settings in_force = *settings;
+    in_force.threads = pool_team_limit(node->pool);
+    if (plan_make(plan, call, &in_force, candidate, node->backend->devices))
         return true;
     if (most < 0)
         monitor_fail(&node->monitor, STATUS_NO_MEMORY,

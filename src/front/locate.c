@@ -5,6 +5,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <pthread.h>
 #include <stdatomic.h>
 
 /* From cuda.h, which libluge.so is built without. */
@@ -21,6 +22,7 @@ typedef int get_attributes(unsigned count, const int *attributes, void **values,
 
 static _Atomic(get_attributes *) driver;
 static atomic_ullong loads_searched;
+static pthread_mutex_t search_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static int count_loads(struct dl_phdr_info *object, size_t size, void *loads)
 {
@@ -29,11 +31,34 @@ static int count_loads(struct dl_phdr_info *object, size_t size, void *loads)
     return 1;
 }
 
+static void begin_search(void)
+{
+    pthread_mutex_lock(&search_lock);
+}
+
+static void end_search(void)
+{
+    pthread_mutex_unlock(&search_lock);
+}
+
+/* A child forked in mid-search would inherit the loader's lock, held for ever. */
+static void hold_forks_during_searches(void)
+{
+    pthread_atfork(begin_search, end_search, end_search);
+}
+
 /* Even a failing dlopen reads the disk, so it is tried only after a library has been loaded. */
 static get_attributes *find_driver(void)
 {
+    if (driver)
+        return driver;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, hold_forks_during_searches);
     unsigned long long loads = 0;
-    if (!driver && dl_iterate_phdr(count_loads, &loads) && loads != loads_searched) {
+    begin_search();
+    dl_iterate_phdr(count_loads, &loads);
+    end_search();
+    if (loads != loads_searched) {
         void *library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
         if (library)
             driver = (get_attributes *)dlsym(library, "cuPointerGetAttributes");

@@ -173,6 +173,17 @@ static void release(struct backend *backend, int device, void *memory)
     release_pinned(backend, memory);
 }
 
+static bool connect_devices(struct backend *backend, int device, int other)
+{
+    return device < backend->devices && other < backend->devices;
+}
+
+static bool is_intact(struct backend *backend)
+{
+    (void)backend; /* the program cannot reach these devices */
+    return true;
+}
+
 static void await_program(struct backend *backend, int device, void *stream)
 {
     (void)backend; /* a program has no way to queue work on these devices */
@@ -194,9 +205,10 @@ static void close_backend(struct backend *backend)
 
 struct backend *host_backend_open(struct monitor *monitor, int devices)
 {
-    static const struct backend_ops ops = {open_queue,    available_bytes, allocate,
-                                           release,       allocate_pinned, release_pinned,
-                                           await_program, settle_stamps,   close_backend};
+    static const struct backend_ops ops = {open_queue,      available_bytes, allocate,
+                                           release,         allocate_pinned, release_pinned,
+                                           connect_devices, is_intact,       await_program,
+                                           settle_stamps,   close_backend};
     struct host_backend *host = calloc(1, sizeof *host);
     if (!host) {
         monitor_fail(monitor, STATUS_NO_MEMORY, "out of host memory");
@@ -213,8 +225,6 @@ struct backend *host_backend_open(struct monitor *monitor, int devices)
                                        .total_bytes = share, .leaf_rows = LEAF_ROWS};
         for (int p = 0; p < PRECISION_COUNT; p++)
             facts->flops[p] = ONE_CORE_FLOPS * (scalars[p].is_double ? 1 : 2) / devices;
-        for (int other = 0; other < devices; other++)
-            facts->reads[other] = true;
     }
     return &host->backend;
 }

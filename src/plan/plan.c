@@ -22,7 +22,7 @@ static const double SECONDS_PER_COLUMN = 3e-6, SECONDS_PER_DEVICE = 1e-3;
 
 /* A column of a panel, as measured on an H200 and its 16-core host. The CPU's figures include the
  * trips there and back, and staging's claims on the same cores. */
-static const double CPU_COLUMN_SECONDS = 14e-6, CPU_SECONDS_PER_BYTE = 2e-10;
+static const double CPU_COLUMN_SECONDS = 14e-6, CPU_SECONDS_PER_BYTE = 2e-10, MEASURED_THREADS = 16;
 static const double GPU_COLUMN_SECONDS = 2e-6, GPU_TALL_COLUMN_SECONDS = 30e-6;
 
 /* Wide blocks make faster updates, but longer panels to wait for and more memory to hold them. */
@@ -131,8 +131,10 @@ static void apply_handicap(struct plan *plan, const struct call *call, struct ha
 bool plan_make(struct plan *best, const struct call *call, const struct settings *settings,
                const struct candidate *candidate, int candidates)
 {
-    struct plan plan = {
-        .leaf_rows = INT64_MAX, .flops = INFINITY, .panel = panel_for(call, settings)};
+    struct plan plan = {.leaf_rows = INT64_MAX,
+                        .flops = INFINITY,
+                        .threads = settings->threads,
+                        .panel = panel_for(call, settings)};
     rank_by_memory(plan.device, candidate, candidates);
 
     double best_cost = INFINITY;
@@ -168,8 +170,10 @@ bool plan_factors_on_cpu(const struct plan *plan, const struct scalar *type, int
         return plan->panel == PANEL_CPU;
     const double flops_per_term = 2.0 * type->components * type->components;
     const double update = flops_per_term * beside / (plan->devices * plan->flops);
-    const double on_cpu = CPU_COLUMN_SECONDS + CPU_SECONDS_PER_BYTE * (double)rows *
-                                                   (double)type->size * type->components;
+    const double shortage =
+        plan->threads > 0 ? fmax(1, MEASURED_THREADS / (double)plan->threads) : 1;
+    const double work = (double)rows * (double)type->size * type->components;
+    const double on_cpu = CPU_COLUMN_SECONDS + CPU_SECONDS_PER_BYTE * work * shortage;
     const int64_t cols = leaf_cols(type, rows, plan->leaf_rows);
     /* A leaf's arithmetic takes as long as if it filled every multiprocessor. */
     const double on_gpu =

@@ -21,6 +21,7 @@ struct plan {
     int64_t leaf;            /* columns that the CPU factors at a time */
     int64_t leaf_rows;       /* the least among the devices */
     double flops;            /* likewise */
+    int64_t threads;         /* of a CPU panel; 0 if unknown */
     enum panel_place panel;
 
     /* Factoring starts on the first early[0] block columns, and goes on with the first early[1],

@@ -1,0 +1,13 @@
+/* luge works in the cards' primary contexts, which the program shares and may reset. */
+#ifndef LUGE_CUDA_CONTEXT_H
+#define LUGE_CUDA_CONTEXT_H
+#include "device/monitor.h"
+
+#include <stdbool.h>
+
+/* Makes the card this thread's current device. */
+bool context_enter(struct monitor *, int card);
+
+/* A number that changes when the card is reset, or 0 if it has no context now. Starts none. */
+unsigned long long context_identity(int card);
+#endif
