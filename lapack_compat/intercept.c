@@ -51,7 +51,7 @@ static void report_workspace(const struct call *call, void *work)
     scalar_store(call->a.type, work, size);
 }
 
-static bool pivots_are_regular(const struct forwarding *given, int64_t order)
+static bool given_pivots_are_regular(const struct forwarding *given, int64_t order)
 {
     for (int64_t i = 0; i < order; i++)
         if (!pivot_is_regular(integer_load(given->width, given->arguments->ipiv, i), i, order))
@@ -83,7 +83,7 @@ static void offload_with_wide_pivots(struct call *call, int64_t *wide, struct re
 static void offload(struct call *call, const struct forwarding *given, struct record *record)
 {
     call_locate(call); /* pinned arrays need no staging */
-    if (routine_reads_pivots(call->routine) && !pivots_are_regular(given, call->a.cols))
+    if (routine_reads_pivots(call->routine) && !given_pivots_are_regular(given, call->a.cols))
         record->reason = REASON_BAD_PIVOTS;
     else if (given->width == WIDTH_64)
         offload_with_wide_pivots(call, given->arguments->ipiv, record);

@@ -8,6 +8,11 @@ static inline bool routine_solves(enum routine routine)
     return routine == ROUTINE_GETRS || routine == ROUTINE_GESV;
 }
 
+static inline bool routine_inverts(enum routine routine)
+{
+    return routine == ROUTINE_GETRI || routine == ROUTINE_GEINV;
+}
+
 static inline bool routine_reads_pivots(enum routine routine)
 {
     return routine == ROUTINE_GETRI || routine == ROUTINE_GETRS;
@@ -22,6 +27,14 @@ static inline bool routine_writes_pivots(enum routine routine)
 static inline bool pivot_is_regular(int64_t pivot, int64_t index, int64_t order)
 {
     return index < pivot && pivot <= order;
+}
+
+static inline bool pivots_are_regular(const int32_t *pivots, int64_t order)
+{
+    for (int64_t i = 0; i < order; i++)
+        if (!pivot_is_regular(pivots[i], i, order))
+            return false;
+    return true;
 }
 
 /* False unless the letter is N, T or C, in either case. */

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 enum { MAX_DEVICES = 16, MAX_BLOCK = 4096, MAX_THREADS = 256, SETTING_PATH_SIZE = 4096 };
 
@@ -16,6 +17,14 @@ struct device_list {
     int ordinal[MAX_DEVICES]; /* for DEVICES_CUDA; a repeated one is a further logical device */
 };
 
+static inline bool device_lists_match(const struct device_list *a, const struct device_list *b)
+{
+    if (a->kind != b->kind || (a->kind != DEVICES_AUTO && a->count != b->count))
+        return false;
+    return a->kind != DEVICES_CUDA ||
+           memcmp(a->ordinal, b->ordinal, (size_t)a->count * sizeof *a->ordinal) == 0;
+}
+
 enum panel_place { PANEL_AUTO, PANEL_CPU, PANEL_GPU };
 
 /* Per device. At most one is set; neither means whatever is free. */
@@ -23,6 +32,14 @@ struct memory_cap {
     int64_t bytes;
     double fraction; /* of the device's whole memory */
 };
+
+/* What the cap allows on a device with that much memory. */
+static inline int64_t memory_cap_bytes(struct memory_cap cap, int64_t total_bytes)
+{
+    if (cap.fraction > 0)
+        return (int64_t)(cap.fraction * (double)total_bytes);
+    return cap.bytes > 0 && cap.bytes < total_bytes ? cap.bytes : total_bytes;
+}
 
 /* Techniques that `luge bench --steps` takes away, to show their worth. No variable sets them. */
 struct handicap {

@@ -38,6 +38,12 @@ void dense_copy(struct view to, struct view from)
     }
 }
 
+void dense_scatter(struct view to, const int32_t *columns, struct view from)
+{
+    for (int64_t j = 0; j < from.cols; j++)
+        dense_copy(view_cols(to, columns[j], columns[j] + 1), view_cols(from, j, j + 1));
+}
+
 /* Swaps lines of `bytes` that lie `step` bytes apart. Inlined, a constant size becomes one move. */
 __attribute__((always_inline)) static inline void swap_lines(char *data, int64_t step, size_t bytes,
                                                              struct swaps swaps)

@@ -5,6 +5,10 @@
 #include "base/triangle.h"
 
 void dense_copy(struct view to, struct view from);
+
+/* Column j of `from` lands in column columns[j] of `to`. */
+void dense_scatter(struct view to, const int32_t *columns, struct view from);
+
 void dense_swap_rows(struct view a, struct swaps swaps);
 
 /* A := A / divisor, with no overflow or underflow on the way. */

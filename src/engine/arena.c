@@ -16,11 +16,7 @@ int64_t arenas_allowance(struct arenas *arenas, int device, struct memory_cap ca
 {
     struct backend *backend = arenas->backend;
     const struct device_facts *facts = &backend->facts[device];
-    int64_t limit = facts->total_bytes;
-    if (cap.bytes > 0)
-        limit = min64(limit, cap.bytes);
-    if (cap.fraction > 0)
-        limit = (int64_t)(cap.fraction * (double)facts->total_bytes);
+    const int64_t limit = memory_cap_bytes(cap, facts->total_bytes);
     if (arenas->device[device].bytes > limit)
         release_on(arenas, device);
 

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "cpu/dense.h"
 #include "device/leaf.h"
+#include "matrix/workspace.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -52,11 +53,6 @@ static struct view reshaped(struct view a, int64_t rows, int64_t cols)
     return view_of(a.type, a.data, rows, cols, rows);
 }
 
-static struct view pivots_as_view(const struct rig *rig, int32_t *pivots)
-{
-    return view_of(&scalars[PRECISION_S], pivots, rig->order, 1, rig->order);
-}
-
 static uint32_t next_random(uint64_t *state)
 {
     *state = *state * 6364136223846793005U + 1442695040888963407U;
@@ -96,8 +92,9 @@ static void fill_rig(const struct rig *rig)
     uint64_t state = 1;
     for (uint32_t i = 0; i < rig->order; i++)
         rig->pinned_pivots[i] = (int32_t)(i + 1 + next_random(&state) % (rig->order - i));
-    queue_upload(compute, pivots_as_view(rig, rig->device_pivots),
-                 pivots_as_view(rig, rig->pinned_pivots));
+    const struct range all = {0, rig->order};
+    queue_upload(compute, indices_as_view(rig->device_pivots, all),
+                 indices_as_view(rig->pinned_pivots, all));
     queue_finish(compute);
 }
 

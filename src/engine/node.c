@@ -5,18 +5,13 @@
 #include "device/cpu_queue.h"
 #include "host/backend.h"
 
-#include <string.h>
-
 /* More threads than this only make a panel's meetings longer; more devices need more to stage. */
 enum { USEFUL_THREADS = 32, THREADS_PER_DEVICE = 8 };
 
 static bool is_open_for(const struct node *node, const struct settings *settings)
 {
-    const struct device_list *open = &node->list, *asked = &settings->devices;
-    const size_t ordinals = asked->kind == DEVICES_CUDA ? (size_t)asked->count : 0;
-    return node->threads_asked == settings->threads && open->kind == asked->kind &&
-           (asked->kind == DEVICES_AUTO || open->count == asked->count) &&
-           memcmp(open->ordinal, asked->ordinal, ordinals * sizeof(int)) == 0;
+    return node->threads_asked == settings->threads &&
+           device_lists_match(&node->list, &settings->devices);
 }
 
 static struct backend *open_backend(struct monitor *monitor, const struct device_list *list)

@@ -41,9 +41,8 @@ int64_t operands_take(struct workspace *work, const struct call *call)
     if (call->pivots_at.place != PLACE_DEVICE) {
         memcpy(work->pivots, call->pivots, (size_t)work->order * sizeof(int32_t));
     } else if (bring_home(work, pivots_in(work, work->pivots), pivots_in(work, call->pivots))) {
-        for (int64_t i = 0; i < work->order; i++)
-            if (!pivot_is_regular(work->pivots[i], i, work->order))
-                return -routine_pivots_position(call->routine);
+        if (!pivots_are_regular(work->pivots, work->order))
+            return -routine_pivots_position(call->routine);
     }
     return call->routine == ROUTINE_GETRI ? first_zero_on_diagonal(work) : 0;
 }

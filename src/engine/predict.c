@@ -11,13 +11,6 @@
 /* Simulated time outruns the real, so each call starts in the timeline where the last ended. */
 static double timeline_end;
 
-static int64_t allowance(const struct rates *rates, struct memory_cap cap)
-{
-    if (cap.fraction > 0)
-        return (int64_t)(cap.fraction * (double)rates->device_bytes);
-    return cap.bytes > 0 ? min64(cap.bytes, rates->device_bytes) : rates->device_bytes;
-}
-
 /* As if the user had listed the server's GPUs, so that all are used. */
 static bool make_plan(struct plan *plan, const struct call *call, const struct settings *asked,
                       const struct scenario *scenario)
@@ -28,9 +21,10 @@ static bool make_plan(struct plan *plan, const struct call *call, const struct s
     struct candidate candidate[MAX_DEVICES];
     for (int d = 0; d < scenario->server.gpus; d++) {
         settings.devices.ordinal[d] = d;
-        candidate[d] = (struct candidate){.bytes = allowance(rates, settings.memory),
-                                          .flops = curve_at(&rates->gemm, RATED_DEPTH),
-                                          .leaf_rows = (int64_t)rates->leaf_rows_per_gpu};
+        candidate[d] =
+            (struct candidate){.bytes = memory_cap_bytes(settings.memory, rates->device_bytes),
+                               .flops = curve_at(&rates->gemm, RATED_DEPTH),
+                               .leaf_rows = (int64_t)rates->leaf_rows_per_gpu};
     }
     return plan_make(plan, call, &settings, candidate, scenario->server.gpus);
 }
@@ -76,7 +70,7 @@ struct forecast predict(const struct call *call, bool b_is_identity,
         return forecast;
     forecast.devices = plan.devices;
     forecast.block = plan.block;
-    forecast.slabs = max64(plan.layout.a.slabs, plan.layout.b.slabs);
+    forecast.slabs = layout_slabs(&plan.layout);
 
     struct scenario staffed = *scenario;
     struct server *server = &staffed.server;

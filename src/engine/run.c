@@ -92,7 +92,7 @@ static void run_reserved(struct node *node, const struct call *call, struct work
     const struct plan *plan = work->plan;
     outcome->devices = plan->devices;
     outcome->block = plan->block;
-    outcome->slabs = max64(plan->layout.a.slabs, plan->layout.b.slabs);
+    outcome->slabs = layout_slabs(&plan->layout);
     outcome->device_bytes = plan->layout.bytes;
 
     if (call_card(call) >= 0)

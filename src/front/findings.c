@@ -2,7 +2,6 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
 struct entry {
     struct entry *older;
@@ -12,16 +11,10 @@ struct entry {
 /* Only ever grows, and without a lock, which a fork could leave held. */
 static struct entry *_Atomic newest;
 
-static bool are_same_devices(const struct device_list *a, const struct device_list *b)
-{
-    return a->kind == b->kind && a->count == b->count &&
-           memcmp(a->ordinal, b->ordinal, (size_t)a->count * sizeof *a->ordinal) == 0;
-}
-
 const struct finding *finding_for(const struct device_list *devices)
 {
     for (const struct entry *entry = newest; entry; entry = entry->older)
-        if (are_same_devices(&entry->finding.devices, devices))
+        if (device_lists_match(&entry->finding.devices, devices))
             return &entry->finding;
     return NULL;
 }

@@ -14,14 +14,6 @@ struct entry {
 
 #define ENTRY(precision) ((struct entry){context, &scalars[precision], __builtin_return_address(0)})
 
-static bool pivots_are_regular(const struct call *call)
-{
-    for (int64_t i = 0; i < call->a.rows; i++)
-        if (!pivot_is_regular(call->pivots[i], i, call->a.rows))
-            return false;
-    return true;
-}
-
 static void refuse(struct record *record, enum reason reason, int result)
 {
     record->route = ROUTE_FAILED;
@@ -38,7 +30,7 @@ static void locate_and_run(struct call *call, struct record *record, struct call
         routine_reads_pivots(call->routine) && call->pivots_at.place != PLACE_DEVICE;
     if (call_stray_argument(call)) {
         refuse(record, REASON_BAD_ARGUMENT, -call_stray_argument(call));
-    } else if (can_see_pivots && !pivots_are_regular(call)) {
+    } else if (can_see_pivots && !pivots_are_regular(call->pivots, call->a.rows)) {
         refuse(record, REASON_BAD_PIVOTS, -routine_pivots_position(call->routine));
     } else {
         if (dispatch_decide(record))

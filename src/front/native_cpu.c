@@ -95,7 +95,7 @@ void native_run_on_cpu(struct record *record, struct caller_state *caller, const
 {
     const struct call *call = record->call;
     struct job job = {record, caller, call_site, call->pivots, NULL, 0};
-    if (call->routine == ROUTINE_GETRI || call->routine == ROUTINE_GEINV)
+    if (routine_inverts(call->routine))
         invert(&job);
     else if (call->routine == ROUTINE_GESV && call->b.cols == 0)
         run_routine(&job, ROUTINE_GETRF); /* OpenBLAS's gesv would not factor A */

@@ -1,5 +1,7 @@
 #include "front/offload.h"
 
+#include "base/arguments.h"
+
 #include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -71,7 +73,7 @@ static double device_seconds(const struct call *call, const struct machine *mach
     const double a_trips = call->routine == ROUTINE_GETRS ? 1 : 2;
     const double bytes = (a_trips * a_elements + 2 * b_elements) * (double)call->a.type->size;
 
-    const bool factors = call->routine != ROUTINE_GETRI && call->routine != ROUTINE_GETRS;
+    const bool factors = !routine_reads_pivots(call->routine);
     const bool sweeps = call->routine != ROUTINE_GETRF;
     const double per_column = factors * model.panel_seconds + sweeps * model.sweep_seconds;
 
@@ -104,7 +106,7 @@ static struct call square_call(enum routine routine, const struct scalar *type, 
                                int64_t nrhs)
 {
     struct call call = {.routine = routine, .a = view_of(type, NULL, order, order, order)};
-    if (routine == ROUTINE_GETRS || routine == ROUTINE_GESV)
+    if (routine_solves(routine))
         call.b = view_of(type, NULL, order, nrhs == OFFLOAD_SQUARE_RHS ? order : nrhs, order);
     return call;
 }

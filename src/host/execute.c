@@ -57,12 +57,6 @@ static void track_peak(double *peak, struct view a)
     }
 }
 
-static void scatter(struct view to, const int32_t *columns, struct view from)
-{
-    for (int64_t j = 0; j < from.cols; j++)
-        dense_copy(view_cols(to, columns[j], columns[j] + 1), view_cols(from, j, j + 1));
-}
-
 static void factor_within(const struct op *op)
 {
     const struct view a = op->to;
@@ -95,7 +89,7 @@ void host_execute(const struct op *op)
         break;
     case OP_COPY:
         if (op->columns)
-            scatter(op->to, op->columns, op->from);
+            dense_scatter(op->to, op->columns, op->from);
         else
             copy(op->to, op->from, op->part);
         break;

@@ -53,8 +53,7 @@ static void store_final_rows(const struct sweep *sweep, const struct step *step)
         return;
     const struct range rows = {(step->k - step->k % steps_per_store) * a->at.block,
                                is_last ? a->home.rows : step->diagonal.end};
-    for (int64_t j = 0; j < cyclic_blocks(&a->at); j++)
-        matrix_store(a, j, rows);
+    matrix_store_all(a, rows);
 }
 
 static void factor_steps(struct workspace *work, struct range slab, struct range steps,
@@ -186,6 +185,6 @@ void lu_factor(struct workspace *work)
 void lu_factor_unless_singular(struct workspace *work)
 {
     factor_in_core(work, NULL);
-    for (int64_t j = 0; work->first_zero == 0 && j < cyclic_blocks(&work->a.at); j++)
-        matrix_store(&work->a, j, (struct range){0, work->a.home.rows});
+    if (work->first_zero == 0)
+        matrix_store_all(&work->a, (struct range){0, work->a.home.rows});
 }

@@ -22,6 +22,5 @@ void permute_when_stored(struct workspace *work, struct matrix *x)
 void store_inverse(struct workspace *work)
 {
     permute_when_stored(work, &work->a);
-    for (int64_t j = 0; j < cyclic_blocks(&work->a.at); j++)
-        matrix_store(&work->a, j, (struct range){0, work->order});
+    matrix_store_all(&work->a, (struct range){0, work->order});
 }

@@ -105,6 +105,12 @@ void matrix_store(struct matrix *a, int64_t j, struct range rows)
     a->stored[j] = queue_mark(lane);
 }
 
+void matrix_store_all(struct matrix *a, struct range rows)
+{
+    for (int64_t j = 0; j < cyclic_blocks(&a->at); j++)
+        matrix_store(a, j, rows);
+}
+
 void matrix_evict(struct matrix *a, int64_t j)
 {
     assert(matrix_holds(a, j));

@@ -51,6 +51,7 @@ void matrix_read(const struct matrix *, int d, struct view to, struct range rows
 
 /* Writes rows of block j home, once its owner's compute queue has done what it holds now. */
 void matrix_store(struct matrix *, int64_t j, struct range rows);
+void matrix_store_all(struct matrix *, struct range rows);
 
 /* Frees block j's slot for another block, after its stores. */
 void matrix_evict(struct matrix *, int64_t j);

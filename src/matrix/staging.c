@@ -70,10 +70,10 @@ static void copy_on_host(struct monitor *monitor, const struct porter *porter,
         dense_copy(pinned, chunk->host);
     } else {
         monitor->committed = true;
-        for (int64_t j = 0; j < pinned.cols; j++) {
-            const int64_t col = chunk->columns ? chunk->columns[j] : j;
-            dense_copy(view_cols(chunk->host, col, col + 1), view_cols(pinned, j, j + 1));
-        }
+        if (chunk->columns)
+            dense_scatter(chunk->host, chunk->columns, pinned);
+        else
+            dense_copy(chunk->host, pinned);
     }
     struct span *span =
         trace_add(monitor->trace, -1, porter->name, &(struct op){chunk->kind, .to = pinned});

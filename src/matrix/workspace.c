@@ -1,5 +1,7 @@
 #include "matrix/workspace.h"
 
+#include "base/arguments.h"
+
 enum { ALIGNMENT = 256, LINE_BYTES = 64, RELAY_BYTES = 8 << 20 };
 
 struct pinned_layout {
@@ -16,7 +18,7 @@ static struct pinned_layout lay_out_pinned(const struct machine *machine, const 
                                            const struct call *call)
 {
     const struct view a = call->a;
-    const bool factors = call->routine != ROUTINE_GETRI && call->routine != ROUTINE_GETRS;
+    const bool factors = !routine_reads_pivots(call->routine);
     const int64_t index_bytes =
         round_up(min64(a.rows, a.cols) * (int64_t)sizeof(int32_t), ALIGNMENT);
     struct pinned_layout at = {

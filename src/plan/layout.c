@@ -1,5 +1,7 @@
 #include "plan/layout.h"
 
+#include "base/arguments.h"
+
 enum {
     ALIGNMENT = 256,
     LINE_ELEMENTS = 16,
@@ -79,7 +81,7 @@ bool layout_fit(struct layout *layout, const struct call *call, int64_t block, i
                 int64_t limit)
 {
     const struct view a = call->a;
-    const bool inverts = call->routine == ROUTINE_GETRI || call->routine == ROUTINE_GEINV;
+    const bool inverts = routine_inverts(call->routine);
     *layout = (struct layout){.chunk_bytes = chunk_bytes_for(call, limit)};
     layout->peak = take(layout, sizeof(double));
     layout->pivots = take(layout, min64(a.rows, a.cols) * (int64_t)sizeof(int32_t));

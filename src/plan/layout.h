@@ -29,6 +29,12 @@ struct layout {
     bool b_replaces_a; /* they share their room, so B's solve reads the factors from the host */
 };
 
+/* More than one if A or B is out of core. */
+static inline int64_t layout_slabs(const struct layout *layout)
+{
+    return max64(layout->a.slabs, layout->b.slabs);
+}
+
 /* Makes the slabs as wide as `limit` bytes per device allow. False if one block does not fit. */
 bool layout_fit(struct layout *, const struct call *, int64_t block, int devices, int64_t limit);
 #endif

@@ -45,11 +45,6 @@ static int64_t leaf_for(const struct call *call, int64_t block)
     return min64(leaf, min64(block, call->a.cols));
 }
 
-static int64_t most_slabs(const struct layout *layout)
-{
-    return max64(layout->a.slabs, layout->b.slabs);
-}
-
 static bool is_cramped(const struct slab_room *room, int devices)
 {
     return room->slabs > 1 && room->blocks < (int64_t)MIN_SLAB_ROUNDS * devices;
@@ -84,7 +79,7 @@ static double estimate_seconds(const struct plan *plan, const struct call *call)
     const double broadcasts =
         plan->devices > 1 ? (double)view_bytes(call->a) / LINK_BYTES_PER_SECOND : 0;
     const double streams =
-        (double)(most_slabs(&plan->layout) - 1) * bytes / 2 / LINK_BYTES_PER_SECOND;
+        (double)(layout_slabs(&plan->layout) - 1) * bytes / 2 / LINK_BYTES_PER_SECOND;
     const double panels =
         (double)min64(call->a.rows, call->a.cols) * SECONDS_PER_COLUMN + broadcasts;
     return 2 * bytes / staging_rate + fmax(updates, panels + streams) +
@@ -152,7 +147,7 @@ bool plan_make(struct plan *best, const struct call *call, const struct settings
         /* A device that the user listed is left out only if its memory would cost more slabs. */
         const double cost = settings->devices.kind == DEVICES_AUTO
                                 ? estimate_seconds(&plan, call)
-                                : (double)most_slabs(&plan.layout) + 1.0 / plan.devices;
+                                : (double)layout_slabs(&plan.layout) + 1.0 / plan.devices;
         if (cost < best_cost) {
             best_cost = cost;
             *best = plan;

@@ -1,5 +1,6 @@
 /* Runs each part of LAPACK's contract over the routes that could break it. */
 #include "testing/contract/contract.h"
+#include "testing/support/variables.h"
 #include "testing/tap.h"
 
 static const struct placement alone = {0, 1};

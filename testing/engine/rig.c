@@ -3,6 +3,7 @@
 #include "testing/harness/gpu.h"
 #include "testing/support/matrix.h"
 #include "testing/support/random.h"
+#include "testing/support/variables.h"
 #include "testing/tap.h"
 
 #include <cblas.h>
@@ -18,26 +19,20 @@ struct job {
     bool is_gpu;
 };
 
-static const char *variable(const char *name, const char *otherwise)
-{
-    const char *value = getenv(name); /* NOLINT(concurrency-mt-unsafe): no threads yet */
-    return value && *value ? value : otherwise;
-}
-
 static void run_job(const void *argument)
 {
     const struct job *job = argument;
     alarm(HANG_SECONDS);
     const char *obstacle = job->is_gpu ? gpu_obstacle() : NULL;
     if (obstacle) {
-        const bool demanded = variable("TEST_BACKEND", NULL) != NULL;
+        const bool demanded = test_variable("TEST_BACKEND", NULL) != NULL;
         tap_check(!demanded, "%s on the GPU%s %s", job->name, demanded ? ":" : " # SKIP", obstacle);
         return;
     }
     struct rig *rig = allocate(1, sizeof *rig);
     rig->name = job->is_gpu ? "gpu" : "host";
     rig->is_gpu = job->is_gpu;
-    rig->random = strtoull(variable("TEST_SEED", "0"), NULL, 10);
+    rig->random = strtoull(test_variable("TEST_SEED", "0"), NULL, 10);
     rig_use_devices(rig, 1);
     job->suite(rig);
     node_close(&rig->node);
@@ -47,7 +42,7 @@ static void run_job(const void *argument)
 
 static void run_allowed(const char *name, void (*suite)(struct rig *), bool has_gpu_half)
 {
-    const char *only = variable("TEST_BACKEND", NULL);
+    const char *only = test_variable("TEST_BACKEND", NULL);
     const bool on_host = !only || strcmp(only, "host") == 0;
     const bool on_gpu = !only || strcmp(only, "gpu") == 0;
     openblas_set_num_threads(1); /* its idle threads would spin on the engine's cores */

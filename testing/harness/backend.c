@@ -2,6 +2,7 @@
 
 #include "testing/harness/call_log.h"
 #include "testing/harness/gpu.h"
+#include "testing/support/variables.h"
 #include "testing/tap.h"
 
 #include <stdio.h>
@@ -25,12 +26,6 @@ struct job {
 };
 
 /* NOLINTBEGIN(concurrency-mt-unsafe): the environment changes only before luge is loaded */
-const char *test_variable(const char *name, const char *otherwise)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : otherwise;
-}
-
 static void set_environment(const struct job *job)
 {
     char block[24];
@@ -43,12 +38,6 @@ static void set_environment(const struct job *job)
     unsetenv("LUGE_MEMORY");
 }
 /* NOLINTEND(concurrency-mt-unsafe) */
-
-int64_t test_number(const char *name, int64_t otherwise)
-{
-    const char *value = test_variable(name, NULL);
-    return value ? strtoll(value, NULL, 10) : otherwise;
-}
 
 static void run_job(const void *argument)
 {

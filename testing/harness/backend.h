@@ -12,8 +12,4 @@ struct backend {
 /* Calls `suite` once for each back end that TEST_BACKEND allows, in a process of its own that has
  * not loaded luge yet, with an environment that offloads and logs every call. */
 void run_on_backends(const char *name, void (*suite)(const struct backend *));
-
-/* The value of an environment variable, or `otherwise` if it is unset or empty. */
-const char *test_variable(const char *name, const char *otherwise);
-int64_t test_number(const char *name, int64_t otherwise);
 #endif

@@ -1,6 +1,6 @@
 #include "testing/harness/library.h"
 
-#include "testing/harness/backend.h"
+#include "testing/support/variables.h"
 
 #include <dlfcn.h>
 #include <limits.h>

@@ -4,6 +4,7 @@
 #include "testing/numerics/accuracy.h"
 #include "testing/numerics/methods.h"
 #include "testing/support/ratios.h"
+#include "testing/support/variables.h"
 #include "testing/tap.h"
 
 #include <cblas.h>

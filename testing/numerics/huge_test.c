@@ -6,6 +6,7 @@
 #include "testing/support/matrix.h"
 #include "testing/support/random.h"
 #include "testing/support/ratios.h"
+#include "testing/support/variables.h"
 #include "testing/tap.h"
 
 #include <inttypes.h>

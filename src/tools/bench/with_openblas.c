@@ -16,24 +16,18 @@ typedef void gesv_function(const int *n, const int *nrhs, void *a, const int *ld
 /* getri uses blocks of 64 columns if its workspace holds one. */
 enum { WORK_COLUMNS = 64 };
 
-static struct {
-    void *handle;
-    int threads; /* its own choice, which it may have lost since: luge's engine shares it */
-    int (*get_threads)(void);
-    void (*set_threads)(int);
-} library;
+static void *library;
 
 struct routines {
     getrf_function *getrf;
     getri_function *getri;
     gesv_function *gesv;
     void *work;
-    int threads_before;
 };
 
 static void *symbol(const char *name)
 {
-    void *address = dlsym(library.handle, name);
+    void *address = dlsym(library, name);
     if (!address)
         errx(EXIT_FAILURE, "%s", dlerror());
     return address;
@@ -48,16 +42,14 @@ static void *routine(const struct scalar *type, const char *stem)
 
 bool openblas_load(char *description, size_t size)
 {
-    library.handle = dlopen(LUGE_OPENBLAS, RTLD_NOW | RTLD_LOCAL);
-    if (!library.handle) {
+    library = dlopen(LUGE_OPENBLAS, RTLD_NOW | RTLD_LOCAL);
+    if (!library) {
         snprintf(description, size, "none (%s)", dlerror());
         return false;
     }
     const char *(*get_config)(void) = symbol("openblas_get_config");
-    library.get_threads = symbol("openblas_get_num_threads");
-    library.set_threads = symbol("openblas_set_num_threads");
-    library.threads = library.get_threads();
-    snprintf(description, size, "%s; threads: %d", get_config(), library.threads);
+    int (*get_threads)(void) = symbol("openblas_get_num_threads");
+    snprintf(description, size, "%s; threads: %d", get_config(), get_threads());
     return true;
 }
 
@@ -68,7 +60,7 @@ getrf_function *openblas_getrf(const struct scalar *type)
 
 static bool open_openblas(struct trial *trial)
 {
-    if (!library.handle)
+    if (!library)
         return trial_stop(trial, VERDICT_SKIPPED, "the library did not load");
     const struct view a = trial->problem->a;
     struct routines *routines = trial->state = allocated(malloc(sizeof *routines));
@@ -77,9 +69,7 @@ static bool open_openblas(struct trial *trial)
         .getri = routine(a.type, "getri"),
         .gesv = routine(a.type, "gesv"),
         .work = allocated(calloc((size_t)a.rows * WORK_COLUMNS, a.type->size)),
-        .threads_before = library.get_threads(),
     };
-    library.set_threads(library.threads);
     return true;
 }
 
@@ -105,7 +95,6 @@ static void close_openblas(struct trial *trial)
     struct routines *routines = trial->state;
     if (!routines)
         return;
-    library.set_threads(routines->threads_before);
     free(routines->work);
     free(routines);
 }

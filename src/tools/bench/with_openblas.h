@@ -6,7 +6,7 @@
 
 extern const struct contender openblas_on_cpu;
 
-/* Call once, before anything else here and before luge's engine starts. Writes the version and
+/* Call once, before anything else here. Writes the version and
  * thread count, or why the library did not load. */
 bool openblas_load(char *description, size_t size);
 
