@@ -2,6 +2,7 @@
 
 #include "base/arguments.h"
 #include "base/loader.h"
+#include "front/before_main.h"
 #include "front/engine_loader.h"
 #include "front/exit_watch.h"
 #include "front/findings.h"
@@ -260,6 +261,8 @@ void dispatch_run(struct record *record)
         dispatch_give_up(record, reason_for(finding->status), finding->detail);
     } else if (engine_is_inherited()) {
         dispatch_give_up(record, REASON_FORKED, NULL);
+    } else if (is_before_main()) {
+        dispatch_give_up(record, REASON_NO_DEVICE, "main has not begun");
     } else if (!exit_watch_enter()) {
         dispatch_give_up(record, REASON_NO_DEVICE, "the process is exiting");
     } else {

@@ -2,36 +2,33 @@
 
 #include "base/clock.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static const double START_SECONDS = 10, CALL_SECONDS = 1;
 
-static pthread_t main_thread;
 static atomic_bool is_exiting, has_started;
-static atomic_int others_inside;
+static atomic_int threads_inside;
 
-static bool is_main_thread(void)
-{
-    return pthread_equal(pthread_self(), main_thread);
-}
+/* A child of vfork shares these variables with its parent, which is not exiting. */
+static _Atomic pid_t process;
 
 bool exit_watch_enter(void)
 {
-    if (is_main_thread())
-        return true;
-    others_inside++;
+    threads_inside++;
     if (!is_exiting)
         return true;
-    others_inside--;
+    threads_inside--;
     return false;
 }
 
 void exit_watch_leave(void)
 {
-    if (!is_main_thread())
-        others_inside--;
+    threads_inside--;
 }
 
 void exit_watch_note_start(void)
@@ -39,37 +36,55 @@ void exit_watch_note_start(void)
     has_started = true;
 }
 
-static void await_others(bool until_started, double seconds)
+/* Not a cancellation point, as exit() is none. */
+static void await_calls(bool until_started, double seconds)
 {
+    static const struct timespec pause = {0, 1000000};
     const double deadline = clock_seconds() + seconds;
-    while (others_inside > 0 && !(until_started && has_started) && clock_seconds() < deadline)
-        usleep(1000);
+    while (threads_inside > 0 && !(until_started && has_started) && clock_seconds() < deadline)
+        syscall(SYS_nanosleep, &pause, NULL);
 }
 
 static void begin_exit(void *unused)
 {
     (void)unused;
+    static atomic_bool has_waited;
+    if (process != getpid() || has_waited)
+        return;
     is_exiting = true;
-    await_others(true, START_SECONDS);
-    await_others(false, CALL_SECONDS);
+    await_calls(true, START_SECONDS);
+    await_calls(false, CALL_SECONDS);
+    has_waited = true;
 }
 
-static void forget_others(void)
+static __typeof__(&exit) next_exit;
+
+__attribute__((visibility("default"))) void exit(int status)
 {
-    others_inside = 0;
+    begin_exit(NULL);
+    /* Another library's constructor may exit before ours has run. */
+    (next_exit ? next_exit : (__typeof__(&exit))dlsym(RTLD_NEXT, "exit"))(status);
+    __builtin_unreachable();
+}
+
+static void begin_afresh(void)
+{
+    process = getpid();
+    threads_inside = 0;
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the C library's names */
 extern void *__dso_handle;
 int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *library);
 
-/* exit() runs its own thread's destructors before any handler. The main thread's run only then. */
-__attribute__((constructor)) static void watch_main_thread(void)
+/* The C library's own calls of exit(), as after main, bypass ours. They run their thread's
+ * destructors before any handler, and the main thread's run only then. */
+__attribute__((constructor)) static void watch_exits(void)
 {
-    if (gettid() != getpid())
-        return;
-    main_thread = pthread_self();
-    pthread_atfork(NULL, NULL, forget_others);
-    __cxa_thread_atexit_impl(begin_exit, NULL, &__dso_handle);
+    next_exit = dlsym(RTLD_NEXT, "exit");
+    process = getpid();
+    pthread_atfork(NULL, NULL, begin_afresh);
+    if (gettid() == process)
+        __cxa_thread_atexit_impl(begin_exit, NULL, &__dso_handle);
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */

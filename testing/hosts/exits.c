@@ -93,6 +93,7 @@ static void exit_and_join(void)
 static void exit_at_signal(int number)
 {
     (void)number;
+    work();  /* NOLINT(bugprone-signal-handler,cert-sig30-c,cert-msc54-cpp) */
     exit(0); /* NOLINT(bugprone-signal-handler,cert-sig30-c,cert-msc54-cpp): as programs do */
 }
 
@@ -120,21 +121,36 @@ static void *call_until_refused(void *argument)
     return NULL;
 }
 
-static _Noreturn void exit_after(int calls, int microseconds)
+struct moment {
+    int calls, microseconds;
+};
+
+static void *exit_at(void *argument)
+{
+    const struct moment *moment = argument;
+    while (calls_made < moment->calls)
+        usleep(100);
+    usleep((useconds_t)moment->microseconds);
+    exit(OWN_STATUS);
+}
+
+static void exit_among_calls(struct moment moment, bool from_main_thread)
 {
     static struct job jobs[JOB_KINDS];
     for (enum job_kind kind = 0; kind < JOB_KINDS; kind++)
         jobs[kind] = job_create(kind, ENTRY_NATIVE, 2 * JOB_ORDER);
-    for (enum job_kind kind = 0; kind < JOB_KINDS; kind++)
+    for (enum job_kind kind = from_main_thread ? 0 : 1; kind < JOB_KINDS; kind++)
         pthread_detach(start_thread(call_until_refused, &jobs[kind]));
-    while (calls_made < calls)
-        usleep(100);
-    usleep((useconds_t)microseconds);
-    exit(OWN_STATUS);
+    if (from_main_thread)
+        exit_at(&moment);
+    pthread_detach(start_thread(exit_at, &moment));
+    call_until_refused(&jobs[0]);
+    for (;;)
+        pause();
 }
 
 /* Starting takes a few milliseconds on host devices, and about a second on a GPU. */
-static void exit_at_many_moments(void)
+static void exit_at_many_moments(bool from_main_thread)
 {
     static const int calls[] = {0, 0, 0, 0, 0, 0, 1, 2, 5, 12};
     enum { MOMENTS = sizeof calls / sizeof *calls };
@@ -143,10 +159,35 @@ static void exit_at_many_moments(void)
     for (int moment = 0; moment < MOMENTS; moment++) {
         children[moment] = fork();
         if (children[moment] == 0)
-            exit_after(calls[moment], calls[moment] ? 0 : moment * moment * step);
+            exit_among_calls(
+                (struct moment){calls[moment], calls[moment] ? 0 : moment * moment * step},
+                from_main_thread);
     }
     for (int moment = 0; moment < MOMENTS; moment++)
         require_exit_status(children[moment], OWN_STATUS);
+}
+
+static void exit_often_from_main_thread(void)
+{
+    exit_at_many_moments(true);
+}
+
+static void exit_often_from_other_thread(void)
+{
+    exit_at_many_moments(false);
+}
+
+static void *exit_at_once(void *unused)
+{
+    (void)unused;
+    exit(0);
+}
+
+static void exit_from_other_thread(void)
+{
+    work();
+    atexit(work);
+    pthread_join(start_thread(exit_at_once, NULL), NULL);
 }
 
 static atomic_bool has_outlived_main;
@@ -182,22 +223,28 @@ static void end_main_thread(void)
 }
 
 const struct scenario exit_scenarios[] = {
-    {"constructor", "calls before main", work, JOB_KINDS, .runs_before_main = true},
+    {"constructor", "calls before main use the CPU", work, 0, JOB_KINDS,
+     .each_other = "*main has not begun*", .runs_before_main = true},
     {"atexit", "exit handlers registered before and after luge started, and a destructor",
-     call_around_exit, 2 * JOB_KINDS, 2 * JOB_KINDS, .each_other = EXITING},
-    {"late_atexit", "the first call is in an exit handler", start_in_exit_handler,
-     .offloaded = JOB_KINDS},
-    {"destructor", "the first call is in a destructor", start_in_destructor,
-     .offloaded = JOB_KINDS},
+     call_around_exit, JOB_KINDS, 3 * JOB_KINDS, .each_other = EXITING},
+    {"late_atexit", "the first call is in an exit handler", start_in_exit_handler, 0, JOB_KINDS,
+     .each_other = EXITING},
+    {"destructor", "the first call is in a destructor", start_in_destructor, 0, JOB_KINDS,
+     .each_other = EXITING},
     {"plugin", "a plug-in's constructor and destructor use the CPU", load_and_unload_plugin,
      2 * JOB_KINDS, 4 * JOB_KINDS, .each_other = "*reason=no-threads*inside dlopen*"},
     {"exit_and_join", "exit stops a long call, and a handler that joins its thread gets the answer",
      exit_and_join, 1, 1, .each_other = EXITING},
     {"exit_at_signal", "a signal handler exits in the middle of its own thread's call",
-     exit_from_signal_handler, 1, JOB_KINDS, .each_other = "*signal handler*"},
-    {"exit_often", "exit while other threads load the engine and call", exit_at_many_moments,
+     exit_from_signal_handler, 1, 2 * JOB_KINDS, .each_other = "@(*signal handler*|" EXITING ")"},
+    {"exit_often", "exit while other threads load the engine and call", exit_often_from_main_thread,
      ANY_NUMBER, ANY_NUMBER, "*reason=@(no-device|device-failed)*",
      .environment = {"LUGE_STRICT=1"}},
+    {"thread_exits_often", "the same from a thread other than main", exit_often_from_other_thread,
+     ANY_NUMBER, ANY_NUMBER, "*reason=@(no-device|device-failed)*",
+     .environment = {"LUGE_STRICT=1"}},
+    {"thread_exits", "luge knows of another thread's exit before any handler runs",
+     exit_from_other_thread, JOB_KINDS, JOB_KINDS, .each_other = EXITING},
     {"pthread_exit", "after pthread_exit in main, the process ends with its last thread",
      end_main_thread, .offloaded = JOB_KINDS + 2},
     {0},
