@@ -19,6 +19,12 @@ static void invoke(const struct provider *provider, const struct getc2_arguments
     ((getc2 *)provider->function)(x->n, x->a, x->lda, x->ipiv, x->jpiv, x->info);
 }
 
+/* Where every element is NaN, the reference ?getc2 swaps by an index that it never set. */
+static bool may_crash_provider(struct view a)
+{
+    return a.rows > 0 && run_holds_nan(a.data, a.type->components, a.type->is_double);
+}
+
 static int position_of(enum argument argument)
 {
     static const int positions[ARGUMENT_END] = {
@@ -57,8 +63,7 @@ static bool run(struct named_batch *given, struct view a, struct record *record,
     record->rival = given->can_forward ? RIVAL_LAPACK_GETC2 : RIVAL_LOOP;
     if (named_batch_run(given, record, caller))
         return true;
-    /* Where every element is NaN, the reference ?getc2 swaps by an index that it never set. */
-    if (record->reason == REASON_TOO_LARGE || !holds_nan(a))
+    if (record->reason == REASON_TOO_LARGE || !may_crash_provider(a))
         return false;
     given->can_forward = false;
     return named_batch_run(given, record, caller);
@@ -99,7 +104,7 @@ static bool can_pass_straight_on(const struct symbol *symbol, const struct provi
         return false;
     const struct view a = matrix_of(symbol, provider->width, x);
     return offload_getc2_is_out_of_question(settings, a.rows) && a.data && a.ld >= a.rows &&
-           !holds_nan(a);
+           !may_crash_provider(a);
 }
 
 void intercept_getc2(const struct symbol *symbol, const void *call_site,

@@ -47,7 +47,7 @@ check "a large one is worth starting the engine" 1 out 'batch count=1 ' 1 log 'r
 run "$offload MOCK_ENGINE=no-memory" dgetc2
 check "one that cannot be offloaded is forwarded" 1 out info=76 1 log 'forwarded reason=no-memory'
 run "$offload MOCK_ENGINE=no-memory" dgetc2-nan
-check "unless it holds a NaN" 1 out ' nan$' 1 out 'engine run' 1 log 'route=cpu .*reason=no-memory'
+check "unless it starts with a NaN" 1 out ' nan$' 1 out 'engine run' 1 log 'route=cpu .*reason=no-memory'
 run "$offload MOCK_ENGINE=no-memory LUGE_STRICT=1" 'dgetc2 suffix=_64 bits=64 dgetc2'
 check "under LUGE_STRICT it is an error" 2 out 'info=-1005 unchanged' 2 err '^luge: error in dgetc2 '
 run "$offload MOCK_ENGINE=lost" 'dgetc2 suffix=_64 bits=64 dgetc2'
