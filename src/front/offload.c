@@ -14,6 +14,7 @@ static const struct {
     double link_bytes;          /* per second, between the caller's memory and the devices */
     double panel_seconds;       /* per column factored */
     double sweep_seconds;       /* per column of the factors, in a solve or an inversion */
+    double solve_seconds;       /* more in getrs, whose sweeps have nothing to hide under */
     double card_flops;          /* a card not yet seen, in every precision */
 } model = {
     .core_flops = 40e9,
@@ -23,6 +24,7 @@ static const struct {
     .link_bytes = 25e9,
     .panel_seconds = 2.5e-6,
     .sweep_seconds = 1e-6,
+    .solve_seconds = 2e-6,
     .card_flops = 20e12,
 };
 const double offload_startup_seconds = 1;
@@ -59,8 +61,9 @@ double offload_cpu_seconds(const struct call *call, const struct machine *machin
 {
     const double order = (double)min64(call->a.rows, call->a.cols);
     const double peak = machine->cores * model.core_flops * (call->a.type->is_double ? 1 : 2);
-    const double half_order =
-        call->routine == ROUTINE_GETRS ? model.half_order_solving : model.half_order_per_core;
+    const double half_order = call->routine == ROUTINE_GETRS
+                                  ? model.half_order_solving / call->a.type->components
+                                  : model.half_order_per_core;
     const double efficiency = order / (order + half_order * machine->cores);
     return call_flops(call) / (peak * efficiency);
 }
@@ -74,7 +77,8 @@ double offload_device_seconds(const struct call *call, const struct machine *mac
 
     const bool factors = !routine_reads_pivots(call->routine);
     const bool sweeps = call->routine != ROUTINE_GETRF;
-    const double per_column = factors * model.panel_seconds + sweeps * model.sweep_seconds;
+    const double per_column = factors * model.panel_seconds + sweeps * model.sweep_seconds +
+                              (call->routine == ROUTINE_GETRS) * model.solve_seconds;
 
     return model.call_seconds + bytes / model.link_bytes +
            per_column * (double)min64(call->a.rows, call->a.cols) +
