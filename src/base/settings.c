@@ -194,28 +194,43 @@ static void format_peer(const struct settings *settings, struct text *text)
 
 static bool parse_steal(struct word value, struct settings *settings)
 {
-    (void)settings; /* both values mean that the CPU takes nothing */
-    double fraction = 0;
-    return is_default(value, "auto") ||
-           (word_take_decimal(&value, &fraction) && word_is_empty(value) && fraction == 0);
+    struct steal steal = {.is_fixed = !is_default(value, "auto")};
+    if (steal.is_fixed) {
+        if (!word_take_decimal(&value, &steal.fraction))
+            return false;
+        word_skip_blanks(&value);
+        if (word_take(&value, "%"))
+            steal.fraction /= 100;
+        if (!word_is_empty(value) || steal.fraction > 1)
+            return false;
+    }
+    settings->steal = steal;
+    return true;
 }
 
 static void format_steal(const struct settings *settings, struct text *text)
 {
-    (void)settings;
-    text_append(text, "0");
+    if (settings->steal.is_fixed)
+        text_append_decimal(text, settings->steal.fraction, 6);
+    else
+        text_append(text, "auto");
 }
+
+static const char *const green_modes[] = {"off", "threads", "frequency"};
 
 static bool parse_green(struct word value, struct settings *settings)
 {
-    (void)settings;
-    return is_default(value, "off");
+    for (int mode = GREEN_OFF; mode <= GREEN_FREQUENCY; mode++)
+        if (is_default(value, green_modes[mode])) {
+            settings->green = (enum green)mode;
+            return true;
+        }
+    return false;
 }
 
 static void format_green(const struct settings *settings, struct text *text)
 {
-    (void)settings;
-    text_append(text, "off");
+    text_append(text, "%s", green_modes[settings->green]);
 }
 
 static bool parse_threads(struct word value, struct settings *settings)
@@ -297,6 +312,24 @@ static void format_trace(const struct settings *settings, struct text *text)
     text_append(text, "%s", settings->trace);
 }
 
+static bool parse_tuning(struct word value, struct settings *settings)
+{
+    const bool is_untuned = word_is(value, "none");
+    if (!parse_path(is_untuned || is_default(value, "auto") ? word_trimmed("") : value,
+                    settings->tuning))
+        return false;
+    settings->is_untuned = is_untuned;
+    return true;
+}
+
+static void format_tuning(const struct settings *settings, struct text *text)
+{
+    text_append(text, "%s",
+                settings->tuning[0]    ? settings->tuning
+                : settings->is_untuned ? "none"
+                                       : "auto");
+}
+
 _Static_assert(MAX_DEVICES == 16 && MAX_BLOCK == 4096 && MAX_THREADS == 256 &&
                    SETTING_PATH_SIZE == 4096,
                "the table spells these out");
@@ -314,11 +347,14 @@ const struct setting setting_table[SETTING_COUNT] = {
     {"LUGE_MEMORY", "auto, a size (512K, 64M, 1.5G), or a share up to 100% (50%)",
      "The most memory to use on each device", false, parse_memory, format_memory},
     {"LUGE_PEER", "auto or off", "Direct copies between devices", false, parse_peer, format_peer},
-    {"LUGE_STEAL", "auto or 0", "Fraction of each update that the CPU takes", false, parse_steal,
-     format_steal},
-    {"LUGE_GREEN", "off", "Slowing the CPU to save energy", false, parse_green, format_green},
+    {"LUGE_STEAL", "auto, or a fraction from 0 to 1 (0.25, 25%)",
+     "Fraction of each update that the CPU takes", false, parse_steal, format_steal},
+    {"LUGE_GREEN", "off, threads or frequency", "Slowing the CPU to save energy", false,
+     parse_green, format_green},
     {"LUGE_THREADS", "auto, or a whole number from 1 to 256",
      "CPU threads for panels, copies and batches", false, parse_threads, format_threads},
+    {"LUGE_TUNING", "auto, none, or a path under 4096 bytes",
+     "File or directory with the results of luge tune", true, parse_tuning, format_tuning},
     {"LUGE_SCHEDULE", "a whole number from 0 up",
      "Seed for the order in which host devices run operations", false, parse_schedule,
      format_schedule},

@@ -1,13 +1,14 @@
 /* What the environment and contexts can set. */
 #ifndef LUGE_BASE_SETTINGS_H
 #define LUGE_BASE_SETTINGS_H
+#include "base/bounds.h"
 #include "base/text.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
-enum { MAX_DEVICES = 16, MAX_BLOCK = 4096, MAX_THREADS = 256, SETTING_PATH_SIZE = 4096 };
+enum { SETTING_PATH_SIZE = 4096 };
 
 enum device_kind { DEVICES_AUTO, DEVICES_NONE, DEVICES_CUDA, DEVICES_HOST };
 
@@ -26,6 +27,14 @@ static inline bool device_lists_match(const struct device_list *a, const struct 
 }
 
 enum panel_place { PANEL_AUTO, PANEL_CPU, PANEL_GPU };
+
+/* The share of each update that the CPU takes. */
+struct steal {
+    bool is_fixed; /* or else the plan finds it */
+    double fraction;
+};
+
+enum green { GREEN_OFF, GREEN_THREADS, GREEN_FREQUENCY };
 
 /* Per device. At most one is set; neither means whatever is free. */
 struct memory_cap {
@@ -54,12 +63,16 @@ struct settings {
     int64_t block;    /* 0: the plan decides */
     enum panel_place panel;
     struct memory_cap memory;
+    struct steal steal;
+    enum green green;
     int64_t threads;   /* 0: one per core that the process may use */
     int64_t schedule;  /* seeds the order in which the host back end runs operations */
     bool avoids_peers; /* panels go through host memory even between peers */
     bool strict;
     struct handicap handicap;
+    bool is_untuned; /* no tuning file is read */
     char lapack[SETTING_PATH_SIZE], log[SETTING_PATH_SIZE], trace[SETTING_PATH_SIZE];
+    char tuning[SETTING_PATH_SIZE]; /* empty: the user's, or else the site's */
 };
 
 /* One variable. The defaults are a struct settings that is all zero. */
@@ -72,7 +85,7 @@ struct setting {
     void (*format)(const struct settings *, struct text *);
 };
 
-enum { SETTING_COUNT = 14, SETTING_VALUE_SIZE = SETTING_PATH_SIZE };
+enum { SETTING_COUNT = 15, SETTING_VALUE_SIZE = SETTING_PATH_SIZE };
 extern const struct setting setting_table[SETTING_COUNT];
 
 /* Null if there is no such setting. */

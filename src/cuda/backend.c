@@ -227,10 +227,19 @@ static void end_range(void)
 struct backend *cuda_backend_open(struct monitor *monitor, const struct device_list *list)
 {
     HOLD_FORKS();
-    static const struct backend_ops ops = {open_queue,      available_bytes, allocate,
-                                           release,         allocate_pinned, release_pinned,
-                                           connect_devices, is_intact,       await_program,
-                                           settle_stamps,   close_backend};
+    static const struct backend_ops ops = {
+        .open_queue = open_queue,
+        .available_bytes = available_bytes,
+        .allocate = allocate,
+        .release = release,
+        .allocate_pinned = allocate_pinned,
+        .release_pinned = release_pinned,
+        .connect = connect_devices,
+        .is_intact = is_intact,
+        .await_program = await_program,
+        .settle_stamps = settle_stamps,
+        .close = close_backend,
+    };
     struct cuda_backend *cuda = calloc(1, sizeof *cuda);
     if (!cuda) {
         monitor_fail(monitor, STATUS_NO_MEMORY, "out of host memory");

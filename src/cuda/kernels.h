@@ -1,8 +1,9 @@
 /* Launchers of our own kernels, on the current device. Each takes the operations of its name. */
 #ifndef LUGE_CUDA_KERNELS_H
 #define LUGE_CUDA_KERNELS_H
-#include "base/settings.h"
+#include "base/bounds.h"
 #include "device/op.h"
+#include "device/shapes.h"
 
 #include <cuda_runtime_api.h>
 

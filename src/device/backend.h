@@ -3,6 +3,7 @@
 #define LUGE_DEVICE_BACKEND_H
 #include "base/settings.h"
 #include "device/queue.h"
+#include "device/shapes.h"
 
 struct device_facts {
     char name[64];
@@ -11,6 +12,12 @@ struct device_facts {
     int64_t total_bytes;
     int64_t leaf_rows;             /* see device/leaf.h */
     double flops[PRECISION_COUNT]; /* estimated GEMM rate */
+};
+
+/* Per second, from loops that do nothing else. Zero if unknown. */
+struct device_peaks {
+    double flops[PRECISION_COUNT];
+    double shared_bytes, cache_bytes, memory_bytes;
 };
 
 /* What a queue is for. The others overtake updates. One for moves is spared what products, solves
@@ -49,6 +56,17 @@ struct backend_ops {
 
     /* The queues are idle and the memory is released. */
     void (*close)(struct backend *);
+
+    /* The rest are null in a back end that has no kernels to tune. */
+
+    /* Lists the generated GEMMs that the device's registers and shared memory allow, and returns
+     * their number. `pruned` gets the number of the others. */
+    int (*list_gemms)(struct backend *, int device, const struct scalar *,
+                      struct gemm_design designs[MAX_GEMM_DESIGNS], int *pruned);
+
+    /* With all queues idle. It takes under a second, and overwrites the device memory given. */
+    void (*measure_peaks)(struct backend *, int device, void *memory, int64_t bytes,
+                          struct device_peaks *);
 };
 
 /* Back ends embed this as their first member. */
@@ -58,5 +76,9 @@ struct backend {
     struct monitor *monitor;
     int devices;
     struct device_facts facts[MAX_DEVICES];
+
+    /* The built-in ones when it opens. They may be changed between operations. A design that is
+     * not listed, or a product that does not suit it, goes to the vendor's GEMM. */
+    struct launch_shapes shapes[MAX_DEVICES][PRECISION_COUNT];
 };
 #endif

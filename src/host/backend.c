@@ -216,10 +216,19 @@ static void close_backend(struct backend *backend)
 
 struct backend *host_backend_open(struct monitor *monitor, int devices)
 {
-    static const struct backend_ops ops = {open_queue,      available_bytes, allocate,
-                                           release,         allocate_pinned, release_pinned,
-                                           connect_devices, is_intact,       await_program,
-                                           settle_stamps,   close_backend};
+    static const struct backend_ops ops = {
+        .open_queue = open_queue,
+        .available_bytes = available_bytes,
+        .allocate = allocate,
+        .release = release,
+        .allocate_pinned = allocate_pinned,
+        .release_pinned = release_pinned,
+        .connect = connect_devices,
+        .is_intact = is_intact,
+        .await_program = await_program,
+        .settle_stamps = settle_stamps,
+        .close = close_backend,
+    };
     struct host_backend *host = calloc(1, sizeof *host);
     if (!host) {
         monitor_fail(monitor, STATUS_NO_MEMORY, "out of host memory");
@@ -234,8 +243,10 @@ struct backend *host_backend_open(struct monitor *monitor, int devices)
         struct device_facts *facts = &host->backend.facts[d];
         *facts = (struct device_facts){"host back end", .card = d, .numa_node = -1,
                                        .total_bytes = share, .leaf_rows = LEAF_ROWS};
-        for (int p = 0; p < PRECISION_COUNT; p++)
+        for (int p = 0; p < PRECISION_COUNT; p++) {
             facts->flops[p] = ONE_CORE_FLOPS * (scalars[p].is_double ? 1 : 2) / devices;
+            host->backend.shapes[d][p] = plain_launch_shapes();
+        }
     }
     return &host->backend;
 }
