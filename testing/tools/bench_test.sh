@@ -34,6 +34,13 @@ exits 0 env LUGE_LOG="$scratch/log" LUGE_MIN_SIZE=5000 "$luge" bench --no-memory
     ! grep -q 'route=forwarded' "$scratch/log"
 verdict "luge's rows are offloaded with their settings, and OpenBLAS's never pass through luge"
 
+exits 0 env LUGE_LOG="$scratch/turns" "$luge" bench --csv -n 70 -r getrf -c luge --repeats=2 \
+    --vary='LUGE_BLOCK=16, 32' && [ "$(rows 'is["seconds"] > 0')" -eq 2 ] &&
+    [ "$(rows 'is["variant"] ~ /^"LUGE_BLOCK=32"$/ && is["luge_speedup"] > 0')" -eq 1 ] &&
+    [ "$(sed -n 's/.* n=70 .* block=\([0-9]*\) .*/\1/p' "$scratch/turns" | xargs)" = \
+        '16 16 32 32 16 32' ]
+verdict '--vary: the values take turns, each after its warm-up'
+
 exits 1 bench --csv -n 70 -r getrf --variant=LUGE_DEVICES=0 &&
     [ "$(rows 'is["status"] == "FAILED" && is["seconds"] == ""')" -eq 1 ] &&
     [ "$(rows 'is["status"] == "ok"')" -eq 2 ]
@@ -82,6 +89,9 @@ refuses 'LUGE_BLOCK=wide: expected auto' --variant='LUGE_THREADS=1 LUGE_BLOCK=wi
 refuses 'must be offloaded' --variant=LUGE_STRICT=0
 refuses 'must be offloaded' --variant=LUGE_DEVICES=none
 refuses 'needs luge' --variant=LUGE_BLOCK=8 -c openblas
+refuses 'expected NAME=VALUE,VALUE' --vary=LUGE_GREEN
+refuses 'LUGE_GREEN=red: expected off' --vary=LUGE_GREEN=off,red
+refuses 'nor with --variant' --vary=LUGE_GREEN=off --variant=LUGE_BLOCK=8
 refuses "unexpected argument '100'" 100
 exits 2 env LUGE_DEVICES=none "$luge" bench && complains 'LUGE_DEVICES is none'
 verdict 'bench refuses to time luge without devices'

@@ -3,6 +3,7 @@
 #include "tools/bench/report.h"
 #include "tools/bench/room.h"
 #include "tools/bench/with_luge.h"
+#include "tools/message.h"
 
 #include <stdlib.h>
 
@@ -12,7 +13,8 @@
 struct contest {
     const struct options *options;
     struct platform platform;
-    double gemm_rate; /* in the current precision */
+    double gemm_rate;    /* in the current precision */
+    double luge_seconds; /* on the current problem, in the row that others are compared with */
     struct room room;
 
     int64_t rows_begun, row_count;
@@ -28,7 +30,7 @@ static int rows_of(const struct contest *contest, int index)
                                : !contenders[index]->needs_gpu || contest->platform.gpu.count > 0;
     if (!is_chosen)
         return 0;
-    return contenders[index]->is_luge ? 1 + options->variant_count : 1;
+    return contenders[index]->is_luge ? !options->varied[0] + options->variant_count : 1;
 }
 
 static bool can_start(const struct contest *contest, struct trial *trial)
@@ -53,32 +55,59 @@ static struct method method_for(const struct options *options, const struct tria
                            .watches_memory = options->watches_memory && trial->contender->is_luge};
 }
 
-/* Returns the best seconds, or NaN. */
-static double hold_trial(struct contest *contest, struct trial *trial, double luge_seconds)
+static void report(struct contest *contest, const struct trial *trial, struct figures figures,
+                   bool is_yardstick)
 {
-    report_progress(trial, ++contest->rows_begun, contest->row_count);
-    struct row row = {trial, no_figures, contest->gemm_rate, luge_seconds};
-    if (can_start(contest, trial))
-        row.figures = measure(trial, method_for(contest->options, trial));
     contest->has_failure |= trial->verdict == VERDICT_FAILED;
-    report_row(&row, &contest->platform, contest->options->is_csv);
-    return row.figures.seconds;
+    report_row(&(struct row){trial, figures, contest->gemm_rate, contest->luge_seconds},
+               &contest->platform, contest->options->is_csv);
+    if (is_yardstick)
+        contest->luge_seconds = figures.seconds;
+}
+
+static void hold_one_by_one(struct contest *contest, struct trial plain, int rows)
+{
+    for (int row = 0; row < rows; row++) {
+        struct trial trial = plain;
+        trial.variant = row == 0 ? "" : contest->options->variants[row - 1];
+        report_progress(&trial, ++contest->rows_begun, contest->row_count);
+        const struct figures figures = can_start(contest, &trial)
+                                           ? measure(&trial, method_for(contest->options, &trial))
+                                           : no_figures;
+        report(contest, &trial, figures, trial.contender->is_luge && row == 0);
+    }
+}
+
+static void hold_in_turns(struct contest *contest, struct trial plain, int rows)
+{
+    struct trial *trials = allocated(malloc((size_t)rows * sizeof *trials));
+    struct figures *figures = allocated(malloc((size_t)rows * sizeof *figures));
+    report_progress(&plain, contest->rows_begun += rows, contest->row_count);
+    can_start(contest, &plain);
+    for (int row = 0; row < rows; row++) {
+        trials[row] = plain;
+        trials[row].variant = contest->options->variants[row];
+    }
+    measure_in_turns(trials, rows, method_for(contest->options, &plain), figures);
+    for (int row = 0; row < rows; row++)
+        report(contest, &trials[row], figures[row], row == 0);
+    free(trials);
+    free(figures);
 }
 
 static void hold_trials(struct contest *contest, struct problem problem)
 {
     room_place(&contest->room, &problem);
-    double luge_seconds = NAN;
-    for (int index = 0; contenders[index]; index++)
-        for (int row = 0; row < rows_of(contest, index); row++) {
-            struct trial trial = {.contender = contenders[index],
-                                  .problem = &problem,
-                                  .devices = contest->platform.luge_devices,
-                                  .variant = row == 0 ? "" : contest->options->variants[row - 1]};
-            const double seconds = hold_trial(contest, &trial, luge_seconds);
-            if (contenders[index]->is_luge && row == 0)
-                luge_seconds = seconds;
-        }
+    contest->luge_seconds = NAN;
+    for (int index = 0; contenders[index]; index++) {
+        const struct trial plain = {.contender = contenders[index],
+                                    .problem = &problem,
+                                    .devices = contest->platform.luge_devices};
+        const int rows = rows_of(contest, index);
+        const bool takes_turns = plain.contender->is_luge && contest->options->varied[0];
+        if (rows > 0)
+            (takes_turns ? hold_in_turns : hold_one_by_one)(contest, plain, rows);
+    }
 }
 
 static const struct list *sizes_for(const struct contest *contest)

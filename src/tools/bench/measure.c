@@ -57,24 +57,39 @@ static double run_once(struct trial *trial, struct memory_use *peak)
     return seconds;
 }
 
+/* The quicker run, with the worse residual. */
+static struct figures combined(struct figures so_far, struct figures run)
+{
+    struct figures best = so_far.seconds <= run.seconds ? so_far : run;
+    best.residual = fmax(so_far.residual, run.residual);
+    return best;
+}
+
+/* Of a trial that did not end well, only the residual counts. */
+static struct figures counted(const struct trial *trial, struct figures figures)
+{
+    struct figures spoilt = no_figures;
+    spoilt.residual = figures.residual;
+    return trial->verdict == VERDICT_OK ? figures : spoilt;
+}
+
 static struct figures run_all(struct trial *trial, struct method method, struct memory_use *peak)
 {
     struct figures figures = no_figures;
     wait_for_quiet();
     const int64_t first = method.warms_up ? -1 : 0;
     for (int64_t round = first; round < method.repeats && trial->verdict == VERDICT_OK; round++) {
-        const double seconds = run_once(trial, round == first ? peak : NULL);
+        struct figures run = no_figures;
+        run.seconds = run_once(trial, round == first ? peak : NULL);
         if (round < 0 || trial->verdict != VERDICT_OK)
             continue;
-        const double ratio = residual_ratio(trial->problem, trial->contender->inverse_side, round);
-        figures.residual = fmax(figures.residual, ratio);
-        figures.seconds = fmin(figures.seconds, seconds);
-        if (ratio >= RESIDUAL_LIMIT)
+        run.residual = residual_ratio(trial->problem, trial->contender->inverse_side,
+                                      method.earlier_runs + round);
+        figures = combined(figures, run);
+        if (run.residual >= RESIDUAL_LIMIT)
             trial_stop(trial, VERDICT_FAILED, "wrong result");
     }
-    if (trial->verdict != VERDICT_OK)
-        figures.seconds = NAN;
-    return figures;
+    return counted(trial, figures);
 }
 
 static struct figures measure_time(struct trial *trial, struct method method)
@@ -107,4 +122,19 @@ static struct figures measure_time_and_memory(struct trial *trial, struct method
 struct figures measure(struct trial *trial, struct method method)
 {
     return (method.watches_memory ? measure_time_and_memory : measure_time)(trial, method);
+}
+
+void measure_in_turns(struct trial *trials, int count, struct method method,
+                      struct figures *figures)
+{
+    for (int t = 0; t < count; t++)
+        figures[t] = no_figures;
+    for (int64_t round = 0; round < method.repeats; round++) {
+        const struct method turn = {
+            .warms_up = method.warms_up && round == 0, .repeats = 1, .earlier_runs = round};
+        for (int t = 0; t < count; t++)
+            if (trials[t].verdict == VERDICT_OK)
+                figures[t] =
+                    counted(&trials[t], combined(figures[t], measure_time(&trials[t], turn)));
+    }
 }

@@ -9,7 +9,8 @@
 struct method {
     bool warms_up; /* with one more run, first, that is neither timed nor checked */
     int64_t repeats;
-    bool watches_memory; /* during the first run */
+    int64_t earlier_runs; /* of the trial, so that each has a check of its own */
+    bool watches_memory;  /* during the first run */
 };
 
 /* Each is NaN if it was not measured. */
@@ -26,4 +27,9 @@ void wait_for_quiet(void);
 
 /* The trial's verdict tells how it went. */
 struct figures measure(struct trial *trial, struct method method);
+
+/* The same for several trials, a run of each in turn, so that a machine whose speed drifts favours
+ * none. Memory is not watched. */
+void measure_in_turns(struct trial *trials, int count, struct method method,
+                      struct figures *figures);
 #endif

@@ -29,6 +29,7 @@ enum key {
     KEY_CONTENDERS = 'c',
     KEY_HELP = 'h',
     KEY_VARIANT = 256,
+    KEY_VARY,
     KEY_NRHS,
     KEY_EXTRA_LD,
     KEY_REPEATS,
@@ -59,6 +60,7 @@ static const struct option long_options[] = {
     {"sizes", required_argument, NULL, KEY_SIZES},
     {"contenders", required_argument, NULL, KEY_CONTENDERS},
     {"variant", required_argument, NULL, KEY_VARIANT},
+    {"vary", required_argument, NULL, KEY_VARY},
     {"nrhs", required_argument, NULL, KEY_NRHS},
     {"extra-ld", required_argument, NULL, KEY_EXTRA_LD},
     {"repeats", required_argument, NULL, KEY_REPEATS},
@@ -132,6 +134,8 @@ static void print_help(void)
         "  -c, --contenders=LIST  %s [all that can run]\n"
         "      --variant=SETTINGS Also time luge with, say, 'LUGE_BLOCK=512 LUGE_MEMORY=4G';\n"
         "                         may be repeated\n"
+        "      --vary=NAME=LIST   Time luge with each value of one setting, taking turns, as in\n"
+        "                         LUGE_GREEN=off,threads\n"
         "      --nrhs=N           Right-hand sides for gesv [1]\n"
         "      --extra-ld=N       Make the leading dimension n + N [0]\n"
         "      --repeats=N        Timed runs, of which the best counts [3]\n"
@@ -239,12 +243,46 @@ static bool parse_list(const char *option, const char *text, name_function *name
     return is_valid;
 }
 
-static bool add_variant(const char *variant, struct options *options)
+static bool add_variant(const char *option, const char *variant, struct options *options)
 {
     const enum routing routing = options->mode == MODE_BATCH ? MAY_FORWARD : MUST_OFFLOAD;
-    if (!has_room("variant", options->variant_count) || !set_variant(NULL, variant, routing))
+    if (!has_room(option, options->variant_count) || !set_variant(NULL, variant, routing))
         return false;
     options->variants[options->variant_count++] = variant;
+    return true;
+}
+
+static bool stands_alone(bool is_alone)
+{
+    if (!is_alone)
+        warnx("--vary goes with no other --vary, nor with --variant, --batch, --overhead, "
+              "--simulate or --steps");
+    return is_alone;
+}
+
+/* Turns "NAME=a,b" into the variants "NAME=a" and "NAME=b". */
+static bool vary(const char *text, struct options *options)
+{
+    if (!stands_alone(options->mode == MODE_CONTEST && options->variant_count == 0))
+        return false;
+    const char *equals = strchr(text, '=');
+    if (!equals) {
+        warnx("--vary: expected NAME=VALUE,VALUE..., not '%s'", text);
+        return false;
+    }
+    char *variant = options->varied;
+    for (const char *before = equals; *before; variant += strlen(variant) + 1) {
+        const char *value = before + 1 + strspn(before + 1, " \t");
+        before = strchrnul(value, ',');
+        const ptrdiff_t room = options->varied + sizeof options->varied - variant;
+        if (snprintf(variant, (size_t)room, "%.*s=%.*s", (int)(equals - text), text,
+                     (int)(before - value), value) >= room) {
+            warnx("--vary: too long");
+            return false;
+        }
+        if (!add_variant("vary", variant, options))
+            return false;
+    }
     return true;
 }
 
@@ -379,7 +417,9 @@ static bool take_option(int key, const char *value, struct options *options)
         return parse_list("contenders", value, is_batch ? name_of_entrant : name_of_contender,
                           &options->contenders);
     case KEY_VARIANT:
-        return add_variant(value, options);
+        return stands_alone(!options->varied[0]) && add_variant("variant", value, options);
+    case KEY_VARY:
+        return vary(value, options);
     case KEY_NRHS:
         return parse_number("nrhs", value, 1, &options->nrhs);
     case KEY_EXTRA_LD:
@@ -434,7 +474,7 @@ static bool is_consistent(const struct options *options)
              options->tasks.count + options->precisions.count > 0)
         warnx("with --overhead, --routines and --precisions need --sizes");
     else if (options->variant_count > 0 && !times_luge)
-        warnx("--variant needs luge among the contenders");
+        warnx("--%s needs luge among the contenders", options->varied[0] ? "vary" : "variant");
     else if (options->family != FAMILY_RANDOM && (list_has(&options->tasks, BATCH_GETC2) ||
                                                   list_has(&options->tasks, BATCH_GETRF_FULL)))
         warnx("--family: ?getc2 would take such members for singular; leave out full pivoting");

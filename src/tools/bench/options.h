@@ -18,6 +18,7 @@ struct options {
     struct list contenders; /* places in contenders[] or entrants[]; empty: all that can run */
     int variant_count;
     const char *variants[MAX_LIST];
+    char varied[4096]; /* empty without --vary; else it holds the variants, one after another */
     int64_t nrhs, extra_ld, repeats, openblas_limit;
     bool has_repeats; /* --repeats was given */
     bool warms_up, watches_memory, is_csv;

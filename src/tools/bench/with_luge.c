@@ -27,25 +27,25 @@ static bool set_assignment(luge_context *context, char *name, enum routing routi
 {
     char *value = strchr(name, '=');
     if (!value) {
-        warnx("--variant: expected NAME=VALUE, not '%s'", name);
+        warnx("expected NAME=VALUE, not '%s'", name);
         return false;
     }
     *value++ = '\0';
     const struct setting *setting = setting_named(name);
     if (!setting) {
-        warnx("--variant: there is no setting '%s'; 'luge info' lists them", name);
+        warnx("there is no setting '%s'; 'luge info' lists them", name);
         return false;
     }
     struct settings parsed = {0};
     if (!setting_parse(setting, value, &parsed)) {
-        warnx("--variant: %s=%s: expected %s", name, value, setting->accepted);
+        warnx("%s=%s: expected %s", name, value, setting->accepted);
         return false;
     }
     bool could_forward = parsed.devices.kind == DEVICES_NONE;
     for (int i = 0; i < FORCED_COUNT; i++)
         could_forward |= strcmp(setting->name, forced_to_one[i]) == 0;
     if (could_forward && routing == MUST_OFFLOAD) {
-        warnx("--variant: cannot set %s=%s, as every timed call must be offloaded", name, value);
+        warnx("cannot set %s=%s, as every timed call must be offloaded", name, value);
         return false;
     }
     return !context || luge_context_set(context, setting->name, value) == 0;
