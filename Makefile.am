@@ -36,6 +36,7 @@ AM_TESTS_ENVIRONMENT = export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs
 include lapack_compat/local.mk
 include src/cpu/local.mk
 include src/local.mk
+include src/plan/local.mk
 include src/cuda/local.mk
 include src/tools/local.mk
 include examples/local.mk

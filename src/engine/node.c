@@ -5,6 +5,7 @@
 #include "cpu/quota.h"
 #include "cuda/backend.h"
 #include "device/cpu_queue.h"
+#include "engine/node_tuning.h"
 #include "host/backend.h"
 
 /* More threads than this only make a panel's meetings longer; more devices need more to stage. */
@@ -105,9 +106,13 @@ bool node_open(struct node *node, const struct settings *settings)
         for (int d = 0; d < node->backend->devices && monitor->status == STATUS_OK; d++)
             open_queues(node, d);
     }
-    if (monitor->status != STATUS_OK)
+    if (monitor->status != STATUS_OK) {
         node_close(node);
-    return node->backend != NULL;
+        return false;
+    }
+    memcpy(node->built_in_shapes, node->backend->shapes, sizeof node->built_in_shapes);
+    node_load_tuning(node, settings);
+    return true;
 }
 
 void node_release_memory(struct node *node)

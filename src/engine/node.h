@@ -18,6 +18,10 @@ struct node {
     struct staging *staging;
     struct device device[MAX_DEVICES];
     struct arenas arenas;
+
+    /* See node_tuning.h. */
+    struct tuning tuning[MAX_DEVICES];
+    struct launch_shapes built_in_shapes[MAX_DEVICES][PRECISION_COUNT];
 };
 
 /* Opens a zeroed or closed node, or reopens one that the settings do not match. Clears the

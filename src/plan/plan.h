@@ -4,6 +4,7 @@
 #include "base/call.h"
 #include "base/settings.h"
 #include "plan/layout.h"
+#include "plan/tuning.h"
 
 /* A device as the plan sees it. */
 struct candidate {

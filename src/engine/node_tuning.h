@@ -1,0 +1,22 @@
+/* The tuning that is in force on an open node. All this is for the time between calls. */
+#ifndef LUGE_ENGINE_NODE_TUNING_H
+#define LUGE_ENGINE_NODE_TUNING_H
+#include "engine/node.h"
+
+/* Puts in force what the settings' tuning file holds for the node, or else the built-in model.
+ * node_open does it when the node opens, and whenever LUGE_TUNING has changed. */
+void node_load_tuning(struct node *, const struct settings *);
+
+/* The first device's built-in model. What is in force on device d is node->tuning[d]. */
+void node_built_in_tuning(const struct node *, struct tuning *);
+
+/* Puts the tuning in force until the next load. Only cards like the first get its cards' part. */
+void node_use_tuning(struct node *, const struct tuning *);
+
+/* Writes the tuning where the settings say, in one step. Other precisions than those chosen keep
+ * what the file had. If `tuning` is null, only checks that it could. `message` gets the file's
+ * path, or why it failed. */
+enum { TUNING_MESSAGE_SIZE = SETTING_PATH_SIZE + 512 };
+bool node_save_tuning(const struct node *, const struct settings *, const struct tuning *,
+                      const bool is_chosen[PRECISION_COUNT], char message[TUNING_MESSAGE_SIZE]);
+#endif
