@@ -3,6 +3,7 @@
 #include "cpu/panel.h"
 
 #include "device/leaf.h"
+#include "plan/steal.h"
 
 #include <math.h>
 
@@ -135,6 +136,8 @@ bool plan_make(struct plan *best, const struct call *call, const struct settings
                         .flops = INFINITY,
                         .threads = settings->threads,
                         .panel = panel_for(call, settings)};
+    if (settings->devices.kind != DEVICES_HOST) /* those run on the CPU themselves */
+        plan.cpu_flops = steal_guess_cpu_flops(call->a.type, settings->threads);
     rank_by_memory(plan.device, candidate, candidates);
 
     double best_cost = INFINITY;
@@ -148,6 +151,7 @@ bool plan_make(struct plan *best, const struct call *call, const struct settings
         plan.leaf = leaf_for(call, plan.block);
         apply_handicap(&plan, call, settings->handicap);
         plan_early_start(&plan, call);
+        plan.steal = steal_fraction(&plan, call, settings->steal, (struct steal){0});
 
         /* A device that the user listed is left out only if its memory would cost more slabs. */
         const double cost = settings->devices.kind == DEVICES_AUTO
@@ -180,5 +184,8 @@ bool plan_factors_on_cpu(const struct plan *plan, const struct scalar *type, int
         cols == 1
             ? GPU_TALL_COLUMN_SECONDS
             : GPU_COLUMN_SECONDS + flops_per_term * (double)(cols * plan->leaf_rows) / plan->flops;
+    /* A CPU that shares the updates has no idle time: the panel goes where it displaces less. */
+    if (plan->steal > 0 && plan->cpu_flops > 0)
+        return on_cpu * plan->cpu_flops < on_gpu * plan->flops;
     return on_cpu < update + on_gpu;
 }

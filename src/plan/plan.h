@@ -24,6 +24,8 @@ struct plan {
     double flops;            /* likewise */
     int64_t threads;         /* of a CPU panel; 0 if unknown */
     enum panel_place panel;
+    double cpu_flops; /* of the whole team's product; 0 if the CPU has no time to spare */
+    double steal;     /* the fraction of each update that the CPU takes: see plan/steal.h */
 
     /* Factoring starts on the first early[0] block columns, and goes on with the first early[1],
      * while the rest is still arriving. Zero if it waits for all. */

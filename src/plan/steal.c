@@ -1,0 +1,72 @@
+#include "plan/steal.h"
+
+#include "cpu/kernels.h"
+
+#include <math.h>
+
+enum { TILE_BYTES = 12 << 20, TILE_ROWS = 1024 };
+
+/* A smaller gain is within the error of the rates, and a late CPU holds up every device. */
+static const double LEAST_FRACTION = 0.05;
+static const double LEAST_SAVED_SECONDS = 0.05; /* pinning the tiles takes about that */
+
+/* PCIe 3, as cards with weak FP64 often have no more. */
+static const double LINK_BYTES_PER_SECOND = 10e9;
+static const double STAGING_BYTES_PER_SECOND = 30e9, SECONDS_PER_STEP = 2e-4;
+
+/* The log prints this exactly, so that LUGE_STEAL can repeat a plan. */
+static const double FRACTION_STEPS = 1000;
+
+/* Neither C nor a factor exceeds TILE_BYTES. Shallow tiles are small, so that tests meet many. */
+struct tile_shape steal_tile(const struct scalar *type, int64_t depth)
+{
+    const int64_t longest = TILE_BYTES / (int64_t)type->size / max64(depth, TILE_ROWS);
+    return (struct tile_shape){min64(min64(4 * depth, TILE_ROWS), longest),
+                               min64(6 * depth, longest), depth};
+}
+
+/* About half of what a core can do, since a "core" may be a hyperthread or a slow one. */
+double steal_guess_cpu_flops(const struct scalar *type, int64_t threads)
+{
+    static const double in_double[] = {
+        [VECTORS_BASELINE] = 4e9, [VECTORS_AVX2] = 14e9, [VECTORS_AVX512] = 20e9};
+    return (double)threads * in_double[widest_vector_unit()] * (type->is_double ? 1 : 2);
+}
+
+/* The CPU has as long as the devices take, less what it spends on staging, and on waiting for each
+ * step's first tile to come and its last to go. */
+static double balance(const struct plan *plan, const struct call *call)
+{
+    const struct scalar *type = call->a.type;
+    const struct view target = call->routine == ROUTINE_GETRS ? call->b : call->a;
+    const int64_t width = target.cols / plan->devices / layout_slabs(&plan->layout);
+    if (width < plan->block)
+        return 0;
+    const struct tile_shape tile = steal_tile(type, plan->block);
+    const double rows = (double)tile.rows, cols = (double)min64(tile.cols, width),
+                 depth = (double)tile.depth, parts = type->components;
+    const double trip = (double)type->size * rows * (2 * cols + depth) / LINK_BYTES_PER_SECOND;
+    const double cpu = fmin(plan->cpu_flops, 2 * parts * parts * rows * cols * depth / trip);
+
+    const double slabs = (double)layout_slabs(&plan->layout);
+    const double steps = (double)min64(call->a.rows, call->a.cols) / depth * slabs;
+    const double idle = steps * (SECONDS_PER_STEP + trip) +
+                        (1 + slabs) * (double)view_bytes(call->a) / STAGING_BYTES_PER_SECOND;
+    const double flops = call_flops(call), alone = flops / (plan->devices * plan->flops);
+    return (alone - idle) / (alone + flops / cpu);
+}
+
+double steal_fraction(const struct plan *plan, const struct call *call, struct steal asked,
+                      struct steal tuned)
+{
+    if (asked.is_fixed)
+        return asked.fraction;
+    if (plan->cpu_flops <= 0 || call_card(call) >= 0)
+        return 0;
+    const double balanced = balance(plan, call);
+    const double saved = balanced * call_flops(call) / (plan->devices * plan->flops);
+    if (balanced < LEAST_FRACTION || saved < LEAST_SAVED_SECONDS)
+        return 0;
+    return floor((tuned.is_fixed ? tuned.fraction : balanced) * FRACTION_STEPS + 0.5) /
+           FRACTION_STEPS;
+}

@@ -1,0 +1,20 @@
+/* How much of each update the CPU takes, and in what tiles. No clock has a say in either. */
+#ifndef LUGE_PLAN_STEAL_H
+#define LUGE_PLAN_STEAL_H
+#include "plan/plan.h"
+
+/* The most of C that passes through the CPU at a time. */
+struct tile_shape {
+    int64_t rows, cols, depth;
+};
+
+struct tile_shape steal_tile(const struct scalar *, int64_t depth);
+
+/* A cautious guess at the rate of the CPU's product, where nothing was measured. */
+double steal_guess_cpu_flops(const struct scalar *, int64_t threads);
+
+/* For a plan that is complete but for `steal`. A fixed `asked` is the answer. Otherwise it is 0
+ * unless the call would gain; and then `tuned` if that is fixed, or what the two rates balance. */
+double steal_fraction(const struct plan *, const struct call *, struct steal asked,
+                      struct steal tuned);
+#endif
