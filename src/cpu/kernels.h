@@ -20,6 +20,13 @@ struct kernels {
     void (*subtract_multiple)(int64_t count, void *y, const void *alpha, const void *x);
     void (*scale)(int64_t count, void *x, const void *alpha);
     struct peak (*find_peak)(int64_t count, const void *x);
+
+    /* The parts of cpu/product.h. A is packed in strips of tile_rows rows, and B in strips of
+     * tile_cols columns; each call packs the depths from `begin` to `end` of all strips. */
+    int64_t tile_rows, tile_cols;
+    void (*pack_left)(void *packed, struct view a, int64_t begin, int64_t end);
+    void (*pack_right)(void *packed, struct view b, int64_t begin, int64_t end);
+    void (*subtract_packed)(struct view c, const void *a, const void *b, int64_t depth);
 };
 
 enum vector_unit { VECTORS_BASELINE, VECTORS_AVX2, VECTORS_AVX512 };

@@ -31,6 +31,8 @@ TARGET static void NAME(subtract_tile)(REAL *c, int64_t ldc, const REAL *a, int6
     {
         UNROLLED for (int v = 0; v < TILE_VECTORS; v++) sum[j][v] = (NAME(vector)){0};
     }
+    if (depth < 1) /* a loop that is sure to run keeps each sum in one register */
+        __builtin_unreachable();
     for (int64_t p = 0; p < depth; p++, a += lda, b += TILE_COLS) {
         UNROLLED for (int j = 0; j < TILE_COLS; j++)
         {
@@ -65,7 +67,9 @@ TARGET static void NAME(pack_a)(REAL *packed, struct view a)
         memset(packed, 0, (size_t)(TILE_ROWS * a.cols) * a.type->size);
     for (int64_t p = 0; p < a.cols; p++, packed += parts * TILE_ROWS) {
         const REAL *column = (const REAL *)view_at(a, 0, p);
-        if (parts == 1) {
+        if (step == 1 && a.rows == TILE_ROWS) {
+            memcpy(packed, column, TILE_ROWS * sizeof(REAL));
+        } else if (parts == 1) {
             for (int64_t i = 0; i < a.rows; i++)
                 packed[i] = column[i * step];
         } else {
@@ -129,6 +133,59 @@ TARGET static void NAME(subtract_product)(struct view c, struct view a, struct v
                 NAME(subtract_strip)
                 (view_cols(view_rows(c, i, i_end), j, j_end),
                  view_cols(view_rows(a, i, i_end), p, p_end), packed_b);
+            }
+        }
+    }
+}
+
+TARGET static void NAME(pack_left)(void *packed, struct view a, int64_t begin, int64_t end)
+{
+    const int64_t parts = a.type->components, height = TILE_ROWS / parts;
+    const struct view lines = view_cols(a, begin, end);
+    REAL *strip = (REAL *)packed + begin * parts * TILE_ROWS;
+    for (int64_t i = 0; i < a.rows; i += height)
+        NAME(pack_a)
+    (strip + i * parts * a.cols * parts, view_rows(lines, i, min64(a.rows, i + height)));
+}
+
+TARGET static void NAME(pack_right)(void *packed, struct view b, int64_t begin, int64_t end)
+{
+    const int64_t parts = b.type->components;
+    const struct view lines = view_rows(b, begin, end);
+    REAL *strip = (REAL *)packed + begin * parts * TILE_COLS;
+    for (int64_t j = 0; j < b.cols; j += TILE_COLS)
+        NAME(pack_b)(strip + j * b.rows * parts, view_cols(lines, j, min64(b.cols, j + TILE_COLS)));
+}
+
+TARGET static inline void NAME(prefetch)(const REAL *x, int64_t count)
+{
+    for (int64_t i = 0; i < count; i += LINE_BYTES / (int64_t)sizeof(REAL))
+        __builtin_prefetch(x + i, 0, 2);
+}
+
+/* While a tile is summed, its part of C arrives, and so does a piece of the next strip of B. */
+TARGET static void NAME(subtract_packed)(struct view c, const void *a, const void *b, int64_t depth)
+{
+    const int64_t parts = c.type->components, height = c.rows * parts, ldc = c.ld * parts;
+    depth *= parts;
+    for (int64_t p = 0; p < depth; p += RUN_DEPTH) {
+        const int64_t run = min64(RUN_DEPTH, depth - p);
+        const int64_t piece = run * TILE_COLS / max64(1, ceil_div(height, TILE_ROWS));
+        for (int64_t j = 0; j < c.cols; j += TILE_COLS) {
+            const int64_t cols = min64(TILE_COLS, c.cols - j);
+            const REAL *right = (const REAL *)b + j * depth + p * TILE_COLS;
+            for (int64_t i = 0; i < height; i += TILE_ROWS) {
+                const int64_t rows = min64(TILE_ROWS, height - i);
+                const REAL *left = (const REAL *)a + i * depth + p * TILE_ROWS;
+                REAL *tile = (REAL *)c.data + i + j * ldc;
+                for (int64_t col = 0; col < cols; col++)
+                    NAME(prefetch)(tile + col * ldc, rows);
+                if (j + TILE_COLS < c.cols)
+                    NAME(prefetch)(right + TILE_COLS * depth + i / TILE_ROWS * piece, piece);
+                if (rows == TILE_ROWS && cols == TILE_COLS)
+                    NAME(subtract_tile)(tile, ldc, left, TILE_ROWS, right, run);
+                else
+                    NAME(subtract_edge)(tile, ldc, left, TILE_ROWS, right, run, rows, cols);
             }
         }
     }
@@ -218,9 +275,11 @@ TARGET __attribute__((flatten)) static struct peak NAME(find_peak_complex)(int64
 
 /* Real, then complex. */
 static const struct kernels NAME(kernels)[2] = {
-    {NAME(subtract_product), NAME(subtract_multiple_real), NAME(scale_real), NAME(find_peak_real)},
+    {NAME(subtract_product), NAME(subtract_multiple_real), NAME(scale_real), NAME(find_peak_real),
+     TILE_ROWS, TILE_COLS, NAME(pack_left), NAME(pack_right), NAME(subtract_packed)},
     {NAME(subtract_product), NAME(subtract_multiple_complex), NAME(scale_complex),
-     NAME(find_peak_complex)},
+     NAME(find_peak_complex), TILE_ROWS / 2, TILE_COLS, NAME(pack_left), NAME(pack_right),
+     NAME(subtract_packed)},
 };
 
 #undef TILE_VECTORS

@@ -18,5 +18,6 @@ noinst_LTLIBRARIES += src/libcpu.la
 src_libcpu_la_CFLAGS = $(cpu_cflags)
 src_libcpu_la_LIBADD = src/libdense.la
 src_libcpu_la_SOURCES = src/cpu/panel.c src/cpu/panel.h src/cpu/pool.c src/cpu/pool.h \
+	src/cpu/product.c src/cpu/product.h \
 	src/cpu/scan.c src/cpu/scan.h src/cpu/takeover.c src/cpu/takeover.h \
 	src/cpu/topology.c src/cpu/topology.h

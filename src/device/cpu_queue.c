@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "cpu/panel.h"
+#include "cpu/product.h"
 #include "cpu/scan.h"
 
 #include <stdlib.h>
@@ -19,6 +20,8 @@ static void submit(struct queue *queue, const struct op *op)
         const int64_t zero = cpu_panel_factor(cpu->panel, op->to, op->swaps);
         if (zero > 0 && *op->first_zero == 0)
             *op->first_zero = (int32_t)(zero - 1 + op->swaps.origin);
+    } else if (op->kind == OP_SUBTRACT_PRODUCT) {
+        cpu_product_subtract(cpu->pool, queue->packing, op->to, op->from, op->by);
     } else if (op->kind == OP_SWAP_ROWS) {
         scan_swap_rows(cpu->pool, op->to, op->swaps);
     } else {

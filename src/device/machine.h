@@ -13,7 +13,9 @@ struct device {
     struct queue *panel;    /* the next panel, overtaking them */
     struct queue *transfer; /* panels on their way to or from other devices */
     struct queue *lane[LANE_COUNT];
-    struct queue *copier; /* stands in for the lanes if the caller's array is on the device */
+    /* Carries the CPU's tiles, and stands in for the lanes if the caller's array is on the device.
+     */
+    struct queue *copier;
 };
 
 typedef void device_task(void *context, int device);
@@ -24,7 +26,7 @@ struct machine {
     struct device device[MAX_DEVICES];
     bool peers; /* every device can receive from every other directly */
 
-    /* Runs OP_FACTOR and OP_SWAP_ROWS on host memory before it returns. */
+    /* Runs OP_FACTOR, OP_SUBTRACT_PRODUCT and OP_SWAP_ROWS on host memory before it returns. */
     struct queue *cpu;
 
     /* Runs a task per device, side by side, so that feeding many devices takes no longer than

@@ -36,6 +36,7 @@ struct queue {
     const char *name;        /* its track in a timeline; null leaves it out */
     int64_t solve_rows;      /* the largest triangle that OP_SOLVE takes */
     struct receipt *receipt; /* if set, a staging lane counts there the downloads given to it */
+    void *packing;           /* the CPU's products need room there: see cpu/product.h */
 };
 
 void queue_submit(struct queue *, const struct op *);

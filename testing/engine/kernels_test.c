@@ -50,6 +50,25 @@ static void subtract_plainly(struct view c, struct view a, struct view b)
                            matrix_get(c, i, j) - matrix_get(a, i, p) * matrix_get(b, p, j));
 }
 
+/* The factors are packed in two calls, and what those leave out is NaN. */
+static void subtract_packed(struct subject *subject, struct view c, struct view a, struct view b)
+{
+    const struct kernels *kernels = subject->kernels;
+    const int64_t depth = a.cols, middle = random_integer(&subject->random, 0, depth);
+    const struct view left =
+        matrix_zero(c.type, round_up(c.rows, kernels->tile_rows), depth * c.type->components);
+    const struct view right = matrix_zero(c.type, depth, round_up(c.cols, kernels->tile_cols));
+    matrix_fill(left, NAN);
+    matrix_fill(right, NAN);
+    kernels->pack_left(left.data, a, middle, depth);
+    kernels->pack_left(left.data, a, 0, middle);
+    kernels->pack_right(right.data, b, middle, depth);
+    kernels->pack_right(right.data, b, 0, middle);
+    kernels->subtract_packed(c, left.data, right.data, depth);
+    matrix_free(left);
+    matrix_free(right);
+}
+
 /* Each dimension in turn crosses the tiles and the packed blocks. */
 static bool product_agrees(struct subject *subject, int number)
 {
@@ -58,14 +77,17 @@ static bool product_agrees(struct subject *subject, int number)
     const int64_t k = random_integer(&subject->random, 0, number % 3 == 2 ? 270 : 9);
     const struct view c = framed(subject, m, n, false), expected = matrix_clone(c);
     const struct view a = framed(subject, m, k, number & 1), b = framed(subject, k, n, number & 2);
+    const struct view from_packed = matrix_clone(c);
     subject->kernels->subtract_product(inside(c), inside(a), inside(b));
+    subtract_packed(subject, inside(from_packed), inside(a), inside(b));
     subtract_plainly(inside(expected), inside(a), inside(b));
-    const bool agrees = matrix_equal(c, expected);
+    const bool agrees = matrix_equal(c, expected) && matrix_equal(from_packed, expected);
     if (!agrees)
         tap_note("%" PRId64 " x %" PRId64 " x %" PRId64 ", layouts %d", m, n, k, number % 4);
     matrix_free(a);
     matrix_free(b);
     matrix_free(c);
+    matrix_free(from_packed);
     matrix_free(expected);
     return agrees;
 }
