@@ -2,7 +2,7 @@
 ## can be moved.
 noinst_LTLIBRARIES += src/tools/libcommand.la
 src_tools_libcommand_la_SOURCES = src/tools/message.c src/tools/message.h src/tools/preload.c \
-	src/tools/preload.h
+	src/tools/preload.h src/tools/values.c src/tools/values.h
 command_libs = src/tools/libcommand.la src/libfront.la src/libbase.la libluge.la
 
 bin_PROGRAMS += luge
@@ -20,7 +20,8 @@ src_tools_libproblem_la_SOURCES = src/tools/bench/contender.c src/tools/bench/co
 	src/tools/bench/residual.h src/tools/bench/with_openblas.c \
 	src/tools/bench/with_openblas.h
 src_tools_libproblem_la_SOURCES += src/tools/bench/lapack.c src/tools/bench/lapack.h \
-	src/tools/bench/with_lapack.c src/tools/bench/with_lapack.h
+	src/tools/bench/with_lapack.c src/tools/bench/with_lapack.h src/tools/bench/proc.c \
+	src/tools/bench/proc.h src/tools/bench/room.c src/tools/bench/room.h
 src_tools_libproblem_la_LIBADD = -lm
 
 ## The rest of the benchmark but its main(), so that a fuzz target can link it.
@@ -33,8 +34,7 @@ src_tools_libbench_la_SOURCES = src/tools/bench/contender_table.c src/tools/benc
 	src/tools/bench/platform.h src/tools/bench/report.c src/tools/bench/report.h \
 	src/tools/bench/with_cusolver.h src/tools/bench/with_luge.c src/tools/bench/with_luge.h
 src_tools_libbench_la_SOURCES += src/tools/bench/model.c src/tools/bench/model.h \
-	src/tools/bench/room.c \
-	src/tools/bench/room.h src/tools/bench/scaling.c src/tools/bench/scaling.h \
+	src/tools/bench/scaling.c src/tools/bench/scaling.h \
 	src/tools/bench/steps.c src/tools/bench/steps.h src/tools/bench/table.c \
 	src/tools/bench/table.h src/tools/bench/rivalry.c src/tools/bench/rivalry.h
 src_tools_libbench_la_SOURCES += src/tools/bench/batch/entrant.c src/tools/bench/batch/entrant.h \

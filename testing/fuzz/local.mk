@@ -20,6 +20,7 @@ FUZZ_SECONDS = 60
 fuzz_flags = -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 fuzzed_sources = $(srcdir)/testing/fuzz/target.c $(srcdir)/src/base/settings.c \
 	$(srcdir)/src/base/text.c $(srcdir)/src/cpu/quota.c $(srcdir)/src/tools/bench/options.c \
+	$(srcdir)/src/tools/values.c \
 	$(srcdir)/src/tools/bench/with_luge.c
 
 fuzz: $(fuzz_targets)

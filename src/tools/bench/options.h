@@ -1,13 +1,7 @@
 #ifndef LUGE_TOOLS_BENCH_OPTIONS_H
 #define LUGE_TOOLS_BENCH_OPTIONS_H
 #include "host/forecast.h"
-
-enum { MAX_LIST = 1024 };
-
-struct list {
-    int count;
-    int64_t item[MAX_LIST];
-};
+#include "tools/values.h"
 
 enum mode { MODE_CONTEST, MODE_OVERHEAD, MODE_SIMULATE, MODE_STEPS, MODE_BATCH };
 
@@ -35,6 +29,4 @@ struct options {
 
 /* Ends the program after --help, or a complaint. */
 void options_parse(int argc, char **argv, struct options *options);
-
-bool list_has(const struct list *list, int64_t item);
 #endif

@@ -5,49 +5,12 @@
 #include "tools/bench/with_luge.h"
 #include "tools/bench/with_openblas.h"
 
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
-
-/* Finds the first line like "key : value" in one of /proc's files. */
-static bool read_field(const char *path, const char *key, char *value, size_t size)
-{
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return false;
-    char line[256];
-    bool found = false;
-    while (!found && fgets(line, sizeof line, file))
-        found = strncmp(line, key, strlen(key)) == 0;
-    fclose(file);
-    if (found) {
-        const char *rest = line + strlen(key);
-        rest += strspn(rest, " \t:");
-        snprintf(value, size, "%.*s", (int)strcspn(rest, "\n"), rest);
-    }
-    return found;
-}
-
-static double read_kilobytes(const char *path, const char *key)
-{
-    char value[64];
-    return read_field(path, key, value, sizeof value) ? 1024 * strtod(value, NULL) : NAN;
-}
-
-double host_bytes_available(void)
-{
-    return read_kilobytes("/proc/meminfo", "MemAvailable");
-}
-
-double host_bytes_in_use(void)
-{
-    return read_kilobytes("/proc/self/status", "VmRSS");
-}
 
 void platform_probe(struct platform *platform)
 {
     *platform = (struct platform){.cpu = "unknown"};
-    read_field("/proc/cpuinfo", "model name", platform->cpu, sizeof platform->cpu);
+    proc_field("/proc/cpuinfo", "model name", platform->cpu, sizeof platform->cpu);
     openblas_load(platform->openblas, sizeof platform->openblas);
     gpu_describe(&platform->gpu);
     if (platform->gpu.count == 0 && devices_in_environment() == DEVICES_AUTO)

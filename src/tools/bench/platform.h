@@ -2,6 +2,7 @@
 #ifndef LUGE_TOOLS_BENCH_PLATFORM_H
 #define LUGE_TOOLS_BENCH_PLATFORM_H
 #include "tools/bench/gpu.h"
+#include "tools/bench/proc.h"
 
 #include <stdio.h>
 
@@ -14,9 +15,4 @@ struct platform {
 /* Also loads OpenBLAS. */
 void platform_probe(struct platform *platform);
 void platform_print(const struct platform *platform, FILE *stream);
-
-/* The host memory that could still be allocated without swapping, and what this process holds.
- * NaN if Linux does not say. */
-double host_bytes_available(void);
-double host_bytes_in_use(void);
 #endif

@@ -1,6 +1,6 @@
 #include "tools/bench/room.h"
 
-#include "tools/bench/platform.h"
+#include "tools/bench/proc.h"
 
 #include <stdlib.h>
 
