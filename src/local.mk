@@ -6,7 +6,7 @@ src_libengine_la_SOURCES = src/base/swaps.h src/base/triangle.h \
 	src/device/batch.c src/device/batch.h \
 	src/device/backend.h src/device/cpu_queue.c src/device/cpu_queue.h src/device/leaf.h \
 	src/device/machine.c src/device/machine.h src/device/monitor.c src/device/monitor.h \
-	src/device/op.h src/device/queue.c src/device/queue.h src/device/shapes.h \
+	src/device/op.h src/device/queue.c src/device/queue.h src/device/peaks.h src/device/shapes.h \
 	src/device/trace.c \
 	src/device/trace.h src/host/backend.c src/host/backend.h src/host/backlog.c \
 	src/host/backlog.h src/host/cost.c src/host/cost.h src/host/execute.c src/host/execute.h \

@@ -5,6 +5,8 @@
 #include "cuda/facts.h"
 #include "cuda/forks.h"
 #include "cuda/kernels.h"
+#include "cuda/peaks.h"
+#include "cuda/product/launch.h"
 #include "cuda/stream.h"
 
 #include <nvtx3/nvToolsExt.h>
@@ -162,6 +164,8 @@ static cudaError_t add_device(struct backend *backend, int card)
         error = cuda_read_facts(card, &backend->facts[backend->devices]);
     if (error == cudaSuccess)
         error = kernels_can_run();
+    for (int p = 0; p < PRECISION_COUNT; p++)
+        backend->shapes[backend->devices][p] = plain_launch_shapes();
     backend->devices += error == cudaSuccess;
     cudaGetLastError();
     return error;
@@ -214,6 +218,23 @@ static bool connect_devices(struct backend *backend, int device, int other)
     return *link == LINK_DIRECT;
 }
 
+static int list_gemms(struct backend *backend, int device, const struct scalar *type,
+                      struct gemm_design designs[MAX_GEMM_DESIGNS], int *pruned)
+{
+    HOLD_FORKS();
+    *pruned = 0;
+    return select_device(backend, device) ? product_list_designs(type, designs, pruned) : 0;
+}
+
+static void measure_peaks(struct backend *backend, int device, void *memory, int64_t bytes,
+                          struct device_peaks *peaks)
+{
+    HOLD_FORKS();
+    *peaks = (struct device_peaks){0};
+    if (select_device(backend, device))
+        cuda_check(backend->monitor, peaks_measure(memory, bytes, peaks), "measuring peaks");
+}
+
 static void begin_range(const char *name)
 {
     nvtxRangePushA(name);
@@ -239,6 +260,8 @@ struct backend *cuda_backend_open(struct monitor *monitor, const struct device_l
         .await_program = await_program,
         .settle_stamps = settle_stamps,
         .close = close_backend,
+        .list_gemms = list_gemms,
+        .measure_peaks = measure_peaks,
     };
     struct cuda_backend *cuda = calloc(1, sizeof *cuda);
     if (!cuda) {

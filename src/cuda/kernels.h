@@ -30,9 +30,10 @@ struct leaf_state {
 /* Fails if the build has no code for the device. */
 cudaError_t kernels_can_run(void);
 
-cudaError_t launch_copy(cudaStream_t, const struct op *);
+cudaError_t launch_copy(cudaStream_t, const struct op *, const struct launch_shapes *);
 cudaError_t launch_elementwise(cudaStream_t, const struct op *);
-cudaError_t launch_swaps(cudaStream_t, const struct op *, void *scratch);
+cudaError_t launch_swaps(cudaStream_t, const struct op *, const struct launch_shapes *,
+                         void *scratch);
 cudaError_t launch_solve(cudaStream_t, const struct op *);
 cudaError_t launch_leaf(cudaStream_t, const struct op *, struct leaf_state *, void *scratch);
 cudaError_t launch_tall_column(cudaStream_t, const struct op *, void *scratch);

@@ -2,7 +2,8 @@
 cuda_kernels = src/cuda/copy.cu src/cuda/elementwise.cu src/cuda/leaf.cu src/cuda/solve.cu \
 	src/cuda/swaps.cu src/cuda/tall_column.cu src/cuda/batch/block_factor.cu \
 	src/cuda/batch/block_invert.cu src/cuda/batch/block_solve.cu src/cuda/batch/full.cu \
-	src/cuda/batch/warp_factor.cu src/cuda/batch/warp_invert.cu src/cuda/batch/warp_solve.cu
+	src/cuda/batch/warp_factor.cu src/cuda/batch/warp_invert.cu src/cuda/batch/warp_solve.cu \
+	src/cuda/peaks.cu src/cuda/product/in_double.cu src/cuda/product/in_single.cu
 if WITH_CUDA
 src_libengine_la_SOURCES += $(cuda_kernels) \
 	src/cuda/backend.c src/cuda/backend.h src/cuda/check.c src/cuda/check.h \
@@ -13,8 +14,10 @@ src_libengine_la_SOURCES += $(cuda_kernels) \
 	src/cuda/strided.cuh src/cuda/forks.h src/cuda/resident.c src/cuda/resident.h src/cuda/batch/block.cuh \
 	src/cuda/batch/block_factor.cuh src/cuda/batch/launch.c src/cuda/batch/launch.h \
 	src/cuda/batch/member.cuh src/cuda/batch/row.cuh src/cuda/batch/rules.cuh \
-	src/cuda/batch/shared_room.cuh src/cuda/batch/substitute.cuh src/cuda/batch/team.cuh \
-	src/cuda/batch/warp.cuh src/cuda/batch/warp_factor.cuh
+	src/cuda/shared_room.cuh src/cuda/batch/substitute.cuh src/cuda/batch/team.cuh \
+	src/cuda/batch/warp.cuh src/cuda/batch/warp_factor.cuh src/cuda/peaks.h \
+	src/cuda/product/feed.cuh src/cuda/product/kernel.cuh src/cuda/product/launch.c \
+	src/cuda/product/launch.h src/cuda/product/variant.h src/cuda/product/warp_tile.cuh
 src_libengine_la_LIBADD += $(CUDA_LIBS)
 ## Here and not above: libtool drops -R from a convenience library.
 libluge_engine_la_LDFLAGS += $(CUDA_RPATH)

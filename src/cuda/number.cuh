@@ -26,6 +26,12 @@ __device__ inline Complex<R> operator-(Complex<R> a)
 }
 
 template <class R>
+__device__ inline Complex<R> operator-(Complex<R> a, Complex<R> b)
+{
+    return {a.re - b.re, a.im - b.im};
+}
+
+template <class R>
 __device__ inline R conjugate(R a)
 {
     return a;

@@ -5,16 +5,31 @@
 #include "cuda/context.h"
 #include "cuda/forks.h"
 
-void resident_batch_run(const struct batch *batch, struct monitor *monitor)
+#include <stdio.h>
+
+void resident_batch_run(const struct batch *batch, const struct launch_shapes *shapes,
+                        struct monitor *monitor)
 {
     HOLD_FORKS();
     struct context_visit visit;
     if (cuda_check(monitor, context_visit(batch_card(batch), &visit), "selecting a GPU") &&
         (batch->is_async || context_may_await(monitor, batch->stream)) &&
-        cuda_check(monitor, launch_batch(batch->stream, batch, NULL), "queueing a batch") &&
+        cuda_check(monitor, launch_batch(batch->stream, batch, shapes, NULL), "queueing a batch") &&
         !batch->is_async) {
         monitor->committed = true;
         cuda_check(monitor, cudaStreamSynchronize(batch->stream), "running on the GPU");
     }
     context_leave(visit);
+}
+
+bool resident_card_name(int card, char name[DEVICE_NAME_SIZE])
+{
+    HOLD_FORKS();
+    struct cudaDeviceProp properties;
+    if (cudaGetDeviceProperties(&properties, card) != cudaSuccess) {
+        cudaGetLastError();
+        return false;
+    }
+    snprintf(name, DEVICE_NAME_SIZE, "%.*s", DEVICE_NAME_SIZE - 1, properties.name);
+    return true;
 }

@@ -3,9 +3,12 @@
 #ifndef LUGE_CUDA_RESIDENT_H
 #define LUGE_CUDA_RESIDENT_H
 #include "base/batch.h"
-#include "device/monitor.h"
+#include "device/backend.h"
 
 /* For a batch that suits side by side. Any number of threads may call at once, each with its own
  * monitor. Waits for the work unless the batch is asynchronous. */
-void resident_batch_run(const struct batch *, struct monitor *);
+void resident_batch_run(const struct batch *, const struct launch_shapes *, struct monitor *);
+
+/* As in struct device_facts. It starts no context, and takes about a millisecond. */
+bool resident_card_name(int card, char name[DEVICE_NAME_SIZE]);
 #endif

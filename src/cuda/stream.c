@@ -7,6 +7,7 @@
 #include "cuda/forks.h"
 #include "cuda/gemm.h"
 #include "cuda/kernels.h"
+#include "cuda/product/launch.h"
 
 #include <stdlib.h>
 
@@ -27,7 +28,8 @@ struct stream {
     int card;
     cudaStream_t stream;
     cublasHandle_t blas;
-    void *scratch; /* KERNEL_SCRATCH_BYTES on the device */
+    const struct launch_shapes *shapes; /* the back end's, by precision */
+    void *scratch;                      /* KERNEL_SCRATCH_BYTES on the device */
     struct leaf_state leaves;
     bool unmarked; /* something was queued since the last mark */
     uint64_t marks;
@@ -83,6 +85,23 @@ static cudaError_t add_stamp(struct stream *stream, double *seconds)
     return cudaEventRecord(stamp->event, stream->stream);
 }
 
+static const struct launch_shapes *shapes_for(const struct stream *stream, const struct op *op)
+{
+    return &stream->shapes[op->to.type->precision];
+}
+
+static void subtract_product(struct stream *stream, const struct op *op)
+{
+    struct product_launch generated;
+    const int size = gemm_size_class(op->to.rows * op->to.cols),
+              depth = gemm_depth_class(op->from.cols);
+    if (size >= 0 && product_prepare(&generated, op, shapes_for(stream, op)->gemm[depth][size]))
+        check(stream, product_launch(stream->stream, &generated), "gemm");
+    else
+        blas_check(stream->queue.monitor, gemm_subtract(stream->blas, op->to, op->from, op->by),
+                   "gemm");
+}
+
 static cudaError_t launch(struct stream *stream, const struct op *op)
 {
     switch (op->kind) {
@@ -91,20 +110,20 @@ static cudaError_t launch(struct stream *stream, const struct op *op)
     case OP_RECEIVE:
         return transfer(stream->stream, op->to, op->from);
     case OP_COPY:
-        return launch_copy(stream->stream, op);
+        return launch_copy(stream->stream, op, shapes_for(stream, op));
     case OP_FILL:
     case OP_FLIP_SIGNS:
     case OP_TRACK_PEAK:
         return launch_elementwise(stream->stream, op);
     case OP_SWAP_ROWS:
     case OP_EXTRACT_ROWS:
-        return launch_swaps(stream->stream, op, stream->scratch);
+        return launch_swaps(stream->stream, op, shapes_for(stream, op), stream->scratch);
     case OP_SOLVE:
         return launch_solve(stream->stream, op);
     case OP_FACTOR:
         return launch_leaf(stream->stream, op, &stream->leaves, stream->scratch);
     case OP_BATCH:
-        return launch_batch(stream->stream, op->batch, stream->scratch);
+        return launch_batch(stream->stream, op->batch, shapes_for(stream, op), stream->scratch);
     default:
         assert(op->kind == OP_STAMP);
         return add_stamp(stream, op->result);
@@ -119,7 +138,7 @@ static void submit(struct queue *queue, const struct op *op)
         return;
     stream->unmarked = true;
     if (op->kind == OP_SUBTRACT_PRODUCT)
-        blas_check(queue->monitor, gemm_subtract(stream->blas, op->to, op->from, op->by), "gemm");
+        subtract_product(stream, op);
     else
         check(stream, launch(stream, op), op_name(op->kind));
 }
@@ -223,6 +242,7 @@ struct queue *stream_open(struct backend *backend, int device, enum duty duty,
     }
     stream->queue = (struct queue){&ops, monitor, device, .solve_rows = KERNEL_SOLVE_ROWS};
     stream->card = backend->facts[device].card;
+    stream->shapes = backend->shapes[device];
     stream->leaves.max_blocks = (int)(backend->facts[device].leaf_rows / LEAF_BLOCK_ROWS);
     stream->leaves.gave_up = gave_up;
     if (!context_enter(monitor, stream->card)) {

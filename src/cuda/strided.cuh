@@ -56,4 +56,14 @@ cudaError_t with_element_type(const scalar *type, Launch launch)
     }
     return cudaGetLastError();
 }
+
+/* Calls launch with the value as a constant: the next power of two, but at most MOST. */
+template <int LEAST, int MOST, class Launch>
+void with_power_of_two(int value, Launch launch)
+{
+    if constexpr (LEAST < MOST)
+        if (value > LEAST)
+            return with_power_of_two<2 * LEAST, MOST>(value, launch);
+    launch(std::integral_constant<int, LEAST>{});
+}
 #endif

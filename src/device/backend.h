@@ -2,22 +2,19 @@
 #ifndef LUGE_DEVICE_BACKEND_H
 #define LUGE_DEVICE_BACKEND_H
 #include "base/settings.h"
+#include "device/peaks.h"
 #include "device/queue.h"
 #include "device/shapes.h"
 
+enum { DEVICE_NAME_SIZE = 64 };
+
 struct device_facts {
-    char name[64];
+    char name[DEVICE_NAME_SIZE];
     int card;      /* logical devices on one card share this number, its memory and its speed */
     int numa_node; /* -1 if unknown */
     int64_t total_bytes;
     int64_t leaf_rows;             /* see device/leaf.h */
     double flops[PRECISION_COUNT]; /* estimated GEMM rate */
-};
-
-/* Per second, from loops that do nothing else. Zero if unknown. */
-struct device_peaks {
-    double flops[PRECISION_COUNT];
-    double shared_bytes, cache_bytes, memory_bytes;
 };
 
 /* What a queue is for. The others overtake updates. One for moves is spared what products, solves

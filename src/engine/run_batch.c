@@ -47,8 +47,9 @@ bool run_batch_directly(const struct batch *batch, const struct settings *settin
         !(batch_has_empty_members(batch) || batch_suits_side_by_side(batch, batch->count)))
         return false;
     struct monitor monitor = {0};
+    const struct launch_shapes shapes = plain_launch_shapes();
     if (allows_card(&settings->devices, batch_card(batch)))
-        resident_batch_run(batch, &monitor);
+        resident_batch_run(batch, &shapes, &monitor);
     else
         refuse_card(&monitor, batch_card(batch));
 

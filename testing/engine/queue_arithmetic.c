@@ -5,8 +5,7 @@
 #include <complex.h>
 #include <math.h>
 
-/* C := C + sign A B. */
-static void add_product(struct view c, double sign, struct view a, struct view b)
+void add_product(struct view c, double sign, struct view a, struct view b)
 {
     for (int64_t j = 0; j < c.cols; j++) {
         for (int64_t p = 0; p < a.cols; p++) {

@@ -29,6 +29,9 @@ bool case_undo_swaps(struct stage *, int number);
 bool case_extract_rows(struct stage *, int number);
 bool case_long_swaps(struct stage *, int number);
 
+/* C := C + sign A B, on the host. */
+void add_product(struct view c, double sign, struct view a, struct view b);
+
 /* C is m x n, and the sums have k terms: up to 500. */
 bool product_agrees(struct stage *, int64_t m, int64_t n, int64_t k);
 

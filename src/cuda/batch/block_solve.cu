@@ -3,9 +3,9 @@
  * takes that part of the solution from the rows of other tiles. */
 #include "cuda/batch/launch.h"
 #include "cuda/batch/row.cuh"
-#include "cuda/batch/shared_room.cuh"
 #include "cuda/batch/substitute.cuh"
 #include "cuda/batch/team.cuh"
+#include "cuda/shared_room.cuh"
 #include "device/batch.h"
 
 constexpr int MAX_WARPS = 8, ROWS_PER_WARP = 128, MAX_SIDES = WARP, SIDES_BYTES = 16 << 10;

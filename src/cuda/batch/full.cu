@@ -4,8 +4,8 @@
 #include "cuda/batch/launch.h"
 #include "cuda/batch/member.cuh"
 #include "cuda/batch/rules.cuh"
-#include "cuda/batch/shared_room.cuh"
 #include "cuda/batch/team.cuh"
+#include "cuda/shared_room.cuh"
 
 /* An entry's claim to be the pivot: the highest rank wins, then the lowest keys. */
 struct Claim {

@@ -2,6 +2,7 @@
 #ifndef LUGE_CUDA_BATCH_LAUNCH_H
 #define LUGE_CUDA_BATCH_LAUNCH_H
 #include "base/batch.h"
+#include "device/shapes.h"
 
 #include <cuda_runtime_api.h>
 
@@ -10,12 +11,13 @@ extern "C" {
 #endif
 
 /* Any batch that queue_batch takes. One that suits side by side needs no scratch. */
-cudaError_t launch_batch(cudaStream_t, const struct batch *, void *scratch);
+cudaError_t launch_batch(cudaStream_t, const struct batch *, const struct launch_shapes *,
+                         void *scratch);
 
 /* Its parts, each for members that are not empty, and few enough for one grid. */
-cudaError_t launch_warp_factor(cudaStream_t, const struct batch *);
-cudaError_t launch_warp_invert(cudaStream_t, const struct batch *);
-cudaError_t launch_warp_solve(cudaStream_t, const struct batch *);
+cudaError_t launch_warp_factor(cudaStream_t, const struct batch *, const struct launch_shapes *);
+cudaError_t launch_warp_invert(cudaStream_t, const struct batch *, const struct launch_shapes *);
+cudaError_t launch_warp_solve(cudaStream_t, const struct batch *, const struct launch_shapes *);
 cudaError_t launch_block_factor(cudaStream_t, const struct batch *);
 cudaError_t launch_block_full(cudaStream_t, const struct batch *);
 cudaError_t launch_block_invert(cudaStream_t, const struct batch *);

@@ -5,6 +5,7 @@
 #include "cuda/batch/member.cuh"
 #include "cuda/batch/row.cuh"
 #include "cuda/batch/team.cuh"
+#include "cuda/shared_room.cuh"
 
 /* A lane without a row still goes through the motions. Past the batch's end it has member 0. */
 struct Seat {
@@ -18,17 +19,22 @@ struct WarpClass {
     using T = Element;
     static constexpr int width = WIDTH, lanes = WIDTH > WARP / 2 ? WARP : WIDTH;
     static constexpr int row_bytes = WIDTH * sizeof(T);
-    static constexpr int threads = row_bytes > 256 ? 64 : 128, teams = threads / lanes;
+    static constexpr int most_threads = MOST_BATCH_WARPS * WARP / (row_bytes > 256 ? 2 : 1);
     using Team = LaneTeam<lanes>;
 
-    static unsigned blocks(const batch &given)
+    /* A kernel that uses tile() asks for them. */
+    template <class Arguments>
+    static void launch(void (*kernel)(Arguments), cudaStream_t stream, const batch &given,
+                       const launch_shapes &shapes, bool has_tiles)
     {
-        return ceil_div(given.count, teams);
+        const int threads = min(most_threads, shapes.batch_warps[(WIDTH - 1) / 8] * WARP);
+        kernel<<<ceil_div(given.count, threads / lanes), threads,
+                 has_tiles ? threads * row_bytes : 0, stream>>>(Arguments(given));
     }
 
     __device__ static Seat seat(const Members<T> &members)
     {
-        const int member = blockIdx.x * teams + threadIdx.x / lanes;
+        const int member = blockIdx.x * (blockDim.x / lanes) + threadIdx.x / lanes;
         const bool exists = member < members.count;
         return {exists ? member : 0, exists && threadIdx.x % lanes < members.rows};
     }
@@ -41,8 +47,7 @@ struct WarpClass {
 
     __device__ static Tile<T> tile(Team team)
     {
-        __shared__ alignas(16) T of_warp[threads / WARP][WIDTH * WARP];
-        return {of_warp[threadIdx.x / WARP] + team.first_lane};
+        return {shared_room<T>() + threadIdx.x / WARP * (WIDTH * WARP) + team.first_lane};
     }
 };
 

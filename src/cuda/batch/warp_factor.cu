@@ -3,7 +3,7 @@
 #include "cuda/batch/warp_factor.cuh"
 
 template <class Class, pivoting KIND, class T = typename Class::T>
-__global__ void __launch_bounds__(Class::threads) factor_in_warps(const Members<T> members)
+__global__ void __launch_bounds__(Class::most_threads) factor_in_warps(const Members<T> members)
 {
     const typename Class::Team team;
     const Tile<T> tile = Class::tile(team);
@@ -30,14 +30,13 @@ __global__ void __launch_bounds__(Class::threads) factor_in_warps(const Members<
         members.info[seat.member] = my.info;
 }
 
-cudaError_t launch_warp_factor(cudaStream_t stream, const batch *given)
+cudaError_t launch_warp_factor(cudaStream_t stream, const batch *given, const launch_shapes *shapes)
 {
     return with_warp_class(*given, [&](auto warp_class) {
         using Class = decltype(warp_class);
         with_pivoting(given->pivoting, [&](auto kind) {
-            factor_in_warps<Class, decltype(kind)::value>
-                <<<Class::blocks(*given), Class::threads, 0, stream>>>(
-                    Members<typename Class::T>(*given));
+            Class::launch(factor_in_warps<Class, decltype(kind)::value>, stream, *given, *shapes,
+                          true);
         });
     });
 }

@@ -16,7 +16,7 @@ __device__ __forceinline__ int factor_rows_in_order(Team team, T (&a)[WIDTH], in
 }
 
 template <class Class, class T = typename Class::T>
-__global__ void __launch_bounds__(Class::threads) invert_in_warps(const Members<T> members)
+__global__ void __launch_bounds__(Class::most_threads) invert_in_warps(const Members<T> members)
 {
     const typename Class::Team team;
     const Tile<T> tile = Class::tile(team);
@@ -56,11 +56,10 @@ __global__ void __launch_bounds__(Class::threads) invert_in_warps(const Members<
         members.info[member] = info;
 }
 
-cudaError_t launch_warp_invert(cudaStream_t stream, const batch *given)
+cudaError_t launch_warp_invert(cudaStream_t stream, const batch *given, const launch_shapes *shapes)
 {
     return with_warp_class(*given, [&](auto warp_class) {
         using Class = decltype(warp_class);
-        invert_in_warps<Class><<<Class::blocks(*given), Class::threads, 0, stream>>>(
-            Members<typename Class::T>(*given));
+        Class::launch(invert_in_warps<Class>, stream, *given, *shapes, true);
     });
 }

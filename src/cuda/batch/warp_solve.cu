@@ -4,7 +4,7 @@
 #include "cuda/batch/warp.cuh"
 
 template <class Class, class T = typename Class::T>
-__global__ void __launch_bounds__(Class::threads) solve_in_warps(const Systems<T> systems)
+__global__ void __launch_bounds__(Class::most_threads) solve_in_warps(const Systems<T> systems)
 {
     const Members<T> &members = systems.members;
     const typename Class::Team team;
@@ -32,11 +32,10 @@ __global__ void __launch_bounds__(Class::threads) solve_in_warps(const Systems<T
     }
 }
 
-cudaError_t launch_warp_solve(cudaStream_t stream, const batch *given)
+cudaError_t launch_warp_solve(cudaStream_t stream, const batch *given, const launch_shapes *shapes)
 {
     return with_warp_class(*given, [&](auto warp_class) {
         using Class = decltype(warp_class);
-        solve_in_warps<Class><<<Class::blocks(*given), Class::threads, 0, stream>>>(
-            Systems<typename Class::T>(*given));
+        Class::launch(solve_in_warps<Class>, stream, *given, *shapes, false);
     });
 }

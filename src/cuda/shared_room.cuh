@@ -1,6 +1,6 @@
 /* Shared memory whose size a launch chooses. */
-#ifndef LUGE_CUDA_BATCH_SHARED_ROOM_CUH
-#define LUGE_CUDA_BATCH_SHARED_ROOM_CUH
+#ifndef LUGE_CUDA_SHARED_ROOM_CUH
+#define LUGE_CUDA_SHARED_ROOM_CUH
 #include "cuda/strided.cuh"
 
 template <class T>

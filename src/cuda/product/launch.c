@@ -1,0 +1,99 @@
+#include "cuda/product/launch.h"
+
+#include <string.h>
+
+enum {
+    MOST_BAND = 32,
+    LEAST_ARCHITECTURE = 80, /* with background copies and FP64 tensor instructions */
+    MOST_SPILLED_BYTES = 256,
+    MOST_EXTENT = 1 << 30,
+};
+
+static const struct product_variant *variants_for(const struct scalar *type)
+{
+    if (type->components == 1)
+        return type->is_double ? double_variants : single_variants;
+    return type->is_double ? double_complex_variants : single_complex_variants;
+}
+
+static const struct product_variant *variant_of(const struct scalar *type,
+                                                struct gemm_design design)
+{
+    design.stages = design.band = 0;
+    for (const struct product_variant *variant = variants_for(type); variant->kernel; variant++)
+        if (memcmp(&variant->design, &design, sizeof design) == 0)
+            return variant;
+    return NULL;
+}
+
+/* How many stages the device has room for. The kernel is always allowed them all, so that threads
+ * launching it at once cannot take away what another needs. */
+static int allow_stages(const struct product_variant *variant, struct cudaFuncAttributes *kernel)
+{
+    int device = 0, room = 0;
+    const bool runs =
+        cudaGetDevice(&device) == cudaSuccess &&
+        cudaDeviceGetAttribute(&room, cudaDevAttrMaxSharedMemoryPerBlockOptin, device) ==
+            cudaSuccess &&
+        cudaFuncGetAttributes(kernel, variant->kernel) == cudaSuccess &&
+        kernel->ptxVersion >= LEAST_ARCHITECTURE &&
+        (kernel->maxDynamicSharedSizeBytes == room ||
+         cudaFuncSetAttribute(variant->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, room) ==
+             cudaSuccess);
+    cudaGetLastError();
+    return runs ? (int)min64(MOST_STAGES, room / variant->stage_bytes) : 0;
+}
+
+static bool suits(struct view a)
+{
+    const uintptr_t bits = (uintptr_t)a.data | (uintptr_t)a.ld * a.type->size;
+    return !a.by_rows && bits % 16 == 0 && max64(a.rows, a.cols) <= MOST_EXTENT;
+}
+
+bool product_prepare(struct product_launch *launch, const struct op *op, struct gemm_design design)
+{
+    const struct view c = view_as_stored(op->to), left = op->from, right = view_transposed(op->by);
+    const struct view a = op->to.by_rows ? right : left, b = op->to.by_rows ? left : right;
+    if (!gemm_is_generated(design) || !suits(c) || !suits(a) || !suits(b))
+        return false;
+    *launch = (struct product_launch){variant_of(c.type, design),
+                                      {c.data, a.data, b.data, c.ld, a.ld, b.ld, (int)c.rows,
+                                       (int)c.cols, (int)a.cols, design.stages, design.band}};
+    struct cudaFuncAttributes kernel;
+    return launch->variant && design.band >= 1 && design.band <= MOST_BAND &&
+           design.stages >= LEAST_STAGES && design.stages <= allow_stages(launch->variant, &kernel);
+}
+
+cudaError_t product_launch(cudaStream_t stream, struct product_launch *launch)
+{
+    const struct product_variant *variant = launch->variant;
+    struct product *product = &launch->product;
+    const int64_t blocks = ceil_div(product->rows, variant->design.block_rows) *
+                           ceil_div(product->cols, variant->design.block_cols);
+    return cudaLaunchKernel(variant->kernel, (dim3){(unsigned)blocks, 1, 1},
+                            (dim3){(unsigned)variant->threads, 1, 1}, (void *[]){product},
+                            (size_t)product->stages * (size_t)variant->stage_bytes, stream);
+}
+
+int product_list_designs(const struct scalar *type, struct gemm_design designs[MAX_GEMM_DESIGNS],
+                         int *pruned)
+{
+    int count = 0;
+    for (const struct product_variant *variant = variants_for(type); variant->kernel; variant++) {
+        struct cudaFuncAttributes kernel = {0};
+        const int most_stages = allow_stages(variant, &kernel);
+        struct gemm_design design = variant->design;
+        for (design.stages = LEAST_STAGES; design.stages <= MOST_STAGES; design.stages++) {
+            const bool fits =
+                design.stages <= most_stages && kernel.localSizeBytes <= MOST_SPILLED_BYTES;
+            for (design.band = 1; design.band <= MOST_BAND; design.band *= 2) {
+                assert(count < MAX_GEMM_DESIGNS);
+                if (fits)
+                    designs[count++] = design;
+                else
+                    ++*pruned;
+            }
+        }
+    }
+    return count;
+}
