@@ -10,7 +10,7 @@ if [ $# = 0 ]; then
     exit 2
 fi
 top_builddir=$(realpath "$1")
-export top_builddir TEST_BACKEND=gpu
+export top_builddir TEST_BACKEND=gpu LUGE_TUNING=${LUGE_TUNING:-none}
 shift
 [ $# -gt 0 ] || set -- "${suites[@]}"
 

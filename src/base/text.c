@@ -29,7 +29,11 @@ static int lower_case(char c)
 
 struct word word_trimmed(const char *string)
 {
-    struct word word = {string, string + strlen(string)};
+    return word_without_blanks((struct word){string, string + strlen(string)});
+}
+
+struct word word_without_blanks(struct word word)
+{
     word_skip_blanks(&word);
     while (!word_is_empty(word) && is_blank(word.end[-1]))
         word.end--;

@@ -12,6 +12,7 @@ struct word {
 
 /* Without the blanks around it. */
 struct word word_trimmed(const char *string);
+struct word word_without_blanks(struct word);
 bool word_is_empty(struct word);
 
 /* These two ignore case. */

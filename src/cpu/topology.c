@@ -65,6 +65,15 @@ int topology_cores(const struct topology *topology)
     return (int)hwloc_get_nbobjs_by_depth(topology->machine, depth);
 }
 
+const char *topology_cpu_model(const struct topology *topology)
+{
+    /* hwloc hangs it on the package, or on the machine if it sees none. */
+    hwloc_obj_t package = hwloc_get_obj_by_type(topology->machine, HWLOC_OBJ_PACKAGE, 0);
+    const char *model = hwloc_obj_get_info_by_name(
+        package ? package : hwloc_get_root_obj(topology->machine), "CPUModel");
+    return model ? model : "unknown";
+}
+
 /* The caller frees the set, which may be null. */
 static hwloc_cpuset_t share_of(const struct topology *topology, int thread, int threads)
 {

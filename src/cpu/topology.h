@@ -11,6 +11,9 @@ void topology_close(struct topology *);
 
 int topology_cores(const struct topology *);
 
+/* Lasts as long as the topology. */
+const char *topology_cpu_model(const struct topology *);
+
 /* Binds the calling thread to its share of the cores, as one of `threads` spread evenly. */
 void topology_bind(const struct topology *, int thread, int threads);
 

@@ -3,6 +3,7 @@
 #include "device/trace.h"
 #include "engine/calibrate.h"
 #include "engine/driver.h"
+#include "engine/node_tuning.h"
 #include "engine/predict.h"
 #include "engine/run_batch.h"
 
@@ -35,8 +36,9 @@ static void describe_node(struct node *node, void *context)
                                          .free_bytes =
                                              node->backend->ops->available_bytes(node->backend, d)};
         memcpy(device->name, facts->name, sizeof device->name);
-        memcpy(device->flops, facts->flops, sizeof device->flops);
     }
+    if (report->devices > 0)
+        node_report_tuning(node, report);
     report->threads = node_threads(node, request->settings);
     report->status = node->monitor.status;
     memcpy(report->detail, node->monitor.detail, sizeof report->detail);

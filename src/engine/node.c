@@ -86,8 +86,10 @@ bool node_open(struct node *node, const struct settings *settings)
     monitor->status = STATUS_OK;
     monitor->committed = false;
     monitor->detail[0] = '\0';
-    if (reusable)
+    if (reusable) {
+        node_follow_tuning(node, settings);
         return true;
+    }
 
     node->list = settings->devices;
     node->threads_asked = settings->threads;

@@ -4,6 +4,7 @@
 #include "engine/arena.h"
 #include "matrix/staging.h"
 #include "plan/plan.h"
+#include "plan/tuning_file.h"
 
 struct node {
     struct monitor monitor;
@@ -22,6 +23,9 @@ struct node {
     /* See node_tuning.h. */
     struct tuning tuning[MAX_DEVICES];
     struct launch_shapes built_in_shapes[MAX_DEVICES][PRECISION_COUNT];
+    struct tuning_source tuning_source;
+    bool is_untuned; /* LUGE_TUNING at the last load */
+    char tuning_asked[SETTING_PATH_SIZE];
 };
 
 /* Opens a zeroed or closed node, or reopens one that the settings do not match. Clears the

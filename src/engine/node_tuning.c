@@ -1,8 +1,53 @@
 #include "engine/node_tuning.h"
 
-static bool are_alike(const struct backend *backend, int one, int other)
+#include "config.h"
+#include "plan/tuning_save.h"
+
+#ifdef LUGE_WITH_CUDA
+#include <cublas_v2.h>
+#else
+enum { CUBLAS_VER_MAJOR };
+#endif
+
+/* cuBLAS's major version is in its soname, so it is the one that luge was built with. */
+struct hardware hardware_of_card(const char *name, bool is_cuda)
 {
-    return strcmp(backend->facts[one].name, backend->facts[other].name) == 0;
+    struct hardware hardware = {.cublas = is_cuda ? CUBLAS_VER_MAJOR : 0};
+    model_name_set(hardware.card, word_trimmed(name));
+    return hardware;
+}
+
+/* The first device of the same model. */
+static int first_alike(const struct backend *backend, int device)
+{
+    int first = 0;
+    while (strcmp(backend->facts[first].name, backend->facts[device].name) != 0)
+        first++;
+    return first;
+}
+
+static bool repeats_a_card(const struct backend *backend, int device)
+{
+    int first = 0;
+    while (backend->facts[first].card != backend->facts[device].card)
+        first++;
+    return first < device;
+}
+
+static struct hardware hardware_around(const struct node *node, int device)
+{
+    const struct backend *backend = node->backend;
+    struct hardware hardware =
+        hardware_of_card(backend->facts[device].name, node->list.kind != DEVICES_HOST);
+    for (int d = backend->devices - 1; d >= 0; d--) {
+        hardware.cards += !repeats_a_card(backend, d);
+        if (first_alike(backend, d) != first_alike(backend, device))
+            model_name_set(hardware.other_card, word_trimmed(backend->facts[d].name));
+    }
+    hardware.devices = backend->devices;
+    model_name_set(hardware.cpu, word_trimmed(topology_cpu_model(node->topology)));
+    hardware.threads = pool_team_limit(node->pool);
+    return hardware;
 }
 
 void node_built_in_tuning(const struct node *node, struct tuning *tuning)
@@ -10,28 +55,77 @@ void node_built_in_tuning(const struct node *node, struct tuning *tuning)
     tuning_built_in(tuning, node->built_in_shapes[0]);
 }
 
+/* The first device's tuning speaks for the node. */
 static void put_in_force(struct node *node)
 {
-    for (int d = 0; d < node->backend->devices; d++)
+    for (int d = 0; d < node->backend->devices; d++) {
+        struct tuning own = node->tuning[0];
+        memcpy(own.card, node->tuning[first_alike(node->backend, d)].card, sizeof own.card);
+        node->tuning[d] = own;
         for (int p = 0; p < PRECISION_COUNT; p++)
-            node->backend->shapes[d][p] = node->tuning[d].card[p].shapes;
+            node->backend->shapes[d][p] = own.card[p].shapes;
+    }
+    staging_limit_threads(node->staging, node->tuning[0].staging_threads);
 }
 
 void node_use_tuning(struct node *node, const struct tuning *tuning)
 {
-    for (int d = 0; d < node->backend->devices; d++) {
-        struct tuning *own = &node->tuning[d], mixed = *tuning;
-        if (!are_alike(node->backend, 0, d))
-            memcpy(mixed.card, own->card, sizeof mixed.card);
-        *own = mixed;
-    }
+    node->tuning[0] = *tuning;
+    node->tuning_source = (struct tuning_source){0};
     put_in_force(node);
 }
 
 void node_load_tuning(struct node *node, const struct settings *settings)
 {
-    (void)settings;
-    for (int d = 0; d < node->backend->devices; d++)
+    node->tuning_source = (struct tuning_source){0};
+    for (int d = 0; d < node->backend->devices; d++) {
+        if (first_alike(node->backend, d) < d)
+            continue;
+        struct hardware hardware = hardware_around(node, d);
+        if (d > 0)
+            hardware.threads = 0;
         tuning_built_in(&node->tuning[d], node->built_in_shapes[d]);
+        const struct tuning_source source = tuning_load(settings, &hardware, &node->tuning[d]);
+        if (!node->tuning_source.path)
+            node->tuning_source = source;
+    }
     put_in_force(node);
+    node->is_untuned = settings->is_untuned;
+    memcpy(node->tuning_asked, settings->tuning, sizeof node->tuning_asked);
+}
+
+void node_follow_tuning(struct node *node, const struct settings *settings)
+{
+    if (node->is_untuned != settings->is_untuned ||
+        strcmp(node->tuning_asked, settings->tuning) != 0)
+        node_load_tuning(node, settings);
+}
+
+double node_gemm_flops(const struct node *node, int device, enum precision precision)
+{
+    return tuned_or(node->tuning[device].card[precision].gemm_flops,
+                    node->backend->facts[device].flops[precision]);
+}
+
+void node_report_tuning(const struct node *node, struct node_report *report)
+{
+    const struct tuning *tuning = &node->tuning[0];
+    report->tuning = node->tuning_source.path;
+    report->is_tuned_whole = node->tuning_source.is_whole;
+    report->offload.link_bytes = tuning->link_bytes;
+    for (int p = 0; p < PRECISION_COUNT; p++) {
+        report->offload.factor_from[p] = tuning->node[p].offload_factor;
+        report->offload.invert_from[p] = tuning->node[p].offload_invert;
+        for (int d = 0; d < node->backend->devices; d++)
+            report->device[d].flops[p] = node_gemm_flops(node, d, (enum precision)p);
+    }
+}
+
+bool node_save_tuning(const struct node *node, const struct settings *settings,
+                      const struct tuning *tuning, const bool is_chosen[PRECISION_COUNT],
+                      char message[TUNING_MESSAGE_SIZE])
+{
+    const struct hardware hardware = hardware_around(node, 0);
+    struct text text = text_in(message, TUNING_MESSAGE_SIZE);
+    return tuning_save(settings, &hardware, tuning, is_chosen, &text);
 }

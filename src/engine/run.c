@@ -1,6 +1,7 @@
 #include "engine/run.h"
 
 #include "cpu/scan.h"
+#include "engine/node_tuning.h"
 #include "engine/operands.h"
 #include "host/backend.h"
 #include "linalg/rescue.h"
@@ -27,9 +28,8 @@ static bool make_plan(struct node *node, const struct call *call, const struct s
     struct candidate candidate[MAX_DEVICES];
     int64_t most = -1;
     for (int d = 0; d < node->backend->devices; d++) {
-        const struct device_facts *facts = &node->backend->facts[d];
-        candidate[d] =
-            (struct candidate){0, facts->flops[call->a.type->precision], facts->leaf_rows};
+        candidate[d] = (struct candidate){0, node_gemm_flops(node, d, call->a.type->precision),
+                                          node->backend->facts[d].leaf_rows, &node->tuning[d]};
         if (node_may_use(node, d, call_card(call))) {
             candidate[d].bytes = arenas_allowance(&node->arenas, d, settings->memory);
             most = max64(most, candidate[d].bytes);
@@ -145,6 +145,7 @@ bool run_begin(struct node *node, enum routine routine, const struct settings *s
         return false;
     }
     outcome->backend = node->backend->name;
+    outcome->tuning = node->tuning_source.path;
     if (settings->devices.kind == DEVICES_HOST)
         host_backend_seed(node->backend, (uint64_t)settings->schedule);
     monitor_begin_range(&node->monitor, routine_name(routine));

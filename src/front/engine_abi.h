@@ -8,7 +8,7 @@
 
 #define ENGINE_FILE "libluge-engine.so"
 #define ENGINE_SYMBOL "luge_engine"
-enum { ENGINE_ABI = 4 };
+enum { ENGINE_ABI = 5 };
 
 struct outcome {
     enum status status;
@@ -26,6 +26,7 @@ struct outcome {
     const char *panel;               /* "cpu", "gpu", "both", or "none" if nothing was factored */
     const char *method;              /* "lu", "two-sweeps", ... */
     const char *guard;               /* the accuracy guard that chose a safer method, or null */
+    const char *tuning;              /* the file in force, or null */
     char detail[STATUS_DETAIL_SIZE]; /* the cause of a failure, for people */
 };
 
@@ -36,6 +37,12 @@ struct device_report {
     double flops[PRECISION_COUNT]; /* estimated GEMM rate, per second */
 };
 
+/* What luge tune found. Zero leaves it to the offload model. */
+struct offload_tuning {
+    double link_bytes;
+    int factor_from[PRECISION_COUNT], invert_from[PRECISION_COUNT]; /* orders */
+};
+
 struct node_report {
     enum status status;
     char detail[STATUS_DETAIL_SIZE];
@@ -43,6 +50,9 @@ struct node_report {
     int threads; /* set even if there is no device */
     int devices;
     struct device_report device[MAX_DEVICES];
+    const char *tuning;  /* the file in force, or null */
+    bool is_tuned_whole; /* or else only its card's part is */
+    struct offload_tuning offload;
 };
 
 /* From host/forecast.h, for the command alone. */

@@ -16,6 +16,7 @@ static const struct {
     double sweep_seconds;       /* per column of the factors, in a solve or an inversion */
     double solve_seconds;       /* more in getrs, whose sweeps have nothing to hide under */
     double card_flops;          /* a card not yet seen, in every precision */
+    double least_gain;          /* of its own time, for a call above a measured threshold */
 } model = {
     .core_flops = 40e9,
     .half_order_per_core = 128,
@@ -26,6 +27,7 @@ static const struct {
     .sweep_seconds = 1e-6,
     .solve_seconds = 2e-6,
     .card_flops = 20e12,
+    .least_gain = 0.1,
 };
 const double offload_startup_seconds = 1;
 
@@ -49,6 +51,7 @@ static bool repeats_a_card(const struct node_report *node, int device)
 
 void machine_learn(struct machine *machine, const struct node_report *node)
 {
+    machine->tuned = node->offload;
     for (int precision = 0; precision < PRECISION_COUNT; precision++) {
         machine->device_flops[precision] = 0;
         for (int device = 0; device < node->devices; device++)
@@ -80,9 +83,39 @@ double offload_device_seconds(const struct call *call, const struct machine *mac
     const double per_column = factors * model.panel_seconds + sweeps * model.sweep_seconds +
                               (call->routine == ROUTINE_GETRS) * model.solve_seconds;
 
-    return model.call_seconds + bytes / model.link_bytes +
+    const double link =
+        machine->tuned.link_bytes > 0 ? machine->tuned.link_bytes : model.link_bytes;
+    return model.call_seconds + bytes / link +
            per_column * (double)min64(call->a.rows, call->a.cols) +
            call_flops(call) / machine->device_flops[call->a.type->precision];
+}
+
+static struct call square_call(enum routine routine, const struct scalar *type, int64_t order,
+                               int64_t nrhs)
+{
+    struct call call = {.routine = routine, .a = view_of(type, NULL, order, order, order)};
+    if (routine_solves(routine))
+        call.b = view_of(type, NULL, order, nrhs == OFFLOAD_SQUARE_RHS ? order : nrhs, order);
+    return call;
+}
+
+/* A measured threshold overrules the model: from that order on a call gains, and with less work
+ * than a square call of that order it does not. */
+static double held_to_threshold(double saving, const struct call *call,
+                                const struct machine *machine)
+{
+    const bool inverts = call->routine == ROUTINE_GETRI || call->routine == ROUTINE_GEINV;
+    const int *from = inverts ? machine->tuned.invert_from : machine->tuned.factor_from;
+    const int64_t threshold = from[call->a.type->precision];
+    if (threshold == 0 || call->routine == ROUTINE_GETRS)
+        return saving;
+    if (min64(call->a.rows, call->a.cols) >= threshold) {
+        const double least = model.least_gain * offload_device_seconds(call, machine);
+        return saving > least ? saving : least;
+    }
+    const struct call measured =
+        square_call(inverts ? ROUTINE_GETRI : ROUTINE_GETRF, call->a.type, threshold, 0);
+    return call_flops(call) > call_flops(&measured) ? saving : 0;
 }
 
 double offload_saving(const struct call *call, const struct machine *machine)
@@ -92,7 +125,8 @@ double offload_saving(const struct call *call, const struct machine *machine)
     /* The CPU reads the factors once, which is no slower than sending them anywhere. */
     if (call->routine == ROUTINE_GETRS && call->b.cols <= 1)
         return 0;
-    return offload_cpu_seconds(call, machine) - offload_device_seconds(call, machine);
+    return held_to_threshold(
+        offload_cpu_seconds(call, machine) - offload_device_seconds(call, machine), call, machine);
 }
 
 bool offload_is_worthwhile(const struct call *call, const struct settings *settings,
@@ -110,15 +144,6 @@ bool order_search_next(struct order_search *search)
     const int64_t refused = search->refused, accepted = search->accepted;
     search->order = accepted == 0 ? 2 * refused + 1 : (refused + accepted) / 2;
     return accepted == 0 ? refused < INT32_MAX : accepted - refused > 1;
-}
-
-static struct call square_call(enum routine routine, const struct scalar *type, int64_t order,
-                               int64_t nrhs)
-{
-    struct call call = {.routine = routine, .a = view_of(type, NULL, order, order, order)};
-    if (routine_solves(routine))
-        call.b = view_of(type, NULL, order, nrhs == OFFLOAD_SQUARE_RHS ? order : nrhs, order);
-    return call;
 }
 
 int64_t offload_threshold(enum routine routine, const struct scalar *type, int64_t nrhs,

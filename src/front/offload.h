@@ -7,6 +7,7 @@
 struct machine {
     int cores;
     double device_flops[PRECISION_COUNT]; /* per second, all cards together */
+    struct offload_tuning tuned;
 };
 
 /* The cores that the process may use, and one capable card: the guess until the engine is up. */

@@ -1,8 +1,10 @@
 #include "front/offload_batch.h"
 
+#include "base/batch_speeds.h"
 #include "cpu/member.h"
 
-/* Every figure that the estimates rest on. Rates of arithmetic are for double precision. */
+/* The figures that the estimates rest on, besides the kernels' speeds. Rates of arithmetic are for
+ * double precision. */
 static const struct {
     /* luge's loop. */
     double loop_slowdown; /* of a core among busy ones, on members that no cache holds */
@@ -20,12 +22,6 @@ static const struct {
     double upload_bytes, two_way_bytes; /* per second: one way alone, and each way at once */
     double fill_bytes, fill_seconds;    /* the first bytes overlap with nothing */
     double staging_bytes; /* per second, that one core copies to or from pinned buffers */
-
-    /* Members side by side, a block each. */
-    double members_at_once, block_flops, block_flops_full;
-
-    /* Full pivoting of one member on the whole card. */
-    double card_column_seconds, card_flops_full;
 } model = {
     .loop_slowdown = 2.5,
     .memory_bytes = 90e9,
@@ -40,11 +36,6 @@ static const struct {
     .fill_bytes = 2e6,
     .fill_seconds = 0.5e-3,
     .staging_bytes = 8e9,
-    .members_at_once = 132,
-    .block_flops = 30e9,
-    .block_flops_full = 2e9,
-    .card_column_seconds = 10e-6,
-    .card_flops_full = 280e9,
 };
 
 static double larger(double a, double b)
@@ -108,16 +99,16 @@ static double devices_seconds(const struct batch *batch, const struct call *memb
 {
     const double count = (double)batch->count, flops = call_flops(member);
     const double transfers = transfer_seconds(batch, threads);
-    const double in_a_block =
-        flops / (batch_pivots_fully(batch) ? model.block_flops_full : model.block_flops);
-    const double kernels = larger(count * in_a_block / model.members_at_once,
+    const struct batch_speeds speeds = batch_speeds_for(batch);
+    const double in_a_block = flops / speeds.block_flops;
+    const double kernels = larger(count * in_a_block / MEMBERS_AT_ONCE,
                                   count * flops / machine->device_flops[batch->type->precision]);
     const double side_by_side = model.call_seconds + in_a_block + larger(transfers, kernels);
     if (!batch_pivots_fully(batch))
         return smaller(side_by_side, count * offload_device_seconds(member, machine));
     const double on_the_card =
-        (double)batch_pivots(batch) * model.card_column_seconds +
-        flops / smaller(model.card_flops_full, machine->device_flops[batch->type->precision]);
+        (double)batch_pivots(batch) * speeds.column_seconds +
+        flops / smaller(speeds.card_flops, machine->device_flops[batch->type->precision]);
     return smaller(side_by_side, model.call_seconds + 2 * transfers + count * on_the_card);
 }
 

@@ -97,6 +97,7 @@ static void append_outcome(struct text *line, const struct outcome *outcome)
     append_word(line, "panel", outcome->panel);
     append_word(line, "method", outcome->method);
     append_word(line, "guard", outcome->guard);
+    append_word(line, "tuning", outcome->tuning);
 }
 
 static void append_result(struct text *line, const struct record *record, double seconds)

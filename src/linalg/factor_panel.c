@@ -1,7 +1,5 @@
 #include "linalg/factor_panel.h"
 
-#include "device/leaf.h"
-
 struct factoring {
     struct workspace *work;
     int d;
@@ -114,7 +112,7 @@ void factor_panel(const struct sweep *sweep, const struct step *step, double bes
     const int64_t top = step->diagonal.begin, width = range_length(step->diagonal);
     const struct view a = view_from_row(step_panel(sweep, step, step->origin), top);
     const bool on_cpu = plan_factors_on_cpu(plan, a.type, a.rows, step->k == 0 ? 0 : beside);
-    const int64_t leaf = on_cpu ? plan->leaf : leaf_cols(a.type, a.rows, plan->leaf_rows);
+    const int64_t leaf = on_cpu ? plan->leaf : plan_gpu_leaf(plan, a.type, a.rows);
     const struct factoring f = {work,   step->origin, step_panel_queue(sweep, step), a, top,
                                 on_cpu, leaf};
 

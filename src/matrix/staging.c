@@ -47,6 +47,7 @@ struct staging {
     struct backend *backend;
     const struct topology *topology;
     int threads;
+    atomic_int thread_limit;
     struct view pinned_array[2]; /* the caller's A and B, or empty */
     struct port port[MAX_DEVICES];
     struct porter porter[];
@@ -173,7 +174,9 @@ static enum chore_result carry(void *context, int thread)
 {
     struct staging *staging = context;
     struct porter *porter = &staging->porter[thread];
-    enum chore_result result = start_chunk(staging, porter, &porter->tray[porter->next]);
+    enum chore_result result = CHORE_NONE;
+    if (staging->thread_limit == 0 || thread <= staging->thread_limit)
+        result = start_chunk(staging, porter, &porter->tray[porter->next]);
     porter->next = !porter->next;
     if (porter->tray[porter->next].port) {
         finish_chunk(staging, porter, &porter->tray[porter->next]);
@@ -263,6 +266,11 @@ void staging_close(struct staging *staging)
 struct queue *staging_lane(const struct staging *staging, int device, enum lane lane)
 {
     return dock_lane(staging->port[device].dock, lane);
+}
+
+void staging_limit_threads(struct staging *staging, int workers)
+{
+    staging->thread_limit = workers;
 }
 
 void staging_use_memory(struct staging *staging, int device, char *chunks, int64_t chunk_bytes)

@@ -16,6 +16,9 @@ void staging_close(struct staging *);
 
 struct queue *staging_lane(const struct staging *, int device, enum lane);
 
+/* Only so many workers start chunks from now on. Zero means all. */
+void staging_limit_threads(struct staging *, int workers);
+
 /* Before each call: device memory for STAGING_CHANNELS chunks, to be transposed in. It may be
  * null if the device stores nothing by rows. */
 void staging_use_memory(struct staging *, int device, char *chunks, int64_t chunk_bytes);

@@ -28,9 +28,14 @@ static const double SECONDS_PER_COLUMN = 3e-6, SECONDS_PER_DEVICE = 1e-3;
 static const double CPU_COLUMN_SECONDS = 14e-6, CPU_SECONDS_PER_BYTE = 2e-10, MEASURED_THREADS = 16;
 static const double GPU_COLUMN_SECONDS = 2e-6, GPU_TALL_COLUMN_SECONDS = 30e-6;
 
+static const struct tuning UNTUNED;
+
 /* Wide blocks make faster updates, but longer panels to wait for and more memory to hold them. */
-static int64_t preferred_block(const struct call *call, int devices)
+static int64_t preferred_block(const struct plan *plan, const struct call *call)
 {
+    const int devices = plan->devices, tuned = tuning_for_call(plan->tuning, call).block;
+    if (tuned > 0)
+        return tuned;
     const int64_t order = min64(call->a.rows, call->a.cols);
     const bool only_factors = call->routine == ROUTINE_GETRF;
     const int64_t min_blocks = max64(only_factors ? 24 : 12, INT64_C(4) * devices);
@@ -43,12 +48,13 @@ static int64_t preferred_block(const struct call *call, int devices)
     return block;
 }
 
-static int64_t leaf_for(const struct call *call, int64_t block)
+static int64_t leaf_for(const struct plan *plan, const struct call *call)
 {
-    int64_t leaf = LEAF;
+    const int tuned = plan->tuning->node[call->a.type->precision].cpu_leaf;
+    int64_t leaf = tuned > 0 ? tuned : LEAF;
     while (leaf > 1 && leaf * call->a.rows * (int64_t)call->a.type->size > MAX_LEAF_BYTES)
         leaf /= 2;
-    return min64(leaf, min64(block, call->a.cols));
+    return min64(leaf, min64(plan->block, call->a.cols));
 }
 
 static bool is_cramped(const struct slab_room *room, int devices)
@@ -64,8 +70,8 @@ static int64_t widest(const struct call *call)
 /* Unless the user fixed the block, narrows it until the slabs have room. */
 static bool fit_blocks(struct plan *plan, const struct call *call, int64_t fixed, int64_t limit)
 {
-    plan->block = min64(fixed ? fixed : preferred_block(call, plan->devices),
-                        round_up(widest(call), fixed ? 1 : 16));
+    plan->block =
+        min64(fixed ? fixed : preferred_block(plan, call), round_up(widest(call), fixed ? 1 : 16));
     for (;; plan->block /= 2) {
         const struct layout *layout = &plan->layout;
         const bool fits = layout_fit(&plan->layout, call, plan->block, plan->devices, limit);
@@ -80,12 +86,11 @@ static bool fit_blocks(struct plan *plan, const struct call *call, int64_t fixed
 static double estimate_seconds(const struct plan *plan, const struct call *call)
 {
     const double bytes = (double)(view_bytes(call->a) + (call->b.cols ? view_bytes(call->b) : 0));
-    const double staging_rate = fmin(plan->devices * LINK_BYTES_PER_SECOND, HOST_BYTES_PER_SECOND);
+    const double link = tuned_or(plan->tuning->link_bytes, LINK_BYTES_PER_SECOND);
+    const double staging_rate = fmin(plan->devices * link, fmax(link, HOST_BYTES_PER_SECOND));
     const double updates = call_flops(call) / (plan->devices * plan->flops);
-    const double broadcasts =
-        plan->devices > 1 ? (double)view_bytes(call->a) / LINK_BYTES_PER_SECOND : 0;
-    const double streams =
-        (double)(layout_slabs(&plan->layout) - 1) * bytes / 2 / LINK_BYTES_PER_SECOND;
+    const double broadcasts = plan->devices > 1 ? (double)view_bytes(call->a) / link : 0;
+    const double streams = (double)(layout_slabs(&plan->layout) - 1) * bytes / 2 / link;
     const double panels =
         (double)min64(call->a.rows, call->a.cols) * SECONDS_PER_COLUMN + broadcasts;
     return 2 * bytes / staging_rate + fmax(updates, panels + streams) +
@@ -114,16 +119,17 @@ static void plan_early_start(struct plan *plan, const struct call *call)
     plan->early[1] = pays ? rounds / 2 * plan->devices : 0;
 }
 
-/* A matrix that is on the GPU already is not sent through the host, unless the user asks. */
-static enum panel_place panel_for(const struct call *call, const struct settings *settings)
+/* A matrix that is on the GPU already is not sent through the host, unless that is asked for. */
+static enum panel_place panel_for(const struct call *call, enum panel_place asked,
+                                  enum panel_place tuned)
 {
-    return settings->panel == PANEL_AUTO && call->a_at.place == PLACE_DEVICE ? PANEL_GPU
-                                                                             : settings->panel;
+    const enum panel_place place = asked == PANEL_AUTO ? tuned : asked;
+    return place == PANEL_AUTO && call->a_at.place == PLACE_DEVICE ? PANEL_GPU : place;
 }
 
 static void apply_handicap(struct plan *plan, const struct call *call, struct handicap handicap)
 {
-    plan->look_ahead = !handicap.no_look_ahead;
+    plan->look_ahead &= !handicap.no_look_ahead;
     plan->merges_update = !handicap.no_merged_update;
     if (handicap.one_block_size)
         plan->leaf = min64(CPU_PANEL_MAX_COLS, min64(plan->block, call->a.cols));
@@ -132,13 +138,16 @@ static void apply_handicap(struct plan *plan, const struct call *call, struct ha
 bool plan_make(struct plan *best, const struct call *call, const struct settings *settings,
                const struct candidate *candidate, int candidates)
 {
-    struct plan plan = {.leaf_rows = INT64_MAX,
-                        .flops = INFINITY,
-                        .threads = settings->threads,
-                        .panel = panel_for(call, settings)};
-    if (settings->devices.kind != DEVICES_HOST) /* those run on the CPU themselves */
-        plan.cpu_flops = steal_guess_cpu_flops(call->a.type, settings->threads);
+    struct plan plan = {.leaf_rows = INT64_MAX, .flops = INFINITY, .threads = settings->threads};
     rank_by_memory(plan.device, candidate, candidates);
+    const struct tuning *tuning = candidate[plan.device[0]].tuning;
+    plan.tuning = tuning ? tuning : &UNTUNED;
+    const struct sweep_tuning tuned = tuning_for_call(plan.tuning, call);
+    plan.panel = panel_for(call, settings->panel, tuned.panel);
+    plan.look_ahead = tuned.look_ahead != LOOK_AHEAD_OFF;
+    if (settings->devices.kind != DEVICES_HOST) /* those run on the CPU themselves */
+        plan.cpu_flops = tuned_or(plan.tuning->node[call->a.type->precision].cpu_gemm_flops,
+                                  steal_guess_cpu_flops(call->a.type, settings->threads));
 
     double best_cost = INFINITY;
     for (plan.devices = 1; plan.devices <= candidates; plan.devices++) {
@@ -148,10 +157,10 @@ bool plan_make(struct plan *best, const struct call *call, const struct settings
         if (!fit_blocks(&plan, call, settings->block, last->bytes) ||
             plan.devices > ceil_div(widest(call), plan.block))
             continue;
-        plan.leaf = leaf_for(call, plan.block);
+        plan.leaf = leaf_for(&plan, call);
         apply_handicap(&plan, call, settings->handicap);
         plan_early_start(&plan, call);
-        plan.steal = steal_fraction(&plan, call, settings->steal, (struct steal){0});
+        plan.steal = steal_fraction(&plan, call, settings->steal, tuned.steal);
 
         /* A device that the user listed is left out only if its memory would cost more slabs. */
         const double cost = settings->devices.kind == DEVICES_AUTO
@@ -165,6 +174,38 @@ bool plan_make(struct plan *best, const struct call *call, const struct settings
     return best_cost < INFINITY;
 }
 
+int64_t plan_gpu_leaf(const struct plan *plan, const struct scalar *type, int64_t rows)
+{
+    const int tuned = plan->tuning->card[type->precision].leaf;
+    return min64(leaf_cols(type, rows, plan->leaf_rows), tuned > 0 ? tuned : LEAF_MAX_COLS);
+}
+
+static double flops_per_term(const struct scalar *type)
+{
+    return 2.0 * type->components * type->components;
+}
+
+static double cpu_column_seconds(const struct plan *plan, const struct scalar *type, int64_t rows)
+{
+    const struct node_tuning *tuned = &plan->tuning->node[type->precision];
+    const double shortage =
+        plan->threads > 0 ? fmax(1, MEASURED_THREADS / (double)plan->threads) : 1;
+    const double per_row = CPU_SECONDS_PER_BYTE * (double)type->size * type->components * shortage;
+    return tuned_or(tuned->cpu_column_seconds, CPU_COLUMN_SECONDS) +
+           tuned_or(tuned->cpu_row_seconds, per_row) * (double)rows;
+}
+
+static double gpu_column_seconds(const struct plan *plan, const struct scalar *type, int64_t rows)
+{
+    const int64_t cols = plan_gpu_leaf(plan, type, rows);
+    if (cols == 1)
+        return GPU_TALL_COLUMN_SECONDS;
+    /* A leaf's arithmetic takes as long as if it filled every multiprocessor. */
+    const double arithmetic = flops_per_term(type) * (double)(cols * plan->leaf_rows) / plan->flops;
+    return tuned_or(plan->tuning->card[type->precision].leaf_column_seconds,
+                    GPU_COLUMN_SECONDS + arithmetic);
+}
+
 /* The CPU's panel is free as long as the update hides it. The GPU's is quicker, but takes its time
  * from the update. */
 bool plan_factors_on_cpu(const struct plan *plan, const struct scalar *type, int64_t rows,
@@ -172,18 +213,9 @@ bool plan_factors_on_cpu(const struct plan *plan, const struct scalar *type, int
 {
     if (plan->panel != PANEL_AUTO)
         return plan->panel == PANEL_CPU;
-    const double flops_per_term = 2.0 * type->components * type->components;
-    const double update = flops_per_term * beside / (plan->devices * plan->flops);
-    const double shortage =
-        plan->threads > 0 ? fmax(1, MEASURED_THREADS / (double)plan->threads) : 1;
-    const double work = (double)rows * (double)type->size * type->components;
-    const double on_cpu = CPU_COLUMN_SECONDS + CPU_SECONDS_PER_BYTE * work * shortage;
-    const int64_t cols = leaf_cols(type, rows, plan->leaf_rows);
-    /* A leaf's arithmetic takes as long as if it filled every multiprocessor. */
-    const double on_gpu =
-        cols == 1
-            ? GPU_TALL_COLUMN_SECONDS
-            : GPU_COLUMN_SECONDS + flops_per_term * (double)(cols * plan->leaf_rows) / plan->flops;
+    const double update = flops_per_term(type) * beside / (plan->devices * plan->flops);
+    const double on_cpu = cpu_column_seconds(plan, type, rows);
+    const double on_gpu = gpu_column_seconds(plan, type, rows);
     /* A CPU that shares the updates has no idle time: the panel goes where it displaces less. */
     if (plan->steal > 0 && plan->cpu_flops > 0)
         return on_cpu * plan->cpu_flops < on_gpu * plan->flops;

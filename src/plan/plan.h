@@ -8,9 +8,10 @@
 
 /* A device as the plan sees it. */
 struct candidate {
-    int64_t bytes;     /* that it may use */
-    double flops;      /* of GEMM, in the call's precision */
-    int64_t leaf_rows; /* see device/leaf.h */
+    int64_t bytes;               /* that it may use */
+    double flops;                /* of GEMM, in the call's precision */
+    int64_t leaf_rows;           /* see device/leaf.h */
+    const struct tuning *tuning; /* or null, for the built-in model */
 };
 
 enum { EARLY_PHASES = 2 };
@@ -24,6 +25,7 @@ struct plan {
     double flops;            /* likewise */
     int64_t threads;         /* of a CPU panel; 0 if unknown */
     enum panel_place panel;
+    const struct tuning *tuning; /* the first device's */
     double cpu_flops; /* of the whole team's product; 0 if the CPU has no time to spare */
     double steal;     /* the fraction of each update that the CPU takes: see plan/steal.h */
 
@@ -39,6 +41,9 @@ struct plan {
 /* False if the call cannot be done in the candidates' memory, even in slabs. */
 bool plan_make(struct plan *, const struct call *, const struct settings *,
                const struct candidate *, int candidates);
+
+/* How many columns a device factors at a time, in a panel of `rows` rows. */
+int64_t plan_gpu_leaf(const struct plan *, const struct scalar *, int64_t rows);
 
 /* Where to factor a panel of `rows` rows, while the devices update `beside` elements. */
 bool plan_factors_on_cpu(const struct plan *, const struct scalar *, int64_t rows, double beside);

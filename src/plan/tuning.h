@@ -58,6 +58,11 @@ struct tuning {
 /* All zero, but for the shapes that the back end gave the device when it opened. */
 void tuning_built_in(struct tuning *, const struct launch_shapes shapes[PRECISION_COUNT]);
 
+static inline double tuned_or(double figure, double built_in)
+{
+    return figure > 0 ? figure : built_in;
+}
+
 enum sweep_kind sweep_kind_of(enum routine);
 
 /* -1 below the first class. */

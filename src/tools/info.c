@@ -44,6 +44,12 @@ static const char *describe_node(const struct settings *settings, struct node_re
     return node->status == STATUS_OK ? NULL : node->detail;
 }
 
+static void print_tuning(const struct node_report *node)
+{
+    printf("Tuning: %s%s\n", node->tuning ? node->tuning : "the built-in model",
+           node->tuning && !node->is_tuned_whole ? " (only the card's part)" : "");
+}
+
 static void print_settings(const struct settings *settings)
 {
     puts("\nSettings");
@@ -123,6 +129,8 @@ static void print_info(void)
         machine_learn(&known, &node);
     }
     printf("CPU threads: %d\n", node.threads > 0 ? node.threads : assumed.cores);
+    if (!why_none)
+        print_tuning(&node);
     print_settings(&settings);
     print_thresholds(&settings, &assumed, &known);
 }
@@ -134,7 +142,8 @@ int command_info(int argc, char **argv)
     if (key == 'h') {
         puts("Usage: luge info\n\n"
              "Shows the devices and CPU threads that luge would use under the current LUGE_\n"
-             "variables, each setting's value, and the least size at which calls are offloaded.");
+             "variables, the tuning file in force, each setting's value, and the least size at\n"
+             "which calls are offloaded.");
         return EXIT_SUCCESS;
     }
     if (key != -1)

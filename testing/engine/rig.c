@@ -46,6 +46,9 @@ static void run_allowed(const char *name, void (*suite)(struct rig *), bool has_
     const char *only = test_variable("TEST_BACKEND", NULL);
     const bool on_host = !only || strcmp(only, "host") == 0;
     const bool on_gpu = !only || strcmp(only, "gpu") == 0;
+    /* Not the user's tuning file, nor the site's. */
+    tuning_site_directory = "/dev/null";
+    setenv("XDG_CONFIG_HOME", "/dev/null", true); /* NOLINT(concurrency-mt-unsafe): one thread */
     openblas_set_num_threads(1); /* its idle threads would spin on the engine's cores */
     if (on_host)
         tap_in_child(name, run_job, &(struct job){name, suite, false});

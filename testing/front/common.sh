@@ -2,6 +2,7 @@
 # shellcheck shell=sh disable=SC2034 # the variables are for those tests
 : "${top_srcdir:?}" "${top_builddir:?}"
 for name in $(env | sed -n 's/^\(LUGE_[A-Z_]*\)=.*/\1/p'); do unset "$name"; done
+export LUGE_TUNING=none
 export ASAN_OPTIONS="${ASAN_OPTIONS:-}:verify_asan_link_order=0"
 
 scratch=$(mktemp -d)

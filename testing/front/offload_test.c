@@ -7,7 +7,7 @@
 
 static const struct scalar *const real = &scalars[PRECISION_D];
 static const struct settings defaults;
-static const struct machine server = {16, {5e13, 5e13, 5e13, 5e13}};
+static const struct machine server = {16, .device_flops = {5e13, 5e13, 5e13, 5e13}};
 
 static struct call call_of(enum routine routine, int64_t m, int64_t n, int64_t nrhs)
 {
@@ -39,7 +39,7 @@ static void test_clear_cases(void)
                        offload_startup_seconds),
                   "%s of order 16000 pays for the start-up", name);
     }
-    const struct machine one_core = {1, {5e13, 5e13, 5e13, 5e13}};
+    const struct machine one_core = {1, .device_flops = {5e13, 5e13, 5e13, 5e13}};
     tap_check(offload_threshold(ROUTINE_GETRS, &scalars[PRECISION_Z], 1, &defaults, &one_core, 0) ==
                   0,
               "one right-hand side is never worth a trip");
@@ -90,7 +90,7 @@ static void test_settings(void)
 
 static void test_shortcut(void)
 {
-    const struct machine one_core = {1, {1e15, 1e15, 1e15, 1e15}};
+    const struct machine one_core = {1, .device_flops = {1e15, 1e15, 1e15, 1e15}};
     const int64_t sizes[] = {1, 2, OFFLOAD_LEAST_ORDER - 1, OFFLOAD_LEAST_ORDER, 5000, INT32_MAX};
     const int count = sizeof sizes / sizeof *sizes;
     bool agrees = offload_is_out_of_question(&defaults, 2, 2);

@@ -13,6 +13,7 @@ tests=0
 for variable in $(env | sed -n 's/^\(LUGE_[A-Z_]*\)=.*/\1/p'); do
     unset "$variable"
 done
+export LUGE_TUNING=none
 # These tests are the same on a machine that has a GPU.
 export CUDA_VISIBLE_DEVICES=''
 export LC_ALL=C

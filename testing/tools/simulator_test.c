@@ -360,7 +360,8 @@ static void check_handicaps(void)
 static void check_calibration(void)
 {
     static struct node node;
-    const struct settings settings = {.devices = {DEVICES_HOST, .count = 1}, .threads = 2};
+    const struct settings settings = {
+        .devices = {DEVICES_HOST, .count = 1}, .threads = 2, .is_untuned = true};
     struct rates rates = {0};
     if (node_open(&node, &settings))
         calibrate(&node, &scalars[PRECISION_S], (struct memory_cap){.bytes = 32 << 20}, &rates);
