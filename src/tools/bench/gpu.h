@@ -3,6 +3,7 @@
 #ifndef LUGE_TOOLS_BENCH_GPU_H
 #define LUGE_TOOLS_BENCH_GPU_H
 #include "base/view.h"
+#include "tools/bench/energy.h"
 
 struct gpu_facts {
     int count;
@@ -11,6 +12,9 @@ struct gpu_facts {
 };
 
 void gpu_describe(struct gpu_facts *facts);
+
+/* Those of the visible GPUs, up to MAX_DEVICES. Returns their number. */
+int gpu_pci_addresses(char (*address)[PCI_ADDRESS_SIZE]);
 
 /* The functions below give NaN where they cannot tell. */
 

@@ -63,6 +63,16 @@ void gpu_describe(struct gpu_facts *facts)
     describe_versions(facts->versions, sizeof facts->versions);
 }
 
+int gpu_pci_addresses(char (*address)[PCI_ADDRESS_SIZE])
+{
+    int count = 0;
+    bool are_known = cudaGetDeviceCount(&count) == cudaSuccess;
+    count = (int)min64(count, MAX_DEVICES);
+    for (int ordinal = 0; ordinal < count && are_known; ordinal++)
+        are_known = cuda_worked(cudaDeviceGetPCIBusId(address[ordinal], PCI_ADDRESS_SIZE, ordinal));
+    return are_known ? count : 0;
+}
+
 /* The best time for C = A B, where A and B are two readings of the same random `operand`. */
 static double time_gemm(cublasHandle_t handle, const struct scalar *type, const void *operand,
                         void *c)

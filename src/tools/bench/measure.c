@@ -5,6 +5,7 @@
 #include "tools/bench/platform.h"
 #include "tools/bench/with_luge.h"
 
+#include <dlfcn.h>
 #include <unistd.h>
 
 enum { QUIET_MICROSECONDS = 10000, MOST_QUIET_TRIES = 100 };
@@ -35,26 +36,44 @@ static bool open_trial(struct trial *trial)
     return contender->open(trial);
 }
 
-/* Returns the seconds. `peak` is null if memory is not to be watched. */
-static double run_once(struct trial *trial, struct memory_use *peak)
+static struct energy_meter *energy_meter(void)
+{
+    static struct energy_meter meter;
+    static bool is_open;
+    if (!is_open) {
+        char address[MAX_DEVICES][PCI_ADDRESS_SIZE];
+        const int cards = gpu_pci_addresses(address);
+        if (cards > 0)
+            energy_meter_add_cards(&meter, dlopen("libnvidia-ml.so.1", RTLD_NOW), address, cards);
+        energy_meter_add_packages(&meter, "/sys/class/powercap");
+        is_open = true;
+    }
+    return &meter;
+}
+
+/* `peak` is null if memory is not to be watched. */
+static struct figures run_once(struct trial *trial, struct memory_use *peak)
 {
     const struct contender *contender = trial->contender;
     problem_reset(trial->problem);
     if (contender->before_run && !contender->before_run(trial))
-        return NAN;
+        return no_figures;
 
     struct memory_watch watch;
     if (peak)
         memory_watch_start(&watch);
+    struct figures run = no_figures;
+    energy_meter_start(energy_meter());
     const double start = clock_seconds();
     const bool worked = contender->run(trial);
-    const double seconds = clock_seconds() - start;
+    run.seconds = clock_seconds() - start;
+    run.energy = energy_meter_stop(energy_meter(), run.seconds);
     if (peak)
         *peak = memory_watch_stop(&watch);
 
     if (worked && contender->after_run)
         contender->after_run(trial);
-    return seconds;
+    return run;
 }
 
 /* The quicker run, with the worse residual. */
@@ -79,8 +98,7 @@ static struct figures run_all(struct trial *trial, struct method method, struct 
     wait_for_quiet();
     const int64_t first = method.warms_up ? -1 : 0;
     for (int64_t round = first; round < method.repeats && trial->verdict == VERDICT_OK; round++) {
-        struct figures run = no_figures;
-        run.seconds = run_once(trial, round == first ? peak : NULL);
+        struct figures run = run_once(trial, round == first ? peak : NULL);
         if (round < 0 || trial->verdict != VERDICT_OK)
             continue;
         run.residual = residual_ratio(trial->problem, trial->contender->inverse_side,

@@ -2,6 +2,7 @@
 #ifndef LUGE_TOOLS_BENCH_MEASURE_H
 #define LUGE_TOOLS_BENCH_MEASURE_H
 #include "tools/bench/contender.h"
+#include "tools/bench/energy.h"
 #include "tools/bench/memory_watch.h"
 
 #include <math.h>
@@ -15,12 +16,13 @@ struct method {
 
 /* Each is NaN if it was not measured. */
 struct figures {
-    double seconds;          /* the best of the timed runs, if all were right */
-    double residual;         /* the worst */
-    struct memory_use extra; /* beyond what the benchmark itself holds */
+    double seconds;           /* the best of the timed runs, if all were right */
+    double residual;          /* the worst */
+    struct memory_use extra;  /* beyond what the benchmark itself holds */
+    struct energy_use energy; /* of the best run */
 };
 
-static const struct figures no_figures = {NAN, NAN, {NAN, NAN}};
+static const struct figures no_figures = {NAN, NAN, {NAN, NAN}, {NAN, NAN, NAN}};
 
 /* OpenBLAS's threads spin for a while after a call, on the cores that the next contender needs. */
 void wait_for_quiet(void);

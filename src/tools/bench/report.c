@@ -14,6 +14,9 @@ enum column {
     COLUMN_RESIDUAL,
     COLUMN_DEVICE_MEMORY,
     COLUMN_HOST_MIB,
+    COLUMN_CPU_SECONDS,
+    COLUMN_GPU_JOULES,
+    COLUMN_CPU_JOULES,
     COLUMN_COUNT
 };
 
@@ -24,7 +27,8 @@ static const struct {
     {"seconds", "seconds", "%.5f", 10},        {"gflops", "GFLOP/s", "%.1f", 9},
     {"gemm_percent", "% GEMM", "%.1f", 7},     {"luge_speedup", "luge x", "%.2f", 7},
     {"residual", "residual", "%.2g", 9},       {"device_memory_ratio", "dev mem", "%.3f", 8},
-    {"extra_host_mib", "host MiB", "%.0f", 9},
+    {"extra_host_mib", "host MiB", "%.0f", 9}, {"cpu_seconds", "CPU s", "%.3f", 9},
+    {"gpu_joules", "GPU J", "%.0f", 7},        {"cpu_joules", "CPU J", "%.1f", 8},
 };
 
 static void compute_cells(const struct row *row, double cells[COLUMN_COUNT])
@@ -38,6 +42,9 @@ static void compute_cells(const struct row *row, double cells[COLUMN_COUNT])
     cells[COLUMN_RESIDUAL] = row->figures.residual;
     cells[COLUMN_DEVICE_MEMORY] = row->figures.extra.device / (double)view_bytes(problem->a);
     cells[COLUMN_HOST_MIB] = row->figures.extra.host / 0x1p20;
+    cells[COLUMN_CPU_SECONDS] = row->figures.energy.cpu_seconds;
+    cells[COLUMN_GPU_JOULES] = row->figures.energy.gpu_joules;
+    cells[COLUMN_CPU_JOULES] = row->figures.energy.cpu_joules;
 }
 
 /* A further CSV field. The apostrophe keeps a spreadsheet from reading text as a formula. */
