@@ -32,6 +32,8 @@ src_libengine_la_SOURCES = src/base/swaps.h src/base/triangle.h \
 	src/linalg/side_by_side.c src/linalg/side_by_side.h src/linalg/whole_card.c \
 	src/linalg/whole_card.h src/engine/large_member.c src/engine/large_member.h \
 	src/engine/run_batch.c src/engine/run_batch.h
+src_libengine_la_SOURCES += src/matrix/pacer.c src/matrix/pacer.h src/plan/governor.c \
+	src/plan/governor.h
 
 ## The module lies beside libluge.so, in the build tree and once installed.
 lib_LTLIBRARIES += libluge-engine.la

@@ -2,7 +2,7 @@
 # Runs the GPU half of the tests from a finished build, without make or a compiler, so
 # that the build may come from another machine.
 set -u
-suites=(engine cuda_limits cuda_shapes contract device_memory cuda_guest hosts full_card batch accuracy
+suites=(engine green cuda_limits cuda_shapes contract device_memory cuda_guest hosts full_card batch accuracy
     properties soak huge lapack getc2 python lapacke compiled interpreted onemkl)
 if [ $# = 0 ]; then
     echo "usage: $0 BUILD_DIRECTORY [SUITE]..." >&2
@@ -42,6 +42,7 @@ run_suite() { # run_suite NAME
     local contract=$top_builddir/testing/contract
     case $1 in
     engine) run_engine_tests ;;
+    green) "$top_builddir/testing/green/green_test" ;;
     cuda_limits | cuda_shapes) "$top_builddir/testing/cuda/${1#cuda_}_test" ;;
     contract | device_memory | cuda_guest) "$contract/$1_test" ;;
     full_card) "$top_builddir/testing/faults/full_card_test" ;;

@@ -20,4 +20,5 @@ src_libcpu_la_LIBADD = src/libdense.la
 src_libcpu_la_SOURCES = src/cpu/panel.c src/cpu/panel.h src/cpu/pool.c src/cpu/pool.h \
 	src/cpu/product.c src/cpu/product.h \
 	src/cpu/scan.c src/cpu/scan.h src/cpu/takeover.c src/cpu/takeover.h \
-	src/cpu/topology.c src/cpu/topology.h
+	src/cpu/topology.c src/cpu/topology.h \
+	src/cpu/cpufreq.c src/cpu/cpufreq.h src/cpu/throttle.c src/cpu/throttle.h

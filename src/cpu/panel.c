@@ -228,7 +228,8 @@ int64_t cpu_panel_factor(struct cpu_panel *panel, struct view a, struct swaps sw
     panel->a = a;
     panel->swaps = swaps;
     panel->first_zero = 0;
-    const int members = (int)max64(1, min64(panel->team, a.rows / ROWS_PER_THREAD));
+    const int64_t team = min64(panel->team, pool_unparked(panel->pool));
+    const int members = (int)max64(1, min64(team, a.rows / ROWS_PER_THREAD));
     const double begin = clock_seconds();
     pool_run(panel->pool, members, take_part, panel);
     adapt_team(panel, members, clock_seconds() - begin);

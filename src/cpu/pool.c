@@ -4,19 +4,30 @@
 #include "base/settings.h"
 #include "cpu/thread.h"
 
+#include <limits.h>
+#include <linux/futex.h>
+#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum { LAST_BIT = 31 };
 
 /* Longer than the gap between two leaves of a panel; waking a sleeper costs 50 us or more. */
 static const double SPIN_SECONDS = 3e-3;
 static const double POLL_SECONDS = 1e-4;
+
+/* To save energy. The spin still bridges another worker's turn at a chore's lock. */
+static const double BRIEF_SPIN_SECONDS = 3e-5, RARE_POLL_SECONDS = 1e-3;
 
 struct worker {
     _Alignas(CACHE_LINE) atomic_bool called; /* to the team; cleared when its part is done */
     struct pool *pool;
     pthread_t thread;
     int index;
+    _Atomic double rousing_seconds;
 };
 
 struct pool {
@@ -32,23 +43,73 @@ struct pool {
     atomic_bool resting, closing;
     atomic_uint wakes;
     atomic_int sleepers;
-    pthread_mutex_t lock; /* held only to go to sleep or to wake sleepers */
-    pthread_cond_t woken;
+
+    atomic_bool saves_energy, expects_job;
+    atomic_int unparked;
+    _Atomic double roused; /* when pool_rouse was last called */
     struct worker worker[MAX_THREADS];
 };
 
-static void sleep_unless_woken(struct pool *pool, unsigned wakes_seen, bool briefly)
+/* Sleepers share one futex, and a bit for each lets a small team wake without the others. */
+static uint32_t bit_of(int thread)
 {
-    pthread_mutex_lock(&pool->lock);
+    return UINT32_C(1) << (thread < LAST_BIT ? thread : LAST_BIT);
+}
+
+static void wake_below(struct pool *pool, int threads)
+{
+    pool->resting = false;
+    pool->wakes++;
+    if (pool->sleepers > 0)
+        syscall(SYS_futex, &pool->wakes, FUTEX_WAKE_BITSET_PRIVATE, INT_MAX, NULL, NULL,
+                2 * bit_of(threads - 1) - 1);
+}
+
+/* Until then, or for good if it is 0. True if it was woken. */
+static bool sleep_unless_woken(struct worker *worker, unsigned wakes_seen, double until)
+{
+    struct pool *pool = worker->pool;
+    const time_t whole = (time_t)until;
+    const struct timespec deadline = {whole, (long)((until - (double)whole) * 1e9)};
     pool->sleepers++;
-    while (pool->wakes == wakes_seen) {
-        if (!briefly)
-            pthread_cond_wait(&pool->woken, &pool->lock);
-        else if (!condition_wait_for(&pool->woken, &pool->lock, POLL_SECONDS))
-            break;
-    }
+    syscall(SYS_futex, &pool->wakes, FUTEX_WAIT_BITSET_PRIVATE, wakes_seen,
+            until > 0 ? &deadline : NULL, NULL, bit_of(worker->index));
     pool->sleepers--;
-    pthread_mutex_unlock(&pool->lock);
+    return pool->wakes != wakes_seen;
+}
+
+static bool is_roused(const struct worker *worker, double now)
+{
+    const struct pool *pool = worker->pool;
+    return pool->expects_job && worker->index < pool->unparked && now < pool->roused + SPIN_SECONDS;
+}
+
+static bool should_spin(const struct worker *worker, double now, double last_busy)
+{
+    const struct pool *pool = worker->pool;
+    if (pool->saves_energy)
+        return now - last_busy < BRIEF_SPIN_SECONDS || is_roused(worker, now);
+    return !pool->resting && now - last_busy < SPIN_SECONDS;
+}
+
+/* One worker's polls are enough, as it wakes the others when a chore can go on. */
+static double poll_seconds(const struct worker *worker, double idle_seconds)
+{
+    if (!worker->pool->saves_energy || worker->index == 1)
+        return POLL_SECONDS;
+    return fmax(POLL_SECONDS, fmin(idle_seconds, RARE_POLL_SECONDS));
+}
+
+static void rest(struct worker *worker, unsigned wakes_seen, bool is_blocked, double *last_busy)
+{
+    struct pool *pool = worker->pool;
+    const double before = clock_seconds();
+    const double until = is_blocked ? before + poll_seconds(worker, before - *last_busy) : 0;
+    if (!sleep_unless_woken(worker, wakes_seen, until) || !pool->saves_energy)
+        return;
+    const double now = *last_busy = clock_seconds(), roused = pool->roused;
+    if (roused > before && now < roused + SPIN_SECONDS && worker->index < pool->unparked)
+        worker->rousing_seconds = now - roused;
 }
 
 static enum chore_result work_once(struct worker *worker)
@@ -77,10 +138,10 @@ static void *work(void *argument)
         if (result == CHORE_DONE) {
             last_busy = clock_seconds();
             turns = 0;
-        } else if (!pool->resting && clock_seconds() - last_busy < SPIN_SECONDS) {
+        } else if (should_spin(worker, clock_seconds(), last_busy)) {
             thread_spin(&turns);
         } else {
-            sleep_unless_woken(pool, wakes, result == CHORE_BLOCKED);
+            rest(worker, wakes, result == CHORE_BLOCKED, &last_busy);
         }
     }
     return NULL;
@@ -95,8 +156,7 @@ struct pool *pool_open(const struct topology *topology, int threads, int team_li
     pool->topology = topology;
     pool->threads = threads;
     pool->team_limit = team_limit;
-    pthread_mutex_init(&pool->lock, NULL);
-    condition_init(&pool->woken);
+    pool->unparked = team_limit;
 
     for (pool->started = 1; pool->started < threads; pool->started++) {
         struct worker *worker = &pool->worker[pool->started];
@@ -119,8 +179,6 @@ void pool_close(struct pool *pool)
     pool_wake(pool);
     for (int index = 1; index < pool->started; index++)
         pthread_join(pool->worker[index].thread, NULL);
-    pthread_cond_destroy(&pool->woken);
-    pthread_mutex_destroy(&pool->lock);
     free(pool);
 }
 
@@ -142,12 +200,20 @@ void pool_set_chore(struct pool *pool, chore_function *chore, void *context)
 
 void pool_wake(struct pool *pool)
 {
-    pool->resting = false;
-    pool->wakes++;
-    if (pool->sleepers > 0) {
-        pthread_mutex_lock(&pool->lock);
-        pthread_cond_broadcast(&pool->woken);
-        pthread_mutex_unlock(&pool->lock);
+    wake_below(pool, pool->threads);
+}
+
+static void await_members(const struct pool *pool, int members)
+{
+    const double begin = pool->saves_energy ? clock_seconds() : 0;
+    unsigned turns = 0;
+    for (int member = 1; member < members; member++) {
+        while (pool->worker[member].called) {
+            if (begin > 0 && clock_seconds() - begin > RARE_POLL_SECONDS)
+                thread_doze(begin);
+            else
+                thread_spin(&turns);
+        }
     }
 }
 
@@ -159,17 +225,45 @@ void pool_run(struct pool *pool, int members, team_function *job, void *context)
     for (int member = 1; member < members; member++)
         pool->worker[member].called = true;
     if (members > 1)
-        pool_wake(pool);
+        wake_below(pool, members);
+    pool->expects_job = false;
 
     job(context, 0, members);
-
-    unsigned turns = 0;
-    for (int member = 1; member < members; member++)
-        while (pool->worker[member].called)
-            thread_spin(&turns);
+    await_members(pool, members);
 }
 
 void pool_rest(struct pool *pool)
 {
     pool->resting = true;
+}
+
+void pool_save_energy(struct pool *pool, bool saves)
+{
+    pool->saves_energy = saves;
+}
+
+void pool_park_from(struct pool *pool, int thread)
+{
+    pool->unparked = thread;
+}
+
+int pool_unparked(const struct pool *pool)
+{
+    return pool->unparked;
+}
+
+void pool_rouse(struct pool *pool)
+{
+    pool->roused = clock_seconds();
+    pool->expects_job = true;
+    if (pool->unparked > 1)
+        wake_below(pool, pool->unparked);
+}
+
+double pool_rousing_seconds(const struct pool *pool)
+{
+    double longest = 0;
+    for (int thread = 1; thread < pool->unparked; thread++)
+        longest = fmax(longest, pool->worker[thread].rousing_seconds);
+    return longest;
 }

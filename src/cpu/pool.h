@@ -35,4 +35,17 @@ void pool_run(struct pool *, int members, team_function *, void *context);
 
 /* Workers spin for a moment after their last job, as the next is usually near. This ends it. */
 void pool_rest(struct pool *);
+
+/* While it saves energy, workers sleep between jobs instead. */
+void pool_save_energy(struct pool *, bool saves);
+
+/* Leaves the threads from this one on out of panels, and asleep unless there is other work. */
+void pool_park_from(struct pool *, int thread);
+int pool_unparked(const struct pool *);
+
+/* Has the unparked workers wake up and spin, for a job that is about to come. */
+void pool_rouse(struct pool *);
+
+/* How long the slowest of them took to wake up when they last had to. */
+double pool_rousing_seconds(const struct pool *);
 #endif

@@ -69,21 +69,26 @@ void thread_spin(unsigned *turns)
 #endif
 }
 
-void condition_init(pthread_cond_t *condition)
+void thread_pause(void)
 {
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(condition, &attributes);
-    pthread_condattr_destroy(&attributes);
+    static const double PAUSE_SECONDS = 1e-5;
+    const double end = clock_seconds() + PAUSE_SECONDS;
+    for (unsigned turns = 0; clock_seconds() < end;)
+        thread_spin(&turns);
 }
 
-bool condition_wait_for(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds)
+void thread_doze(double since)
 {
-    const double end = clock_seconds() + seconds;
-    const time_t whole = (time_t)end;
-    const struct timespec deadline = {whole, (long)((end - (double)whole) * 1e9)};
-    /* NOLINTNEXTLINE(bugprone-spuriously-wake-up-functions,cert-con36-c,cert-con54-cpp): callers
-     * loop */
-    return pthread_cond_timedwait(condition, lock, &deadline) == 0;
+    static const double NAP_SHARE = 1.0 / 16, LONGEST_NAP = 2.5e-4, LEARNING = 1.2;
+    /* Follows the median: 60 us on Linux, but a millisecond in some sandboxes. */
+    static _Atomic double oversleep = 6e-5;
+    const double before = clock_seconds(), usual = oversleep;
+    if (before - since < usual) {
+        thread_pause();
+        return;
+    }
+    const double share = NAP_SHARE * (before - since),
+                 nap = share < LONGEST_NAP ? share : LONGEST_NAP;
+    syscall(SYS_nanosleep, &(struct timespec){0, (long)(1e9 * nap)}, NULL);
+    oversleep = clock_seconds() - before - nap > usual ? usual * LEARNING : usual / LEARNING;
 }

@@ -21,9 +21,11 @@ bool thread_start_on(const struct cores *, pthread_t *thread, void *(*body)(void
  * in case the thread that we wait for has none. */
 void thread_spin(unsigned *turns);
 
-/* A condition variable whose timed waits follow the monotonic clock. */
-void condition_init(pthread_cond_t *condition);
+/* Spins between two looks at something that is not to be asked often, such as a GPU's fence. */
+void thread_pause(void);
 
-/* False if the time ran out. */
-bool condition_wait_for(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds);
+/* The same for a wait that began at `since`, and should cost little CPU time. It sleeps, once the
+ * wait has lasted as long as the system takes to end a sleep, and the longer the longer it lasts.
+ */
+void thread_doze(double since);
 #endif

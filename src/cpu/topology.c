@@ -74,6 +74,15 @@ const char *topology_cpu_model(const struct topology *topology)
     return model ? model : "unknown";
 }
 
+bool topology_cpus(const struct topology *topology, struct cores *cores)
+{
+    const hwloc_const_cpuset_t own = hwloc_topology_get_topology_cpuset(topology->machine);
+    *cores = (struct cores){0};
+    for (int cpu = hwloc_bitmap_first(own); cpu >= 0; cpu = hwloc_bitmap_next(own, cpu))
+        CPU_SET_S((size_t)cpu, sizeof cores->mask, cores->mask);
+    return hwloc_topology_is_thissystem(topology->machine);
+}
+
 /* The caller frees the set, which may be null. */
 static hwloc_cpuset_t share_of(const struct topology *topology, int thread, int threads)
 {

@@ -1,7 +1,7 @@
 /* The cores that this process may use, and where the engine's threads go on them. */
 #ifndef LUGE_CPU_TOPOLOGY_H
 #define LUGE_CPU_TOPOLOGY_H
-#include <stdbool.h>
+#include "cpu/cores.h"
 
 struct topology;
 
@@ -13,6 +13,9 @@ int topology_cores(const struct topology *);
 
 /* Lasts as long as the topology. */
 const char *topology_cpu_model(const struct topology *);
+
+/* Their CPUs. False if hwloc was told to describe another machine than this one. */
+bool topology_cpus(const struct topology *, struct cores *);
 
 /* Binds the calling thread to its share of the cores, as one of `threads` spread evenly. */
 void topology_bind(const struct topology *, int thread, int threads);

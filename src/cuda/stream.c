@@ -240,7 +240,8 @@ struct queue *stream_open(struct backend *backend, int device, enum duty duty,
         monitor_fail(monitor, STATUS_NO_MEMORY, "out of host memory");
         return NULL;
     }
-    stream->queue = (struct queue){&ops, monitor, device, .solve_rows = KERNEL_SOLVE_ROWS};
+    stream->queue =
+        (struct queue){&ops, monitor, device, .solve_rows = KERNEL_SOLVE_ROWS, .wait_spins = true};
     stream->card = backend->facts[device].card;
     stream->shapes = backend->shapes[device];
     stream->leaves.max_blocks = (int)(backend->facts[device].leaf_rows / LEAF_BLOCK_ROWS);

@@ -9,6 +9,7 @@ struct monitor {
     _Atomic(enum status) status;     /* the first failure; after it, operations are dropped */
     char detail[STATUS_DETAIL_SIZE]; /* its cause; read it once the queues are idle */
     atomic_bool committed;           /* something was written to the caller's arrays */
+    atomic_bool saves_energy;        /* threads sleep where they would spin */
     struct trace *trace;             /* null unless a timeline is wanted */
 
     /* A profiler's named ranges on the calling thread. Null if the back end has none. */

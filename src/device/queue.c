@@ -1,6 +1,8 @@
 #include "device/queue.h"
 
+#include "base/clock.h"
 #include "base/settings.h"
+#include "cpu/thread.h"
 #include "device/trace.h"
 
 const char *op_name(enum op_kind kind)
@@ -69,7 +71,17 @@ bool fence_passed(struct fence fence)
     return !fence.queue || fence.queue->ops->passed(fence);
 }
 
+/* A GPU's driver could block instead, but only by flags that are the program's or by events that
+ * cost every mark more. */
 enum status fence_wait(struct fence fence)
+{
+    if (fence.queue && fence.queue->wait_spins && fence.queue->monitor->saves_energy)
+        for (const double begin = clock_seconds(); !fence_passed(fence);)
+            thread_doze(begin);
+    return fence_wait_awake(fence);
+}
+
+enum status fence_wait_awake(struct fence fence)
 {
     if (!fence.queue)
         return STATUS_OK;

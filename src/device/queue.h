@@ -35,6 +35,7 @@ struct queue {
     int device;              /* -1 for the CPU */
     const char *name;        /* its track in a timeline; null leaves it out */
     int64_t solve_rows;      /* the largest triangle that OP_SOLVE takes */
+    bool wait_spins;         /* its `wait` keeps a core busy */
     struct receipt *receipt; /* if set, a staging lane counts there the downloads given to it */
     void *packing;           /* the CPU's products need room there: see cpu/product.h */
 };
@@ -51,6 +52,9 @@ void queue_after(struct queue *, struct fence);
 bool fence_passed(struct fence);
 enum status fence_wait(struct fence);
 enum status queue_finish(struct queue *);
+
+/* Like fence_wait, but as prompt while the machine saves energy as at other times. */
+enum status fence_wait_awake(struct fence);
 
 /* Between a device and pinned host memory, both in one layout. A staging lane takes any host
  * memory and any layouts. */

@@ -24,6 +24,8 @@ struct event {
     int device;
     enum op_kind kind;
     int64_t rows, cols;
+    bool is_count; /* then `track` is the graph's name */
+    int64_t value;
 };
 
 struct track {
@@ -73,21 +75,32 @@ void trace_close(struct trace *trace)
     free(trace);
 }
 
-struct span *trace_add(struct trace *trace, int device, const char *track, const struct op *op)
+static struct span *add_event(struct trace *trace, struct event contents)
 {
     struct event *event = trace ? malloc(sizeof *event) : NULL;
     if (!event)
         return NULL;
-    *event = (struct event){.track = track,
-                            .device = device,
-                            .kind = op->kind,
-                            .rows = op->to.rows,
-                            .cols = op->to.cols};
+    *event = contents;
     pthread_mutex_lock(&trace->lock);
     *trace->end = event;
     trace->end = &event->next;
     pthread_mutex_unlock(&trace->lock);
     return &event->span;
+}
+
+struct span *trace_add(struct trace *trace, int device, const char *track, const struct op *op)
+{
+    return add_event(trace, (struct event){.track = track,
+                                           .device = device,
+                                           .kind = op->kind,
+                                           .rows = op->to.rows,
+                                           .cols = op->to.cols});
+}
+
+void trace_count(struct trace *trace, const char *name, int64_t value)
+{
+    const double now = clock_seconds();
+    add_event(trace, (struct event){{now, now}, .track = name, .is_count = true, .value = value});
 }
 
 /* The format's threads are our tracks, and its processes our devices, after the CPU. */
@@ -120,6 +133,13 @@ static void write_time(FILE *file, const char *key, double seconds)
 {
     const int64_t nanoseconds = max64(0, (int64_t)(seconds * 1e9));
     fprintf(file, "\"%s\":%" PRId64 ".%03" PRId64 ",", key, nanoseconds / 1000, nanoseconds % 1000);
+}
+
+static void write_count(struct trace *trace, const struct event *event)
+{
+    fprintf(trace->file, ",\n{\"ph\":\"C\",\"pid\":0,\"name\":\"%s\",", event->track);
+    write_time(trace->file, "ts", event->span.begin - trace->start);
+    fprintf(trace->file, "\"args\":{\"value\":%" PRId64 "}}", event->value);
 }
 
 static void write_event(struct trace *trace, const struct event *event)
@@ -159,7 +179,7 @@ bool trace_flush(struct trace *trace)
         struct event *event = trace->first;
         trace->first = event->next;
         if (trace->file && event->span.end > 0)
-            write_event(trace, event);
+            (event->is_count ? write_count : write_event)(trace, event);
         free(event);
     }
     trace->end = &trace->first;

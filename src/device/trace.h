@@ -17,6 +17,9 @@ void trace_close(struct trace *);
  * valid until that flush. Null if there is no trace, or no memory. */
 struct span *trace_add(struct trace *, int device, const char *track, const struct op *);
 
+/* A point, at this moment, in the CPU's graph of that name, which is a literal. */
+void trace_count(struct trace *, const char *name, int64_t value);
+
 /* Appends the spans added so far, leaving a complete file. False, with errno set, on failure. */
 bool trace_flush(struct trace *);
 #endif

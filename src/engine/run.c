@@ -83,8 +83,27 @@ static const char *panels_used(const struct workspace *work)
     return names[work->cpu_panels > 0][work->gpu_panels > 0];
 }
 
-static void run_reserved(struct node *node, const struct call *call, bool may_rescue,
-                         struct workspace *work, struct outcome *outcome)
+static struct method run_at_pace(struct node *node, const struct call *call, enum green green,
+                                 bool b_is_identity, struct workspace *work,
+                                 struct outcome *outcome)
+{
+    if (green == GREEN_OFF)
+        return routine_run(work, call, b_is_identity);
+    struct pacer pacer;
+    /* A CPU that steals has been given as much work as it has time for. */
+    pacer_open(&pacer, green, work->plan->steal == 0, work->machine, node->pool, node->topology);
+    work->pacer = &pacer;
+    const struct method method = routine_run(work, call, b_is_identity);
+    work->pacer = NULL;
+    outcome->green = pacer.throttle.cpufreq ? "frequency" : "threads";
+    outcome->cpu_speed = pacer_mean_speed(&pacer);
+    pacer_close(&pacer);
+    return method;
+}
+
+static void run_reserved(struct node *node, const struct call *call,
+                         const struct settings *settings, struct workspace *work,
+                         struct outcome *outcome)
 {
     const struct plan *plan = work->plan;
     outcome->devices = plan->devices;
@@ -101,11 +120,12 @@ static void run_reserved(struct node *node, const struct call *call, bool may_re
     const bool b_is_identity = call->routine == ROUTINE_GESV && !work->b.is_resident &&
                                scan_is_identity(node->pool, call->b);
 
-    const struct method method = routine_run(work, call, b_is_identity);
+    const struct method method =
+        run_at_pace(node, call, settings->green, b_is_identity, work, outcome);
 
     staging_use_call(node->staging, &(struct call){0});
     operands_give(work, call);
-    if (node->monitor.status != STATUS_OK && node->monitor.committed && may_rescue) {
+    if (node->monitor.status != STATUS_OK && node->monitor.committed && !settings->strict) {
         outcome->is_rescued = rescue(work, call, b_is_identity, node->pool);
         outcome->threads = pool_team_limit(node->pool);
     }
@@ -123,7 +143,7 @@ void run_on_open_node(struct node *node, const struct call *call, const struct s
         return;
     struct workspace work;
     if (workspace_open(&work, &held.machine, &held.plan, call, held.memory, held.pinned))
-        run_reserved(node, call, !settings->strict, &work, outcome);
+        run_reserved(node, call, settings, &work, outcome);
     else
         monitor_fail(&node->monitor, STATUS_NO_MEMORY, "out of host memory");
     workspace_close(&work);

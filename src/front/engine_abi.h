@@ -27,6 +27,8 @@ struct outcome {
     const char *method;              /* "lu", "two-sweeps", ... */
     const char *guard;               /* the accuracy guard that chose a safer method, or null */
     const char *tuning;              /* the file in force, or null */
+    const char *green;               /* "threads" or "frequency"; null if it was off */
+    double cpu_speed;                /* that it left the CPU's panels, as a share of the full one */
     char detail[STATUS_DETAIL_SIZE]; /* the cause of a failure, for people */
 };
 

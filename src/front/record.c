@@ -98,6 +98,11 @@ static void append_outcome(struct text *line, const struct outcome *outcome)
     append_word(line, "method", outcome->method);
     append_word(line, "guard", outcome->guard);
     append_word(line, "tuning", outcome->tuning);
+    if (outcome->green) {
+        append_word(line, "green", outcome->green);
+        text_append(line, " cpu_speed=");
+        text_append_decimal(line, outcome->cpu_speed, 2);
+    }
 }
 
 static void append_result(struct text *line, const struct record *record, double seconds)

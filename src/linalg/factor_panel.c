@@ -32,7 +32,9 @@ static void factor_leaf(const struct factoring *f, int64_t first, int64_t last)
     }
     struct queue *cpu = work->machine->cpu;
     const struct view on_host = workspace_leaf(work, leaf.rows, leaf.cols);
+    const struct fence leaving = work->pacer ? queue_mark(f->queue) : (struct fence){0};
     queue_download(f->queue, on_host, leaf);
+    pacer_await_leaf(work->pacer, leaving, queue_mark(f->queue));
     queue_after(cpu, queue_mark(f->queue));
     queue_factor(cpu, on_host, swaps_of(work->pivots, pivots.begin, pivots.end), &work->first_zero);
     workspace_send_pivots(work, f->d, f->queue, pivots);
@@ -120,7 +122,12 @@ void factor_panel(const struct sweep *sweep, const struct step *step, double bes
         queue_fill(work->machine->device[d].panel, first_zero_on(work, d), 0);
     ++*(on_cpu ? &work->cpu_panels : &work->gpu_panels);
 
+    if (on_cpu)
+        pacer_begin_panel(work->pacer, cyclic_owner(&work->a.at, step->k + 1),
+                          &step->panel->arrived[step->origin]);
     factor_columns(&f, 0, width);
+    if (!on_cpu || step->k + 1 == sweep->steps.end)
+        pacer_end_panels(work->pacer);
     update_columns(&f, 0, width, a.cols); /* only a wide matrix's last panel has more columns */
     share_pivots(&f, step->diagonal);
 }

@@ -114,7 +114,7 @@ static void wait_for(struct fence fence)
 {
     if (passed(fence))
         return;
-    const double patience = clock_seconds() + SPIN_SECONDS;
+    const double patience = fence.queue->monitor->saves_energy ? 0 : clock_seconds() + SPIN_SECONDS;
     for (unsigned turns = 0; !passed(fence) && clock_seconds() < patience;)
         thread_spin(&turns);
 

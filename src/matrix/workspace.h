@@ -2,6 +2,7 @@
 #ifndef LUGE_MATRIX_WORKSPACE_H
 #define LUGE_MATRIX_WORKSPACE_H
 #include "matrix/matrix.h"
+#include "matrix/pacer.h"
 #include "matrix/panel.h"
 #include "plan/plan.h"
 
@@ -15,8 +16,9 @@ enum stores {
 struct workspace {
     const struct machine *machine;
     const struct plan *plan;
-    struct matrix a, b; /* for a transposed solve, `a` is the transpose */
-    int64_t order;      /* the number of pivots */
+    struct pacer *pacer; /* null unless the call is to save energy */
+    struct matrix a, b;  /* for a transposed solve, `a` is the transpose */
+    int64_t order;       /* the number of pivots */
 
     struct panel panel[PANEL_BUFFERS];
     int64_t panels_made;

@@ -108,6 +108,19 @@ static void check_timeline(struct fixture *fixture)
               name);
 }
 
+/* Three of the four panels have a step before them. */
+static void check_governor(struct fixture *fixture)
+{
+    fixture->rig->settings.green = GREEN_THREADS;
+    const bool worked = calls_work(fixture, fixture->trace_path, 1) && calls_work(fixture, "", 1);
+    fixture->rig->settings.green = GREEN_OFF;
+    read_file(fixture, fixture->trace_path);
+    tap_check(worked && shows_calls(fixture->text, 1) &&
+                  occurrences(fixture->text, "\"panel threads\"") >= 4 &&
+                  occurrences(fixture->text, "\"step: GPU - CPU (us)\"") == 3,
+              "%s: the governor's steps are graphs", fixture->rig->name);
+}
+
 /* Under the cap, a chunk is one member. */
 static void check_chunks(struct fixture *fixture)
 {
@@ -166,6 +179,7 @@ static void suite(struct rig *rig)
     rig_use_devices(rig, DEVICES);
 
     check_timeline(&fixture);
+    check_governor(&fixture);
     check_chunks(&fixture);
     char below_a_file[64];
     snprintf(below_a_file, sizeof below_a_file, "%s/trace.json", fixture.trace_path);

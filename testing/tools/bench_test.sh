@@ -35,11 +35,17 @@ exits 0 env LUGE_LOG="$scratch/log" LUGE_MIN_SIZE=5000 "$luge" bench --no-memory
 verdict "luge's rows are offloaded with their settings, and OpenBLAS's never pass through luge"
 
 exits 0 env LUGE_LOG="$scratch/turns" "$luge" bench --csv -n 70 -r getrf -c luge --repeats=2 \
-    --vary='LUGE_BLOCK=16, 32' && [ "$(rows 'is["seconds"] > 0')" -eq 2 ] &&
+    --vary='LUGE_BLOCK=16, 32' &&
+    [ "$(rows 'is["seconds"] > 0 && is["cpu_seconds"] != "" && is["gpu_joules"] == ""')" -eq 2 ] &&
     [ "$(rows 'is["variant"] ~ /^"LUGE_BLOCK=32"$/ && is["luge_speedup"] > 0')" -eq 1 ] &&
     [ "$(sed -n 's/.* n=70 .* block=\([0-9]*\) .*/\1/p' "$scratch/turns" | xargs)" = \
         '16 16 32 32 16 32' ]
 verdict '--vary: the values take turns, each after its warm-up'
+
+exits 0 env LUGE_LOG="$scratch/green" LUGE_PANEL=cpu "$luge" bench -n 70 -r geinv -c luge \
+    --repeats=1 --vary=LUGE_GREEN=off,threads &&
+    [ "$(grep -Ec ' n=70 .* green=threads cpu_speed=[01]' "$scratch/green")" -eq 2 ]
+verdict 'the log tells of LUGE_GREEN unless it is off'
 
 exits 1 bench --csv -n 70 -r getrf --variant=LUGE_DEVICES=0 &&
     [ "$(rows 'is["status"] == "FAILED" && is["seconds"] == ""')" -eq 1 ] &&
