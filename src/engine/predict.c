@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "engine/node.h"
+#include "host/cost.h"
 #include "host/simulator.h"
 #include "linalg/routines.h"
 
@@ -13,7 +14,7 @@ static double timeline_end;
 
 /* As if the user had listed the server's GPUs, so that all are used. */
 static bool make_plan(struct plan *plan, const struct call *call, const struct settings *asked,
-                      const struct scenario *scenario)
+                      const struct scenario *scenario, const struct tuning *tuning)
 {
     const struct rates *rates = scenario->rates;
     struct settings settings = *asked;
@@ -24,7 +25,8 @@ static bool make_plan(struct plan *plan, const struct call *call, const struct s
         candidate[d] =
             (struct candidate){.bytes = memory_cap_bytes(settings.memory, rates->device_bytes),
                                .flops = curve_at(&rates->gemm, RATED_DEPTH),
-                               .leaf_rows = (int64_t)rates->leaf_rows_per_gpu};
+                               .leaf_rows = (int64_t)rates->leaf_rows_per_gpu,
+                               .tuning = tuning};
     }
     return plan_make(plan, call, &settings, candidate, scenario->server.gpus);
 }
@@ -65,19 +67,31 @@ struct forecast predict(const struct call *call, bool b_is_identity,
                         struct trace *trace)
 {
     struct forecast forecast = {.status = STATUS_NO_MEMORY};
-    struct plan plan;
-    if (!make_plan(&plan, call, settings, scenario))
-        return forecast;
-    forecast.devices = plan.devices;
-    forecast.block = plan.block;
-    forecast.slabs = layout_slabs(&plan.layout);
-
     struct scenario staffed = *scenario;
     struct server *server = &staffed.server;
     if (settings->avoids_peers)
         server->peer_link = PEER_NONE;
     server->cores = settings->threads > 0 ? (int)min64(settings->threads, server->cores)
                                           : node_useful_threads(server->cores, server->gpus);
+
+    /* The plan knows these two, as on a node that has been tuned. */
+    const struct rates *rates = scenario->rates;
+    const enum precision precision = call->a.type->precision;
+    struct tuning tuning = {0};
+    tuning.node[precision].cpu_gemm_flops = rates->cpu_gemm / cpu_shortage(&staffed);
+    tuning.card[precision].leaf_column_seconds =
+        rates->gpu_leaf.y[CURVE_POINTS / 2] / RATED_LEAF_COLS;
+
+    struct plan plan;
+    if (!make_plan(&plan, call, settings, scenario, &tuning))
+        return forecast;
+    forecast.devices = plan.devices;
+    forecast.block = plan.block;
+    forecast.slabs = layout_slabs(&plan.layout);
+    forecast.steal = plan.steal;
+    forecast.cpu_flops = plan.cpu_flops;
+    forecast.gpu_flops = plan.devices * curve_at(&rates->gemm, (double)plan.block);
+
     struct monitor monitor = {.trace = trace};
     const int64_t host_bytes = max64(view_bytes(call->a), call->b.cols ? view_bytes(call->b) : 0);
     struct simulator *simulator =

@@ -110,6 +110,7 @@ static void run_reserved(struct node *node, const struct call *call,
     outcome->block = plan->block;
     outcome->slabs = layout_slabs(&plan->layout);
     outcome->device_bytes = plan->layout.bytes;
+    outcome->steal = plan->steal;
 
     if (call_card(call) >= 0)
         node->backend->ops->await_program(node->backend, plan->device[0], call->stream);

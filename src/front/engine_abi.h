@@ -22,6 +22,7 @@ struct outcome {
     int threads;                     /* that rescued the call */
     int64_t block, slabs;            /* more than one slab: the matrix did not fit on the devices */
     int64_t device_bytes;            /* the most that any one device held */
+    double steal;                    /* the CPU's fraction of each update */
     const char *backend;             /* "cuda" or "host" */
     const char *panel;               /* "cpu", "gpu", "both", or "none" if nothing was factored */
     const char *method;              /* "lu", "two-sweeps", ... */

@@ -95,6 +95,8 @@ static void append_outcome(struct text *line, const struct outcome *outcome)
     append_integer(line, "slabs", outcome->slabs);
     append_integer(line, "device_bytes", outcome->device_bytes);
     append_word(line, "panel", outcome->panel);
+    text_append(line, " steal=");
+    text_append_decimal(line, outcome->steal, 6);
     append_word(line, "method", outcome->method);
     append_word(line, "guard", outcome->guard);
     append_word(line, "tuning", outcome->tuning);

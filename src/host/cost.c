@@ -63,17 +63,28 @@ static double leaf_seconds(const struct curve *curve, struct view leaf)
     return curve_at(curve, (double)leaf.rows) * (double)leaf.cols / RATED_LEAF_COLS;
 }
 
-/* Fewer cores than were measured are slower; more are not taken to be faster. */
+double cpu_shortage(const struct scenario *scenario)
+{
+    return fmax(1, (double)scenario->rates->threads / scenario->server.cores);
+}
+
+static double team_seconds(const struct op *op, const struct rates *rates)
+{
+    if (op->kind == OP_FACTOR)
+        return leaf_seconds(&rates->cpu_leaf, op->to);
+    if (op->kind == OP_SUBTRACT_PRODUCT)
+        return op_amount(op) / rates->cpu_gemm;
+    return (double)view_bytes(op->to) / rates->host_swaps;
+}
+
 static struct cost cost_on_cpu(const struct op *op, const struct situation *at,
                                const struct scenario *scenario)
 {
-    const struct rates *rates = scenario->rates;
-    const double bytes = (double)view_bytes(op->to);
-    const double seconds =
-        op->kind == OP_FACTOR ? leaf_seconds(&rates->cpu_leaf, op->to) : bytes / rates->host_swaps;
+    double bytes = (double)view_bytes(op->to);
+    if (op->kind == OP_SUBTRACT_PRODUCT) /* its factors are packed, and then read again */
+        bytes += 1.5 * (double)(view_bytes(op->from) + view_bytes(op->by));
     struct cost cost = {.delay = at->team_delay,
-                        .seconds =
-                            seconds * fmax(1, (double)rates->threads / scenario->server.cores),
+                        .seconds = team_seconds(op, scenario->rates) * cpu_shortage(scenario),
                         .is_urgent = true};
     demand(&cost, RESOURCE_CORES, 0, 1);
     demand_memory(&cost, scenario, 2 * bytes);

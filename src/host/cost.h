@@ -3,7 +3,7 @@
 #define LUGE_HOST_COST_H
 #include "host/forecast.h"
 
-enum role { ROLE_COMPUTE, ROLE_PANEL, ROLE_TRANSFER, ROLE_LANE, ROLE_CPU };
+enum role { ROLE_COMPUTE, ROLE_PANEL, ROLE_TRANSFER, ROLE_COPIER, ROLE_LANE, ROLE_CPU };
 
 /* An operation's surroundings at the moment when it starts. */
 struct situation {
@@ -33,6 +33,10 @@ struct cost {
 };
 
 struct cost cost_of(const struct op *, const struct situation *, const struct scenario *);
+
+/* How many times as long the team takes. Fewer cores than were measured are slower; more are not
+ * taken to be faster. */
+double cpu_shortage(const struct scenario *);
 
 /* How long a staging thread is taken up by one chunk of an OP_UPLOAD or OP_DOWNLOAD. */
 double chunk_seconds(const struct op *, const struct rates *);

@@ -30,7 +30,7 @@ enum activity {
     ACTIVITY_PANELS,
     ACTIVITY_BROADCAST,
     ACTIVITY_IMBALANCE, /* another device's updates */
-    ACTIVITY_HOST,      /* launches, and row swaps in the caller's array */
+    ACTIVITY_HOST,      /* launches, row swaps in the caller's array, and the CPU's share */
     ACTIVITY_COUNT,
 };
 
@@ -49,6 +49,8 @@ struct forecast {
     enum status status;
     int devices; /* that the plan uses */
     int64_t block, slabs;
+    double steal;
+    double cpu_flops, gpu_flops; /* of the CPU's product, and of all GPUs' at that block */
     double seconds;
 
     /* Those seconds, for the average device, by activity and the resource that set its pace. */

@@ -26,6 +26,7 @@ struct rates {
     struct price price[OP_KIND_COUNT]; /* on a device's queues; a GEMM has only its latency here */
     struct curve gemm;                 /* sustained real flops per second, by inner size */
     struct curve cpu_leaf, gpu_leaf;   /* for RATED_LEAF_COLS columns, by rows */
+    double cpu_gemm;                   /* real flops of all threads on a tile of plan/steal.h */
     double leaf_rows_per_gpu;          /* a leaf this tall takes the whole GPU */
     double retirement;                 /* a critical kernel's wait under a GEMM of RATED_DEPTH */
 

@@ -134,6 +134,7 @@ static void add_queues(struct simulator *simulator)
         device->compute = add_queue(simulator, d, ROLE_COMPUTE, "simulated compute");
         device->panel = add_queue(simulator, d, ROLE_PANEL, "simulated panel");
         device->transfer = add_queue(simulator, d, ROLE_TRANSFER, "simulated transfer");
+        device->copier = add_queue(simulator, d, ROLE_COPIER, "simulated copier");
         for (int lane = 0; lane < LANE_COUNT; lane++)
             device->lane[lane] = add_queue(simulator, d, ROLE_LANE, lane_names[lane]);
     }

@@ -21,8 +21,9 @@ struct timed_queue {
     double last_end;
 };
 
-/* Each device's compute, panel and transfer queues and its lanes, in turn; then the CPU's. */
-enum { QUEUES_PER_DEVICE = 3 + LANE_COUNT, WORLD_QUEUES = QUEUES_PER_DEVICE * MAX_DEVICES + 1 };
+/* Each device's compute, panel and transfer queues, its copier and its lanes, in turn; then the
+ * CPU's. */
+enum { QUEUES_PER_DEVICE = 4 + LANE_COUNT, WORLD_QUEUES = QUEUES_PER_DEVICE * MAX_DEVICES + 1 };
 
 struct world {
     struct scenario scenario;

@@ -24,7 +24,7 @@ void eliminate_upwards(const struct sweep *sweep, const struct step *step, int d
 {
     const int64_t end = step->diagonal.end;
     take_row_block(sweep, step, d, blocks);
-    queue_subtract_product(
-        sweep_compute(sweep, d), view_rows(cyclic_share(&sweep->target->at, d, blocks), 0, end),
-        view_rows(step_panel(sweep, step, d), 0, end), row_block_of(step, d, blocks));
+    sweep_subtract_product(sweep, d, view_rows(cyclic_share(&sweep->target->at, d, blocks), 0, end),
+                           view_rows(step_panel(sweep, step, d), 0, end),
+                           row_block_of(step, d, blocks));
 }

@@ -10,13 +10,20 @@ struct factoring {
     int64_t leaf;
 };
 
-void eliminate_downwards(struct queue *queue, struct view a, struct view l)
+/* Returns the product that completes the elimination: A22 := A22 - L21 A12. */
+static struct product solve_block_row(struct queue *queue, struct view a, struct view l)
 {
     const struct view l11 = view_rows(l, 0, l.cols), l21 = view_from_row(l, l.cols);
     const struct view a12 = view_rows(a, 0, l.cols), a22 = view_from_row(a, l.cols);
 
-    queue_solve(queue, a12, l11, UNIT_LOWER);     /* A12 := inv(L11) A12 */
-    queue_subtract_product(queue, a22, l21, a12); /* A22 := A22 - L21 A12 */
+    queue_solve(queue, a12, l11, UNIT_LOWER); /* A12 := inv(L11) A12 */
+    return (struct product){a22, l21, a12};
+}
+
+void eliminate_downwards(const struct sweep *sweep, int d, struct view a, struct view l)
+{
+    const struct product rest = solve_block_row(sweep_compute(sweep, d), a, l);
+    sweep_subtract_product(sweep, d, rest.c, rest.a, rest.b);
 }
 
 /* Either way, a leaf's swaps go across the whole panel. */
@@ -32,6 +39,7 @@ static void factor_leaf(const struct factoring *f, int64_t first, int64_t last)
     }
     struct queue *cpu = work->machine->cpu;
     const struct view on_host = workspace_leaf(work, leaf.rows, leaf.cols);
+    share_until(&work->share, f->queue);
     const struct fence leaving = work->pacer ? queue_mark(f->queue) : (struct fence){0};
     queue_download(f->queue, on_host, leaf);
     pacer_await_leaf(work->pacer, leaving, queue_mark(f->queue));
@@ -45,7 +53,9 @@ static void factor_leaf(const struct factoring *f, int64_t first, int64_t last)
 static void update_columns(const struct factoring *f, int64_t first, int64_t middle, int64_t last)
 {
     const struct view rows = view_from_row(f->a, first);
-    eliminate_downwards(f->queue, view_cols(rows, middle, last), view_cols(rows, first, middle));
+    const struct product rest =
+        solve_block_row(f->queue, view_cols(rows, middle, last), view_cols(rows, first, middle));
+    queue_subtract_product(f->queue, rest.c, rest.a, rest.b);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): halves the columns each time */
@@ -90,11 +100,13 @@ static void note_pivots_known(struct workspace *work, int64_t count)
 }
 
 /* The panel follows on the same queues, so its arrival vouches for the pivots too. */
-static void share_pivots(const struct factoring *f, struct range pivots)
+static void spread_pivots(const struct factoring *f, struct range pivots)
 {
     const struct machine *machine = f->work->machine;
-    if (!f->on_cpu && fetches_each_panels_pivots(f->work))
+    if (!f->on_cpu && fetches_each_panels_pivots(f->work)) {
+        share_until(&f->work->share, f->queue);
         fetch_pivots(f->work, f->d, pivots);
+    }
     if (f->work->gpu_panels == 0 || fetches_each_panels_pivots(f->work))
         note_pivots_known(f->work, pivots.end);
     for (int d = 0; d < machine->devices; d++)
@@ -129,7 +141,7 @@ void factor_panel(const struct sweep *sweep, const struct step *step, double bes
     if (!on_cpu || step->k + 1 == sweep->steps.end)
         pacer_end_panels(work->pacer);
     update_columns(&f, 0, width, a.cols); /* only a wide matrix's last panel has more columns */
-    share_pivots(&f, step->diagonal);
+    spread_pivots(&f, step->diagonal);
 }
 
 void await_pivots(struct workspace *work)

@@ -11,5 +11,5 @@ void factor_panel(const struct sweep *, const struct step *, double beside);
 void await_pivots(struct workspace *);
 
 /* Right-looking update of swapped columns A by factored columns L, which start at the same row. */
-void eliminate_downwards(struct queue *, struct view a, struct view l);
+void eliminate_downwards(const struct sweep *, int d, struct view a, struct view l);
 #endif

@@ -91,15 +91,15 @@ static void subtract_g_r(const struct sweep *sweep, const struct step *step, int
                       g = step_panel(sweep, step, d), r = row_block_of(step, d, blocks);
     const bool skips_zeros = has_wide_steps(sweep->work) && a.cols > 2 * step->cols;
     if (sweep->work->plan->merges_update && !skips_zeros) {
-        queue_subtract_product(queue, a, g, r);
+        sweep_subtract_product(sweep, d, a, g, r);
         return;
     }
     const int64_t begin = step->diagonal.begin, end = step->diagonal.end;
-    queue_subtract_product(queue, view_rows(a, 0, begin), view_rows(g, 0, begin), r);
+    sweep_subtract_product(sweep, d, view_rows(a, 0, begin), view_rows(g, 0, begin), r);
     subtract_product_with_lower(queue, view_transposed(step_rows_of(step, a)), view_transposed(r),
                                 view_transposed(step_rows_of(step, g)),
                                 skips_zeros ? strip_cols(queue) : step->cols);
-    queue_subtract_product(queue, view_from_row(a, end), view_from_row(g, end), r);
+    sweep_subtract_product(sweep, d, view_from_row(a, end), view_from_row(g, end), r);
 }
 
 static void begin_wide_update(const struct sweep *sweep, const struct step *step, int d,

@@ -99,7 +99,7 @@ static void update_second(const struct sweep *sweep, const struct step *step, in
     const struct range left = range_before(blocks, step->k);
     const struct view x1 = step_panel(sweep, step, d);
 
-    queue_subtract_product(queue, cyclic_share(x, d, left), x1,
+    sweep_subtract_product(sweep, d, cyclic_share(x, d, left), x1,
                            row_block_of(step, d, left)); /* X0 := X0 - X1 L10 */
     if (step_is_among(step, d, blocks))
         queue_copy(queue, cyclic_block(x, step->k), x1);

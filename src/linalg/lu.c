@@ -27,7 +27,7 @@ static void update(const struct sweep *sweep, const struct step *step, int d, st
         view_from_row(cyclic_share(a, d, range_from(blocks, step->k + 1)), top);
 
     queue_swap_rows(queue, right, step_swaps(sweep, step, d));
-    eliminate_downwards(queue, right, view_cols(panel, 0, range_length(step->diagonal)));
+    eliminate_downwards(sweep, d, right, view_cols(panel, 0, range_length(step->diagonal)));
     if (matrix_is_in_core(sweep->target))
         queue_swap_rows(queue, left, step_swaps(sweep, step, d));
     if (step_is_among(step, d, blocks))
@@ -84,8 +84,7 @@ static void update_late(const struct sweep *sweep, const struct step *step, int 
                         struct range blocks)
 {
     const int64_t top = step->diagonal.begin;
-    eliminate_downwards(sweep_compute(sweep, d),
-                        view_from_row(cyclic_share(&sweep->target->at, d, blocks), top),
+    eliminate_downwards(sweep, d, view_from_row(cyclic_share(&sweep->target->at, d, blocks), top),
                         view_from_row(step_panel(sweep, step, d), top));
 }
 

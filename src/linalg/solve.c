@@ -20,7 +20,7 @@ static void update(const struct sweep *sweep, const struct step *step, int d, st
     const struct view b1 = step_rows_of(step, b), b2 = view_rows(b, rest.begin, rest.end);
 
     queue_solve(queue, b1, step_rows_of(step, t), options->triangle); /* B1 := inv(T11) B1 */
-    queue_subtract_product(queue, b2, view_rows(t, rest.begin, rest.end),
+    sweep_subtract_product(sweep, d, b2, view_rows(t, rest.begin, rest.end),
                            b1); /* B2 := B2 - T21 B1 */
 }
 

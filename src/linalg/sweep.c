@@ -50,7 +50,7 @@ static void fetch_panel(const struct sweep *sweep, const struct step *step)
         sweep->fetch(sweep, step);
 }
 
-static void share_panel(const struct sweep *sweep, const struct step *step)
+static void spread_panel(const struct sweep *sweep, const struct step *step)
 {
     struct workspace *work = sweep->work;
     struct queue *queue = step_panel_queue(sweep, step);
@@ -96,12 +96,14 @@ static void apply_to_remainder(void *context, int d)
     if (d >= receivers(sweep))
         return;
     struct queue *compute = sweep_compute(sweep, d);
+    share_collect(&sweep->work->share, d);
     if (rest->done >= 0 && cyclic_owner(&sweep->target->at, rest->done) == d) {
         apply_panel(sweep, rest->step, d, range_before(sweep->slab, rest->done));
         apply_panel(sweep, rest->step, d, range_from(sweep->slab, rest->done + 1));
     } else {
         apply_panel(sweep, rest->step, d, sweep->slab);
     }
+    share_divide(&sweep->work->share, d);
     rest->step->panel->applied[d] = queue_mark(compute);
 }
 
@@ -123,7 +125,8 @@ void sweep_run(const struct sweep *sweep)
 
     for (int64_t index = 0; index < count; index++) {
         /* The devices are still applying the previous panel while this one is made. */
-        share_panel(sweep, &step);
+        spread_panel(sweep, &step);
+        share_finish(&work->share); /* the CPU's part of that, once this panel is under way */
         if (must_stop(sweep))
             return;
         if (index == 0)
@@ -146,6 +149,8 @@ void sweep_run(const struct sweep *sweep)
         if (sweep->retire)
             sweep->retire(sweep, &step);
 
+        if (!has_next || !work->plan->look_ahead)
+            share_finish(&work->share);
         if (has_next && !work->plan->look_ahead)
             fetch_panel(sweep, &next);
         step = next;

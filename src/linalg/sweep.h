@@ -49,7 +49,7 @@ struct sweep {
      * several devices at once, so it must not touch the lanes. */
     void (*update)(const struct sweep *, const struct step *, int d, struct range blocks);
 
-    /* Optional: follows the step's updates, to store what is final. */
+    /* Optional: follows the step's updates, to store what is final. No C of theirs is final. */
     step_hook *retire;
 };
 
@@ -81,6 +81,13 @@ static inline struct swaps step_swaps(const struct sweep *sweep, const struct st
 static inline struct queue *sweep_compute(const struct sweep *sweep, int d)
 {
     return sweep->work->machine->device[d].compute;
+}
+
+/* C := C - A B as the last thing that an `update` does with these three. The CPU may take part. */
+static inline void sweep_subtract_product(const struct sweep *sweep, int d, struct view c,
+                                          struct view a, struct view b)
+{
+    share_subtract_product(&sweep->work->share, d, c, a, b);
 }
 
 static inline struct queue *step_panel_queue(const struct sweep *sweep, const struct step *step)

@@ -1,18 +1,13 @@
 #include "matrix/workspace.h"
 
 #include "base/arguments.h"
+#include "matrix/pinned.h"
 
-enum { ALIGNMENT = 256, LINE_BYTES = 64, RELAY_BYTES = 8 << 20 };
+enum { ALIGNMENT = 256, RELAY_BYTES = 8 << 20 };
 
 struct pinned_layout {
-    int64_t pivots, columns, leaf, relay, relay_bytes, bytes;
+    int64_t pivots, columns, leaf, relay, relay_bytes, share, bytes;
 };
-
-/* An odd number of cache lines, so that a row's entries do not all compete for one cache set. */
-static int64_t leaf_column_bytes(const struct scalar *type, int64_t rows)
-{
-    return round_up(rows * (int64_t)type->size, INT64_C(2) * LINE_BYTES) + LINE_BYTES;
-}
 
 static struct pinned_layout lay_out_pinned(const struct machine *machine, const struct plan *plan,
                                            const struct call *call)
@@ -26,13 +21,14 @@ static struct pinned_layout lay_out_pinned(const struct machine *machine, const 
     at.columns = at.pivots + index_bytes;
     at.leaf = at.columns + index_bytes;
     at.relay = at.leaf + (factors && plan->panel != PANEL_GPU ? plan->leaf : 1) *
-                             leaf_column_bytes(a.type, a.rows);
+                             pinned_column_bytes(a.type, a.rows);
     if (!machine->peers) {
         const int64_t column_bytes = plan->layout.panel_rows * (int64_t)a.type->size;
         const int64_t cols = min64(RELAY_BYTES / column_bytes, plan->block / RELAY_BUFFERS);
         at.relay_bytes = round_up(max64(1, cols) * column_bytes, ALIGNMENT);
     }
-    at.bytes = at.relay + RELAY_BUFFERS * at.relay_bytes;
+    at.share = at.relay + RELAY_BUFFERS * at.relay_bytes;
+    at.bytes = at.share + share_pinned_bytes(plan, call);
     return at;
 }
 
@@ -97,6 +93,7 @@ bool workspace_open(struct workspace *work, const struct machine *machine, const
     };
     for (int r = 0; r < RELAY_BUFFERS; r++)
         work->relay.buffer[r] = pinned + at.relay + r * at.relay_bytes;
+    share_open(&work->share, machine, plan, call, pinned + at.share);
     place_on_devices(work, memory);
     return matrix_open(&work->a) && matrix_open(&work->b);
 }
@@ -109,9 +106,7 @@ void workspace_close(struct workspace *work)
 
 struct view workspace_leaf(const struct workspace *work, int64_t rows, int64_t cols)
 {
-    const struct scalar *type = work->a.home.type;
-    return view_of(type, work->leaf, rows, cols,
-                   leaf_column_bytes(type, rows) / (int64_t)type->size);
+    return pinned_view(work->a.home.type, work->leaf, rows, cols);
 }
 
 void workspace_send_pivots(const struct workspace *work, int d, struct queue *queue,

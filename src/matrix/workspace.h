@@ -4,6 +4,7 @@
 #include "matrix/matrix.h"
 #include "matrix/pacer.h"
 #include "matrix/panel.h"
+#include "matrix/share.h"
 #include "plan/plan.h"
 
 /* What the first stores of A's blocks bring home. */
@@ -23,6 +24,7 @@ struct workspace {
     struct panel panel[PANEL_BUFFERS];
     int64_t panels_made;
     struct relay relay;
+    struct share share;
 
     /* On each device. */
     int32_t *device_pivots[MAX_DEVICES], *device_columns[MAX_DEVICES];

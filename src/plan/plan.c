@@ -185,7 +185,7 @@ static double flops_per_term(const struct scalar *type)
     return 2.0 * type->components * type->components;
 }
 
-static double cpu_column_seconds(const struct plan *plan, const struct scalar *type, int64_t rows)
+double plan_cpu_column_seconds(const struct plan *plan, const struct scalar *type, int64_t rows)
 {
     const struct node_tuning *tuned = &plan->tuning->node[type->precision];
     const double shortage =
@@ -195,7 +195,7 @@ static double cpu_column_seconds(const struct plan *plan, const struct scalar *t
            tuned_or(tuned->cpu_row_seconds, per_row) * (double)rows;
 }
 
-static double gpu_column_seconds(const struct plan *plan, const struct scalar *type, int64_t rows)
+double plan_gpu_column_seconds(const struct plan *plan, const struct scalar *type, int64_t rows)
 {
     const int64_t cols = plan_gpu_leaf(plan, type, rows);
     if (cols == 1)
@@ -214,10 +214,8 @@ bool plan_factors_on_cpu(const struct plan *plan, const struct scalar *type, int
     if (plan->panel != PANEL_AUTO)
         return plan->panel == PANEL_CPU;
     const double update = flops_per_term(type) * beside / (plan->devices * plan->flops);
-    const double on_cpu = cpu_column_seconds(plan, type, rows);
-    const double on_gpu = gpu_column_seconds(plan, type, rows);
-    /* A CPU that shares the updates has no idle time: the panel goes where it displaces less. */
-    if (plan->steal > 0 && plan->cpu_flops > 0)
-        return on_cpu * plan->cpu_flops < on_gpu * plan->flops;
-    return on_cpu < update + on_gpu;
+    const double on_cpu = plan_cpu_column_seconds(plan, type, rows);
+    const double on_gpu = plan_gpu_column_seconds(plan, type, rows);
+    return fmax(on_cpu, steal_busy_seconds(plan, update, on_cpu)) <
+           (1 - plan->steal) * update + on_gpu;
 }

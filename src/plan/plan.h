@@ -45,6 +45,10 @@ bool plan_make(struct plan *, const struct call *, const struct settings *,
 /* How many columns a device factors at a time, in a panel of `rows` rows. */
 int64_t plan_gpu_leaf(const struct plan *, const struct scalar *, int64_t rows);
 
+/* How long a column of such a panel takes. */
+double plan_cpu_column_seconds(const struct plan *, const struct scalar *, int64_t rows);
+double plan_gpu_column_seconds(const struct plan *, const struct scalar *, int64_t rows);
+
 /* Where to factor a panel of `rows` rows, while the devices update `beside` elements. */
 bool plan_factors_on_cpu(const struct plan *, const struct scalar *, int64_t rows, double beside);
 #endif

@@ -1,5 +1,6 @@
 #include "plan/steal.h"
 
+#include "base/arguments.h"
 #include "cpu/kernels.h"
 
 #include <math.h>
@@ -14,6 +15,9 @@ static const double LEAST_SAVED_SECONDS = 0.05; /* pinning the tiles takes about
 static const double LINK_BYTES_PER_SECOND = 10e9;
 static const double STAGING_BYTES_PER_SECOND = 30e9, SECONDS_PER_STEP = 2e-4;
 
+/* For the rest of a CPU panel's time its leaves are travelling, and the CPU does tiles. */
+static const double PANEL_BUSY = 0.3;
+
 /* The log prints this exactly, so that LUGE_STEAL can repeat a plan. */
 static const double FRACTION_STEPS = 1000;
 
@@ -25,6 +29,13 @@ struct tile_shape steal_tile(const struct scalar *type, int64_t depth)
                                min64(6 * depth, longest), depth};
 }
 
+/* In millionths, which is all that the log prints of the fraction. */
+int64_t steal_rows(const struct plan *plan, int64_t rows)
+{
+    const int64_t whole = 1000000;
+    return (rows * llround(plan->steal * (double)whole) + whole / 2) / whole;
+}
+
 /* About half of what a core can do, since a "core" may be a hyperthread or a slow one. */
 double steal_guess_cpu_flops(const struct scalar *type, int64_t threads)
 {
@@ -33,8 +44,25 @@ double steal_guess_cpu_flops(const struct scalar *type, int64_t threads)
     return (double)threads * in_double[widest_vector_unit()] * (type->is_double ? 1 : 2);
 }
 
-/* The CPU has as long as the devices take, less what it spends on staging, and on waiting for each
- * step's first tile to come and its last to go. */
+double steal_busy_seconds(const struct plan *plan, double update, double panel)
+{
+    const double slowness = plan->cpu_flops > 0 ? plan->devices * plan->flops / plan->cpu_flops : 0;
+    return plan->steal * update * slowness + PANEL_BUSY * panel;
+}
+
+/* Nothing, if the devices make panels more cheaply. */
+static double panel_seconds(const struct plan *plan, const struct call *call)
+{
+    if (plan->panel == PANEL_GPU || routine_reads_pivots(call->routine))
+        return 0;
+    const int64_t order = min64(call->a.rows, call->a.cols), rows = call->a.rows - order / 2;
+    const double column = PANEL_BUSY * plan_cpu_column_seconds(plan, call->a.type, rows);
+    const bool is_dearer = column > plan_gpu_column_seconds(plan, call->a.type, rows);
+    return plan->panel == PANEL_AUTO && is_dearer ? 0 : (double)order * column;
+}
+
+/* The CPU has as long as the devices take, less what it spends on panels and staging, and on
+ * waiting for each step's first tile to come and its last to go. */
 static double balance(const struct plan *plan, const struct call *call)
 {
     const struct scalar *type = call->a.type;
@@ -50,7 +78,7 @@ static double balance(const struct plan *plan, const struct call *call)
 
     const double slabs = (double)layout_slabs(&plan->layout);
     const double steps = (double)min64(call->a.rows, call->a.cols) / depth * slabs;
-    const double idle = steps * (SECONDS_PER_STEP + trip) +
+    const double idle = steps * (SECONDS_PER_STEP + trip) + panel_seconds(plan, call) +
                         (1 + slabs) * (double)view_bytes(call->a) / STAGING_BYTES_PER_SECOND;
     const double flops = call_flops(call), alone = flops / (plan->devices * plan->flops);
     return (alone - idle) / (alone + flops / cpu);

@@ -10,8 +10,15 @@ struct tile_shape {
 
 struct tile_shape steal_tile(const struct scalar *, int64_t depth);
 
+/* How many of a product's rows are the CPU's. */
+int64_t steal_rows(const struct plan *, int64_t rows);
+
 /* A cautious guess at the rate of the CPU's product, where nothing was measured. */
 double steal_guess_cpu_flops(const struct scalar *, int64_t threads);
+
+/* How long the CPU works on its share of an update that the devices would do alone in `update`
+ * seconds, and on a panel that takes `panel` seconds with its trips. */
+double steal_busy_seconds(const struct plan *, double update, double panel);
 
 /* For a plan that is complete but for `steal`. A fixed `asked` is the answer. Otherwise it is 0
  * unless the call would gain; and then `tuned` if that is fixed, or what the two rates balance. */

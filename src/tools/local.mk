@@ -35,6 +35,7 @@ src_tools_libbench_la_SOURCES = src/tools/bench/contender_table.c src/tools/benc
 	src/tools/bench/with_cusolver.h src/tools/bench/with_luge.c src/tools/bench/with_luge.h
 src_tools_libbench_la_SOURCES += src/tools/bench/model.c src/tools/bench/model.h \
 	src/tools/bench/scaling.c src/tools/bench/scaling.h \
+	src/tools/bench/stealing.c src/tools/bench/stealing.h \
 	src/tools/bench/steps.c src/tools/bench/steps.h src/tools/bench/table.c \
 	src/tools/bench/table.h src/tools/bench/rivalry.c src/tools/bench/rivalry.h
 src_tools_libbench_la_SOURCES += src/tools/bench/batch/entrant.c src/tools/bench/batch/entrant.h \

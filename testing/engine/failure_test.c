@@ -22,6 +22,7 @@ static const struct scenario {
     bool needs_rescue; /* the CPU must finish some calls after write-back began */
     bool is_host_only; /* a variation for that alone */
     enum panel_place panel;
+    double steal;
 } scenarios[] = {
     {"getrf", {ROUTINE_GETRF, PRECISION_D, .rows = 14, .cols = 11}, 2, .block = 4},
     {"getrf, storing early",
@@ -93,6 +94,22 @@ static const struct scenario {
      true,
      .needs_rescue = true,
      .is_host_only = true},
+    {"getrf out of core, shared with the CPU",
+     {ROUTINE_GETRF, PRECISION_D, .rows = 24, .cols = 24},
+     1,
+     4,
+     true,
+     .needs_rescue = true,
+     .is_host_only = true,
+     .panel = PANEL_GPU,
+     .steal = 0.5},
+    {"geinv, shared with the CPU",
+     {ROUTINE_GEINV, PRECISION_C, .rows = 16, .cols = 16},
+     2,
+     4,
+     .is_host_only = true,
+     .panel = PANEL_CPU,
+     .steal = 0.5},
 };
 
 /* Each scenario also runs with one of these for A, B and the pivots, and with all on the device. */
@@ -174,6 +191,7 @@ static void check_scenario(struct rig *rig, const struct scenario *scenario,
     problem_open(&problem, recipe);
     rig->settings = (struct settings){.block = scenario->block,
                                       .panel = scenario->panel,
+                                      .steal = {true, scenario->steal},
                                       .threads = 2,
                                       .avoids_peers = scenario->avoids_peers};
     rig_use_devices(rig, scenario->devices);

@@ -1,4 +1,5 @@
 /* Plans and their layouts. Nothing here allocates, so the matrices can be of any size. */
+#include "matrix/share.h"
 #include "plan/plan.h"
 #include "testing/support/random.h"
 #include "testing/tap.h"
@@ -256,11 +257,62 @@ static void check_extremes(void)
     }
 }
 
+static struct request slowed(struct request request, double flops)
+{
+    request.settings.threads = 64; /* so that the CPU is worth having on any vector unit */
+    for (int c = 0; c < request.cards; c++)
+        request.card[c].flops = flops;
+    return request;
+}
+
+static bool shares_nothing(struct request request)
+{
+    const struct plan plan = plan_for(request);
+    return plan.devices > 0 && plan.steal == 0 && share_pinned_bytes(&plan, &request.call) == 0;
+}
+
+static void check_stealing(void)
+{
+    bool spares_fast_cards = true;
+    for (enum routine routine = 0; routine < ROUTINE_COUNT; routine++)
+        for (enum precision precision = 0; precision < PRECISION_COUNT; precision++)
+            for (int64_t n = 256; n <= 131072; n *= 2) {
+                const struct request request = request_for(routine, precision, n, n, n);
+                spares_fast_cards &=
+                    shares_nothing(slowed(on_cards(request, 1, 80 * GIB), H100_FLOPS));
+            }
+    tap_check(spares_fast_cards, "beside a fast card the CPU takes nothing, and pins nothing");
+
+    const struct request weak = slowed(square(ROUTINE_GEINV, 32768, 1, 16 * GIB), 0.5e12);
+    const struct plan plan = plan_for(weak), weaker = plan_for(slowed(weak, 0.3e12));
+    tap_check(plan.steal > 0.2 && plan.steal < plan.cpu_flops / (plan.cpu_flops + plan.flops) &&
+                  weaker.steal > plan.steal && share_pinned_bytes(&plan, &weak.call) < 100 << 20,
+              "beside a weak one it takes up to its part of the two rates, in bounded memory");
+
+    struct request resident = weak, on_host = weak, greedy = weak;
+    resident.call.a_at.place = PLACE_DEVICE;
+    on_host.settings.devices = (struct device_list){DEVICES_HOST, .count = 1};
+    tap_check(shares_nothing(resident) && shares_nothing(on_host) &&
+                  shares_nothing(slowed(square(ROUTINE_GETRF, 2048, 1, GIB), 0.5e12)) &&
+                  shares_nothing(slowed(square(ROUTINE_GETRS, 32768, 1, GIB), 0.5e12)),
+              "but not of a resident or small matrix, of a narrow solve, or from host devices");
+
+    greedy.settings.steal = (struct steal){true, 0};
+    const struct plan idle = plan_for(greedy);
+    greedy.settings.steal.fraction = 1;
+    const struct plan busy = plan_for(greedy);
+    const struct scalar *type = weak.call.a.type;
+    tap_check(plan_factors_on_cpu(&idle, type, 32768, 1e9) &&
+                  !plan_factors_on_cpu(&busy, type, 32768, 1e9),
+              "a CPU that is busy with the update is spared the panel");
+}
+
 int main(void)
 {
     check_seeded_plans();
     check_memory();
     check_choice_of_devices();
     check_extremes();
+    check_stealing();
     return tap_finish();
 }

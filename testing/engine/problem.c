@@ -256,7 +256,7 @@ void problem_describe(const struct problem *problem, const struct rig *rig)
              ", schedule %" PRId64,
              settings->devices.count, settings->avoids_peers ? " relayed" : "", settings->threads,
              settings->block, settings->memory.bytes, settings->schedule);
-    tap_note("panel place %d%s%s%s", (int)settings->panel,
+    tap_note("panel place %d, steal %g%s%s%s", (int)settings->panel, outcome->steal,
              settings->handicap.no_look_ahead ? ", no look-ahead" : "",
              settings->handicap.one_block_size ? ", one block size" : "",
              settings->handicap.no_merged_update ? ", no merged update" : "");

@@ -1,5 +1,6 @@
 /* Random calls on random machines. Each must be right, and give the same bits under other
  * schedules and either way of passing panels, which is how a missing wait shows. */
+#include "host/rates.h"
 #include "testing/engine/problem.h"
 #include "testing/support/random.h"
 #include "testing/tap.h"
@@ -72,6 +73,8 @@ static struct recipe draw_recipe(struct rig *rig, const struct kind *kind, enum 
 static void draw_techniques(struct rig *rig)
 {
     rig->settings.panel = (enum panel_place)rig_draw(rig, PANEL_AUTO, PANEL_GPU);
+    const double fractions[] = {1, 1e-6, 0.04, random_uniform(&rig->random, 0, 1)};
+    rig->settings.steal = (struct steal){rig_draw(rig, 0, 2) == 0, RIG_PICK(rig, fractions)};
     rig->settings.handicap = (struct handicap){0};
     rig->settings.handicap.no_look_ahead = rig_draw(rig, 0, 5) == 0;
     rig->settings.handicap.one_block_size = rig_draw(rig, 0, 5) == 0;
@@ -122,6 +125,61 @@ static void try_one(struct rig *rig, const struct kind *kind, enum size size, bo
     problem_close(&problem);
 }
 
+static const struct queue_ops *real_cpu_ops;
+static double cpu_flops;
+
+static void count_products(struct queue *queue, const struct op *op)
+{
+    cpu_flops += op->kind == OP_SUBTRACT_PRODUCT ? op_amount(op) : 0;
+    real_cpu_ops->submit(queue, op);
+}
+
+/* Returns the part of the call's arithmetic that was in the CPU's products. */
+static double run_counting(struct problem *problem, struct rig *rig)
+{
+    static struct queue_ops counting;
+    rig_open(rig);
+    real_cpu_ops = rig->node.cpu->ops;
+    counting = *real_cpu_ops;
+    counting.submit = count_products;
+    rig->node.cpu->ops = &counting;
+    cpu_flops = 0;
+    run_once(problem, rig);
+    if (rig->node.cpu)
+        rig->node.cpu->ops = real_cpu_ops;
+    return cpu_flops / call_flops(&problem->call);
+}
+
+/* Its tiles are large enough for three threads. Panels, solves and narrow updates are not shared,
+ * which at this size is up to two thirds of the arithmetic. */
+static void check_fixed_plan(struct rig *rig, int k, bool capped)
+{
+    const double fraction = 0.75;
+    const int64_t n = rig->is_gpu ? 701 : 301;
+    struct problem problem;
+    problem_open(&problem, (struct recipe){kinds[k].routine, (k + capped) % PRECISION_COUNT, n, n,
+                                           n, .b_is_identity = kinds[k].b_is_identity});
+    rig->settings = (struct settings){
+        .block = 40, .panel = k % 2 ? PANEL_CPU : PANEL_GPU, .steal = {true, fraction}};
+    rig_use_devices(rig, capped ? 1 : 1 + k % 2);
+    if (capped)
+        problem_cap_memory(&problem, rig, 0.6);
+    bool right = true;
+    double part = 0;
+    for (int threads = 1; right && threads <= 3; threads += 2) {
+        rig->settings.threads = threads;
+        part = run_counting(&problem, rig);
+        right = threads == 1 ? problem_is_solved(&problem) : problem_is_as_kept(&problem);
+        problem_keep(&problem);
+    }
+    if (!tap_check(right && problem.outcome.steal == fraction && part > fraction / 3 &&
+                       part < 1.1 * fraction && (problem.outcome.slabs > 1) == capped,
+                   "%s: %s %s core with the CPU doing %.0f%% has the same bits on any team",
+                   rig->name, kinds[k].name, capped ? "out of" : "in", 100 * part))
+        problem_describe(&problem, rig);
+    problem_close(&problem);
+}
+
 static void suite(struct rig *rig)
 {
     /* A's place goes by turns, so that each runs with and without a cap on every machine. */
@@ -141,6 +199,11 @@ static void suite(struct rig *rig)
         tap_check(tally[k].failures == 0 && tally[k].in_core > 0 && tally[k].out_of_core > 0,
                   "%s: %s (%d in core, %d out of core, %d wrong)", rig->name, kinds[k].name,
                   tally[k].in_core, tally[k].out_of_core, tally[k].failures);
+    for (int k = 0; k < COUNT_OF(kinds) && kinds[k].family == FAMILY_RANDOM; k++) {
+        check_fixed_plan(rig, k, false);
+        if (kinds[k].routine == ROUTINE_GEINV)
+            check_fixed_plan(rig, k, true);
+    }
 }
 
 int main(void)

@@ -7,7 +7,7 @@ isolate mock "$built/mock_engine.so"
 number='[0-9]+(\.[0-9]+)?'
 
 run LUGE_MIN_SIZE=4 'dgetrf n=4 nrhs=2 trans=c zgetrs'
-device='backend=mock devices=2 block=64 slabs=1 device_bytes=4096 panel=cpu method=lu guard=growth'
+device='backend=mock devices=2 block=64 slabs=1 device_bytes=4096 panel=cpu steal=0.25 method=lu guard=growth'
 timing="seconds=$number gflops=$number pid=[0-9]+"
 check "a line for each call, and a summary" 3 log . 0 err . \
     1 log "^luge: routine=dgetrf m=3 n=3 route=forwarded reason=small info=0 $timing provider=/" \

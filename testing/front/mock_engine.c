@@ -46,6 +46,7 @@ static void run(const struct call *call, const struct settings *settings, struct
                                 .block = 64,
                                 .slabs = 1,
                                 .device_bytes = 4096,
+                                .steal = 0.25,
                                 .backend = "mock",
                                 .panel = "cpu",
                                 .method = "lu",

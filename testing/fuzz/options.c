@@ -18,7 +18,7 @@ const char *const fuzz_pieces[] = {
     "|-rgetrf", "|-r|geinv", "|--routines=getc2", ",gesv", ",getrs", "|-pd", ",z", "|-n8",
     "|--sizes=1-", "|-cluge", ",openblas", "|--count=3", "|--family=sweep_killer", "|--nrhs=2",
     "|--extra-ld=0", "|--repeats=1", "|--openblas-limit=9", "|--gpus=1", "|--peer=pcie",
-    "|--peer=4", "|--gpus-per-link=2", "|--host-bandwidth=7", "|--cores=3", "|--measure-limit=5",
+    "|--peer=4", "|--gpus-per-link=2", "|--host-bandwidth=7", "|--cores=3", "|--measure-limit=5", "|--slowdown=50",
     "|--vary=LUGE_BLOCK=4",
     "|--variant=", "|--variant=LUGE_BLOCK=6", " LUGE_MEMORY=4G", " LUGE_STRICT=0",
     " luge_devices=none", "|--help", "|--", "|", ",", "-", "=", " ", "0", "7", "1024", "16777216",
@@ -102,7 +102,7 @@ static void require_numbers_in_range(const struct options *options)
     const struct list positive = {
         4, {options->nrhs, options->repeats, server->cores, server->gpus_per_link}};
     const struct list others = {
-        3, {options->extra_ld, options->openblas_limit, options->measure_limit}};
+        4, {options->extra_ld, options->openblas_limit, options->measure_limit, options->slowdown}};
     require_items(&positive, 1, MOST_NUMBER, "counts are in range");
     require_items(&others, 0, MOST_NUMBER, "limits are in range");
     require_items(&options->sizes, 1, MOST_NUMBER, "sizes are in range");

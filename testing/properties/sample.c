@@ -47,6 +47,8 @@ struct tuning tuning_draw(const struct scalar *type, int64_t order, int64_t most
 {
     static const char *const panels[] = {"auto", "cpu", "gpu"};
     struct tuning tuning = {.panel = panels[random_integer(state, 0, 2)]};
+    static const char *const steals[] = {"1", "0.3", "55%", "0.01"};
+    tuning.steal = one_in(3, state) ? steals[random_integer(state, 0, 3)] : "auto";
     draw_order_of_events(&tuning, state);
     const bool is_capped = one_in(3, state);
     const int64_t least = ceil_div(order, most_blocks);
@@ -75,6 +77,7 @@ void tuning_apply(const struct tuning *tuning,
     set_number(tuning->schedule, "LUGE_SCHEDULE", set, target);
     set(target, "LUGE_PANEL", tuning->panel);
     set(target, "LUGE_PEER", tuning->peer);
+    set(target, "LUGE_STEAL", tuning->steal);
 }
 
 static void export_one(void *unused, const char *name, const char *value)

@@ -8,7 +8,7 @@ enum way { WAY_LAPACK, WAY_NATIVE, WAY_BATCH, WAY_COUNT };
 /* The settings that can change without the engine opening its devices anew. */
 struct tuning {
     int64_t block, cap; /* 0: luge's choice */
-    const char *panel, *peer;
+    const char *panel, *peer, *steal;
     int64_t schedule;
 };
 

@@ -31,7 +31,7 @@ enum {
     HANG_SECONDS = 300,
 };
 
-static const struct tuning environment = {.panel = "auto", .peer = "auto"};
+static const struct tuning environment = {.panel = "auto", .peer = "auto", .steal = "auto"};
 
 static struct {
     const char *name;

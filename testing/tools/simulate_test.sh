@@ -45,6 +45,14 @@ exits 0 env LUGE_TRACE="$scratch/trace" "$luge" bench --simulate -r geinv -n 300
     grep -q '"simulated transfer"' "$scratch/trace" && grep -q '"receive"' "$scratch/trace"
 verdict 'LUGE_TRACE gets the simulated timeline'
 
+exits 0 simulate --csv --slowdown=50 -n 64000 && complains 'Simulated, not measured: .* 50 times' &&
+    [ "$(rows 'is["source"] == "simulated" && is["steal"] > 0.2 &&
+               is["reached_percent"] >= 80 && is["reached_percent"] < 100')" -eq 2 ]
+verdict 'beside a slow GPU the CPU gains most of what the two rates allow'
+exits 0 simulate --csv --slowdown=1 -n 16384 &&
+    [ "$(rows 'is["steal"] == 0 && is["seconds"] == is["unshared_seconds"]')" -eq 2 ]
+verdict 'beside a fast one it costs nothing'
+
 steps() {
     "$luge" bench --steps --repeats=1 --no-warm-up "$@"
 }
@@ -67,6 +75,7 @@ bench() {
 }
 refuses 'choose one of' --steps --simulate
 refuses '--cores needs --simulate' --cores=4
+refuses '--slowdown needs --simulate' --steps --slowdown=2
 refuses 'at most 16' --simulate --gpus=2,17
 refuses 'expected none, pcie or' --simulate --peer=0
 refuses 'from 1' --simulate --gpus-per-link=0

@@ -263,7 +263,7 @@ static void check_flop_bound(enum routine routine, int gpus, int64_t memory)
         rates.gemm.y[p] = flops;
     struct scenario scenario = {&rates, typical, false};
     scenario.server.gpus = gpus;
-    const struct settings settings = {.memory.bytes = memory, .block = 256};
+    const struct settings settings = {.memory.bytes = memory, .block = 256, .steal = {true, 0}};
     const struct call call = call_of(routine, 10001);
     const struct forecast first = predict(&call, false, &settings, &scenario, NULL),
                           again = predict(&call, false, &settings, &scenario, NULL);

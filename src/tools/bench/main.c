@@ -3,6 +3,7 @@
 #include "tools/bench/contest.h"
 #include "tools/bench/overhead.h"
 #include "tools/bench/scaling.h"
+#include "tools/bench/stealing.h"
 #include "tools/bench/steps.h"
 #include "tools/message.h"
 
@@ -16,7 +17,7 @@ int main(int argc, char **argv)
     if (options.mode == MODE_OVERHEAD)
         report_overhead(&options);
     else if (options.mode == MODE_SIMULATE)
-        passed = report_scaling(&options);
+        passed = options.slowdown > 0 ? report_stealing(&options) : report_scaling(&options);
     else if (options.mode == MODE_STEPS)
         passed = report_steps(&options);
     else if (options.mode == MODE_BATCH)

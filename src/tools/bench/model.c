@@ -70,6 +70,7 @@ void model_print_rates(const struct model *model, const struct scalar *type, FIL
     print_curve("GEMM by depth, TFLOP/s", &rates->gemm, 1e-12, stream);
     print_curve("CPU leaf by rows, us", &rates->cpu_leaf, 1e6, stream);
     print_curve("GPU leaf by rows, us", &rates->gpu_leaf, 1e6, stream);
+    fprintf(stream, "  %-28s%.1f\n", "CPU product, GFLOP/s", 1e-9 * rates->cpu_gemm);
     print_prices(rates, stream);
     fprintf(stream, "  %-28s%.1f in, %.1f out; a thread %.2f in, %.2f out\n", "Staging, GB/s",
             1e-9 * rates->stage_in, 1e-9 * rates->stage_out, 1e-9 * rates->thread_in,
@@ -81,6 +82,13 @@ void model_print_rates(const struct model *model, const struct scalar *type, FIL
             "%.1f\n",
             "Latencies, us", 1e6 * rates->launch, 1e6 * rates->held_launch, 1e6 * rates->wake,
             1e6 * rates->price[OP_SUBTRACT_PRODUCT].latency, 1e6 * rates->retirement);
+}
+
+void model_require_rates(struct model *model, const struct scalar *type, FILE *stream)
+{
+    if (!model_take_rates(model, type))
+        errx(EXIT_FAILURE, "without a GPU to measure, there are rates for precision d only");
+    model_print_rates(model, type, stream);
 }
 
 void model_print_server(const struct server *server, FILE *stream)

@@ -21,6 +21,10 @@ void model_open(struct model *model, const struct platform *platform);
 bool model_take_rates(struct model *model, const struct scalar *type);
 
 void model_print_rates(const struct model *model, const struct scalar *type, FILE *stream);
+
+/* Takes the rates and prints them, or ends the program. */
+void model_require_rates(struct model *model, const struct scalar *type, FILE *stream);
+
 void model_print_server(const struct server *server, FILE *stream);
 
 /* The sum over the task's calls. Its seconds are NaN, and stderr says why, if it cannot be done. */

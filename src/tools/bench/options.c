@@ -47,6 +47,7 @@ enum key {
     KEY_HOST_BANDWIDTH,
     KEY_CORES,
     KEY_MEASURE_LIMIT,
+    KEY_SLOWDOWN,
 };
 
 static const char short_options[] = "r:p:n:c:h";
@@ -78,6 +79,7 @@ static const struct option long_options[] = {
     {"host-bandwidth", required_argument, NULL, KEY_HOST_BANDWIDTH},
     {"cores", required_argument, NULL, KEY_CORES},
     {"measure-limit", required_argument, NULL, KEY_MEASURE_LIMIT},
+    {"slowdown", required_argument, NULL, KEY_SLOWDOWN},
     {"help", no_argument, NULL, KEY_HELP},
     {0},
 };
@@ -148,7 +150,9 @@ static void print_help(void)
         "      --gpus-per-link=N  GPUs that share a link to the host [%d]\n"
         "      --host-bandwidth=N Of host memory, in GB/s [%.0f]\n"
         "      --cores=N          CPU cores [%d]\n"
-        "      --measure-limit=N  Check --simulate against real runs up to this order [32768]\n\n"
+        "      --measure-limit=N  Check --simulate against real runs up to this order [32768]\n"
+        "      --slowdown=N       With --simulate: make the GPUs N times slower, and show what\n"
+        "                         LUGE_STEAL gains over 0 [--gpus=1]\n\n"
         "The exit status is 1 if a result is wrong or a contender fails, and 2 after a bad "
         "option.\n",
         tasks, names, batch_tasks, batch_names, 1e-9 * typical_server.nvlink_rate,
@@ -239,6 +243,8 @@ static bool take_simulator_option(int key, const char *value, struct options *op
         return parse_peer(value, &options->server);
     if (key == KEY_MEASURE_LIMIT)
         return parse_number(option->name, value, 0, &options->measure_limit);
+    if (key == KEY_SLOWDOWN)
+        return parse_number(option->name, value, 1, &options->slowdown);
 
     int64_t number = 0;
     if (!parse_number(option->name, value, 1, &number))
@@ -356,6 +362,7 @@ static bool take_option(int key, const char *value, struct options *options)
     case KEY_HOST_BANDWIDTH:
     case KEY_CORES:
     case KEY_MEASURE_LIMIT:
+    case KEY_SLOWDOWN:
         return take_simulator_option(key, value, options);
     default:
         return true;
@@ -376,7 +383,9 @@ static bool is_consistent(const struct options *options)
 {
     const bool times_luge = options->mode != MODE_OVERHEAD && includes_luge(options);
     const bool simulates = options->mode == MODE_SIMULATE || options->mode == MODE_STEPS;
-    if (options->simulator_option && !simulates)
+    if (options->slowdown > 0 && options->mode != MODE_SIMULATE)
+        warnx("--slowdown needs --simulate");
+    else if (options->simulator_option && !simulates)
         warnx("--%s needs --simulate or --steps", options->simulator_option);
     else if (simulates && options->contenders.count + options->variant_count > 0)
         warnx("--simulate and --steps take neither --contenders nor --variant");
@@ -404,6 +413,12 @@ static void take_each(int argc, char **argv, bool (*take)(int, const char *, str
     for (int key; (key = getopt_long(argc, argv, short_options, long_options, NULL)) != -1;)
         if (!take(key, optarg, options))
             exit(suggest_help(EXIT_USAGE));
+}
+
+const struct list *simulated_sizes(const struct options *options)
+{
+    static const struct list usual = {3, {16384, 32768, 64000}};
+    return options->sizes.count > 0 ? &options->sizes : &usual;
 }
 
 void options_parse(int argc, char **argv, struct options *options)

@@ -24,9 +24,12 @@ struct options {
     struct server server; /* to simulate, but for its number of GPUs */
     struct list gpus;     /* those numbers; empty: the usual ones */
     int64_t measure_limit;
+    int64_t slowdown;             /* of the simulated GPUs; 0 if it was not given */
     const char *simulator_option; /* the last of these that was given, or null */
 };
 
 /* Ends the program after --help, or a complaint. */
 void options_parse(int argc, char **argv, struct options *options);
+
+const struct list *simulated_sizes(const struct options *options);
 #endif

@@ -177,12 +177,9 @@ static void study_problem(struct study *study, struct problem problem)
 
 static void study_precision(struct study *study, const struct scalar *type, bool is_first)
 {
-    static const struct list usual_sizes = {3, {16384, 32768, 64000}};
     const struct options *options = study->options;
-    const struct list *sizes = options->sizes.count > 0 ? &options->sizes : &usual_sizes;
-    if (!model_take_rates(&study->model, type))
-        errx(EXIT_FAILURE, "without a GPU to measure, there are rates for precision d only");
-    model_print_rates(&study->model, type, table_notes(&study->table));
+    const struct list *sizes = simulated_sizes(options);
+    model_require_rates(&study->model, type, table_notes(&study->table));
     fputc('\n', table_notes(&study->table));
     if (is_first || !options->is_csv)
         table_heading(&study->table);
