@@ -7,11 +7,11 @@
 #include <unistd.h>
 
 /* Enough rows for a team of three. */
-enum { THREADS = 3, TALL_ROWS = 800, BLOCK = 16 };
+enum { THREADS = 3, TALL_ROWS = 800, BLOCK = 16, ORDER = 10 * BLOCK };
 
 static unsigned own_cpus;
 static int steps_governed, least_team;
-static bool job_is_panel;
+static bool invents_times, job_is_panel;
 static int64_t least_limit;
 static struct rig *rig_to_fail; /* as soon as a limit is lowered */
 
@@ -44,6 +44,10 @@ void __wrap_pool_run(struct pool *pool, int members, team_function *job, void *c
 void __wrap_governor_observe(struct governor *governor, struct step_times times)
 {
     assert(times.gpu >= 0 && times.busy > 0 && times.cpu >= times.busy);
+    if (!invents_times) {
+        __real_governor_observe(governor, times);
+        return;
+    }
     job_is_panel = steps_governed < 3; /* while there are rows enough for more than one */
     const double gpu = ++steps_governed % 4 ? 10 : 0;
     __real_governor_observe(governor, (struct step_times){gpu, 1, 1});
@@ -157,6 +161,7 @@ void test_waits(void)
 
 void test_calls(struct rig *rig)
 {
+    invents_times = true;
     rig->settings.block = BLOCK;
     rig->settings.threads = THREADS;
     rig->settings.panel = PANEL_CPU;
@@ -166,8 +171,7 @@ void test_calls(struct rig *rig)
                    (struct recipe){ROUTINE_GETRF, (enum precision)p, .rows = TALL_ROWS + p,
                                    .cols = 12 * BLOCK - 3},
                    1 + p % 2);
-    const struct recipe inverse = {ROUTINE_GEINV, PRECISION_D, .rows = 10 * BLOCK,
-                                   .cols = 10 * BLOCK};
+    const struct recipe inverse = {ROUTINE_GEINV, PRECISION_D, .rows = ORDER, .cols = ORDER};
     check_bits(rig, inverse, 1);
 
     struct problem problem;

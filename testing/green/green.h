@@ -4,9 +4,12 @@
 #include "plan/governor.h"
 #include "testing/engine/rig.h"
 
+#include <time.h>
+
 void test_controller(void);
 void test_frequency(void);
 void test_joules(void);
+void test_pace(void);
 void test_waits(void);
 void test_calls(struct rig *);
 
@@ -37,6 +40,10 @@ void __real_governor_observe(struct governor *, struct step_times);
 void __wrap_governor_observe(struct governor *, struct step_times);
 void __real_pool_run(struct pool *, int members, team_function *, void *context);
 void __wrap_pool_run(struct pool *, int members, team_function *, void *context);
+int __real_clock_gettime(clockid_t, struct timespec *);
+int __wrap_clock_gettime(clockid_t, struct timespec *);
+void __real_thread_doze(double since);
+void __wrap_thread_doze(double since);
 unsigned long __real_getauxval(unsigned long type);
 unsigned long __wrap_getauxval(unsigned long type);
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */

@@ -8,6 +8,7 @@ int main(void)
     test_frequency();
     test_joules();
     test_waits();
+    test_pace();
     run_on_rigs("calls that save energy", test_calls);
     tree_close();
     return tap_finish();

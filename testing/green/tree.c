@@ -29,6 +29,7 @@ void tree_remove(const char *path)
 {
     char whole[PATH_MAX];
     snprintf(whole, sizeof whole, "%s/%s", tree_root, path);
+    /* NOLINTNEXTLINE(concurrency-mt-unsafe): it changes no folder without FTW_CHDIR */
     nftw(whole, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
 }
 

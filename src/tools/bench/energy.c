@@ -80,8 +80,10 @@ static double cards_use(const struct energy_meter *meter)
         stale[card] = card_joules(meter, card);
     for (int card = 0; card < meter->cards; card++) {
         double fresh = card_joules(meter, card);
-        for (; fresh == stale[card] && clock_seconds() < deadline; fresh = card_joules(meter, card))
+        while (fresh == stale[card] && clock_seconds() < deadline) {
             usleep(POLL_MICROSECONDS);
+            fresh = card_joules(meter, card);
+        }
         joules += fresh - meter->card_joules[card];
     }
     return joules;

@@ -395,7 +395,7 @@ static bool is_consistent(const struct options *options)
              options->tasks.count + options->precisions.count > 0)
         warnx("with --overhead, --routines and --precisions need --sizes");
     else if (options->variant_count > 0 && !times_luge)
-        warnx("--%s needs luge among the contenders", options->varied[0] ? "vary" : "variant");
+        warnx("--variant or --vary needs luge among the contenders");
     else if (options->family != FAMILY_RANDOM && (list_has(&options->tasks, BATCH_GETC2) ||
                                                   list_has(&options->tasks, BATCH_GETRF_FULL)))
         warnx("--family: ?getc2 would take such members for singular; leave out full pivoting");
