@@ -54,3 +54,4 @@ include testing/soak/local.mk
 include testing/hosts/local.mk
 include testing/green/local.mk
 include testing/tools/local.mk
+include testing/tuning/local.mk

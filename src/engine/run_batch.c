@@ -5,6 +5,7 @@
 #include "cuda/resident.h"
 #include "device/batch.h"
 #include "engine/large_member.h"
+#include "engine/resident_tuning.h"
 #include "linalg/side_by_side.h"
 #include "linalg/whole_card.h"
 #include "matrix/workspace.h"
@@ -47,18 +48,24 @@ bool run_batch_directly(const struct batch *batch, const struct settings *settin
         !(batch_has_empty_members(batch) || batch_suits_side_by_side(batch, batch->count)))
         return false;
     struct monitor monitor = {0};
-    const struct launch_shapes shapes = plain_launch_shapes();
-    if (allows_card(&settings->devices, batch_card(batch)))
-        resident_batch_run(batch, &shapes, &monitor);
-    else
-        refuse_card(&monitor, batch_card(batch));
+    const int card = batch_card(batch);
+    const char *tuning_path = NULL;
+    if (allows_card(&settings->devices, card)) {
+        const struct resident_tuning tuning =
+            resident_tuning_for(card, batch->type->precision, settings, resident_card_name);
+        tuning_path = tuning.path;
+        resident_batch_run(batch, &tuning.shapes, &monitor);
+    } else {
+        refuse_card(&monitor, card);
+    }
 
     *outcome = (struct outcome){.finished = monitor.status == STATUS_OK ? batch->count : 0,
                                 .devices = 1,
                                 .slabs = 1,
                                 .backend = "cuda",
                                 .panel = "none",
-                                .method = side_by_side_method(batch)};
+                                .method = side_by_side_method(batch),
+                                .tuning = tuning_path};
     outcome_take_verdict(outcome, &monitor);
     return true;
 }

@@ -253,7 +253,7 @@ static bool parse_value(const struct tuning_key *key, struct word text, union va
     switch (key->kind) {
     case NAME:
         model_name_set(value->name, text);
-        return value->name[0] != '\0';
+        return value->name[0] != '\0' && !word_is(word_trimmed(value->name), "auto");
     case CHOICE:
         value->whole = word_is(text, key->choice[0]) ? 1 : 2;
         return word_is(text, key->choice[value->whole - 1]);

@@ -36,6 +36,15 @@ linked_run plain "$files"
 ls >listing
 check "a plain copy writes both" 2 listing named
 
+mkdir -p .config/luge
+echo damaged | tee named.tuning >.config/luge/host-back-end_1x.tuning
+for setting in "HOME=$PWD" "XDG_CONFIG_HOME=$PWD/.config" LUGE_TUNING=named.tuning; do
+    linked_run setgid "$offload $setting"
+    check "a setgid program reads no tuning file through ${setting%=*}" 1 out 'info=0 right' 0 err .
+    linked_run plain "$offload $setting"
+    check "a plain copy does" 1 err 'tuning file'
+done
+
 linked_run setgid "LUGE_LAPACK=$built/libmock_lapack.so"
 check "a setgid program ignores LUGE_LAPACK" 1 out 'info=0 right'
 linked_run plain "LUGE_LAPACK=$built/libmock_lapack.so"

@@ -39,13 +39,21 @@ check "a bad value gets one escaped line, and the default" 16 out 'info=0 right'
 run '' dgetrf "LUGE_TRACE=$(printf '%05000d' 0)"
 check "a long one is shortened" 1 err . 1 err '^luge: LUGE_TRACE="0+\.\.\.": expected a path'
 
+luge=$top_builddir/.libs/libluge.so
+printf 'format = 1\nlink_gb_per_s = 0.5\nend\n' >'my tuning'
+run "$offload" dgetrf 'LUGE_TUNING=my tuning'
+check "the line names the tuning file" 0 err . 1 log ' tuning="my tuning" '
+echo damaged >damaged
+run "$offload LUGE_TUNING=damaged" 'dgetrf sgetrf'
+check "a damaged one gets one warning, and no mention" 2 out 'info=0 right' 1 err . 0 log tuning
+
 # localedef complains of the categories left out, and writes the locale all the same.
 printf 'LC_NUMERIC\ndecimal_point ","\nthousands_sep ""\ngrouping -1\nEND LC_NUMERIC\n' >comma.def
 localedef -c -i comma.def ./comma >/dev/null 2>&1
 in_comma_locale="LOCPATH=$scratch LC_ALL= LANG=C LC_NUMERIC=comma"
 # shellcheck disable=SC2086 # a list
 if [ "$(env $in_comma_locale locale decimal_point 2>&1)" = , ]; then
-    run "$in_comma_locale LUGE_MEMORY=1.5G" dgetrf
+    run "$in_comma_locale $offload LUGE_MEMORY=1.5G" dgetrf 'LUGE_TUNING=my tuning'
     check "numbers have a point in any locale" 0 err . 1 log ' seconds=[0-9]+\.[0-9]+ '
 else
     skip "numbers have a point in any locale" "localedef cannot make a locale here"

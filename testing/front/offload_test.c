@@ -122,6 +122,28 @@ static void test_machine(void)
               "only the cores in the affinity mask count");
 }
 
+static void test_tuned(void)
+{
+    struct node_report node = {.devices = 1, .device = {{.flops = {5e13, 5e13}}}};
+    struct machine machine = server;
+    bool is_obeyed = true;
+    for (int order = 128; order < 100000; order *= 3) {
+        node.offload.factor_from[PRECISION_D] = order;
+        node.offload.invert_from[PRECISION_D] = order + 50;
+        node.device[0].flops[PRECISION_D] = order % 9 ? 5e11 : 5e13;
+        machine_learn(&machine, &node);
+        is_obeyed &=
+            lu_threshold(real, &machine, 0) == order &&
+            offload_threshold(ROUTINE_GETRI, real, 0, &defaults, &machine, 0) == order + 50;
+    }
+    tap_check(is_obeyed, "tuned thresholds overrule the model, both ways");
+
+    node.offload = (struct offload_tuning){.link_bytes = 5e9};
+    machine_learn(&machine, &node);
+    tap_check(lu_threshold(real, &machine, 0) > lu_threshold(real, &server, 0),
+              "a link that was measured as slow raises the threshold");
+}
+
 static struct batch batch_of(enum routine routine, enum pivoting pivoting, int64_t n, int64_t count)
 {
     return (struct batch){routine,
@@ -193,6 +215,7 @@ int main(void)
     test_shortcut();
     test_batches();
     test_getc2();
+    test_tuned();
     test_machine();
     return tap_finish();
 }

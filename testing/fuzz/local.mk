@@ -5,11 +5,16 @@ testing_fuzz_libreplay_la_SOURCES = testing/fuzz/replay.c testing/fuzz/target.c 
 	testing/fuzz/target.h
 testing_fuzz_libreplay_la_LIBADD = testing/libsupport.la testing/libtap.la
 
-fuzz_targets = testing/fuzz/options testing/fuzz/quota testing/fuzz/settings testing/fuzz/text
+fuzz_targets = testing/fuzz/options testing/fuzz/quota testing/fuzz/settings testing/fuzz/text \
+	testing/fuzz/tuning
 check_PROGRAMS += $(fuzz_targets)
 TESTS += $(fuzz_targets)
 testing_fuzz_settings_LDADD = testing/fuzz/libreplay.la src/libbase.la
 testing_fuzz_text_LDADD = testing/fuzz/libreplay.la src/libbase.la
+testing_fuzz_tuning_SOURCES = testing/fuzz/tuning.c src/plan/tuning_keys.c src/plan/tuning_text.c
+## Its own flags keep its objects apart from the engine's.
+testing_fuzz_tuning_CPPFLAGS = $(AM_CPPFLAGS)
+testing_fuzz_tuning_LDADD = testing/fuzz/libreplay.la src/libbase.la -lm
 testing_fuzz_quota_LDADD = testing/fuzz/libreplay.la src/libdense.la src/libbase.la
 testing_fuzz_quota_LDFLAGS = -Wl,--wrap=fopen
 testing_fuzz_options_LDADD = $(bench_libs) testing/fuzz/libreplay.la src/libbase.la
@@ -21,7 +26,8 @@ fuzz_flags = -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=al
 fuzzed_sources = $(srcdir)/testing/fuzz/target.c $(srcdir)/src/base/settings.c \
 	$(srcdir)/src/base/text.c $(srcdir)/src/cpu/quota.c $(srcdir)/src/tools/bench/options.c \
 	$(srcdir)/src/tools/values.c \
-	$(srcdir)/src/tools/bench/with_luge.c
+	$(srcdir)/src/tools/bench/with_luge.c $(srcdir)/src/plan/tuning_keys.c \
+	$(srcdir)/src/plan/tuning_text.c
 
 fuzz: $(fuzz_targets)
 	$(AM_V_at)set -e; for target in $(fuzz_targets); do \

@@ -55,6 +55,13 @@ exits 0 env LUGE_DEVICES=host,host LUGE_THREADS=1 LUGE_MIN_SIZE=77 LUGE_MEMORY=6
     prints '^Device 1: host' && prints '^CPU threads: 1$' && prints '^  LUGE_MEMORY +64M ' &&
     prints '^  getri( +77){8}$'
 verdict 'info follows the settings'
+printf 'format = 1\nthreads = 1\nd.offload_factor = 777\nend\n' >"$scratch/tuned"
+tuned_info() {
+    exits 0 env LUGE_DEVICES=host LUGE_THREADS="$1" LUGE_TUNING="$scratch/tuned" "$luge" info
+}
+tuned_info 1 && prints '^Tuning: .*/tuned$' && prints '^  getrf .* 777 ' &&
+    tuned_info 2 && prints "^Tuning: .*/tuned \(only the card's part\)$" && ! prints ' 777 '
+verdict 'info names the tuning file, and shows its thresholds'
 exits 0 env LUGE_BLOCK=wide "$luge" info && prints '^  LUGE_BLOCK +auto ' &&
     [ "$(grep -c LUGE_BLOCK "$err")" -eq 1 ]
 verdict 'info complains once of a bad value, and shows the default'
