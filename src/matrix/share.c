@@ -154,7 +154,7 @@ static bool do_tile(struct share *share)
     const struct device *device = &share->machine->device[tile->device];
     struct queue *cpu = share->machine->cpu;
 
-    fence_wait(tile->arrived);
+    fence_wait_awake(tile->arrived);
     cpu->packing = share->packing;
     submit(cpu, on_host(tile));
     cpu->packing = NULL;
