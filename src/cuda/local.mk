@@ -17,7 +17,8 @@ src_libengine_la_SOURCES += $(cuda_kernels) \
 	src/cuda/shared_room.cuh src/cuda/batch/substitute.cuh src/cuda/batch/team.cuh \
 	src/cuda/batch/warp.cuh src/cuda/batch/warp_factor.cuh src/cuda/peaks.h \
 	src/cuda/product/feed.cuh src/cuda/product/kernel.cuh src/cuda/product/launch.c \
-	src/cuda/product/launch.h src/cuda/product/variant.h src/cuda/product/warp_tile.cuh
+	src/cuda/product/launch.h src/cuda/product/target.cuh \
+	src/cuda/product/variant.h src/cuda/product/warp_tile.cuh
 src_libengine_la_LIBADD += $(CUDA_LIBS)
 ## Here and not above: libtool drops -R from a convenience library.
 libluge_engine_la_LDFLAGS += $(CUDA_RPATH)

@@ -3,8 +3,8 @@
 #ifndef LUGE_CUDA_PRODUCT_KERNEL_CUH
 #define LUGE_CUDA_PRODUCT_KERNEL_CUH
 #include "cuda/product/feed.cuh"
+#include "cuda/product/target.cuh"
 #include "cuda/product/variant.h"
-#include "cuda/product/warp_tile.cuh"
 #include "cuda/shared_room.cuh"
 
 /* The parameters are those of struct gemm_design. */
@@ -20,6 +20,14 @@ struct Design {
     using Tile = std::conditional_t<TENSOR_DEPTH == 0, PlainTile<T, WARP_ROWS, WARP_COLS>,
                                     TensorTile<T, WARP_ROWS, WARP_COLS, TENSOR_DEPTH>>;
     static constexpr int stage_elements = AFeed::elements + BFeed::elements;
+
+    /* Sums that leave through shared memory take the stages' place, with padding against conflicts.
+     */
+    static constexpr int warp_rows = WARP_ROWS, warp_cols = WARP_COLS;
+    static constexpr int sum_pitch = WARP_ROWS + Vector<T>::length,
+                         sum_elements = sum_pitch * WARP_COLS;
+    static constexpr int sum_bytes =
+        cache_can_add<T> ? threads / WARP * sum_elements * sizeof(T) : 0;
 
     /* Half of a thread's registers hold sums. */
     static constexpr int blocks_at_once = (128 << 10) / (ROWS * COLS * sizeof(T));
@@ -41,68 +49,6 @@ __device__ int2 block_corner(const product &p)
     return {(top + within % height) * D::rows, within / height * D::cols};
 }
 
-/* The part of C from some corner on. */
-template <class T>
-struct Target {
-    T *data;
-    int64_t ld;
-    int rows, cols;
-
-    __device__ Target from(int2 corner) const
-    {
-        return {data + corner.x + corner.y * ld, ld, rows - corner.x, cols - corner.y};
-    }
-};
-
-template <class D, class T>
-__device__ void bring_to_cache(Target<T> c)
-{
-    constexpr int line = 128 / sizeof(T), per_col = D::rows / line;
-    for (int at = threadIdx.x; at < per_col * D::cols; at += D::threads)
-        if (at % per_col * line < c.rows && at / per_col < c.cols)
-            asm volatile("prefetch.global.L2 [%0];" ::"l"(c.data + at % per_col * line +
-                                                          at / per_col * c.ld));
-}
-
-/* Two columns' loads go together, to overlap. */
-template <class Tile, class T>
-__device__ __forceinline__ void subtract_whole(Target<T> c, const Tile &tile)
-{
-    constexpr int together = 2 * Tile::vectors;
-#pragma unroll
-    for (int left = 0; left < Tile::cols; left += 2) {
-        const auto place = [&](int v) {
-            return reinterpret_cast<Vector<T> *>(c.data + Tile::row(v / 2) +
-                                                 Tile::col(left + v % 2) * c.ld);
-        };
-        Vector<T> held[together];
-#pragma unroll
-        for (int v = 0; v < together; v++)
-            held[v] = *place(v);
-#pragma unroll
-        for (int v = 0; v < together; v++) {
-#pragma unroll
-            for (int i = 0; i < Tile::length; i++)
-                held[v].item[i] = held[v].item[i] - tile.sum(v / 2, left + v % 2).item[i];
-            *place(v) = held[v];
-        }
-    }
-}
-
-template <class Tile, class T>
-__device__ __forceinline__ void subtract_at_edge(Target<T> c, const Tile &tile)
-{
-#pragma unroll
-    for (int j = 0; j < Tile::cols; j++)
-#pragma unroll
-        for (int i = 0; i < Tile::vectors * Tile::length; i++) {
-            const int row = Tile::row(i / Tile::length) + i % Tile::length;
-            T *at = c.data + row + Tile::col(j) * c.ld;
-            if (row < c.rows && Tile::col(j) < c.cols)
-                *at = *at - tile.sum(i / Tile::length, j).item[i % Tile::length];
-        }
-}
-
 template <class D, class T = typename D::T>
 __global__ void __launch_bounds__(D::threads, D::blocks_at_once) subtract_product(const product p)
 {
@@ -111,6 +57,11 @@ __global__ void __launch_bounds__(D::threads, D::blocks_at_once) subtract_produc
                   b_pitch = D::BFeed::pitch;
     constexpr int stages_to_fetch_c = 128 / D::depth;
     static_assert(steps % 2 == 0);
+#if __CUDA_ARCH__ >= 900
+    constexpr bool cache_adds = cache_can_add<T>;
+#else
+    constexpr bool cache_adds = false;
+#endif
 
     const int2 corner = block_corner<D>(p), warp = D::warp_corner();
     const Target<T> c = Target<T>{static_cast<T *>(p.c), p.ldc, p.rows, p.cols}.from(corner);
@@ -145,7 +96,7 @@ __global__ void __launch_bounds__(D::threads, D::blocks_at_once) subtract_produc
     /* Each step loads the next one's factors first, so a stage is vacant a step before its end. */
 #pragma unroll 1
     for (; stages_left > 0; stages_left--) {
-        if (stages_left == fetches_c_at)
+        if (!cache_adds && stages_left == fetches_c_at)
             bring_to_cache<D>(c);
 #pragma unroll
         for (int step = 0; step < steps; step++) {
@@ -162,16 +113,22 @@ __global__ void __launch_bounds__(D::threads, D::blocks_at_once) subtract_produc
         }
     }
 
-    if (c.rows >= D::rows && c.cols >= D::cols)
-        subtract_whole(c.from(warp), tile);
-    else
+    if (c.rows < D::rows || c.cols < D::cols)
         subtract_at_edge(c.from(warp), tile);
+    else if constexpr (cache_adds)
+        subtract_in_cache<D>(c.from(warp), tile, stage(0) + threadIdx.x / WARP * D::sum_elements);
+    else
+        subtract_whole(c.from(warp), tile);
 }
 
 template <class T, int... PARAMETERS>
 constexpr product_variant variant()
 {
     using D = Design<T, PARAMETERS...>;
-    return {{PARAMETERS..., 0, 0}, D::threads, D::stage_elements * sizeof(T), subtract_product<D>};
+    return {{PARAMETERS..., 0, 0},
+            D::threads,
+            D::stage_elements * sizeof(T),
+            D::sum_bytes,
+            subtract_product<D>};
 }
 #endif

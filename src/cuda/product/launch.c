@@ -26,6 +26,11 @@ static const struct product_variant *variant_of(const struct scalar *type,
     return NULL;
 }
 
+static int sum_bytes(const struct product_variant *variant, const struct cudaFuncAttributes *kernel)
+{
+    return kernel->ptxVersion >= 90 ? variant->sum_bytes : 0;
+}
+
 /* How many stages the device has room for. The kernel is always allowed them all, so that threads
  * launching it at once cannot take away what another needs. */
 static int allow_stages(const struct product_variant *variant, struct cudaFuncAttributes *kernel)
@@ -36,7 +41,7 @@ static int allow_stages(const struct product_variant *variant, struct cudaFuncAt
         cudaDeviceGetAttribute(&room, cudaDevAttrMaxSharedMemoryPerBlockOptin, device) ==
             cudaSuccess &&
         cudaFuncGetAttributes(kernel, variant->kernel) == cudaSuccess &&
-        kernel->ptxVersion >= LEAST_ARCHITECTURE &&
+        kernel->ptxVersion >= LEAST_ARCHITECTURE && sum_bytes(variant, kernel) <= room &&
         (kernel->maxDynamicSharedSizeBytes == room ||
          cudaFuncSetAttribute(variant->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, room) ==
              cudaSuccess);
@@ -56,12 +61,17 @@ bool product_prepare(struct product_launch *launch, const struct op *op, struct 
     const struct view a = op->to.by_rows ? right : left, b = op->to.by_rows ? left : right;
     if (!gemm_is_generated(design) || !suits(c) || !suits(a) || !suits(b))
         return false;
-    *launch = (struct product_launch){variant_of(c.type, design),
-                                      {c.data, a.data, b.data, c.ld, a.ld, b.ld, (int)c.rows,
-                                       (int)c.cols, (int)a.cols, design.stages, design.band}};
-    struct cudaFuncAttributes kernel;
-    return launch->variant && design.band >= 1 && design.band <= MOST_BAND &&
-           design.stages >= LEAST_STAGES && design.stages <= allow_stages(launch->variant, &kernel);
+    const struct product_variant *variant = variant_of(c.type, design);
+    struct cudaFuncAttributes kernel = {0};
+    if (!variant || design.band < 1 || design.band > MOST_BAND || design.stages < LEAST_STAGES ||
+        design.stages > allow_stages(variant, &kernel))
+        return false;
+    *launch = (struct product_launch){
+        variant,
+        {c.data, a.data, b.data, c.ld, a.ld, b.ld, (int)c.rows, (int)c.cols, (int)a.cols,
+         design.stages, design.band},
+        (int)max64((int64_t)design.stages * variant->stage_bytes, sum_bytes(variant, &kernel))};
+    return true;
 }
 
 cudaError_t product_launch(cudaStream_t stream, struct product_launch *launch)
@@ -72,7 +82,7 @@ cudaError_t product_launch(cudaStream_t stream, struct product_launch *launch)
                            ceil_div(product->cols, variant->design.block_cols);
     return cudaLaunchKernel(variant->kernel, (dim3){(unsigned)blocks, 1, 1},
                             (dim3){(unsigned)variant->threads, 1, 1}, (void *[]){product},
-                            (size_t)product->stages * (size_t)variant->stage_bytes, stream);
+                            (size_t)launch->shared_bytes, stream);
 }
 
 int product_list_designs(const struct scalar *type, struct gemm_design designs[MAX_GEMM_DESIGNS],

@@ -9,6 +9,7 @@
 struct product_launch {
     const struct product_variant *variant;
     struct product product;
+    int shared_bytes;
 };
 
 /* False if the design cannot take this OP_SUBTRACT_PRODUCT here. */

@@ -21,6 +21,7 @@ struct product {
 struct product_variant {
     struct gemm_design design; /* without the stages and the band, which a launch chooses */
     int threads, stage_bytes;
+    int sum_bytes; /* of shared memory, however few the stages, from compute capability 9.0 */
     void (*kernel)(struct product);
 };
 
