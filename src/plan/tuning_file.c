@@ -181,6 +181,15 @@ bool tuning_fail_by_errno(struct tuning_fault *fault)
     return tuning_fail(fault, 0, "%s", strerror_r(errno, cause, sizeof cause));
 }
 
+/* Text that is copied from a web page has them. */
+static struct word without_no_break_spaces(char *text, size_t length)
+{
+    for (size_t i = 1; i < length; i++)
+        if (text[i - 1] == '\xc2' && text[i] == '\xa0')
+            text[i - 1] = text[i] = ' ';
+    return (struct word){text, text + length};
+}
+
 static bool parse_file(int descriptor, size_t size, struct tuning_record *record,
                        struct tuning_fault *fault)
 {
@@ -193,7 +202,7 @@ static bool parse_file(int descriptor, size_t size, struct tuning_record *record
     }
     const bool is_parsed = got < 0
                                ? tuning_fail_by_errno(fault)
-                               : tuning_parse((struct word){text, text + length}, record, fault);
+                               : tuning_parse(without_no_break_spaces(text, length), record, fault);
     free(text);
     return is_parsed;
 }

@@ -90,6 +90,7 @@ static void test_edits(const char *sample)
         {"comments", "\n", " # a = b, \xc3\xa9\n#\n"},
         {"blank lines and indents", "\n", "\n \t\n\t"},
         {"tabs", " ", "\t"},
+        {"no-break spaces", " ", "\xc2\xa0"},
         {"doubled blanks", " ", "  "},
         {"no blanks at the signs", " = ", "="},
         {"capitals", "e", "E"},
