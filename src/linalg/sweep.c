@@ -83,6 +83,17 @@ static void apply_panel(const struct sweep *sweep, const struct step *step, int 
     sweep->update(sweep, step, d, blocks);
 }
 
+/* While the CPU does its share of this column, any other device would have nothing queued. */
+static void apply_ahead(const struct sweep *sweep, const struct step *step, const struct step *next)
+{
+    struct share *share = &sweep->work->share;
+    if (sweep->work->machine->devices == 1)
+        share_collect(share, next->origin);
+    apply_panel(sweep, step, next->origin, range_of_one(next->k));
+    share_divide(share, next->origin);
+    share_finish(share);
+}
+
 struct remainder {
     const struct sweep *sweep;
     const struct step *step;
@@ -139,7 +150,7 @@ void sweep_run(const struct sweep *sweep)
         if (has_next && work->plan->look_ahead) {
             /* The next panel's column is updated first, and leaves at once. */
             if (sweep->target == &work->a && range_holds(sweep->slab, next.k)) {
-                apply_panel(sweep, &step, next.origin, range_of_one(next.k));
+                apply_ahead(sweep, &step, &next);
                 rest.done = next.k;
             }
             fetch_panel(sweep, &next);
