@@ -8,7 +8,7 @@
 enum { TILE_BYTES = 12 << 20, TILE_ROWS = 1024 };
 
 /* A smaller gain is within the error of the rates, and a late CPU holds up every device. */
-static const double LEAST_FRACTION = 0.05;
+static const double LEAST_FRACTION = 0.08;
 static const double LEAST_SAVED_SECONDS = 0.05; /* pinning the tiles takes about that */
 
 /* PCIe 3, as cards with weak FP64 often have no more. */
