@@ -137,7 +137,7 @@ void sweep_run(const struct sweep *sweep)
     for (int64_t index = 0; index < count; index++) {
         /* The devices are still applying the previous panel while this one is made. */
         spread_panel(sweep, &step);
-        share_finish(&work->share); /* the CPU's part of that, once this panel is under way */
+        share_finish(&work->share); /* the CPU's part of that, now that this one is under way */
         if (must_stop(sweep))
             return;
         if (index == 0)
@@ -160,10 +160,11 @@ void sweep_run(const struct sweep *sweep)
         if (sweep->retire)
             sweep->retire(sweep, &step);
 
-        if (!has_next || !work->plan->look_ahead)
+        if (has_next && !work->plan->look_ahead) {
             share_finish(&work->share);
-        if (has_next && !work->plan->look_ahead)
             fetch_panel(sweep, &next);
+        }
         step = next;
     }
+    share_finish(&work->share);
 }

@@ -180,6 +180,15 @@ static void check_fixed_plan(struct rig *rig, int k, bool capped)
     problem_close(&problem);
 }
 
+static void check_fixed_plans(struct rig *rig)
+{
+    for (int k = 0; k < COUNT_OF(kinds) && kinds[k].family == FAMILY_RANDOM; k++) {
+        check_fixed_plan(rig, k, false);
+        if (kinds[k].routine == ROUTINE_GEINV)
+            check_fixed_plan(rig, k, true);
+    }
+}
+
 static void suite(struct rig *rig)
 {
     /* A's place goes by turns, so that each runs with and without a cap on every machine. */
@@ -199,11 +208,7 @@ static void suite(struct rig *rig)
         tap_check(tally[k].failures == 0 && tally[k].in_core > 0 && tally[k].out_of_core > 0,
                   "%s: %s (%d in core, %d out of core, %d wrong)", rig->name, kinds[k].name,
                   tally[k].in_core, tally[k].out_of_core, tally[k].failures);
-    for (int k = 0; k < COUNT_OF(kinds) && kinds[k].family == FAMILY_RANDOM; k++) {
-        check_fixed_plan(rig, k, false);
-        if (kinds[k].routine == ROUTINE_GEINV)
-            check_fixed_plan(rig, k, true);
-    }
+    check_fixed_plans(rig);
 }
 
 int main(void)
