@@ -40,6 +40,7 @@ include src/local.mk
 include src/plan/local.mk
 include src/cuda/local.mk
 include src/tools/local.mk
+include src/tools/tune/local.mk
 include examples/local.mk
 include testing/local.mk
 include testing/callers/local.mk
@@ -55,3 +56,4 @@ include testing/hosts/local.mk
 include testing/green/local.mk
 include testing/tools/local.mk
 include testing/tuning/local.mk
+include testing/search/local.mk

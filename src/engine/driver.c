@@ -204,3 +204,29 @@ enum status driver_run(driver_request *request, void *context, char detail[STATU
         snprintf(detail, STATUS_DETAIL_SIZE, "%s", refusal);
     return status;
 }
+
+struct errand {
+    const struct settings *settings;
+    driver_request *run;
+    void *context;
+    enum status status;
+    char *detail;
+};
+
+static void run_errand(struct node *node, void *context)
+{
+    struct errand *errand = context;
+    if (node_open(node, errand->settings))
+        errand->run(node, errand->context);
+    errand->status = node->monitor.status;
+    if (errand->status != STATUS_OK)
+        memcpy(errand->detail, node->monitor.detail, STATUS_DETAIL_SIZE);
+}
+
+enum status driver_run_on_open_node(const struct settings *settings, driver_request *run,
+                                    void *context, char detail[STATUS_DETAIL_SIZE])
+{
+    struct errand errand = {settings, run, context, .detail = detail};
+    const enum status status = driver_run(run_errand, &errand, detail);
+    return status == STATUS_OK ? errand.status : status;
+}

@@ -10,4 +10,8 @@ typedef void driver_request(struct node *, void *context);
 
 /* Returns when the request has run. Otherwise returns why it could not, with `detail` set. */
 enum status driver_run(driver_request *, void *context, char detail[STATUS_DETAIL_SIZE]);
+
+/* The same, once the node is open for the settings. Also returns a failure left in its monitor. */
+enum status driver_run_on_open_node(const struct settings *, driver_request *, void *context,
+                                    char detail[STATUS_DETAIL_SIZE]);
 #endif

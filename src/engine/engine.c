@@ -6,6 +6,7 @@
 #include "engine/node_tuning.h"
 #include "engine/predict.h"
 #include "engine/run_batch.h"
+#include "engine/tuning_entries.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -118,28 +119,22 @@ static void run_any_batch(const struct batch *batch, const struct settings *sett
 }
 
 struct calibration {
-    const struct settings *settings;
     const struct scalar *type;
+    struct memory_cap cap;
     struct rates *rates;
-    enum status status;
-    char *detail;
 };
 
 static void calibrate_node(struct node *node, void *context)
 {
-    struct calibration *request = context;
-    if (node_open(node, request->settings))
-        calibrate(node, request->type, request->settings->memory, request->rates);
-    request->status = node->monitor.status;
-    memcpy(request->detail, node->monitor.detail, STATUS_DETAIL_SIZE);
+    const struct calibration *request = context;
+    calibrate(node, request->type, request->cap, request->rates);
 }
 
 static enum status measure_rates(const struct settings *settings, const struct scalar *type,
                                  struct rates *rates, char detail[STATUS_DETAIL_SIZE])
 {
-    struct calibration request = {settings, type, rates, .detail = detail};
-    const enum status status = driver_run(calibrate_node, &request, detail);
-    return status == STATUS_OK ? request.status : status;
+    struct calibration request = {type, settings->memory, rates};
+    return driver_run_on_open_node(settings, calibrate_node, &request, detail);
 }
 
 struct prediction {
@@ -180,4 +175,5 @@ __attribute__((visibility("default"))) const struct engine luge_engine = {
     .reference_rates = &reference_rates,
     .predict = simulate,
     .run_batch = run_any_batch,
+    .tuning = &tuning_entries,
 };

@@ -8,7 +8,7 @@
 
 #define ENGINE_FILE "libluge-engine.so"
 #define ENGINE_SYMBOL "luge_engine"
-enum { ENGINE_ABI = 5 };
+enum { ENGINE_ABI = 6 };
 
 struct outcome {
     enum status status;
@@ -90,5 +90,7 @@ struct engine {
      * finished members are right, and the rest are untouched unless the outcome is committed.
      * A resident batch needs no describe() first, and may run beside other calls. */
     void (*run_batch)(const struct batch *, const struct settings *, struct outcome *);
+
+    const struct tuning_entries *tuning; /* see engine/tuning_entries.h */
 };
 #endif

@@ -14,14 +14,6 @@ enum sweep_kind sweep_kind_of(enum routine routine)
     return routine == ROUTINE_GETRS || routine == ROUTINE_GESV ? SWEEP_SOLVE : SWEEP_INVERT;
 }
 
-int order_class_of(int64_t order)
-{
-    int order_class = ORDER_CLASSES - 1;
-    while (order_class >= 0 && order < class_order(order_class) / 4 * 3)
-        order_class--;
-    return order_class;
-}
-
 struct sweep_tuning tuning_for_call(const struct tuning *tuning, const struct call *call)
 {
     const int order_class = order_class_of(min64(call->a.rows, call->a.cols));

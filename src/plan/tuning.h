@@ -66,7 +66,13 @@ static inline double tuned_or(double figure, double built_in)
 enum sweep_kind sweep_kind_of(enum routine);
 
 /* -1 below the first class. */
-int order_class_of(int64_t order);
+static inline int order_class_of(int64_t order)
+{
+    int order_class = ORDER_CLASSES - 1;
+    while (order_class >= 0 && order < class_order(order_class) / 4 * 3)
+        order_class--;
+    return order_class;
+}
 
 /* Of the call's class, or all zero. */
 struct sweep_tuning tuning_for_call(const struct tuning *, const struct call *);

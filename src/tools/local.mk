@@ -8,7 +8,7 @@ command_libs = src/tools/libcommand.la src/libfront.la src/libbase.la libluge.la
 bin_PROGRAMS += luge
 luge_SOURCES = src/tools/commands.h src/tools/info.c src/tools/main.c src/tools/run.c \
 	src/tools/start_bench.c
-luge_LDADD = $(command_libs)
+luge_LDADD = src/tools/libtune.la src/tools/libproblem.la $(command_libs)
 luge_LDFLAGS = -Wl,-rpath,'$$ORIGIN/$(BIN_TO_LIB)'
 
 ## The benchmark's problems, their checks, and OpenBLAS to test those with.
@@ -37,7 +37,8 @@ src_tools_libbench_la_SOURCES += src/tools/bench/model.c src/tools/bench/model.h
 	src/tools/bench/scaling.c src/tools/bench/scaling.h \
 	src/tools/bench/stealing.c src/tools/bench/stealing.h \
 	src/tools/bench/steps.c src/tools/bench/steps.h src/tools/bench/table.c \
-	src/tools/bench/table.h src/tools/bench/rivalry.c src/tools/bench/rivalry.h
+	src/tools/bench/table.h src/tools/bench/rivalry.c src/tools/bench/rivalry.h \
+	src/tools/bench/gemm.c src/tools/bench/gemm.h
 src_tools_libbench_la_SOURCES += src/tools/bench/batch/entrant.c src/tools/bench/batch/entrant.h \
 	src/tools/bench/batch/meet.c src/tools/bench/batch/meet.h \
 	src/tools/bench/batch/pool.c src/tools/bench/batch/pool.h \
@@ -49,7 +50,7 @@ src_tools_libbench_la_SOURCES += src/tools/bench/batch/entrant.c src/tools/bench
 	src/tools/bench/batch/workload.c src/tools/bench/batch/workload.h \
 	src/tools/bench/batch/host_site.c src/tools/bench/batch/with_openblas.c
 src_tools_libbench_la_SOURCES += src/tools/bench/energy.c src/tools/bench/energy.h
-bench_libs = src/tools/libbench.la src/tools/libproblem.la $(command_libs)
+bench_libs = src/tools/libbench.la src/tools/libtune.la src/tools/libproblem.la $(command_libs)
 if WITH_CUDA
 src_tools_libbench_la_SOURCES += src/tools/bench/gpu_cuda.c \
 	src/tools/bench/cuda_verdict.h src/tools/bench/with_cusolver.c \

@@ -18,6 +18,7 @@ static const struct command {
      command_run},
     {"info", "Show the GPUs, CPU threads, settings and offload thresholds", command_info},
     {"bench", "Time luge beside OpenBLAS and cuSOLVER", command_bench},
+    {"tune", "Find the quickest kernels and plans for this node, and store them", command_tune},
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 

@@ -19,7 +19,7 @@ const char *const fuzz_pieces[] = {
     "|--sizes=1-", "|-cluge", ",openblas", "|--count=3", "|--family=sweep_killer", "|--nrhs=2",
     "|--extra-ld=0", "|--repeats=1", "|--openblas-limit=9", "|--gpus=1", "|--peer=pcie",
     "|--peer=4", "|--gpus-per-link=2", "|--host-bandwidth=7", "|--cores=3", "|--measure-limit=5", "|--slowdown=50",
-    "|--vary=LUGE_BLOCK=4",
+    "|--vary=LUGE_BLOCK=4", "|--gemm",
     "|--variant=", "|--variant=LUGE_BLOCK=6", " LUGE_MEMORY=4G", " LUGE_STRICT=0",
     " luge_devices=none", "|--help", "|--", "|", ",", "-", "=", " ", "0", "7", "1024", "16777216",
     NULL};

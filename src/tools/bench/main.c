@@ -1,6 +1,7 @@
 /* The program behind `luge bench`. */
 #include "tools/bench/batch/meet.h"
 #include "tools/bench/contest.h"
+#include "tools/bench/gemm.h"
 #include "tools/bench/overhead.h"
 #include "tools/bench/scaling.h"
 #include "tools/bench/stealing.h"
@@ -22,6 +23,8 @@ int main(int argc, char **argv)
         passed = report_steps(&options);
     else if (options.mode == MODE_BATCH)
         passed = hold_batch_meet(&options);
+    else if (options.mode == MODE_GEMM)
+        passed = report_gemms(&options);
     else
         passed = hold_contest(&options);
     flush_output();

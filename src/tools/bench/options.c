@@ -1,6 +1,7 @@
 #include "tools/bench/options.h"
 
 #include "tools/bench/batch/entrant.h"
+#include "tools/bench/gemm.h"
 #include "tools/bench/rivalry.h"
 #include "tools/bench/with_luge.h"
 #include "tools/message.h"
@@ -37,6 +38,7 @@ enum key {
     KEY_OVERHEAD,
     KEY_SIMULATE,
     KEY_STEPS,
+    KEY_GEMM,
     KEY_BATCH,
     KEY_COUNT,
     KEY_FAMILY,
@@ -69,6 +71,7 @@ static const struct option long_options[] = {
     {"overhead", no_argument, NULL, KEY_OVERHEAD},
     {"simulate", no_argument, NULL, KEY_SIMULATE},
     {"steps", no_argument, NULL, KEY_STEPS},
+    {"gemm", no_argument, NULL, KEY_GEMM},
     {"batch", no_argument, NULL, KEY_BATCH},
     {"count", required_argument, NULL, KEY_COUNT},
     {"family", required_argument, NULL, KEY_FAMILY},
@@ -131,6 +134,7 @@ static void print_help(void)
         "                         -r getrf, getri, getrs, gesv, getc2 [getrf]\n"
         "      --batch            Time instead batches of small matrices\n"
         "      --steps            Time instead geinv as it gains its techniques one by one\n"
+        "      --gemm             Time instead the generated GEMM beside cuBLAS's [-n 16384]\n"
         "      --simulate         Predict instead the times on several GPUs\n"
         "                         [-r getrf,geinv -n 16384,32768,64000]\n\n"
         "With --batch:\n"
@@ -261,7 +265,7 @@ static bool take_simulator_option(int key, const char *value, struct options *op
 static bool choose_mode(enum mode mode, struct options *options)
 {
     if (options->mode != MODE_CONTEST && options->mode != mode) {
-        warnx("choose one of --batch, --overhead, --simulate and --steps");
+        warnx("choose one of --batch, --gemm, --overhead, --simulate and --steps");
         return false;
     }
     options->mode = mode;
@@ -277,6 +281,8 @@ static bool take_mode(int key, const char *value, struct options *options)
         return choose_mode(MODE_OVERHEAD, options);
     case KEY_SIMULATE:
         return choose_mode(MODE_SIMULATE, options);
+    case KEY_GEMM:
+        return choose_mode(MODE_GEMM, options);
     case KEY_STEPS:
         return choose_mode(MODE_STEPS, options);
     case KEY_BATCH:
@@ -379,6 +385,16 @@ static bool includes_luge(const struct options *options)
     return chosen->count == 0;
 }
 
+static bool suits_gemm(const struct options *options)
+{
+    bool suits = options->tasks.count + options->contenders.count + options->variant_count == 0 &&
+                 !options->has_repeats && options->extra_ld == 0;
+    for (int i = 0; i < options->sizes.count; i++)
+        suits &=
+            LEAST_GEMM_ORDER <= options->sizes.item[i] && options->sizes.item[i] <= MOST_GEMM_ORDER;
+    return suits;
+}
+
 static bool is_consistent(const struct options *options)
 {
     const bool times_luge = options->mode != MODE_OVERHEAD && includes_luge(options);
@@ -387,6 +403,9 @@ static bool is_consistent(const struct options *options)
         warnx("--slowdown needs --simulate");
     else if (options->simulator_option && !simulates)
         warnx("--%s needs --simulate or --steps", options->simulator_option);
+    else if (options->mode == MODE_GEMM && !suits_gemm(options))
+        warnx("--gemm takes only --precisions, --csv, and --sizes from %d to %d", LEAST_GEMM_ORDER,
+              MOST_GEMM_ORDER);
     else if (simulates && options->contenders.count + options->variant_count > 0)
         warnx("--simulate and --steps take neither --contenders nor --variant");
     else if (options->mode == MODE_STEPS && (options->tasks.count > 0 || options->gpus.count > 1))

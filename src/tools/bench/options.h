@@ -3,7 +3,7 @@
 #include "host/forecast.h"
 #include "tools/values.h"
 
-enum mode { MODE_CONTEST, MODE_OVERHEAD, MODE_SIMULATE, MODE_STEPS, MODE_BATCH };
+enum mode { MODE_CONTEST, MODE_OVERHEAD, MODE_SIMULATE, MODE_STEPS, MODE_BATCH, MODE_GEMM };
 
 struct options {
     enum mode mode;

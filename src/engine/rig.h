@@ -1,0 +1,76 @@
+/* Random operands on a node's first device, laid out as in a sweep, and a stopwatch for operations
+ * on them. */
+#ifndef LUGE_ENGINE_RIG_H
+#define LUGE_ENGINE_RIG_H
+#include "engine/node.h"
+#include "host/rates.h"
+
+enum {
+    RIG_FULL_ORDER = 16384, /* it keeps any GPU busy */
+    PINNED_COLS = 256,      /* so that the pinned buffer holds the tallest leaf */
+};
+
+struct rig {
+    struct node *node;
+    const struct device *device;
+    int64_t order;                 /* a power of two, from RATED_DEPTH up */
+    struct view matrix, row_block; /* on the device, by rows */
+    struct view panel, spare;      /* on the device, by columns */
+    struct view vector;            /* likewise */
+    struct view pinned, host;
+    int32_t *device_pivots, *pinned_pivots;
+    int32_t *leaf_pivots; /* on the device, and after them the first zero */
+    double *peak;
+    struct trace *trace; /* the node's, set aside since it would slow the operations */
+};
+
+/* In the open node's arenas, so no call may run until it is closed. A low cap makes the order
+ * smaller. Failures go to the node's monitor; close it either way. */
+void rig_open(struct rig *, struct node *, const struct scalar *, struct memory_cap,
+              int64_t most_order);
+
+/* Closes the node too, if a device failed. */
+void rig_close(const struct rig *);
+
+static inline bool rig_is_working(const struct rig *rig)
+{
+    return rig->node->monitor.status == STATUS_OK;
+}
+
+static inline struct view corner(struct view a, int64_t rows, int64_t cols)
+{
+    return view_cols(view_rows(a, 0, rows), 0, cols);
+}
+
+static inline struct view reshaped(struct view a, int64_t rows, int64_t cols)
+{
+    assert(rows * cols <= a.rows * a.cols);
+    return view_of(a.type, a.data, rows, cols, rows);
+}
+
+static inline struct view share_of(struct view a, int member, int members)
+{
+    return view_cols(a, a.cols * member / members, a.cols * (member + 1) / members);
+}
+
+/* A trailing update. */
+struct op rig_product(const struct rig *, int64_t order, int64_t depth);
+
+/* Seconds for so many runs together. */
+double time_batch(struct queue *, const struct op *, int64_t count);
+
+/* The mean over enough runs of the sequence to last that long, after one to load its kernels. */
+double time_ops(struct queue *, const struct op *, int count, double least_seconds);
+
+static inline double time_op(struct queue *queue, const struct op *op, double least_seconds)
+{
+    return time_ops(queue, op, 1, least_seconds);
+}
+
+/* For RATED_LEAF_COLS columns. Each leaf comes fresh from the device, so it is in no core's cache.
+ */
+double rig_time_cpu_leaf(const struct rig *, int64_t rows, int runs);
+
+/* Likewise, with the swaps across as wide a panel as there is room for. */
+double rig_time_gpu_leaf(const struct rig *, int64_t rows, int runs);
+#endif

@@ -1,0 +1,72 @@
+/* luge tune --exhaustive: how near the search comes to the best of all the GEMM designs. */
+#include "base/clock.h"
+#include "tools/tune/gemm_quest.h"
+#include "tools/tune/groups.h"
+
+#include <err.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { DEPTH = 512 };
+
+/* Until the card's clock has come down to what it sustains. */
+static const double WARM_UP_SECONDS = 0.3;
+
+static void print_way(const char *way, const struct quest *quest, struct finding finding,
+                      double seconds_taken, double seconds)
+{
+    char design[LINE_SIZE];
+    struct text text = text_in(design, sizeof design);
+    quest->describe(quest_value(quest, finding.quickest), &text);
+    printf("  %-10s tried %4d (%5.1f%%) in %5.1f s, %d wrong; %8.3f ms, %6.2f TFLOP/s: %s\n", way,
+           finding.tried, 100.0 * finding.tried / quest->space.count, seconds_taken, finding.wrong,
+           1e3 * seconds, 1e-12 * kernel_rate(quest->gauge.context, seconds), design);
+}
+
+static void compare(struct workbench *workbench, void *is_compared)
+{
+    struct gemm_design design = {0};
+    const int64_t order = min64(LARGE_GEMM_ORDER, workbench->order);
+    struct kernel_trial trial = gemm_trial(workbench, order, DEPTH, &design);
+    int pruned = 0;
+    struct quest *quest = gemm_quest(&trial, &design, &pruned);
+    struct finding finding[2];
+    double taken[2], seconds[2];
+    for (int way = 0; way < 2; way++) {
+        const struct launch_shapes plain = plain_launch_shapes();
+        if (quest->space.count > 0)
+            workbench->seconds(workbench, trial.piece, &plain, WARM_UP_SECONDS);
+        struct rules rules = gemm_rules(quest, INFINITY);
+        rules.is_exhaustive = way == 1;
+        design = (struct gemm_design){0};
+        const double begin = clock_seconds();
+        finding[way] = quest_run(quest, &rules);
+        taken[way] = clock_seconds() - begin;
+    }
+    if (finding[0].quickest != INCUMBENT && finding[1].quickest != INCUMBENT) {
+        gemm_retime(quest, &trial, finding[0].quickest, finding[1].quickest, seconds);
+        printf("\n%cgemm n=%" PRId64 " k=%d: %d designs fit the card, and %d more do not\n",
+               workbench->type->letter, order, DEPTH, quest->space.count, pruned);
+        print_way("search", quest, finding[0], taken[0], seconds[0]);
+        print_way("exhaustive", quest, finding[1], taken[1], seconds[1]);
+        printf("  The search's design takes %.3f of the other's time, the two timed in turn\n",
+               seconds[0] / seconds[1]);
+        *(bool *)is_compared = true;
+    }
+    free(quest);
+}
+
+bool compare_with_exhaustive(struct tuner *tuner)
+{
+    char detail[STATUS_DETAIL_SIZE] = "this device has no generated GEMM that gives a right result";
+    bool is_compared = false;
+    const int64_t order = tuner->settings.devices.kind == DEVICES_HOST ? 1 : LARGE_GEMM_ORDER;
+    if (tuner->engine->lend_workbench(&tuner->settings, tuner->type, order, compare, &is_compared,
+                                      detail) == STATUS_OK &&
+        is_compared)
+        return true;
+    warnx("%s", detail);
+    return false;
+}

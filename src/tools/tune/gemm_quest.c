@@ -1,0 +1,84 @@
+#include "tools/tune/gemm_quest.h"
+
+#include <math.h>
+
+static_assert((int)MAX_GEMM_DESIGNS <= (int)MAX_CANDIDATES, "every design is a candidate");
+
+enum { TILES, TENSOR_DEPTH, VECTOR_BYTES, DEPTH, STAGES, BAND, GEMM_AXES };
+enum { LEAST_TRIES = 24, DUEL_ROUNDS = 4, RETIMING_ROUNDS = 4 };
+
+static const double QUICK_SECONDS = 2.5e-3, CAREFUL_SECONDS = 8e-3, SETTLED_SECONDS = 0.08;
+static const double MARGIN = 0.02;
+
+struct kernel_trial gemm_trial(struct workbench *workbench, int64_t order, int64_t depth,
+                               const struct gemm_design *design)
+{
+    return (struct kernel_trial){workbench,
+                                 {KERNEL_GEMM, order, depth},
+                                 .design = design,
+                                 .quick_seconds = QUICK_SECONDS,
+                                 .careful_seconds = CAREFUL_SECONDS};
+}
+
+static void describe(const union value *value, struct text *text)
+{
+    const struct gemm_design d = value->design;
+    if (gemm_is_generated(d))
+        text_append(text, "block %dx%d warp %dx%d depth %d vector %d tensor %d stages %d band %d",
+                    d.block_rows, d.block_cols, d.warp_rows, d.warp_cols, d.depth, d.vector_bytes,
+                    d.tensor_depth, d.stages, d.band);
+    else
+        text_append(text, "cuBLAS");
+}
+
+static bool share_tiles(struct gemm_design a, struct gemm_design b)
+{
+    return a.block_rows == b.block_rows && a.block_cols == b.block_cols &&
+           a.warp_rows == b.warp_rows && a.warp_cols == b.warp_cols;
+}
+
+struct quest *gemm_quest(struct kernel_trial *trial, struct gemm_design *parameter, int *pruned)
+{
+    struct quest *quest =
+        quest_create(parameter, sizeof *parameter, kernel_gauge(trial), GEMM_AXES, describe);
+    quest->space.is_smooth[BAND] = true;
+    struct gemm_design designs[MAX_GEMM_DESIGNS];
+    const int count = trial->workbench->list_gemms(trial->workbench, designs, pruned);
+    for (int i = 0; i < count; i++) {
+        const struct gemm_design d = designs[i];
+        int tiles = 0; /* the first design that has them names them */
+        while (!share_tiles(designs[tiles], d))
+            tiles++;
+        quest_add(
+            quest,
+            (struct point){{tiles, d.tensor_depth, d.vector_bytes, d.depth, d.stages, d.band}},
+            (union value){.design = d});
+    }
+    return quest;
+}
+
+struct rules gemm_rules(const struct quest *quest, double deadline)
+{
+    struct rules rules = {
+        {{[TENSOR_DEPTH] = 4, [VECTOR_BYTES] = 16, [DEPTH] = 16, [STAGES] = 3, [BAND] = 8}},
+        .most_tries = (int)max64(LEAST_TRIES, (quest->space.count - 1) / 10),
+        .looks_twice = true,
+        .checks_loser = true,
+        .rounds = DUEL_ROUNDS,
+        .margin = MARGIN,
+        .deadline = deadline};
+    /* Among tiles that have tensor cores, if any do, so that the others are judged with them. */
+    for (int c = quest->space.count - 1; c >= 0; c--)
+        if (quest->space.point[c].on[TENSOR_DEPTH] > 0)
+            rules.start.on[TILES] = quest->space.point[c].on[TILES];
+    return rules;
+}
+
+void gemm_retime(struct quest *quest, struct kernel_trial *trial, int one, int other,
+                 double seconds[2])
+{
+    const struct judge judge = quest_judge(quest);
+    trial->careful_seconds = SETTLED_SECONDS;
+    race(&judge, (const int[]){one, other}, 2, RETIMING_ROUNDS, INFINITY, seconds);
+    trial->careful_seconds = CAREFUL_SECONDS;
+}

@@ -1,0 +1,38 @@
+#include "tools/tune/kernel_gauge.h"
+
+/* A design goes into every class, so that a check's other sizes meet it too. */
+static struct launch_shapes shapes_of(const struct kernel_trial *trial)
+{
+    if (trial->piece.kernel != KERNEL_GEMM)
+        return *trial->shapes;
+    struct launch_shapes shapes = plain_launch_shapes();
+    for (int depth = 0; depth < GEMM_DEPTHS; depth++)
+        for (int size = 0; size < GEMM_SIZES; size++)
+            shapes.gemm[depth][size] = *trial->design;
+    return shapes;
+}
+
+static double seconds_taken(void *context, bool is_careful)
+{
+    const struct kernel_trial *trial = context;
+    const struct launch_shapes shapes = shapes_of(trial);
+    return trial->workbench->seconds(trial->workbench, trial->piece, &shapes,
+                                     is_careful ? trial->careful_seconds : trial->quick_seconds);
+}
+
+static bool is_right(void *context)
+{
+    const struct kernel_trial *trial = context;
+    const struct launch_shapes shapes = shapes_of(trial);
+    return trial->workbench->is_right(trial->workbench, trial->piece, &shapes);
+}
+
+struct gauge kernel_gauge(struct kernel_trial *trial)
+{
+    return (struct gauge){trial, seconds_taken, is_right};
+}
+
+double kernel_rate(const struct kernel_trial *trial, double seconds)
+{
+    return trial->workbench->amount(trial->workbench, trial->piece) / seconds;
+}

@@ -1,0 +1,193 @@
+/* The groups that time one kernel at a time. */
+#include "base/clock.h"
+#include "tools/tune/gemm_quest.h"
+#include "tools/tune/groups.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { ROUNDS = 5, BLOCK = 512, BATCH_ORDER_STEP = 8 };
+
+/* A later search for a GEMM starts from a neighbour's design, and needs fewer tries. One that has
+ * no time for so many products is left out. */
+enum { LATER_GEMM_TRIES = 18, LEAST_PRODUCTS = 16 };
+
+static const double QUICK_SECONDS = 2e-3, CAREFUL_SECONDS = 5e-3, MARGIN = 0.02;
+
+static struct kernel_trial trial_of(struct tuner *tuner, struct workbench *workbench,
+                                    struct piece piece)
+{
+    return (struct kernel_trial){workbench, piece,         &trial_card(tuner)->shapes,
+                                 NULL,      QUICK_SECONDS, CAREFUL_SECONDS};
+}
+
+static struct piece step_of(const struct workbench *workbench, enum kernel kernel)
+{
+    return (struct piece){kernel, workbench->order / 4 * 3, min64(BLOCK, workbench->order / 16)};
+}
+
+static double best_seconds(struct finding finding)
+{
+    return finding.winner == INCUMBENT ? finding.incumbent_seconds : finding.seconds;
+}
+
+/* There are few enough shapes to try them all, in one of so many searches. Frees the quest. */
+static void search_shapes(struct tuner *tuner, struct quest *quest, int searches, const char *label)
+{
+    if (tuner_seconds_left(tuner) > 0)
+        quest->gauge.seconds(quest->gauge.context, false); /* loading a kernel can take long */
+    const double deadline = tuner_slice(tuner, searches);
+    const struct rules rules = {
+        .is_exhaustive = true, .rounds = ROUNDS, .margin = MARGIN, .deadline = deadline};
+    const struct finding finding = tuner_run(tuner, quest, &rules, label);
+    tuner_note_nearness(tuner, kernel_rate(quest->gauge.context, best_seconds(finding)),
+                        tuner->device_peaks.memory_bytes, false, "device memory", "%s", label);
+    free(quest);
+}
+
+static void add_numbers(struct quest *quest, int first, int second)
+{
+    quest_add(quest, (struct point){{first, second}}, (union value){{first, second}});
+}
+
+static void describe_copy(const union value *value, struct text *text)
+{
+    text_append(text, "tile %d, warps %d", value->number[0], value->number[1]);
+}
+
+void tune_transposes(struct tuner *tuner, struct workbench *workbench)
+{
+    static_assert(offsetof(struct launch_shapes, copy_warps) ==
+                      offsetof(struct launch_shapes, copy_tile) + sizeof(int),
+                  "the two are one parameter");
+    struct kernel_trial trial = trial_of(tuner, workbench, step_of(workbench, KERNEL_TRANSPOSE));
+    char *shapes = (char *)&trial_card(tuner)->shapes;
+    struct quest *quest = quest_create(shapes + offsetof(struct launch_shapes, copy_tile),
+                                       2 * sizeof(int), kernel_gauge(&trial), 2, describe_copy);
+    for (int tile = LEAST_COPY_TILE; tile <= MOST_COPY_TILE; tile *= 2)
+        for (int warps = LEAST_COPY_WARPS; warps <= MOST_COPY_WARPS; warps *= 2)
+            add_numbers(quest, tile, warps);
+    search_shapes(tuner, quest, 1, "transposes");
+}
+
+static void describe_swaps(const union value *value, struct text *text)
+{
+    text_append(text, "threads %d, columns %d", value->number[0], value->number[1]);
+}
+
+void tune_swaps(struct tuner *tuner, struct workbench *workbench)
+{
+    static_assert(offsetof(struct launch_shapes, swap_cols) ==
+                      offsetof(struct launch_shapes, swap_threads) + sizeof(int),
+                  "the two are one parameter");
+    struct kernel_trial trial = trial_of(tuner, workbench, step_of(workbench, KERNEL_SWAPS));
+    char *shapes = (char *)&trial_card(tuner)->shapes;
+    struct quest *quest = quest_create(shapes + offsetof(struct launch_shapes, swap_threads),
+                                       2 * sizeof(int), kernel_gauge(&trial), 2, describe_swaps);
+    for (int threads = LEAST_SWAP_THREADS; threads <= MOST_SWAP_THREADS; threads *= 2)
+        for (int cols = LEAST_SWAP_COLS; cols <= MOST_SWAP_COLS; cols *= 2)
+            add_numbers(quest, threads, cols);
+    search_shapes(tuner, quest, 1, "row swaps");
+}
+
+static void describe_batch(const union value *value, struct text *text)
+{
+    text_append(text, "warps %d", value->number[0]);
+}
+
+void tune_batches(struct tuner *tuner, struct workbench *workbench)
+{
+    for (int c = BATCH_ORDERS - 1; c >= 0; c--) {
+        const struct piece piece = {KERNEL_BATCH, workbench->order / 2,
+                                    (int64_t)BATCH_ORDER_STEP * (c + 1)};
+        struct kernel_trial trial = trial_of(tuner, workbench, piece);
+        struct quest *quest = quest_create(&trial_card(tuner)->shapes.batch_warps[c], sizeof(int),
+                                           kernel_gauge(&trial), 1, describe_batch);
+        for (int warps = LEAST_BATCH_WARPS; warps <= MOST_BATCH_WARPS; warps *= 2)
+            add_numbers(quest, warps, 0);
+        char label[32];
+        snprintf(label, sizeof label, "batches of order %" PRId64, piece.width);
+        search_shapes(tuner, quest, c + 1, label);
+    }
+}
+
+/* Whatever the design, C is read and written once. A generated one also brings a slice of A and of
+ * B from the cache for each block, and from shared memory for each warp. */
+static void note_gemm(struct tuner *tuner, const struct quest *quest, struct finding finding,
+                      const char *label)
+{
+    const struct kernel_trial *trial = quest->gauge.context;
+    const struct device_peaks *peaks = &tuner->device_peaks;
+    const double rate = kernel_rate(trial, best_seconds(finding));
+    const double bytes_per_flop =
+        (double)tuner->type->size / (2.0 * tuner->type->components * tuner->type->components);
+    tuner_note_nearness(tuner, rate, peaks->flops[tuner->type->precision], true, "arithmetic", "%s",
+                        label);
+    if (gemm_depth_class(trial->piece.width) == 0)
+        tuner_note_nearness(tuner, rate * bytes_per_flop * 2 / (double)trial->piece.width,
+                            peaks->memory_bytes, false, "device memory", "%s", label);
+    if (trial->piece.width != BLOCK || finding.quickest == INCUMBENT)
+        return;
+    const struct gemm_design d = quest_value(quest, finding.quickest)->design;
+    const double bytes = kernel_rate(trial, finding.seconds) * bytes_per_flop;
+    tuner_note_nearness(tuner, bytes * (1.0 / d.block_rows + 1.0 / d.block_cols),
+                        peaks->cache_bytes, false, "cache", "%s, generated", label);
+    tuner_note_nearness(tuner, bytes * (1.0 / d.warp_rows + 1.0 / d.warp_cols), peaks->shared_bytes,
+                        false, "shared memory", "%s, generated", label);
+}
+
+/* The designs that the searches so far found quickest: for each depth, and the last of all. */
+struct neighbours {
+    bool has_any, has_depth[GEMM_DEPTHS];
+    struct point last, of_depth[GEMM_DEPTHS];
+};
+
+static void tune_gemm_class(struct tuner *tuner, struct workbench *workbench, struct piece piece,
+                            int classes_left, struct neighbours *known)
+{
+    const int depth = gemm_depth_class(piece.width),
+              size = gemm_size_class(piece.order * piece.order);
+    struct gemm_design *design = &trial_card(tuner)->shapes.gemm[depth][size];
+    struct kernel_trial trial = gemm_trial(workbench, piece.order, piece.width, design);
+    const double product = workbench->amount(workbench, piece) / trial_card(tuner)->gemm_flops;
+    if (LEAST_PRODUCTS * product > tuner_seconds_left(tuner) / 3)
+        return;
+
+    int pruned = 0;
+    struct quest *quest = gemm_quest(&trial, design, &pruned);
+    /* The large products come first, and need the most time. */
+    const double searches = classes_left / (known->has_any ? 1 + 0.25 * size : 2.5);
+    struct rules rules = gemm_rules(
+        quest, fmax(tuner_slice(tuner, searches), clock_seconds() + 3 * LEAST_PRODUCTS * product));
+    if (known->has_any) {
+        rules.start = known->has_depth[depth] ? known->of_depth[depth] : known->last;
+        rules.most_tries = LATER_GEMM_TRIES;
+    } else if (quest->space.count > 0) {
+        progress_print(&tuner->progress, "  %d GEMM designs fit the card, and %d more do not",
+                       quest->space.count, pruned);
+    }
+    char label[48];
+    snprintf(label, sizeof label, "gemm n=%" PRId64 " k=%" PRId64, piece.order, piece.width);
+    const struct finding finding = tuner_run(tuner, quest, &rules, label);
+    if (finding.quickest != INCUMBENT) {
+        if (!known->has_depth[depth])
+            note_gemm(tuner, quest, finding, label);
+        known->last = known->of_depth[depth] = quest->space.point[finding.quickest];
+        known->has_any = known->has_depth[depth] = true;
+    }
+    free(quest);
+}
+
+void tune_gemms(struct tuner *tuner, struct workbench *workbench)
+{
+    static const int64_t orders[GEMM_SIZES] = {LARGE_GEMM_ORDER, 7168, 3072};
+    static const int64_t depths[GEMM_DEPTHS] = {BLOCK, 256, 128, 1024};
+    struct neighbours known = {0};
+    for (int c = 0; c < GEMM_SIZES * GEMM_DEPTHS; c++) {
+        const struct piece piece = {KERNEL_GEMM, orders[c / GEMM_DEPTHS], depths[c % GEMM_DEPTHS]};
+        if (piece.order <= workbench->order)
+            tune_gemm_class(tuner, workbench, piece, GEMM_SIZES * GEMM_DEPTHS - c, &known);
+    }
+}
