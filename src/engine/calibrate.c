@@ -180,6 +180,7 @@ static void measure_host(const struct rig *rig, struct rates *rates)
     rates->stage_in = bytes / time_op(rig->device->lane[LANE_IN], &in, seconds);
     rates->stage_out = bytes / time_op(rig->device->lane[LANE_OUT], &out, seconds);
     rates->host_swaps = bytes / time_op(rig->node->cpu, &swap, TRIAL_SECONDS);
+    rates->cpu_gemm = rig_cpu_product_flops(rig, seconds);
     rates->thread_in = thread_rate(rig, OP_UPLOAD);
     rates->thread_out = thread_rate(rig, OP_DOWNLOAD);
 }

@@ -1,12 +1,10 @@
 #include "engine/peaks.h"
 
-#include "cpu/product.h"
 #include "device/leaf.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-enum { PAGE_BYTES = 4096, LEAF_RUNS = 24, SUSTAINED_TRIALS = 8 };
+enum { LEAF_RUNS = 24, SUSTAINED_TRIALS = 8 };
 
 void peaks_of_device(const struct rig *rig, struct device_peaks *peaks)
 {
@@ -45,22 +43,6 @@ void peaks_of_links(const struct rig *rig, double seconds, struct link_peaks *pe
         rate_of(lane[LANE_OUT], (struct op){OP_DOWNLOAD, .to = rig->host, staged}, seconds);
 }
 
-static double cpu_gemm_flops(const struct rig *rig, double seconds)
-{
-    const int64_t rows = rig->host.rows / 8, depth = rig->host.cols / 8, cols = 4 * depth;
-    const struct view factors = view_from_col(rig->host, cols);
-    const struct op product = {OP_SUBTRACT_PRODUCT, .to = corner(rig->host, rows, cols),
-                               .from = corner(factors, rows, depth),
-                               .by = corner(view_from_row(factors, rows), depth, cols)};
-    struct queue *cpu = rig->node->cpu;
-    cpu->packing = aligned_alloc(
-        PAGE_BYTES, (size_t)round_up(cpu_product_room_bytes(product.to, depth), PAGE_BYTES));
-    const double flops = cpu->packing ? rate_of(cpu, product, seconds) : 0;
-    free(cpu->packing);
-    cpu->packing = NULL;
-    return flops;
-}
-
 static double cpu_panel_flops(const struct rig *rig, double seconds)
 {
     /* Not a power of two, whose columns would compete for the same cache sets. */
@@ -85,7 +67,7 @@ static double gpu_gemm_flops(const struct rig *rig, double seconds)
 void peaks_of_work(const struct rig *rig, double seconds, struct work_peaks *peaks)
 {
     const int64_t rows = min64(rig->order, rig->node->backend->facts[0].leaf_rows);
-    peaks->cpu_gemm_flops = cpu_gemm_flops(rig, seconds);
+    peaks->cpu_gemm_flops = rig_cpu_product_flops(rig, seconds);
     peaks->cpu_panel_flops = cpu_panel_flops(rig, seconds);
     pool_rest(rig->node->pool);
     peaks->gpu_column_seconds =

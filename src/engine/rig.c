@@ -1,7 +1,9 @@
 #include "engine/rig.h"
 
 #include "base/clock.h"
+#include "cpu/product.h"
 #include "device/leaf.h"
+#include "matrix/pinned.h"
 #include "matrix/workspace.h"
 
 #include <math.h>
@@ -155,6 +157,29 @@ struct op rig_product(const struct rig *rig, int64_t order, int64_t depth)
     return (struct op){OP_SUBTRACT_PRODUCT, .to = corner(rig->matrix, order, order),
                        .from = corner(rig->panel, order, depth),
                        .by = corner(rig->row_block, depth, order)};
+}
+
+static struct view take_matrix(char **next, const struct scalar *type, int64_t rows, int64_t cols)
+{
+    return pinned_view(type, take(next, cols * pinned_column_bytes(type, rows)), rows, cols);
+}
+
+double rig_cpu_product_flops(const struct rig *rig, double least_seconds)
+{
+    const struct scalar *type = rig->host.type;
+    const struct tile_shape tile = steal_tile(type, rig->order * RATED_DEPTH / RIG_FULL_ORDER);
+    char *next = rig->host.data;
+    struct op op = {OP_SUBTRACT_PRODUCT, .from = take_matrix(&next, type, tile.rows, tile.depth)};
+    op.by = view_transposed(take_matrix(&next, type, tile.cols, tile.depth));
+    op.to = view_transposed(take_matrix(&next, type, tile.cols, tile.rows));
+    assert(next - rig->host.data + cpu_product_room_bytes(op.to, tile.depth) <=
+           view_bytes(rig->host));
+
+    struct queue *cpu = rig->node->cpu;
+    cpu->packing = next;
+    const double seconds = time_op(cpu, &op, least_seconds);
+    cpu->packing = NULL;
+    return op_amount(&op) / seconds;
 }
 
 double rig_time_cpu_leaf(const struct rig *rig, int64_t rows, int runs)

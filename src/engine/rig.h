@@ -67,6 +67,9 @@ static inline double time_op(struct queue *queue, const struct op *op, double le
     return time_ops(queue, op, 1, least_seconds);
 }
 
+/* Per second, on a tile as the CPU gets them. It overwrites part of `host`. */
+double rig_cpu_product_flops(const struct rig *, double least_seconds);
+
 /* For RATED_LEAF_COLS columns. Each leaf comes fresh from the device, so it is in no core's cache.
  */
 double rig_time_cpu_leaf(const struct rig *, int64_t rows, int runs);

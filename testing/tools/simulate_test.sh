@@ -45,7 +45,7 @@ exits 0 env LUGE_TRACE="$scratch/trace" "$luge" bench --simulate -r geinv -n 300
     grep -q '"simulated transfer"' "$scratch/trace" && grep -q '"receive"' "$scratch/trace"
 verdict 'LUGE_TRACE gets the simulated timeline'
 
-exits 0 simulate --csv --slowdown=50 -n 64000 && complains 'Simulated, not measured: .* 50 times' &&
+exits 0 simulate --csv --slowdown=50 -n 64000 && complains 'not measured: every kernel' &&
     [ "$(rows 'is["source"] == "simulated" && is["steal"] > 0.2 &&
                is["reached_percent"] >= 80 && is["reached_percent"] < 100')" -eq 2 ]
 verdict 'beside a slow GPU the CPU gains most of what the two rates allow'

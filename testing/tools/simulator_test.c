@@ -369,7 +369,8 @@ static void check_calibration(void)
     for (enum routine routine = 0; routine < ROUTINE_COUNT && is_usable; routine++) {
         const struct call call = call_of(routine, 200);
         for (enum panel_place panel = PANEL_CPU; panel <= PANEL_GPU; panel++) {
-            const struct settings small = {.block = 32, .panel = panel, .memory.bytes = 256 << 10};
+            const struct settings small = {
+                .block = 32, .panel = panel, .memory.bytes = 256 << 10, .steal = {true, 0.5}};
             const struct scenario scenario = {&rates, typical, false};
             is_usable &= isnormal(predict(&call, false, &small, &scenario, NULL).seconds);
         }
