@@ -214,8 +214,8 @@ void calibrate(struct node *node, const struct scalar *type, struct memory_cap c
     memcpy(rates->device, node->backend->facts[0].name, sizeof rates->device);
 
     struct rig rig;
-    rig_open(&rig, node, type, cap, RIG_FULL_ORDER);
+    rig_set_up(&rig, node, type, cap, RIG_FULL_ORDER);
     for (size_t p = 0; p < sizeof parts / sizeof *parts && rig_is_working(&rig); p++)
         parts[p](&rig, rates);
-    rig_close(&rig);
+    rig_take_down(&rig);
 }

@@ -101,8 +101,8 @@ static bool take_memory(struct rig *rig, const struct scalar *type, int64_t orde
     return true;
 }
 
-void rig_open(struct rig *rig, struct node *node, const struct scalar *type, struct memory_cap cap,
-              int64_t most_order)
+void rig_set_up(struct rig *rig, struct node *node, const struct scalar *type,
+                struct memory_cap cap, int64_t most_order)
 {
     *rig = (struct rig){node, &node->device[0], .trace = node->monitor.trace};
     node->monitor.trace = NULL;
@@ -115,7 +115,7 @@ void rig_open(struct rig *rig, struct node *node, const struct scalar *type, str
         monitor_fail(&node->monitor, STATUS_NO_MEMORY, "not enough memory to measure in");
 }
 
-void rig_close(const struct rig *rig)
+void rig_take_down(const struct rig *rig)
 {
     struct node *node = rig->node;
     free(rig->host.data);

@@ -24,13 +24,13 @@ struct rig {
     struct trace *trace; /* the node's, set aside since it would slow the operations */
 };
 
-/* In the open node's arenas, so no call may run until it is closed. A low cap makes the order
- * smaller. Failures go to the node's monitor; close it either way. */
-void rig_open(struct rig *, struct node *, const struct scalar *, struct memory_cap,
-              int64_t most_order);
+/* In the open node's arenas, so no call may run until it is taken down. A low cap makes the order
+ * smaller. Failures go to the node's monitor; take it down either way. */
+void rig_set_up(struct rig *, struct node *, const struct scalar *, struct memory_cap,
+                int64_t most_order);
 
 /* Closes the node too, if a device failed. */
-void rig_close(const struct rig *);
+void rig_take_down(const struct rig *);
 
 static inline bool rig_is_working(const struct rig *rig)
 {

@@ -240,10 +240,10 @@ void workbench_lend(struct node *node, const struct scalar *type, struct memory_
     const struct launch_shapes in_force = node->backend->shapes[0][type->precision];
     struct bench bench = {.workbench = {type, 0, list_gemms, seconds, is_right, amount,
                                         measure_device, measure_links, measure_work}};
-    rig_open(&bench.rig, node, type, cap, most_order);
+    rig_set_up(&bench.rig, node, type, cap, most_order);
     bench.workbench.order = bench.rig.order;
     if (rig_is_working(&bench.rig))
         user(&bench.workbench, context);
     node->backend->shapes[0][type->precision] = in_force;
-    rig_close(&bench.rig);
+    rig_take_down(&bench.rig);
 }
