@@ -158,9 +158,9 @@ static void note_heat(const struct heat *heat)
  * poor start, one whose plan was searched. */
 static int64_t order_to_confirm(struct tuner *tuner)
 {
-    int64_t order = max64(tuner->quick_order, tuner->largest_order);
-    if (!tuner->options->starts_poor)
-        order = max64(order, FULL_ORDER);
+    if (tuner->options->starts_poor)
+        return tuner->largest_order > 0 ? tuner->largest_order : tuner->quick_order;
+    int64_t order = max64(tuner->largest_order, FULL_ORDER);
     for (; order > tuner->quick_order; order /= 2) {
         const struct sample inverse = sample_of(tuner, SWEEP_INVERT, false, order);
         if (CALLS_IN_ALL * sample_flops(&inverse) / trial_card(tuner)->gemm_flops <

@@ -12,7 +12,7 @@ enum { ROUNDS = 5, BLOCK = 512, BATCH_ORDER_STEP = 8 };
 
 /* A later search for a GEMM starts from a neighbour's design, and needs fewer tries. One that has
  * no time for so many products is left out. */
-enum { LATER_GEMM_TRIES = 18, LEAST_PRODUCTS = 16 };
+enum { LATER_GEMM_TRIES = 24, LEAST_PRODUCTS = 16 };
 
 static const double QUICK_SECONDS = 2e-3, CAREFUL_SECONDS = 5e-3, MARGIN = 0.02;
 

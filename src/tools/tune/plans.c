@@ -10,12 +10,12 @@
 #include <stdlib.h>
 
 enum { ROUNDS = 5, LEAST_LEAF = 8, LEAF_ORDER = 4096 };
-enum { BLOCK, PANEL, LOOK_AHEAD, SWEEP_AXES };
+enum { LOOK_AHEAD, PANEL, BLOCK, SWEEP_AXES };
 
 /* A later search starts from the class below, and needs fewer tries. A class is left out if there
  * is no time for so many of its calls; and it gets no more than for so many, unless it starts poor.
  */
-enum { FIRST_SWEEP_TRIES = 20, LATER_SWEEP_TRIES = 7, LEAST_CALLS = 10, MOST_CALLS = 22 };
+enum { FIRST_SWEEP_TRIES = 20, LATER_SWEEP_TRIES = 9, LEAST_CALLS = 14, MOST_CALLS = 24 };
 
 /* Times from host memory scatter more. */
 static const double HOST_MARGIN = 0.04, RESIDENT_MARGIN = 0.02;
@@ -109,7 +109,7 @@ static struct quest *sweep_quest(struct sample *sample)
         for (int panel = PANEL_AUTO; panel <= (sample->is_resident ? PANEL_AUTO : PANEL_GPU);
              panel++)
             for (int ahead = LOOK_AHEAD_ON; ahead <= LOOK_AHEAD_OFF; ahead++)
-                quest_add(quest, (struct point){{blocks[b], panel, ahead}},
+                quest_add(quest, (struct point){{ahead, panel, blocks[b]}},
                           (union value){.sweep = {blocks[b], (enum look_ahead)ahead,
                                                   (enum panel_place)panel}});
     return quest;
@@ -140,10 +140,10 @@ static struct ladder ladder_of(struct tuner *tuner, enum sweep_kind kind, bool i
     struct ladder ladder = {kind,
                             is_resident,
                             0,
-                            {{256, PANEL_AUTO, LOOK_AHEAD_ON}},
+                            {{LOOK_AHEAD_ON, PANEL_AUTO, 256}},
                             sample_flops(&sample) / trial_card(tuner)->gemm_flops};
     if (tuner->options->starts_poor)
-        ladder.start = (struct point){{poor.block, (int)poor.panel, (int)poor.look_ahead}};
+        ladder.start = (struct point){{(int)poor.look_ahead, (int)poor.panel, poor.block}};
     for (int64_t order = tuner->quick_order; order < LEAST_CLASS_ORDER / 2; order *= 2)
         ladder.cost *= 2; /* so slow a node is far from its GEMM's rate */
     return ladder;
@@ -177,18 +177,18 @@ static void climb(struct tuner *tuner, struct ladder *ladder)
 }
 
 /* Small orders first, since each class shows the next where to look. Solves are mostly a
- * factorisation, so they stay a class behind. */
+ * factorisation, so they stay two classes behind. */
 void tune_sweeps(struct tuner *tuner)
 {
     struct ladder ladders[] = {
         ladder_of(tuner, SWEEP_FACTOR, false), ladder_of(tuner, SWEEP_INVERT, false),
         ladder_of(tuner, SWEEP_FACTOR, true),  ladder_of(tuner, SWEEP_INVERT, true),
         ladder_of(tuner, SWEEP_SOLVE, false),  ladder_of(tuner, SWEEP_SOLVE, true)};
-    for (int round = 0; round <= ORDER_CLASSES; round++) {
+    for (int round = 0; round < ORDER_CLASSES + 2; round++) {
         for (size_t l = 0; l < sizeof ladders / sizeof *ladders; l++) {
             struct ladder *ladder = &ladders[l];
             const double calls = (tuner->options->starts_poor ? 1.5 : 1) * LEAST_CALLS;
-            if (ladder->next_class + (ladder->kind == SWEEP_SOLVE) == round &&
+            if (ladder->next_class + 2 * (ladder->kind == SWEEP_SOLVE) == round &&
                 calls * ladder->cost < tuner_seconds_left(tuner))
                 climb(tuner, ladder);
         }
