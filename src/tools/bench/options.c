@@ -392,6 +392,9 @@ static bool suits_gemm(const struct options *options)
     for (int i = 0; i < options->sizes.count; i++)
         suits &=
             LEAST_GEMM_ORDER <= options->sizes.item[i] && options->sizes.item[i] <= MOST_GEMM_ORDER;
+    if (!suits)
+        warnx("--gemm takes only --precisions, --csv, and --sizes from %d to %d", LEAST_GEMM_ORDER,
+              MOST_GEMM_ORDER);
     return suits;
 }
 
@@ -403,9 +406,6 @@ static bool is_consistent(const struct options *options)
         warnx("--slowdown needs --simulate");
     else if (options->simulator_option && !simulates)
         warnx("--%s needs --simulate or --steps", options->simulator_option);
-    else if (options->mode == MODE_GEMM && !suits_gemm(options))
-        warnx("--gemm takes only --precisions, --csv, and --sizes from %d to %d", LEAST_GEMM_ORDER,
-              MOST_GEMM_ORDER);
     else if (simulates && options->contenders.count + options->variant_count > 0)
         warnx("--simulate and --steps take neither --contenders nor --variant");
     else if (options->mode == MODE_STEPS && (options->tasks.count > 0 || options->gpus.count > 1))
@@ -453,7 +453,8 @@ void options_parse(int argc, char **argv, struct options *options)
     take_each(argc, argv, take_option, options);
     if (optind < argc)
         warnx("unexpected argument '%s'", argv[optind]);
-    if (optind < argc || !is_consistent(options))
+    if (optind < argc || !is_consistent(options) ||
+        (options->mode == MODE_GEMM && !suits_gemm(options)))
         exit(suggest_help(EXIT_USAGE));
 
     if (options->tasks.count == 0)

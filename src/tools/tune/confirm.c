@@ -186,8 +186,10 @@ bool confirm_tuning(struct tuner *tuner)
                    "after", "built in", "after/built in");
     double logs = 0;
     int timed = 0;
-    for (int h = 0; h < SAMPLES; weights -= weight[h++]) {
-        if (!run_heat(&heats[h], tuner_slice(tuner, weights / weight[h]))) {
+    for (int h = 0; h < SAMPLES; h++) {
+        const double deadline = tuner_slice(tuner, weights / weight[h]);
+        weights -= weight[h];
+        if (!run_heat(&heats[h], deadline)) {
             progress_print(&tuner->progress, "  A result is WRONG, so nothing more is stored");
             return false;
         }

@@ -52,6 +52,31 @@ static void add_numbers(struct quest *quest, int first, int second)
     quest_add(quest, (struct point){{first, second}}, (union value){{first, second}});
 }
 
+/* Two neighbouring numbers of the launch shapes, which are searched as one parameter. */
+struct pair {
+    const char *label;
+    enum kernel kernel;
+    size_t offset;
+    int least[2], most[2];
+    void (*describe)(const union value *, struct text *);
+};
+
+#define OFFSET(member) offsetof(struct launch_shapes, member)
+static_assert(OFFSET(copy_warps) == OFFSET(copy_tile) + sizeof(int) &&
+                  OFFSET(swap_cols) == OFFSET(swap_threads) + sizeof(int),
+              "they are neighbours");
+
+static void tune_pair(struct tuner *tuner, struct workbench *workbench, struct pair pair)
+{
+    struct kernel_trial trial = trial_of(tuner, workbench, step_of(workbench, pair.kernel));
+    struct quest *quest = quest_create((char *)&trial_card(tuner)->shapes + pair.offset,
+                                       2 * sizeof(int), kernel_gauge(&trial), 2, pair.describe);
+    for (int first = pair.least[0]; first <= pair.most[0]; first *= 2)
+        for (int second = pair.least[1]; second <= pair.most[1]; second *= 2)
+            add_numbers(quest, first, second);
+    search_shapes(tuner, quest, 1, pair.label);
+}
+
 static void describe_copy(const union value *value, struct text *text)
 {
     text_append(text, "tile %d, warps %d", value->number[0], value->number[1]);
@@ -59,17 +84,10 @@ static void describe_copy(const union value *value, struct text *text)
 
 void tune_transposes(struct tuner *tuner, struct workbench *workbench)
 {
-    static_assert(offsetof(struct launch_shapes, copy_warps) ==
-                      offsetof(struct launch_shapes, copy_tile) + sizeof(int),
-                  "the two are one parameter");
-    struct kernel_trial trial = trial_of(tuner, workbench, step_of(workbench, KERNEL_TRANSPOSE));
-    char *shapes = (char *)&trial_card(tuner)->shapes;
-    struct quest *quest = quest_create(shapes + offsetof(struct launch_shapes, copy_tile),
-                                       2 * sizeof(int), kernel_gauge(&trial), 2, describe_copy);
-    for (int tile = LEAST_COPY_TILE; tile <= MOST_COPY_TILE; tile *= 2)
-        for (int warps = LEAST_COPY_WARPS; warps <= MOST_COPY_WARPS; warps *= 2)
-            add_numbers(quest, tile, warps);
-    search_shapes(tuner, quest, 1, "transposes");
+    tune_pair(tuner, workbench,
+              (struct pair){"transposes", KERNEL_TRANSPOSE, OFFSET(copy_tile),
+                            .least = {LEAST_COPY_TILE, LEAST_COPY_WARPS},
+                            .most = {MOST_COPY_TILE, MOST_COPY_WARPS}, describe_copy});
 }
 
 static void describe_swaps(const union value *value, struct text *text)
@@ -79,17 +97,10 @@ static void describe_swaps(const union value *value, struct text *text)
 
 void tune_swaps(struct tuner *tuner, struct workbench *workbench)
 {
-    static_assert(offsetof(struct launch_shapes, swap_cols) ==
-                      offsetof(struct launch_shapes, swap_threads) + sizeof(int),
-                  "the two are one parameter");
-    struct kernel_trial trial = trial_of(tuner, workbench, step_of(workbench, KERNEL_SWAPS));
-    char *shapes = (char *)&trial_card(tuner)->shapes;
-    struct quest *quest = quest_create(shapes + offsetof(struct launch_shapes, swap_threads),
-                                       2 * sizeof(int), kernel_gauge(&trial), 2, describe_swaps);
-    for (int threads = LEAST_SWAP_THREADS; threads <= MOST_SWAP_THREADS; threads *= 2)
-        for (int cols = LEAST_SWAP_COLS; cols <= MOST_SWAP_COLS; cols *= 2)
-            add_numbers(quest, threads, cols);
-    search_shapes(tuner, quest, 1, "row swaps");
+    tune_pair(tuner, workbench,
+              (struct pair){"row swaps", KERNEL_SWAPS, OFFSET(swap_threads),
+                            .least = {LEAST_SWAP_THREADS, LEAST_SWAP_COLS},
+                            .most = {MOST_SWAP_THREADS, MOST_SWAP_COLS}, describe_swaps});
 }
 
 static void describe_batch(const union value *value, struct text *text)

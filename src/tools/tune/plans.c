@@ -151,6 +151,7 @@ static struct ladder ladder_of(struct tuner *tuner, enum sweep_kind kind, bool i
 
 static void climb(struct tuner *tuner, struct ladder *ladder)
 {
+    assert(0 <= ladder->next_class && ladder->next_class < ORDER_CLASSES);
     const bool is_first = ladder->next_class == 0;
     const double calls = (is_first ? 16 : 1) * (tuner->options->starts_poor ? 2 : 1) * MOST_CALLS;
     struct sample sample =
