@@ -398,9 +398,8 @@ static bool suits_gemm(const struct options *options)
     return suits;
 }
 
-static bool is_consistent(const struct options *options)
+static bool suits_simulator(const struct options *options)
 {
-    const bool times_luge = options->mode != MODE_OVERHEAD && includes_luge(options);
     const bool simulates = options->mode == MODE_SIMULATE || options->mode == MODE_STEPS;
     if (options->slowdown > 0 && options->mode != MODE_SIMULATE)
         warnx("--slowdown needs --simulate");
@@ -410,8 +409,16 @@ static bool is_consistent(const struct options *options)
         warnx("--simulate and --steps take neither --contenders nor --variant");
     else if (options->mode == MODE_STEPS && (options->tasks.count > 0 || options->gpus.count > 1))
         warnx("--steps takes no --routines, and one number for --gpus");
-    else if (options->mode == MODE_OVERHEAD && options->sizes.count == 0 &&
-             options->tasks.count + options->precisions.count > 0)
+    else
+        return true;
+    return false;
+}
+
+static bool is_consistent(const struct options *options)
+{
+    const bool times_luge = options->mode != MODE_OVERHEAD && includes_luge(options);
+    if (options->mode == MODE_OVERHEAD && options->sizes.count == 0 &&
+        options->tasks.count + options->precisions.count > 0)
         warnx("with --overhead, --routines and --precisions need --sizes");
     else if (options->variant_count > 0 && !times_luge)
         warnx("--variant or --vary needs luge among the contenders");
@@ -453,7 +460,7 @@ void options_parse(int argc, char **argv, struct options *options)
     take_each(argc, argv, take_option, options);
     if (optind < argc)
         warnx("unexpected argument '%s'", argv[optind]);
-    if (optind < argc || !is_consistent(options) ||
+    if (optind < argc || !suits_simulator(options) || !is_consistent(options) ||
         (options->mode == MODE_GEMM && !suits_gemm(options)))
         exit(suggest_help(EXIT_USAGE));
 
