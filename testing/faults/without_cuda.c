@@ -9,8 +9,17 @@ struct backend *cuda_backend_open(struct monitor *monitor, const struct device_l
     return NULL;
 }
 
-void resident_batch_run(const struct batch *batch, struct monitor *monitor)
+void resident_batch_run(const struct batch *batch, const struct launch_shapes *shapes,
+                        struct monitor *monitor)
 {
     (void)batch;
+    (void)shapes;
     cuda_backend_open(monitor, NULL);
+}
+
+bool resident_card_name(int card, char name[DEVICE_NAME_SIZE])
+{
+    (void)card;
+    name[0] = '\0';
+    return false;
 }
