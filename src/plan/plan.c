@@ -117,6 +117,16 @@ static void plan_early_start(struct plan *plan, const struct call *call)
                       call->a_at.place != PLACE_DEVICE;
     plan->early[0] = pays ? rounds / 4 * plan->devices : 0;
     plan->early[1] = pays ? rounds / 2 * plan->devices : 0;
+    if (!pays || call->routine != ROUTINE_GEINV || plan->panel != PANEL_CPU)
+        return;
+    /* Gauss-Jordan's steps hide CPU panels and the early ones do not, so those end with the upload.
+     */
+    const double upload = (double)view_bytes(call->a) / LINK_BYTES_PER_SECOND;
+    const double panel =
+        (double)plan->block * plan_cpu_column_seconds(plan, call->a.type, call->a.rows);
+    plan->early[0] =
+        min64(plan->early[0], (int64_t)ceil(upload / panel / plan->devices) * plan->devices);
+    plan->early[1] = 0;
 }
 
 /* A matrix that is on the GPU already is not sent through the host, unless that is asked for. */
