@@ -4,6 +4,8 @@
 #include "cpu/thread.h"
 #include "device/trace.h"
 
+#include <math.h>
+
 static const double ROUSING_ALLOWANCE = 1.5; /* times what it took last */
 
 static void save_energy(const struct pacer *pacer, bool saves)
@@ -70,6 +72,15 @@ static struct step_times finish_race(struct race *race)
                                .busy = arrival - race->begin - race->waited};
 }
 
+/* False if the time comes first. */
+static bool spin_until(struct fence fence, double time)
+{
+    for (; !fence_passed(fence); thread_pause())
+        if (clock_seconds() >= time)
+            return false;
+    return true;
+}
+
 static void plot_seconds(const struct pacer *pacer, const char *name, double seconds)
 {
     trace_count(pacer->machine->monitor->trace, name, (int64_t)(1e6 * seconds));
@@ -111,7 +122,8 @@ static void start_race(struct pacer *pacer, struct fence leaving)
     pacer->race.begin = clock_seconds();
 }
 
-/* The team is roused as the download starts, or sooner if that would be too late. This thread
+/* The team is roused just in time for the end of the download, by how long the last one took. If
+ * waking takes longer than that, it goes by this leaf's whole wait in the last panel. This thread
  * stays awake, as any delay of its own would add to every leaf. */
 void pacer_await_leaf(struct pacer *pacer, struct fence leaving, struct fence arrived)
 {
@@ -122,12 +134,18 @@ void pacer_await_leaf(struct pacer *pacer, struct fence leaving, struct fence ar
     struct pool *pool = pacer->throttle.pool;
     double *last_wait = &pacer->leaf_wait[pacer->leaves++ % PACER_LEAVES];
     const double begin = clock_seconds();
-    const double alarm = begin + *last_wait - ROUSING_ALLOWANCE * pool_rousing_seconds(pool);
-    while (clock_seconds() < alarm && !fence_passed(leaving))
-        thread_pause();
+    const double lead = ROUSING_ALLOWANCE * pool_rousing_seconds(pool);
+    const bool has_left =
+        spin_until(leaving, lead < pacer->download ? INFINITY : begin + *last_wait - lead);
+    const double left = clock_seconds();
+    spin_until(arrived, left + pacer->download - lead);
     pool_rouse(pool);
     fence_wait_awake(arrived);
 
+    /* Waking the team may have outlasted the download, so a longer one is believed only by degrees.
+     */
+    if (has_left)
+        pacer->download = fmin(clock_seconds() - left, pacer->download + lead);
     *last_wait = clock_seconds() - begin;
     pacer->race.waited += *last_wait;
     has_ended(pacer->race.update, &pacer->race.update_end);

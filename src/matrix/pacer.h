@@ -27,6 +27,7 @@ struct pacer {
     struct race before, race, next; /* `made` is null where there is none */
     int64_t leaves;                 /* of this panel, so far */
     double leaf_wait[PACER_LEAVES]; /* how long each took to arrive in the last panel */
+    double download;                /* how long the last one's download took */
 
     int64_t panels, level_sum;
 };
