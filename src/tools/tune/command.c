@@ -21,9 +21,9 @@ static const struct {
 } parts[GROUP_COUNT] = {
     [GROUP_TRANSPOSE] = {1, tune_transposes},
     [GROUP_SWAPS] = {1, tune_swaps},
-    [GROUP_GEMM] = {12, tune_gemms},
+    [GROUP_GEMM] = {16, tune_gemms},
     [GROUP_BATCH] = {2, tune_batches},
-    [GROUP_STAGING] = {3, NULL, tune_staging},
+    [GROUP_STAGING] = {4, NULL, tune_staging},
     [GROUP_LEAVES] = {2, NULL, tune_leaves},
     [GROUP_SWEEPS] = {17, NULL, tune_sweeps},
     [GROUP_STEAL] = {2, NULL, tune_stealing},

@@ -11,9 +11,6 @@
 
 enum { DEPTH = 512 };
 
-/* Until the card's clock has come down to what it sustains. */
-static const double WARM_UP_SECONDS = 0.3;
-
 static void print_way(const char *way, const struct quest *quest, struct finding finding,
                       double seconds_taken, double seconds)
 {
@@ -35,9 +32,6 @@ static void compare(struct workbench *workbench, void *is_compared)
     struct finding finding[2];
     double taken[2], seconds[2];
     for (int way = 0; way < 2; way++) {
-        const struct launch_shapes plain = plain_launch_shapes();
-        if (quest->space.count > 0)
-            workbench->seconds(workbench, trial.piece, &plain, WARM_UP_SECONDS);
         struct rules rules = gemm_rules(quest, INFINITY);
         rules.is_exhaustive = way == 1;
         design = (struct gemm_design){0};

@@ -5,19 +5,24 @@
 static_assert((int)MAX_GEMM_DESIGNS <= (int)MAX_CANDIDATES, "every design is a candidate");
 
 enum { TILES, TENSOR_DEPTH, VECTOR_BYTES, DEPTH, STAGES, BAND, GEMM_AXES };
-enum { LEAST_TRIES = 24, DUEL_ROUNDS = 4, RETIMING_ROUNDS = 4 };
+enum { LEAST_TRIES = 24, DUEL_ROUNDS = 4, RETIMING_ROUNDS = 6 };
 
-static const double QUICK_SECONDS = 2.5e-3, CAREFUL_SECONDS = 8e-3, SETTLED_SECONDS = 0.08;
+static const double QUICK_SECONDS = 1.5e-3, CAREFUL_SECONDS = 4e-3, SETTLED_SECONDS = 0.12;
+
+/* Calls with large products last long enough to reach the power limit, so the finalists must too.
+ */
+static const double SUSTAINED_SECONDS = 0.05;
 static const double MARGIN = 0.02;
 
 struct kernel_trial gemm_trial(struct workbench *workbench, int64_t order, int64_t depth,
                                const struct gemm_design *design)
 {
+    const bool is_large = gemm_size_class(order * order) == GEMM_SIZES - 1;
     return (struct kernel_trial){workbench,
                                  {KERNEL_GEMM, order, depth},
                                  .design = design,
                                  .quick_seconds = QUICK_SECONDS,
-                                 .careful_seconds = CAREFUL_SECONDS};
+                                 .careful_seconds = is_large ? SUSTAINED_SECONDS : CAREFUL_SECONDS};
 }
 
 static void describe(const union value *value, struct text *text)
@@ -78,7 +83,8 @@ void gemm_retime(struct quest *quest, struct kernel_trial *trial, int one, int o
                  double seconds[2])
 {
     const struct judge judge = quest_judge(quest);
+    const double careful_seconds = trial->careful_seconds;
     trial->careful_seconds = SETTLED_SECONDS;
     race(&judge, (const int[]){one, other}, 2, RETIMING_ROUNDS, INFINITY, seconds);
-    trial->careful_seconds = CAREFUL_SECONDS;
+    trial->careful_seconds = careful_seconds;
 }

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { USUAL_SECONDS = 100, KEY_FROM = 256, KEY_EXHAUSTIVE };
+enum { USUAL_SECONDS = 120, KEY_FROM = 256, KEY_EXHAUSTIVE };
 
 static const struct option long_options[] = {
     {"time", required_argument, NULL, 't'},

@@ -57,6 +57,7 @@ static void search_numbers(struct quest *quest, int start, double deadline, cons
 void tune_staging(struct tuner *tuner)
 {
     struct sample sample = sample_of(tuner, SWEEP_FACTOR, false, tuner->quick_order);
+    sample.panel = PANEL_GPU; /* CPU panels would drown the difference */
     struct quest *quest = number_quest(&sample, &tuner->trial.staging_threads);
     const int workers = (int)max64(1, tuner->node.threads - 1);
     for (int threads = workers; threads > 0; threads = threads * 3 / 4)

@@ -6,13 +6,14 @@
 #include "tools/tune/groups.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 enum { FACTOR, INVERT, ROUTINES };
-enum { RUNS = 3, MOST_ORDER = 8192, SURE_ORDER = 2048 };
+enum { RUNS = 3, MOST_ORDER = 8192, ONE_THREAD_ORDER = 512, SURE_ORDER = 2048 };
 
 /* OpenBLAS's threads spin for about this long after a call, and would slow luge's. */
 enum { SPIN_MICROSECONDS = 40000 };
@@ -63,6 +64,13 @@ static bool compare(struct tuner *tuner, int64_t order, double share[ROUTINES])
         problem_reset(&problem);
         time_cpu(&problem, cpu);
     }
+    /* OpenBLAS's threads slow small calls down, which other LAPACKs' do not. */
+    const int threads = openblas_share_cores(INT_MAX);
+    for (int run = 0; run < RUNS && order <= ONE_THREAD_ORDER; run++) {
+        problem_reset(&problem);
+        time_cpu(&problem, cpu);
+    }
+    openblas_restore_threads(threads);
     usleep(SPIN_MICROSECONDS);
     for (int r = 0; r < ROUTINES; r++)
         share[r] = devices[r] / cpu[r];
