@@ -81,3 +81,7 @@ TESTS += testing/foreign/lapack.sh testing/foreign/getc2.sh testing/foreign/pyth
 EXTRA_DIST += testing/foreign/common.sh testing/foreign/lapack.sh testing/foreign/python.sh \
 	testing/foreign/getc2.sh \
 	testing/run_on_gpu.sh
+
+LOG_COMPILER = $(srcdir)/testing/share_card.sh
+SH_LOG_COMPILER = $(LOG_COMPILER)
+EXTRA_DIST += testing/share_card.sh
