@@ -64,8 +64,10 @@ struct quest *gemm_quest(struct kernel_trial *trial, struct gemm_design *paramet
 
 struct rules gemm_rules(const struct quest *quest, double deadline)
 {
+    const struct kernel_trial *trial = quest->gauge.context;
+    const int depth = 16 / trial->workbench->type->components;
     struct rules rules = {
-        {{[TENSOR_DEPTH] = 4, [VECTOR_BYTES] = 16, [DEPTH] = 16, [STAGES] = 3, [BAND] = 8}},
+        {{[TENSOR_DEPTH] = 4, [VECTOR_BYTES] = 16, [DEPTH] = depth, [STAGES] = 3, [BAND] = 8}},
         .most_tries = (int)max64(LEAST_TRIES, (quest->space.count - 1) / 10),
         .looks_twice = true,
         .checks_loser = true,
