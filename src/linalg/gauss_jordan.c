@@ -114,7 +114,7 @@ static void eliminate(const struct sweep *sweep, const struct step *step, int d,
 {
     struct queue *queue = sweep_compute(sweep, d);
     const bool is_wide = has_wide_steps(sweep->work);
-    if (!is_wide || has_factors(sweep, step))
+    if (!sweep->begin_update || has_factors(sweep, step))
         form_r(sweep, step, d, blocks);
     if (!is_wide || !step_is_among(step, d, blocks)) {
         subtract_g_r(sweep, step, d, blocks);
@@ -170,6 +170,8 @@ bool gauss_jordan_invert(struct workspace *work, enum sweep_start start)
     matrix_load_all(&work->a, all);
     /* Only LU can start without all the columns: it keeps the panels that the others will need. */
     const int64_t factored = start == FROM_FACTORS ? all.end : lu_factor_while_loading(work);
+    /* The CPU's share would have to wait for all of R. */
+    const bool forms_r_at_once = has_wide_steps(work) && work->plan->steal == 0;
     sweep_run(&(struct sweep){
         .work = work,
         .target = &work->a,
@@ -179,7 +181,7 @@ bool gauss_jordan_invert(struct workspace *work, enum sweep_start start)
         .stops_at_zero_pivot = true,
         .options = &factored,
         .prepare = prepare,
-        .begin_update = has_wide_steps(work) ? begin_wide_update : NULL,
+        .begin_update = forms_r_at_once ? begin_wide_update : NULL,
         .update = update,
     });
     await_pivots(work);

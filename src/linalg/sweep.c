@@ -27,8 +27,9 @@ static int receivers(const struct sweep *sweep)
     return (int)min64(sweep->work->machine->devices, range_length(sweep->slab));
 }
 
-/* Starts the block column towards the origin's panel buffer, behind the updates queued so far. */
-static void fetch_panel(const struct sweep *sweep, const struct step *step)
+/* Starts the block column towards the origin's panel buffer, behind the updates queued so far; or,
+ * if its update is shared with the CPU, behind that alone. */
+static void fetch_panel(const struct sweep *sweep, const struct step *step, bool is_shared)
 {
     struct matrix *a = &sweep->work->a;
     const struct device *origin = &sweep->work->machine->device[step->origin];
@@ -42,7 +43,10 @@ static void fetch_panel(const struct sweep *sweep, const struct step *step)
         matrix_read(a, step->origin, to, rows, step->k);
     } else {
         matrix_await(a, range_of_one(step->k));
-        queue_after(queue, queue_mark(origin->compute));
+        if (is_shared)
+            share_finish_urgent(&sweep->work->share, queue);
+        else
+            queue_after(queue, queue_mark(origin->compute));
         queue_copy(queue, to, view_rows(cyclic_block(&a->at, step->k), rows.begin, rows.end));
     }
     step->panel->arrived[step->origin] = queue_mark(queue);
@@ -83,17 +87,6 @@ static void apply_panel(const struct sweep *sweep, const struct step *step, int 
     sweep->update(sweep, step, d, blocks);
 }
 
-/* While the CPU does its share of this column, any other device would have nothing queued. */
-static void apply_ahead(const struct sweep *sweep, const struct step *step, const struct step *next)
-{
-    struct share *share = &sweep->work->share;
-    if (sweep->work->machine->devices == 1)
-        share_collect(share, next->origin);
-    apply_panel(sweep, step, next->origin, range_of_one(next->k));
-    share_divide(share, next->origin);
-    share_finish(share);
-}
-
 struct remainder {
     const struct sweep *sweep;
     const struct step *step;
@@ -118,6 +111,31 @@ static void apply_to_remainder(void *context, int d)
     rest->step->panel->applied[d] = queue_mark(compute);
 }
 
+static void apply_to_all_but(const struct sweep *sweep, const struct step *step, int64_t done)
+{
+    const struct machine *machine = sweep->work->machine;
+    machine->for_each_device(machine, apply_to_remainder, &(struct remainder){sweep, step, done});
+}
+
+/* The next panel's column is updated first, and leaves at once. If the CPU has a share of it, the
+ * rest is queued before that is done, so that the devices swap and solve meanwhile. */
+static void apply_and_fetch(const struct sweep *sweep, const struct step *step,
+                            const struct step *next)
+{
+    struct share *share = &sweep->work->share;
+    const bool is_in_slab = sweep->target == &sweep->work->a && range_holds(sweep->slab, next->k);
+    if (is_in_slab) {
+        share_collect(share, next->origin);
+        apply_panel(sweep, step, next->origin, range_of_one(next->k));
+    }
+    const bool is_shared = is_in_slab && share_hurry(share, next->origin);
+    if (!is_shared)
+        fetch_panel(sweep, next, false);
+    apply_to_all_but(sweep, step, is_in_slab ? next->k : -1);
+    if (is_shared)
+        fetch_panel(sweep, next, true);
+}
+
 static bool must_stop(const struct sweep *sweep)
 {
     const struct workspace *work = sweep->work;
@@ -132,7 +150,7 @@ void sweep_run(const struct sweep *sweep)
     if (count == 0)
         return;
     struct step step = begin_step(sweep, 0);
-    fetch_panel(sweep, &step);
+    fetch_panel(sweep, &step, false);
 
     for (int64_t index = 0; index < count; index++) {
         /* The devices are still applying the previous panel while this one is made. */
@@ -146,23 +164,16 @@ void sweep_run(const struct sweep *sweep)
 
         const bool has_next = index + 1 < count;
         const struct step next = has_next ? begin_step(sweep, index + 1) : step;
-        struct remainder rest = {sweep, &step, -1};
-        if (has_next && work->plan->look_ahead) {
-            /* The next panel's column is updated first, and leaves at once. */
-            if (sweep->target == &work->a && range_holds(sweep->slab, next.k)) {
-                apply_ahead(sweep, &step, &next);
-                rest.done = next.k;
-            }
-            fetch_panel(sweep, &next);
-        }
-
-        work->machine->for_each_device(work->machine, apply_to_remainder, &rest);
+        if (has_next && work->plan->look_ahead)
+            apply_and_fetch(sweep, &step, &next);
+        else
+            apply_to_all_but(sweep, &step, -1);
         if (sweep->retire)
             sweep->retire(sweep, &step);
 
         if (has_next && !work->plan->look_ahead) {
             share_finish(&work->share);
-            fetch_panel(sweep, &next);
+            fetch_panel(sweep, &next, false);
         }
         step = next;
     }

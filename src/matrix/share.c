@@ -63,32 +63,57 @@ void share_subtract_product(struct share *share, int d, struct view c, struct vi
     struct offer *offer = &share->offer[d];
     if (offer->is_open && c.cols >= a.cols && a.cols > 0 && steal_rows(share->plan, c.rows) > 0) {
         assert(offer->products < MOST_SHARED_PRODUCTS && a.cols <= share->shape.depth);
+        offer->ready[offer->products] = queue_mark(share->machine->device[d].compute);
         offer->product[offer->products++] = (struct product){c, a, b};
     } else {
         queue_subtract_product(share->machine->device[d].compute, c, a, b);
     }
 }
 
+bool share_hurry(struct share *share, int d)
+{
+    share->offer[d].urgent = share->offer[d].products;
+    share->first_device = d;
+    return share->offer[d].urgent > 0;
+}
+
+static struct update_size size_of(const struct offer *offer)
+{
+    struct update_size size = {0};
+    for (int p = 0; p < offer->products; p++) {
+        const struct view c = offer->product[p].c;
+        *(p < offer->urgent ? &size.urgent : &size.rest) += c.rows * c.cols;
+    }
+    return size;
+}
+
 void share_divide(struct share *share, int d)
 {
     struct offer *offer = &share->offer[d];
     struct queue *compute = share->machine->device[d].compute;
+    const struct update_size size = size_of(offer);
     offer->is_open = false;
-    if (offer->products > 0)
-        offer->ready = queue_mark(compute);
-    for (struct product *product = offer->product; product < offer->product + offer->products;
-         product++) {
-        const int64_t rows = product->c.rows, kept = rows - steal_rows(share->plan, rows);
+    for (int p = 0; p < offer->products; p++) {
+        struct product *product = &offer->product[p];
+        const int64_t rows = product->c.rows,
+                      kept = rows - steal_rows_in_step(share->plan, rows, size, p < offer->urgent);
         submit(compute, product_rows(*product, 0, kept));
         *product = product_rows(*product, kept, rows);
+        if (p + 1 == offer->urgent)
+            offer->urgent_done = queue_mark(compute);
     }
+}
+
+static int next_device(const struct share *share)
+{
+    return (share->first_device + share->next.turn) % share->machine->devices;
 }
 
 /* Null if all have been fetched. */
 static const struct offer *next_offer(struct share *share)
 {
-    for (; share->next.device < share->machine->devices; share->next.device++) {
-        const struct offer *offer = &share->offer[share->next.device];
+    for (; share->next.turn < share->machine->devices; share->next.turn++) {
+        const struct offer *offer = &share->offer[next_device(share)];
         if (share->next.product < offer->products)
             return offer;
         share->next.product = 0;
@@ -125,12 +150,14 @@ static void fetch_tile(struct share *share, const struct offer *offer)
 {
     struct tile *tile = &share->tile[share->fetched++ % SHARE_TILES];
     const struct view held_b = tile->source.b;
-    tile->device = share->next.device;
+    const struct fence ready = offer->ready[share->next.product];
+    tile->device = next_device(share);
+    tile->is_urgent = share->next.product < offer->urgent;
     tile->source = cut_tile(share, offer->product[share->next.product]);
     const struct product from = tile->source, to = on_host(tile);
     struct queue *copier = share->machine->device[tile->device].copier;
 
-    fence_wait(offer->ready);
+    fence_wait(ready);
     queue_after(copier, tile->returned);
     if (from.b.data != held_b.data || from.b.cols != held_b.cols)
         queue_download(copier, to.b, from.b);
@@ -144,7 +171,8 @@ static bool do_tile(struct share *share)
 {
     while (share->fetched < share->finished + SHARE_TILES) {
         const struct offer *offer = next_offer(share);
-        if (!offer || (share->fetched > share->finished && !fence_passed(offer->ready)))
+        if (!offer ||
+            (share->fetched > share->finished && !fence_passed(offer->ready[share->next.product])))
             break;
         fetch_tile(share, offer);
     }
@@ -170,13 +198,29 @@ void share_until(struct share *share, struct queue *queue)
         ;
 }
 
+static bool has_urgent_tile(struct share *share)
+{
+    if (share->finished < share->fetched)
+        return share->tile[share->finished % SHARE_TILES].is_urgent;
+    const struct offer *offer = next_offer(share);
+    return offer && share->next.product < offer->urgent;
+}
+
+void share_finish_urgent(struct share *share, struct queue *queue)
+{
+    while (has_urgent_tile(share))
+        do_tile(share);
+    queue_after(queue, share->tile[(share->finished - 1) % SHARE_TILES].returned);
+    queue_after(queue, share->offer[share->first_device].urgent_done);
+}
+
 void share_finish(struct share *share)
 {
     while (do_tile(share))
         ;
-    share->next.device = 0;
+    share->next.turn = 0;
     for (int d = 0; d < share->machine->devices; d++)
-        share->offer[d].products = 0;
+        share->offer[d].products = share->offer[d].urgent = 0;
     for (int t = 0; t < SHARE_TILES; t++)
         share->tile[t].source = (struct product){0};
 }

@@ -16,15 +16,17 @@ struct product {
 /* One device's products in this step. */
 struct offer {
     bool is_open;
-    int products;
+    int products, urgent; /* the urgent ones are the first */
     struct product product[MOST_SHARED_PRODUCTS];
-    struct fence ready; /* their operands are */
+    struct fence ready[MOST_SHARED_PRODUCTS]; /* its operands are */
+    struct fence urgent_done;                 /* the device's part of them is */
 };
 
 struct tile {
     char *c, *a, *b;       /* pinned */
     struct product source; /* on the device */
     int device;
+    bool is_urgent;
     struct fence arrived, returned;
 };
 
@@ -37,9 +39,11 @@ struct share {
     struct tile tile[SHARE_TILES];
     int64_t fetched, finished; /* tiles */
 
+    int first_device; /* the one with urgent products, if any */
+
     /* The next tile to fetch. */
     struct {
-        int device, product;
+        int turn, product;
         int64_t row, col;
     } next;
 };
@@ -54,6 +58,13 @@ void share_open(struct share *, const struct machine *, const struct plan *, con
  * A or B. Each device's may be called on a thread of its own. */
 void share_collect(struct share *, int d);
 void share_divide(struct share *, int d);
+
+/* Makes what device d has collected so far urgent: both sides do it first. False if that is
+ * nothing. At most one device in a step. */
+bool share_hurry(struct share *, int d);
+
+/* Once they are divided: does the urgent tiles, and makes the queue wait for both parts. */
+void share_finish_urgent(struct share *, struct queue *);
 
 /* C := C - A B on device d's compute queue, or shared if that device is collecting. */
 void share_subtract_product(struct share *, int d, struct view c, struct view a, struct view b);

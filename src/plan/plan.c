@@ -28,6 +28,9 @@ static const double SECONDS_PER_COLUMN = 3e-6, SECONDS_PER_DEVICE = 1e-3;
 static const double CPU_COLUMN_SECONDS = 14e-6, CPU_SECONDS_PER_BYTE = 2e-10, MEASURED_THREADS = 16;
 static const double GPU_COLUMN_SECONDS = 2e-6, GPU_TALL_COLUMN_SECONDS = 30e-6;
 
+/* The part of the CPU's share that an early start wastes, as simulated. */
+static const double EARLY_START_LOSS = 0.2;
+
 static const struct tuning UNTUNED;
 
 /* Wide blocks make faster updates, but longer panels to wait for and more memory to hold them. */
@@ -83,10 +86,15 @@ static bool fit_blocks(struct plan *plan, const struct call *call, int64_t fixed
     }
 }
 
+static double link_rate(const struct plan *plan)
+{
+    return tuned_or(plan->tuning->link_bytes, LINK_BYTES_PER_SECOND);
+}
+
 static double estimate_seconds(const struct plan *plan, const struct call *call)
 {
     const double bytes = (double)(view_bytes(call->a) + (call->b.cols ? view_bytes(call->b) : 0));
-    const double link = tuned_or(plan->tuning->link_bytes, LINK_BYTES_PER_SECOND);
+    const double link = link_rate(plan);
     const double staging_rate = fmin(plan->devices * link, fmax(link, HOST_BYTES_PER_SECOND));
     const double updates = call_flops(call) / (plan->devices * plan->flops);
     const double broadcasts = plan->devices > 1 ? (double)view_bytes(call->a) / link : 0;
@@ -108,13 +116,20 @@ static void rank_by_memory(int *order, const struct candidate *candidate, int ca
     }
 }
 
+/* An early start's steps are narrow or have no look-ahead, and the CPU idles in much of them. */
+static bool sharing_prefers_to_wait(const struct plan *plan, const struct call *call)
+{
+    const double shared = plan->steal * call_flops(call) / (plan->devices * plan->flops);
+    return EARLY_START_LOSS * shared > (double)view_bytes(call->a) / link_rate(plan);
+}
+
 /* A quarter of the columns hold a twelfth of LU's work and half of them a third, which keeps the
  * devices busy about as long as the rest takes to arrive. */
 static void plan_early_start(struct plan *plan, const struct call *call)
 {
     const int64_t rounds = min64(call->a.rows, call->a.cols) / plan->block / plan->devices;
     const bool pays = plan->look_ahead && plan->layout.a.slabs == 1 && rounds >= 4 &&
-                      call->a_at.place != PLACE_DEVICE;
+                      call->a_at.place != PLACE_DEVICE && !sharing_prefers_to_wait(plan, call);
     plan->early[0] = pays ? rounds / 4 * plan->devices : 0;
     plan->early[1] = pays ? rounds / 2 * plan->devices : 0;
     if (!pays || call->routine != ROUTINE_GEINV || plan->panel != PANEL_CPU)
@@ -169,8 +184,8 @@ bool plan_make(struct plan *best, const struct call *call, const struct settings
             continue;
         plan.leaf = leaf_for(&plan, call);
         apply_handicap(&plan, call, settings->handicap);
-        plan_early_start(&plan, call);
         plan.steal = steal_fraction(&plan, call, settings->steal, tuned.steal);
+        plan_early_start(&plan, call);
 
         /* A device that the user listed is left out only if its memory would cost more slabs. */
         const double cost = settings->devices.kind == DEVICES_AUTO

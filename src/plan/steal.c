@@ -18,6 +18,14 @@ static const double STAGING_BYTES_PER_SECOND = 30e9, SECONDS_PER_STEP = 2e-4;
 /* For the rest of a CPU panel's time its leaves are travelling, and the CPU does tiles. */
 static const double PANEL_BUSY = 0.3;
 
+/* A block row's swaps and solve take a device about as long as updating so many block rows, and a
+ * panel as so many block columns. */
+static const double SOLVE_WEIGHT = 1.5, PANEL_WEIGHT = 1;
+
+/* Of the device's rows, the CPU takes at most so many for those. The next panel waits for the
+ * urgent tiles, and the others delay it once the update is too narrow to hide it. */
+static const double MOST_FOR_SOLVES = 0.5, MOST_FOR_PANEL = 0.05;
+
 /* The log prints this exactly, so that LUGE_STEAL can repeat a plan. */
 static const double FRACTION_STEPS = 1000;
 
@@ -34,6 +42,22 @@ int64_t steal_rows(const struct plan *plan, int64_t rows)
 {
     const int64_t whole = 1000000;
     return (rows * llround(plan->steal * (double)whole) + whole / 2) / whole;
+}
+
+/* The fraction is of all that the devices would do meanwhile: beside the urgent products the swaps
+ * and solves for the rest, and beside the rest the next panel. Rates must have no say here, or
+ * LUGE_STEAL would not fix the bits. */
+int64_t steal_rows_in_step(const struct plan *plan, int64_t rows, struct update_size size,
+                           bool is_urgent)
+{
+    const double urgent = (double)size.urgent, rest = (double)size.rest,
+                 block = (double)plan->block;
+    const int64_t least = steal_rows(plan, rows);
+    const double meanwhile = is_urgent
+                                 ? SOLVE_WEIGHT * plan->devices * block * block * rest / urgent
+                                 : PANEL_WEIGHT * urgent;
+    const double most = (is_urgent ? MOST_FOR_SOLVES : MOST_FOR_PANEL) * (double)(rows - least);
+    return least + llround(fmin((double)least * meanwhile / (is_urgent ? urgent : rest), most));
 }
 
 /* About half of what a core can do, since a "core" may be a hyperthread or a slow one. */
@@ -62,7 +86,8 @@ static double panel_seconds(const struct plan *plan, const struct call *call)
 }
 
 /* The CPU has as long as the devices take, less what it spends on panels and staging, and on
- * waiting for each step's first tile to come and its last to go. */
+ * waiting for each step's first tile to come and its last to go. In core, staging
+ * comes before and after the steps or fits into those waits. */
 static double balance(const struct plan *plan, const struct call *call)
 {
     const struct scalar *type = call->a.type;
@@ -79,7 +104,7 @@ static double balance(const struct plan *plan, const struct call *call)
     const double slabs = (double)layout_slabs(&plan->layout);
     const double steps = (double)min64(call->a.rows, call->a.cols) / depth * slabs;
     const double idle = steps * (SECONDS_PER_STEP + trip) + panel_seconds(plan, call) +
-                        (1 + slabs) * (double)view_bytes(call->a) / STAGING_BYTES_PER_SECOND;
+                        (slabs - 1) * (double)view_bytes(call->a) / STAGING_BYTES_PER_SECOND;
     const double flops = call_flops(call), alone = flops / (plan->devices * plan->flops);
     return (alone - idle) / (alone + flops / cpu);
 }

@@ -10,8 +10,16 @@ struct tile_shape {
 
 struct tile_shape steal_tile(const struct scalar *, int64_t depth);
 
-/* How many of a product's rows are the CPU's. */
+/* The plan's fraction of so many rows. */
 int64_t steal_rows(const struct plan *, int64_t rows);
+
+/* One device's products in a step, in entries of C. */
+struct update_size {
+    int64_t urgent, rest; /* in the next panel's column, and elsewhere */
+};
+
+/* How many rows of one of them are the CPU's: no fewer than steal_rows. */
+int64_t steal_rows_in_step(const struct plan *, int64_t rows, struct update_size, bool is_urgent);
 
 /* A cautious guess at the rate of the CPU's product, where nothing was measured. */
 double steal_guess_cpu_flops(const struct scalar *, int64_t threads);

@@ -305,6 +305,11 @@ static void check_stealing(void)
     tap_check(plan_factors_on_cpu(&idle, type, 32768, 1e9) &&
                   !plan_factors_on_cpu(&busy, type, 32768, 1e9),
               "a CPU that is busy with the update is spared the panel");
+
+    greedy.settings.steal.fraction = 0.25;
+    tap_check(idle.early[0] > 0 && plan_for(greedy).early[0] == 0 &&
+                  plan_for(slowed(greedy, H100_FLOPS)).early[0] > 0,
+              "a call that shares waits for its whole matrix only if that comes soon enough");
 }
 
 int main(void)

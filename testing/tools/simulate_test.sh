@@ -49,6 +49,10 @@ exits 0 simulate --csv --slowdown=50 -n 64000 && complains 'not measured: every 
     [ "$(rows 'is["source"] == "simulated" && is["steal"] > 0.2 &&
                is["reached_percent"] >= 80 && is["reached_percent"] < 100')" -eq 2 ]
 verdict 'beside a slow GPU the CPU gains most of what the two rates allow'
+exits 0 simulate --csv --slowdown=50 -n 16384,32768 &&
+    [ "$(rows '(is["n"] == 32768 || is["routine"] == "geinv") &&
+               is["reached_percent"] >= 80')" -eq 3 ]
+verdict 'and so it does with few steps, whose swaps and solves weigh more'
 exits 0 simulate --csv --slowdown=1 -n 16384 &&
     [ "$(rows 'is["steal"] == 0 && is["seconds"] == is["unshared_seconds"]')" -eq 2 ]
 verdict 'beside a fast one it costs nothing'
