@@ -5,6 +5,7 @@ src_libbase_la_SOURCES = src/base/arguments.c src/base/arguments.h src/base/batc
 	src/base/batch_speeds.h \
 	src/base/bounds.h src/base/caller_state.c src/base/caller_state.h \
 	src/base/call.c src/base/call.h src/base/clock.h src/base/loader.c src/base/loader.h \
+	src/base/file_name.c src/base/file_name.h src/base/rank.c src/base/rank.h \
 	src/base/scalar.c \
 	src/base/scalar.h src/base/settings.c src/base/settings.h src/base/status.h \
 	src/base/text.c src/base/text.h src/base/view.h

@@ -1,6 +1,8 @@
 #include "base/log.h"
 
 #include "base/caller_state.h"
+#include "base/file_name.h"
+#include "base/rank.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,10 +16,11 @@
 
 struct log {
     struct log *next;
-    char *path; /* absolute, so that chdir() does not split the log; null for stderr */
+    const char *name;
+    char *directory; /* of a relative name, so that chdir() does not split the log; or null */
     atomic_bool has_warned;
     _Atomic int64_t calls[ROUTE_COUNT], nanoseconds[ROUTE_COUNT];
-    char name[];
+    char name_storage[];
 };
 
 /* Only ever grows, and without a lock, which a fork could leave held. */
@@ -29,20 +32,18 @@ const char *route_name(enum route route)
     return names[route];
 }
 
+void log_append_process(struct text *line)
+{
+    text_append(line, " pid=%d", (int)getpid());
+    if (rank_of_process()->launcher)
+        text_append(line, " rank=%d", rank_of_process()->world);
+}
+
 static void forget_parents_calls(void)
 {
     for (struct log *log = logs; log; log = log->next)
         for (int route = 0; route < ROUTE_COUNT; route++)
             log->calls[route] = log->nanoseconds[route] = 0;
-}
-
-static char *absolute_path(const char *name)
-{
-    char *directory = name[0] == '/' ? NULL : getcwd(NULL, 0), *path = NULL;
-    const int length =
-        asprintf(&path, "%s%s%s", directory ? directory : "", directory ? "/" : "", name);
-    free(directory);
-    return length < 0 ? NULL : path;
 }
 
 static struct log *log_create(const char *name)
@@ -51,14 +52,10 @@ static struct log *log_create(const char *name)
     struct log *log = calloc(1, sizeof *log + name_size);
     if (!log)
         return NULL;
-    memcpy(log->name, name, name_size);
-    if (strcmp(name, "stderr") == 0)
-        return log;
-    log->path = absolute_path(name);
-    if (log->path)
-        return log;
-    free(log);
-    return NULL;
+    log->name = memcpy(log->name_storage, name, name_size);
+    if (name[0] != '/')
+        log->directory = getcwd(NULL, 0);
+    return log;
 }
 
 /* Null if out of memory. */
@@ -78,7 +75,7 @@ static struct log *log_named(const char *name)
                 pthread_atfork(NULL, NULL, forget_parents_calls);
             return log;
         }
-        free(log->path);
+        free(log->directory);
         free(log);
     }
 }
@@ -107,8 +104,13 @@ static int open_to_append(const char *path)
  * kept number would then lead into one of its own files. */
 static void append_to_file(struct log *log, struct text *line)
 {
-    errno = ENOSPC; /* a short write sets none */
-    const int file = open_to_append(log->path);
+    char buffer[FILE_NAME_SIZE];
+    struct text path = text_in(buffer, sizeof buffer);
+    if (log->directory)
+        text_append(&path, "%s/", log->directory);
+    file_name_append(&path, log->name); /* each time, for a forked child's sake */
+    errno = ENOSPC;                     /* a short write sets none */
+    const int file = open_to_append(buffer);
     if ((file < 0 || !text_write_line(line, file)) && !atomic_exchange(&log->has_warned, true))
         warn_unwritable(log, errno);
     if (file >= 0)
@@ -120,7 +122,7 @@ static void write_line(struct log *log, struct text *line)
 {
     int cancellation = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-    if (log->path)
+    if (strcmp(log->name, "stderr") != 0)
         append_to_file(log, line);
     else
         text_write_line(line, STDERR_FILENO);
@@ -131,9 +133,7 @@ void log_call(const char *log_name, struct text *line, enum route route, double 
 {
     struct log *log = log_named(log_name);
     if (!log) { /* out of memory, which is just when the line matters */
-        const bool is_file = strcmp(log_name, "stderr") != 0;
-        write_line(&(struct log){.path = is_file ? (char *)log_name : NULL, .has_warned = true},
-                   line);
+        write_line(&(struct log){.name = log_name, .has_warned = true}, line);
         return;
     }
     log->calls[route]++;
@@ -157,7 +157,7 @@ static void write_summary(struct log *log)
         text_append(&line, " %s_seconds=", route_name(route));
         text_append_decimal(&line, 1e-9 * (double)log->nanoseconds[route], 6);
     }
-    text_append(&line, " pid=%d", (int)getpid());
+    log_append_process(&line);
     write_line(log, &line);
 }
 

@@ -8,6 +8,9 @@ enum route { ROUTE_FORWARDED, ROUTE_DEVICE, ROUTE_FAILED, ROUTE_CPU, ROUTE_COUNT
 
 const char *route_name(enum route);
 
+/* Says who writes the line: the pid, and in an MPI job the rank. */
+void log_append_process(struct text *line);
+
 /* Appends one call's line to "stderr" or a file, and counts the call for that log's summary. */
 void log_call(const char *log_name, struct text *line, enum route, double seconds);
 #endif

@@ -2,6 +2,8 @@
  * nothing if it refuses it, and a formatter. The table at the end ties them together. */
 #include "base/settings.h"
 
+#include "base/file_name.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -294,7 +296,8 @@ static void format_lapack(const struct settings *settings, struct text *text)
 
 static bool parse_log(struct word value, struct settings *settings)
 {
-    return parse_path(word_is(value, "stderr") ? word_trimmed("stderr") : value, settings->log);
+    return file_name_is_valid(value) &&
+           parse_path(word_is(value, "stderr") ? word_trimmed("stderr") : value, settings->log);
 }
 
 static void format_log(const struct settings *settings, struct text *text)
@@ -304,7 +307,7 @@ static void format_log(const struct settings *settings, struct text *text)
 
 static bool parse_trace(struct word value, struct settings *settings)
 {
-    return parse_path(value, settings->trace);
+    return file_name_is_valid(value) && parse_path(value, settings->trace);
 }
 
 static void format_trace(const struct settings *settings, struct text *text)
@@ -334,6 +337,8 @@ _Static_assert(MAX_DEVICES == 16 && MAX_BLOCK == 4096 && MAX_THREADS == 256 &&
                    SETTING_PATH_SIZE == 4096,
                "the table spells these out");
 
+#define OUTPUT_PATH "a path under 4096 bytes, with % only in %h (host), %p (pid), %r (rank) or %%"
+
 const struct setting setting_table[SETTING_COUNT] = {
     {"LUGE_DEVICES", "auto, none, up to 16 GPU numbers (0,1), or up to 16 host devices (host,host)",
      "The devices to use", false, parse_devices, format_devices},
@@ -362,10 +367,10 @@ const struct setting setting_table[SETTING_COUNT] = {
      "LAPACK to forward to when the program's cannot be found", true, parse_lapack, format_lapack},
     {"LUGE_STRICT", "0 or 1", "Fail a call that should be offloaded and cannot be", false,
      parse_strict, format_strict},
-    {"LUGE_LOG", "stderr, or a path under 4096 bytes",
-     "Where to append a line per call and a summary at exit", true, parse_log, format_log},
-    {"LUGE_TRACE", "a path under 4096 bytes", "File for a timeline that Perfetto opens", true,
-     parse_trace, format_trace},
+    {"LUGE_LOG", "stderr, or " OUTPUT_PATH, "Where to append a line per call and a summary at exit",
+     true, parse_log, format_log},
+    {"LUGE_TRACE", OUTPUT_PATH, "File for a timeline that Perfetto opens", true, parse_trace,
+     format_trace},
 };
 
 const struct setting *setting_named(const char *name)

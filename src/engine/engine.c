@@ -1,4 +1,5 @@
 /* What libluge-engine.so exports. */
+#include "base/file_name.h"
 #include "config.h"
 #include "device/trace.h"
 #include "engine/calibrate.h"
@@ -71,7 +72,10 @@ static void trace_to(struct node *node, const char *path)
         return;
     snprintf(current, sizeof current, "%s", path);
     trace_close(node->monitor.trace);
-    node->monitor.trace = path[0] ? trace_open(path) : NULL;
+    char buffer[FILE_NAME_SIZE];
+    struct text name = text_in(buffer, sizeof buffer);
+    file_name_append(&name, path);
+    node->monitor.trace = path[0] ? trace_open(buffer) : NULL;
     if (path[0] && !node->monitor.trace)
         give_up_tracing(node);
 }

@@ -106,7 +106,7 @@ static void run_reserved(struct node *node, const struct call *call,
                          struct outcome *outcome)
 {
     const struct plan *plan = work->plan;
-    outcome->devices = plan->devices;
+    outcome_take_devices(outcome, node, plan->device, plan->devices);
     outcome->block = plan->block;
     outcome->slabs = layout_slabs(&plan->layout);
     outcome->device_bytes = plan->layout.bytes;
@@ -148,6 +148,15 @@ void run_on_open_node(struct node *node, const struct call *call, const struct s
     else
         monitor_fail(&node->monitor, STATUS_NO_MEMORY, "out of host memory");
     workspace_close(&work);
+}
+
+void outcome_take_devices(struct outcome *outcome, const struct node *node, const int *device,
+                          int devices)
+{
+    outcome->devices = devices;
+    outcome->gpus = node->list.kind == DEVICES_HOST ? 0 : devices;
+    for (int g = 0; g < outcome->gpus; g++)
+        outcome->gpu[g] = node->backend->facts[device[g]].card;
 }
 
 void outcome_take_verdict(struct outcome *outcome, const struct monitor *monitor)

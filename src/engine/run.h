@@ -17,6 +17,9 @@ void run_on_open_node(struct node *, const struct call *, const struct settings 
                       struct outcome *);
 void run_end(struct node *, struct outcome *);
 
+/* The devices that a plan has chosen. */
+void outcome_take_devices(struct outcome *, const struct node *, const int *device, int devices);
+
 /* The status, its detail, and whether anything was committed. */
 void outcome_take_verdict(struct outcome *, const struct monitor *);
 

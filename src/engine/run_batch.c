@@ -61,6 +61,8 @@ bool run_batch_directly(const struct batch *batch, const struct settings *settin
 
     *outcome = (struct outcome){.finished = monitor.status == STATUS_OK ? batch->count : 0,
                                 .devices = 1,
+                                .gpus = 1,
+                                .gpu = {card},
                                 .slabs = 1,
                                 .backend = "cuda",
                                 .panel = "none",
@@ -172,7 +174,7 @@ static void run_planned(struct job *job)
 {
     const struct batch_plan *plan = &job->plan;
     struct outcome *outcome = job->outcome;
-    outcome->devices = plan->devices;
+    outcome_take_devices(outcome, job->node, plan->device, plan->devices);
     outcome->device_bytes = plan->bytes;
     outcome->slabs = plan->chunks;
     switch (plan->way) {

@@ -8,7 +8,7 @@
 
 #define ENGINE_FILE "libluge-engine.so"
 #define ENGINE_SYMBOL "luge_engine"
-enum { ENGINE_ABI = 6 };
+enum { ENGINE_ABI = 7 };
 
 struct outcome {
     enum status status;
@@ -19,6 +19,7 @@ struct outcome {
 
     /* For the log. Strings are static. */
     int devices;
+    int gpus, gpu[MAX_DEVICES];      /* their cards; none for host devices */
     int threads;                     /* that rescued the call */
     int64_t block, slabs;            /* more than one slab: the matrix did not fit on the devices */
     int64_t device_bytes;            /* the most that any one device held */

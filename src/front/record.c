@@ -99,6 +99,8 @@ static void append_outcome(struct text *line, const struct outcome *outcome)
     text_append_decimal(line, outcome->steal, 6);
     append_word(line, "method", outcome->method);
     append_word(line, "guard", outcome->guard);
+    for (int g = 0; g < outcome->gpus; g++)
+        text_append(line, g == 0 ? " gpus=%d" : ",%d", outcome->gpu[g]);
     append_word(line, "tuning", outcome->tuning);
     if (outcome->green) {
         append_word(line, "green", outcome->green);
@@ -147,7 +149,7 @@ void record_log(const struct record *record)
         append_outcome(&line, &record->outcome);
     if (record->has_info)
         append_result(&line, record, seconds);
-    append_integer(&line, "pid", getpid());
+    log_append_process(&line);
     append_word(&line, "provider", record->provider);
     append_word(&line, "found_by", record->found_by);
     append_word(&line, "detail", record->detail);

@@ -25,6 +25,16 @@ run '' 'dgetrf close chdir dgetrf'
 check "a log survives closed descriptors and a change of directory" 2 log routine= 0 err .
 run '' 'dgetrf dgetrf fork dgetrf'
 check "a child's summary counts only its own calls" 1 log 'summary calls=1 ' 1 log 'summary calls=3 '
+run 'LUGE_LOG=%h.%R.100%%p.%p MPI_LOCALRANKID=1 MPI_LOCALNRANKS=2 PMI_RANK=7' 'dgetrf fork dgetrf'
+for named in "$(uname -n)".7.100%p.*; do
+    check "a name holds host, rank and pid" 1 "$named" "summary .* pid=${named##*.} rank=7\$"
+    cat "$named" >>log
+done
+check "a forked child has a file of its own" 2 log summary 3 log 'routine=.* rank=7 '
+for bad in 100% %x %%%; do
+    run "LUGE_LOG=$bad LUGE_TRACE=$bad" dgetrf
+    check "$bad is refused" 2 err "=\"$bad\": expected .* %h \(host\)" 1 out 'info=0 right'
+done
 for unwritable in /nowhere/log /dev/full; do
     run "LUGE_LOG=$unwritable" all
     check "$unwritable gets one warning" 16 out 'info=0 right' 1 err . \
