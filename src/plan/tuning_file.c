@@ -178,6 +178,7 @@ static bool find_file(const struct settings *settings, const struct hardware *ha
 bool tuning_fail_by_errno(struct tuning_fault *fault)
 {
     char cause[128];
+    fault->is_from_errno = true;
     return tuning_fail(fault, 0, "%s", strerror_r(errno, cause, sizeof cause));
 }
 

@@ -47,11 +47,11 @@ static bool read_old_file(struct saving *saving)
 {
     struct stat status;
     if (stat(saving->path, &status) != 0)
-        return true;
+        return errno == ENOENT || tuning_fail_by_errno(&saving->fault);
     struct tuning_record *record = &saving->record;
     const struct hardware *hardware = &saving->values.hardware;
     const bool is_read = tuning_read(saving->path, record, &saving->fault);
-    if (!S_ISREG(status.st_mode) || record->format > TUNING_FORMAT ||
+    if (!S_ISREG(status.st_mode) || saving->fault.is_from_errno || record->format > TUNING_FORMAT ||
         (saving->is_named && record->format == 0 && status.st_size > 0))
         return false;
     const bool matches = hardware_matches(&record->values.hardware, hardware);

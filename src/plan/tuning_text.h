@@ -17,7 +17,8 @@ struct tuning_record {
 };
 
 struct tuning_fault {
-    int line; /* 0 if it is the whole file's */
+    int line;           /* 0 if it is the whole file's */
+    bool is_from_errno; /* so the text may be sound */
     char cause[LINE_SIZE / 2];
 };
 

@@ -3,6 +3,7 @@
 #include "engine/resident_tuning.h"
 #include "testing/tuning/tuning_test.h"
 
+#include <errno.h>
 #include <glob.h>
 #include <limits.h>
 #include <pthread.h>
@@ -131,6 +132,21 @@ static void test_what_is_kept(void)
               "a trial says whether a save would work, and leaves no file");
 }
 
+/* Root may read anything, so it becomes another user. */
+static void test_unreadable(void)
+{
+    enum { NOBODY = 65534 };
+    const uid_t user = geteuid();
+    char path[TUNING_MESSAGE_SIZE];
+    const bool is_ready = save_with(tuned_by("group/"), &whole, PRECISION_D, 8, path) &&
+                          chmod(path, 0) == 0 && chmod("group", 0777) == 0 &&
+                          chmod(".", 0711) == 0 && (user != 0 || seteuid(NOBODY) == 0);
+    const bool is_refused = !save("group/", &whole, 16) && strstr(message, strerror(EACCES));
+    tap_check(seteuid(user) == 0 && is_ready && is_refused && chmod(path, 0600) == 0 &&
+                  gets("group", &whole, 8, 8),
+              "a file that cannot be read is not replaced");
+}
+
 static void *save_precision(void *type)
 {
     static const struct settings settings = {.tuning = "race/"};
@@ -186,6 +202,7 @@ void test_sharing(void)
 {
     test_places();
     test_what_is_kept();
+    test_unreadable();
     test_race();
     test_resident();
 }
