@@ -1,9 +1,13 @@
 /* Whole calls. The governor's answers depend on the clock, so the test gives its own. */
+#include "engine/driver.h"
 #include "testing/engine/problem.h"
 #include "testing/green/green.h"
 #include "testing/tap.h"
 
+#include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 /* Enough rows for a team of three. */
@@ -14,6 +18,19 @@ static int steps_governed, least_team;
 static bool invents_times, job_is_panel;
 static int64_t least_limit;
 static struct rig *rig_to_fail; /* as soon as a limit is lowered */
+
+/* Then a call on this node lasts until it is stopped, and for a moment more. */
+static struct node *node_to_hold;
+static atomic_bool is_held;
+
+static void hold_until_stopped(void)
+{
+    is_held = true;
+    while (node_to_hold->monitor.status == STATUS_OK)
+        usleep(1000);
+    usleep(50000);
+    node_to_hold = NULL;
+}
 
 struct cpufreq *__wrap_cpufreq_claim(const char *root, const struct cores *cores, struct text *why)
 {
@@ -29,6 +46,8 @@ bool __wrap_cpufreq_limit(struct cpufreq *cpufreq, double share)
     least_limit = min64(least_limit, tree_limit(0));
     if (rig_to_fail && share < 1)
         monitor_fail(&rig_to_fail->node.monitor, STATUS_DEVICE_FAILED, "injected failure");
+    if (node_to_hold && share < 1)
+        hold_until_stopped();
     return is_set;
 }
 
@@ -159,19 +178,67 @@ void test_waits(void)
               "to save energy, a queue's spinning wait is put off until the fence has passed");
 }
 
-void test_calls(struct rig *rig)
+static const struct recipe inverse = {ROUTINE_GEINV, PRECISION_D, .rows = ORDER, .cols = ORDER};
+
+static void prepare(struct rig *rig)
 {
     invents_times = true;
     rig->settings.block = BLOCK;
     rig->settings.threads = THREADS;
     rig->settings.panel = PANEL_CPU;
     rig->settings.steal.is_fixed = true;
+}
+
+static void run_held(struct node *node, void *settings)
+{
+    static struct problem problem;
+    problem_open(&problem, inverse);
+    problem_reset(&problem);
+    node_to_hold = node;
+    run_call(node, &problem.call, settings, &problem.outcome);
+}
+
+static void *call_driver(void *settings)
+{
+    char detail[STATUS_DETAIL_SIZE];
+    driver_run(run_held, settings, detail);
+    _exit(EXIT_FAILURE); /* the exit was to come first */
+}
+
+static void exit_at_low_frequency(struct rig *rig)
+{
+    pthread_t caller;
+    if (pthread_create(&caller, NULL, call_driver, &rig->settings) != 0)
+        abort();
+    pthread_detach(caller);
+    while (!is_held)
+        usleep(1000);
+    exit(tree_has_original_limits()); /* NOLINT(concurrency-mt-unsafe): as programs do */
+}
+
+void test_exit(struct rig *rig)
+{
+    prepare(rig);
+    rig->settings.green = GREEN_FREQUENCY;
+    tree_make_cpus();
+    own_cpus = 0x7;
+    fflush(stdout);
+    const pid_t child = fork();
+    if (child == 0)
+        exit_at_low_frequency(rig);
+    int status = -1;
+    tap_check(waitpid(child, &status, 0) == child && status == 0 && tree_has_original_limits(),
+              "the frequency is restored when exit stops a call");
+}
+
+void test_calls(struct rig *rig)
+{
+    prepare(rig);
     for (int p = 0; p < PRECISION_COUNT; p++)
         check_bits(rig,
                    (struct recipe){ROUTINE_GETRF, (enum precision)p, .rows = TALL_ROWS + p,
                                    .cols = 12 * BLOCK - 3},
                    1 + p % 2);
-    const struct recipe inverse = {ROUTINE_GEINV, PRECISION_D, .rows = ORDER, .cols = ORDER};
     check_bits(rig, inverse, 1);
 
     struct problem problem;

@@ -12,6 +12,7 @@ void test_joules(void);
 void test_pace(void);
 void test_waits(void);
 void test_calls(struct rig *);
+void test_exit(struct rig *);
 
 /* A scratch folder that stands in for sysfs. Paths are relative to it. */
 extern char tree_root[];

@@ -10,6 +10,7 @@ int main(void)
     test_waits();
     test_pace();
     run_on_rigs("calls that save energy", test_calls);
+    run_on_host_rig("an exit at a low frequency", test_exit);
     tree_close();
     return tap_finish();
 }
