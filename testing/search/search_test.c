@@ -1,4 +1,5 @@
 /* The search, on made-up times and a made-up clock. */
+#include "testing/search/rigged_calls.h"
 #include "testing/search/rigged_card.h"
 #include "testing/support/random.h"
 #include "testing/tap.h"
@@ -192,5 +193,6 @@ int main(void)
     test_margin(&world);
     test_deadline(&world);
     test_rigged_card();
+    test_rigged_calls();
     return tap_finish();
 }

@@ -28,6 +28,12 @@ wait "$job" 2>/dev/null
 [ $? -gt 128 ] && cmp -s "$file" "$scratch/stored" && [ "$(ls "$LUGE_TUNING")" = "${file##*/}" ]
 verdict 'an interrupt loses nothing, and leaves nothing behind'
 
+printf 'format = 1\nz.gpu_leaf = 16\nend\n' >"$file"
+exits 0 env LUGE_THREADS=1 "$luge" tune --time=1 -p s -g steal &&
+    grep -qx 'z.gpu_leaf = 16' "$LUGE_TUNING"*_1t.tuning &&
+    ! grep -q '^d\.' "$LUGE_TUNING"*_1t.tuning
+verdict 'a new file takes over the other precisions of the one that it hides'
+
 exits 1 tune --output="$file/below" && complains 'cannot write' && ! prints Peaks
 verdict 'a place that cannot be written stops it before it searches'
 

@@ -102,15 +102,17 @@ static void store(struct tuner *tuner, const struct tuning *tuning)
     const struct settings *place = &tuner->options->settings;
     if (place->is_untuned)
         return;
+    /* A new file hides the one in force, such as the site's, so it takes that one's precisions. */
+    const bool is_new = access(tuner->file, F_OK) != 0;
     bool is_chosen[PRECISION_COUNT] = {false};
-    if (tuning)
-        is_chosen[tuner->type->precision] = true;
-    char message[SAVING_MESSAGE_SIZE];
+    for (enum precision p = 0; tuning && p < PRECISION_COUNT; p++)
+        is_chosen[p] =
+            p == tuner->type->precision || (is_new && !tuner_is_built_in(tuner, tuning, p));
     progress_erase(&tuner->progress);
-    if (!tuner->engine->save(&tuner->settings, place, tuning, is_chosen, message))
-        errx(EXIT_FAILURE, "%s", message);
+    if (!tuner->engine->save(&tuner->settings, place, tuning, is_chosen, tuner->file))
+        errx(EXIT_FAILURE, "%s", tuner->file);
     if (tuning)
-        printf("\n  Stored in %s\n", message);
+        printf("\n  Stored in %s\n", tuner->file);
 }
 
 static bool is_first_precision(const struct tuner *tuner)

@@ -29,27 +29,19 @@ static double seconds_under(void *context, int runner, bool is_careful)
     return sample_seconds(sample);
 }
 
-static void race_built_in(struct heat *heat, double deadline)
+static void race_built_in(struct heat *heat, int runner, double deadline)
 {
     const struct judge judge = {&heat->sample, seconds_under, NULL, clock_seconds};
-    race(&judge, (const int[]){AFTER, BUILT_IN}, 2, ROUNDS, deadline, heat->seconds);
+    double seconds[2];
+    race(&judge, (const int[]){runner, BUILT_IN}, 2, ROUNDS, deadline, seconds);
+    heat->seconds[runner] = seconds[0];
+    heat->seconds[BUILT_IN] = seconds[1];
 }
 
 static bool is_slower(const struct heat *heat, int runner)
 {
     const double noise = heat->sample.is_resident ? RESIDENT_NOISE : HOST_NOISE;
     return heat->seconds[runner] > (1 + noise) * heat->seconds[BUILT_IN];
-}
-
-static bool is_as_built_in(const struct tuner *tuner, const struct tuning *tuning)
-{
-    const enum precision p = tuner->type->precision;
-    /* NOLINTBEGIN(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): one is a copy
-     */
-    return memcmp(&tuning->card[p], &tuner->built_in.card[p], sizeof *tuning->card) == 0 &&
-           memcmp(&tuning->node[p], &tuner->built_in.node[p], sizeof *tuning->node) == 0 &&
-           tuning->staging_threads == 0;
-    /* NOLINTEND(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c) */
 }
 
 /* False if the result is wrong. The check comes first, as it also loads the kernels. */
@@ -59,10 +51,11 @@ static bool run_heat(struct heat *heat, double deadline)
     heat->sample.tuning = &tuner->found;
     if (!sample_is_right(&heat->sample) && isfinite(heat->sample.cost))
         return false;
-    const bool has_before = !is_as_built_in(tuner, &tuner->before);
+    const bool has_before = tuner->before.staging_threads != 0 ||
+                            !tuner_is_built_in(tuner, &tuner->before, tuner->type->precision);
     if (has_before)
         heat->seconds[BEFORE] = seconds_under(&heat->sample, BEFORE, true);
-    race_built_in(heat, deadline);
+    race_built_in(heat, AFTER, deadline);
     if (!has_before)
         heat->seconds[BEFORE] = heat->seconds[BUILT_IN];
     return true;
@@ -116,6 +109,33 @@ static void take_back_all(struct tuner *tuner, bool keeps_stored)
                    keeps_stored ? "stays as it was" : "goes back to the built-in model");
 }
 
+static double budget_end(const struct tuner *tuner)
+{
+    return tuner->progress.begin + tuner->progress.seconds;
+}
+
+static bool has_time_to_race(const struct heat *heat)
+{
+    return clock_seconds() + 2 * heat->sample.cost <= budget_end(heat->sample.tuner);
+}
+
+static void race_again(struct heat *heat, int runner)
+{
+    const struct tuner *tuner = heat->sample.tuner;
+    const double enough = clock_seconds() + 8 * heat->sample.cost;
+    race_built_in(heat, runner, fmin(budget_end(tuner), fmax(enough, tuner_slice(tuner, 3))));
+}
+
+/* So far it has had one timing, which is too little to lose it by. */
+static bool is_stored_slower(struct heat heat)
+{
+    if (heat.sample.tuner->options->starts_poor || !is_slower(&heat, BEFORE) ||
+        !has_time_to_race(&heat))
+        return false;
+    race_again(&heat, BEFORE);
+    return is_slower(&heat, BEFORE);
+}
+
 /* Takes back more and more until the call is as quick as built in. False once nothing is left. */
 static bool repair(struct heat *heat)
 {
@@ -127,19 +147,17 @@ static bool repair(struct heat *heat)
                  {take_back_model, "And with the built-in rates, leaves and staging:"},
                  {take_back_gemms, "And with the built-in GEMMs:"}};
     struct tuner *tuner = heat->sample.tuner;
-    const double end = tuner->progress.begin + tuner->progress.seconds;
     for (size_t s = 0; s < sizeof steps / sizeof *steps && is_slower(heat, AFTER); s++) {
-        if (clock_seconds() + 2 * heat->sample.cost > end)
+        if (!has_time_to_race(heat))
             break;
         if (steps[s].take_back)
             steps[s].take_back(tuner, &heat->sample);
-        const double enough = clock_seconds() + 8 * heat->sample.cost;
-        race_built_in(heat, fmin(end, fmax(enough, tuner_slice(tuner, 3))));
+        race_again(heat, AFTER);
         progress_print(&tuner->progress, "  %s", steps[s].note);
         print_heat(heat);
     }
     if (is_slower(heat, AFTER))
-        take_back_all(tuner, tuner->options->starts_poor || !is_slower(heat, BEFORE));
+        take_back_all(tuner, !is_stored_slower(*heat));
     return !is_slower(heat, AFTER);
 }
 

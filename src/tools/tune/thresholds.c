@@ -89,6 +89,13 @@ struct streak {
     bool is_sure;
 };
 
+/* Whether the devices must win at some order, as then only their arithmetic counts. */
+static bool outrun_cpu(struct tuner *tuner)
+{
+    return WINNING_SHARE * tuner->node.devices * trial_card(tuner)->gemm_flops >
+           trial_node(tuner)->cpu_gemm_flops;
+}
+
 static void keep_threshold(struct tuner *tuner, int *threshold, struct streak streak,
                            int64_t untried, const char *routine)
 {
@@ -98,9 +105,14 @@ static void keep_threshold(struct tuner *tuner, int *threshold, struct streak st
                        routine, untried);
         return;
     }
-    *threshold = (int)(streak.from > 0 ? streak.from : untried);
+    *threshold = (int)(streak.from > 0 ? streak.from : outrun_cpu(tuner) ? untried : 0);
     tuner_keep(tuner, threshold, sizeof *threshold);
-    progress_print(&tuner->progress, "  offload %-18s from n=%d", routine, *threshold);
+    if (*threshold > 0)
+        progress_print(&tuner->progress, "  offload %-18s from n=%d", routine, *threshold);
+    else
+        progress_print(&tuner->progress,
+                       "  offload %-18s no gain below n=%" PRId64 ", so it is left to the model",
+                       routine, untried);
 }
 
 void tune_offloading(struct tuner *tuner)

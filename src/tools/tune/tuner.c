@@ -24,6 +24,14 @@ double tuner_slice(const struct tuner *tuner, double searches)
     return clock_seconds() + tuner_seconds_left(tuner) / fmax(1, searches);
 }
 
+bool tuner_is_built_in(const struct tuner *tuner, const struct tuning *tuning, enum precision p)
+{
+    /* NOLINTBEGIN(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): a copy */
+    return memcmp(&tuning->card[p], &tuner->built_in.card[p], sizeof *tuning->card) == 0 &&
+           memcmp(&tuning->node[p], &tuner->built_in.node[p], sizeof *tuning->node) == 0;
+    /* NOLINTEND(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c) */
+}
+
 static void *counterpart(const struct tuner *tuner, struct tuning *other, const void *parameter)
 {
     return (char *)other + ((const char *)parameter - (const char *)&tuner->trial);

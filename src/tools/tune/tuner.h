@@ -23,6 +23,7 @@ struct tuner {
     struct settings settings;
     struct node_report node;
     struct progress progress;
+    char file[SAVING_MESSAGE_SIZE]; /* where the results go */
     struct room room;
     struct problem pristine; /* whose input is in the room; all zero if there is none */
 
@@ -67,6 +68,9 @@ double tuner_slice(const struct tuner *, double searches);
 /* Runs a quest whose parameter is in the trial, from that parameter's start. It prints a line under
  * the label, and keeps the winner. */
 struct finding tuner_run(struct tuner *, struct quest *, const struct rules *, const char *label);
+
+/* Whether the tuning holds nothing for that precision. */
+bool tuner_is_built_in(const struct tuner *, const struct tuning *, enum precision);
 
 /* Keeps what a part of the trial holds now. */
 void tuner_keep(struct tuner *, const void *parameter, size_t size);
