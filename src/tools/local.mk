@@ -49,7 +49,9 @@ src_tools_libbench_la_SOURCES += src/tools/bench/batch/entrant.c src/tools/bench
 	src/tools/bench/batch/with_luge.c src/tools/bench/batch/with_luge.h \
 	src/tools/bench/batch/workload.c src/tools/bench/batch/workload.h \
 	src/tools/bench/batch/host_site.c src/tools/bench/batch/with_openblas.c
-src_tools_libbench_la_SOURCES += src/tools/bench/energy.c src/tools/bench/energy.h
+src_tools_libbench_la_SOURCES += src/tools/bench/energy.c src/tools/bench/energy.h \
+	src/tools/bench/consistency.c src/tools/bench/consistency.h src/tools/bench/help.c \
+	src/tools/bench/help.h src/tools/bench/names.c src/tools/bench/names.h
 bench_libs = src/tools/libbench.la src/tools/libtune.la src/tools/libproblem.la $(command_libs)
 if WITH_CUDA
 src_tools_libbench_la_SOURCES += src/tools/bench/gpu_cuda.c \

@@ -25,7 +25,7 @@ FUZZ_SECONDS = 60
 fuzz_flags = -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 fuzzed_sources = $(srcdir)/testing/fuzz/target.c $(srcdir)/src/base/settings.c \
 	$(srcdir)/src/base/text.c $(srcdir)/src/cpu/quota.c $(srcdir)/src/tools/bench/options.c \
-	$(srcdir)/src/tools/values.c \
+	$(srcdir)/src/tools/bench/consistency.c $(srcdir)/src/tools/values.c \
 	$(srcdir)/src/tools/bench/with_luge.c $(srcdir)/src/plan/tuning_keys.c \
 	$(srcdir)/src/plan/tuning_text.c
 

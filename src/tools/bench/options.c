@@ -1,14 +1,15 @@
 #include "tools/bench/options.h"
 
 #include "tools/bench/batch/entrant.h"
-#include "tools/bench/gemm.h"
+#include "tools/bench/consistency.h"
+#include "tools/bench/help.h"
+#include "tools/bench/names.h"
 #include "tools/bench/rivalry.h"
 #include "tools/bench/with_luge.h"
 #include "tools/message.h"
 
 #include <err.h>
 #include <getopt.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -86,82 +87,6 @@ static const struct option long_options[] = {
     {"help", no_argument, NULL, KEY_HELP},
     {0},
 };
-
-static const char *name_of_task(int index)
-{
-    return index < TASK_COUNT ? task_name(index) : NULL;
-}
-
-static const char *name_of_contender(int index)
-{
-    return contenders[index] ? contenders[index]->name : NULL;
-}
-
-static const char *name_of_entrant(int index)
-{
-    return entrants[index] ? entrants[index]->name : NULL;
-}
-
-static void print_help(void)
-{
-    char tasks[LINE_SIZE], names[LINE_SIZE], batch_tasks[LINE_SIZE], batch_names[LINE_SIZE];
-    join_names(batch_task_name, batch_tasks);
-    join_names(name_of_entrant, batch_names);
-    join_names(name_of_task, tasks);
-    join_names(name_of_contender, names);
-    printf(
-        "Usage: luge bench [OPTION...]\n\n"
-        "Times luge beside its peers on random matrices, and checks every timed result.\n"
-        "A LIST has commas between its items, and takes ranges of numbers such as 1-128.\n"
-        "Defaults are in brackets.\n\n"
-        "  -r, --routines=LIST    %s [getrf,getrf+getri]\n"
-        "  -p, --precisions=LIST  s, d, c, z [d]\n"
-        "  -n, --sizes=LIST       Orders [2048,4096,8192,16384; without a GPU 512,1024]\n"
-        "  -c, --contenders=LIST  %s [all that can run]\n"
-        "      --variant=SETTINGS Also time luge with, say, 'LUGE_BLOCK=512 LUGE_MEMORY=4G';\n"
-        "                         may be repeated\n"
-        "      --vary=NAME=LIST   Time luge with each value of one setting, taking turns, as in\n"
-        "                         LUGE_GREEN=off,threads\n"
-        "      --nrhs=N           Right-hand sides for gesv [1]\n"
-        "      --extra-ld=N       Make the leading dimension n + N [0]\n"
-        "      --repeats=N        Timed runs, of which the best counts [3]\n"
-        "      --no-warm-up       Leave out the untimed run before them\n"
-        "      --no-memory        Do not measure luge's memory, which saves 2 seconds a row\n"
-        "      --openblas-limit=N Skip OpenBLAS above this order [8192]\n"
-        "      --csv              Print CSV, and describe the machine on stderr\n"
-        "      --overhead         Measure instead what luge adds to a small call and to the\n"
-        "                         start of a process, and with --sizes to these at each:\n"
-        "                         -r getrf, getri, getrs, gesv, getc2 [getrf]\n"
-        "      --batch            Time instead batches of small matrices\n"
-        "      --steps            Time instead geinv as it gains its techniques one by one\n"
-        "      --gemm             Time instead the generated GEMM beside cuBLAS's [-n 16384]\n"
-        "      --simulate         Predict instead the times on several GPUs\n"
-        "                         [-r getrf,geinv -n 16384,32768,64000]\n\n"
-        "With --batch:\n"
-        "  -r, --routines=LIST    %s [getrf,geinv]\n"
-        "  -n, --sizes=LIST       Orders [8,16,24,32]\n"
-        "  -c, --contenders=LIST  %s [all that can run]\n"
-        "      --count=LIST       Matrices in a batch [a million, or what fits; without a GPU "
-        "10000]\n"
-        "      --family=NAME      random, or sweep_killer, which is hard to invert [random]\n"
-        "      --round-trip       Time resident calls on the host, until their stream has "
-        "finished\n"
-        "      --nrhs=N           Right-hand sides for getrs [1]\n"
-        "      --repeats=N        Timed runs [up to 20, the more the shorter they are]\n\n"
-        "The simulated server, for --steps and --simulate:\n"
-        "      --gpus=LIST        Numbers of GPUs [1 to 8; for --steps only one, 4]\n"
-        "      --peer=LINK        NVLink's GB/s, or pcie, or none [%.0f]\n"
-        "      --gpus-per-link=N  GPUs that share a link to the host [%d]\n"
-        "      --host-bandwidth=N Of host memory, in GB/s [%.0f]\n"
-        "      --cores=N          CPU cores [%d]\n"
-        "      --measure-limit=N  Check --simulate against real runs up to this order [32768]\n"
-        "      --slowdown=N       With --simulate: make the GPUs N times slower, and show what\n"
-        "                         LUGE_STEAL gains over 0 [--gpus=1]\n\n"
-        "The exit status is 1 if a result is wrong or a contender fails, and 2 after a bad "
-        "option.\n",
-        tasks, names, batch_tasks, batch_names, 1e-9 * typical_server.nvlink_rate,
-        typical_server.gpus_per_link, 1e-9 * typical_server.memory_rate, typical_server.cores);
-}
 
 static bool add_variant(const char *option, const char *variant, struct options *options)
 {
@@ -288,7 +213,7 @@ static bool take_mode(int key, const char *value, struct options *options)
     case KEY_BATCH:
         return choose_mode(MODE_BATCH, options);
     case KEY_HELP:
-        print_help();
+        print_bench_help(&typical_server);
         flush_output();
         exit(EXIT_SUCCESS);
     default:
@@ -303,13 +228,6 @@ static bool needs_batch(const char *option, const struct options *options)
     return options->mode == MODE_BATCH;
 }
 
-static name_function *routines_of(enum mode mode)
-{
-    if (mode == MODE_BATCH)
-        return batch_task_name;
-    return mode == MODE_OVERHEAD ? lapack_name : name_of_task;
-}
-
 static struct list usual_tasks(enum mode mode)
 {
     if (mode == MODE_BATCH)
@@ -321,7 +239,6 @@ static struct list usual_tasks(enum mode mode)
 
 static bool take_option(int key, const char *value, struct options *options)
 {
-    const bool is_batch = options->mode == MODE_BATCH;
     switch (key) {
     case KEY_ROUTINES:
         return parse_list("routines", value, routines_of(options->mode), &options->tasks);
@@ -338,8 +255,7 @@ static bool take_option(int key, const char *value, struct options *options)
     case KEY_SIZES:
         return parse_list("sizes", value, NULL, &options->sizes);
     case KEY_CONTENDERS:
-        return parse_list("contenders", value, is_batch ? name_of_entrant : name_of_contender,
-                          &options->contenders);
+        return parse_list("contenders", value, contenders_of(options->mode), &options->contenders);
     case KEY_VARIANT:
         return stands_alone(!options->varied[0]) && add_variant("variant", value, options);
     case KEY_VARY:
@@ -375,63 +291,6 @@ static bool take_option(int key, const char *value, struct options *options)
     }
 }
 
-static bool includes_luge(const struct options *options)
-{
-    const struct list *chosen = &options->contenders;
-    for (int i = 0; i < chosen->count; i++)
-        if (options->mode == MODE_BATCH ? entrants[chosen->item[i]]->is_luge
-                                        : contenders[chosen->item[i]]->is_luge)
-            return true;
-    return chosen->count == 0;
-}
-
-static bool suits_gemm(const struct options *options)
-{
-    bool suits = options->tasks.count + options->contenders.count + options->variant_count == 0 &&
-                 !options->has_repeats && options->extra_ld == 0;
-    for (int i = 0; i < options->sizes.count; i++)
-        suits &=
-            LEAST_GEMM_ORDER <= options->sizes.item[i] && options->sizes.item[i] <= MOST_GEMM_ORDER;
-    if (!suits)
-        warnx("--gemm takes only --precisions, --csv, and --sizes from %d to %d", LEAST_GEMM_ORDER,
-              MOST_GEMM_ORDER);
-    return suits;
-}
-
-static bool suits_simulator(const struct options *options)
-{
-    const bool simulates = options->mode == MODE_SIMULATE || options->mode == MODE_STEPS;
-    if (options->slowdown > 0 && options->mode != MODE_SIMULATE)
-        warnx("--slowdown needs --simulate");
-    else if (options->simulator_option && !simulates)
-        warnx("--%s needs --simulate or --steps", options->simulator_option);
-    else if (simulates && options->contenders.count + options->variant_count > 0)
-        warnx("--simulate and --steps take neither --contenders nor --variant");
-    else if (options->mode == MODE_STEPS && (options->tasks.count > 0 || options->gpus.count > 1))
-        warnx("--steps takes no --routines, and one number for --gpus");
-    else
-        return true;
-    return false;
-}
-
-static bool is_consistent(const struct options *options)
-{
-    const bool times_luge = options->mode != MODE_OVERHEAD && includes_luge(options);
-    if (options->mode == MODE_OVERHEAD && options->sizes.count == 0 &&
-        options->tasks.count + options->precisions.count > 0)
-        warnx("with --overhead, --routines and --precisions need --sizes");
-    else if (options->variant_count > 0 && !times_luge)
-        warnx("--variant or --vary needs luge among the contenders");
-    else if (options->family != FAMILY_RANDOM && (list_has(&options->tasks, BATCH_GETC2) ||
-                                                  list_has(&options->tasks, BATCH_GETRF_FULL)))
-        warnx("--family: ?getc2 would take such members for singular; leave out full pivoting");
-    else if (times_luge && options->mode != MODE_BATCH && devices_in_environment() == DEVICES_NONE)
-        warnx("LUGE_DEVICES is none, so luge has nothing to run on");
-    else
-        return true;
-    return false;
-}
-
 static void take_each(int argc, char **argv, bool (*take)(int, const char *, struct options *),
                       struct options *options)
 {
@@ -460,8 +319,7 @@ void options_parse(int argc, char **argv, struct options *options)
     take_each(argc, argv, take_option, options);
     if (optind < argc)
         warnx("unexpected argument '%s'", argv[optind]);
-    if (optind < argc || !suits_simulator(options) || !is_consistent(options) ||
-        (options->mode == MODE_GEMM && !suits_gemm(options)))
+    if (optind < argc || !options_agree(options))
         exit(suggest_help(EXIT_USAGE));
 
     if (options->tasks.count == 0)
