@@ -4,9 +4,10 @@
 
 bool batch_suits_side_by_side(const struct batch *batch, int64_t count)
 {
-    const int64_t order = max64(batch->rows, batch->cols);
-    if (order <= BATCH_WARP_ORDER || order > BATCH_BLOCK_ORDER)
-        return order <= BATCH_WARP_ORDER;
+    if (batch_fits_warps(batch))
+        return true;
+    if (max64(batch->rows, batch->cols) > BATCH_BLOCK_ORDER)
+        return false;
     const struct batch_speeds speeds = batch_speeds_for(batch);
     const struct call shape = batch_shape(batch);
     const double flops = call_flops(&shape), rounds = (double)ceil_div(count, MEMBERS_AT_ONCE);

@@ -8,6 +8,11 @@ enum {
     BATCH_BLOCK_ORDER = 4096, /* and up to this, a block */
 };
 
+static inline bool batch_fits_warps(const struct batch *batch)
+{
+    return max64(batch->rows, batch->cols) <= BATCH_WARP_ORDER;
+}
+
 /* Whether giving each of `count` members its own warp or block is possible, and quicker than
  * giving the whole card to each in turn. */
 bool batch_suits_side_by_side(const struct batch *, int64_t count);

@@ -28,7 +28,7 @@ struct job {
 
 static const char *side_by_side_method(const struct batch *batch)
 {
-    return max64(batch->rows, batch->cols) <= BATCH_WARP_ORDER ? "warp" : "block";
+    return batch_fits_warps(batch) ? "warp" : "block";
 }
 
 #ifdef LUGE_WITH_CUDA

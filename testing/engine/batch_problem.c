@@ -25,7 +25,7 @@ bool __wrap_batch_suits_side_by_side(const struct batch *batch, int64_t count)
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 {
     (void)count;
-    return max64(batch->rows, batch->cols) <= BATCH_WARP_ORDER || !wants_one_at_a_time;
+    return batch_fits_warps(batch) || !wants_one_at_a_time;
 }
 
 static struct view matrix_of(const struct batch_problem *problem, int64_t k)

@@ -18,7 +18,7 @@ static cudaError_t launch_in_warps(cudaStream_t stream, const struct batch *batc
 static cudaError_t launch_side_by_side(cudaStream_t stream, const struct batch *batch,
                                        const struct launch_shapes *shapes)
 {
-    if (max64(batch->rows, batch->cols) <= BATCH_WARP_ORDER)
+    if (batch_fits_warps(batch))
         return launch_in_warps(stream, batch, shapes);
     if (batch->routine == ROUTINE_GETRS)
         return launch_block_solve(stream, batch);
