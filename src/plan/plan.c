@@ -19,7 +19,7 @@ enum {
 
 static const int64_t MAX_LEAF_BYTES = INT64_C(256) << 20; /* it is pinned */
 
-/* Only their proportions matter: they rank plans against each other. */
+/* Rough: they rank plans against each other, and say how long an early start lasts. */
 static const double LINK_BYTES_PER_SECOND = 30e9, HOST_BYTES_PER_SECOND = 60e9;
 static const double SECONDS_PER_COLUMN = 3e-6, SECONDS_PER_DEVICE = 1e-3;
 

@@ -7,7 +7,7 @@ void tuning_built_in(struct tuning *tuning, const struct launch_shapes shapes[PR
         tuning->card[p].shapes = shapes[p];
 }
 
-enum sweep_kind sweep_kind_of(enum routine routine)
+static enum sweep_kind sweep_kind_of(enum routine routine)
 {
     if (routine == ROUTINE_GETRF)
         return SWEEP_FACTOR;

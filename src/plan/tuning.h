@@ -63,8 +63,6 @@ static inline double tuned_or(double figure, double built_in)
     return figure > 0 ? figure : built_in;
 }
 
-enum sweep_kind sweep_kind_of(enum routine);
-
 /* -1 below the first class. */
 static inline int order_class_of(int64_t order)
 {
