@@ -18,14 +18,16 @@ struct saving {
     char text[MOST_TUNING_BYTES];
 };
 
-/* A failure shows when the file is made. */
-static void make_directories_for(char *path)
+/* Another node may be making them too. False, with errno, at one that cannot be made. */
+static bool make_directories_for(char *path)
 {
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+    bool exists = true;
+    for (char *slash = path; exists && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
-        mkdir(path, 0777);
+        exists = access(path, F_OK) == 0 || mkdir(path, 0777) == 0 || errno == EEXIST;
         *slash = '/';
     }
+    return exists;
 }
 
 /* Its holder removes a lock, so one that was waited for may be gone. Where the file system has no
@@ -101,7 +103,8 @@ static bool save_under_lock(struct saving *saving, const struct tuning *tuning,
     if (target)
         snprintf(saving->path, sizeof saving->path, "%s", target);
     free(target);
-    make_directories_for(saving->path);
+    if (!make_directories_for(saving->path))
+        return tuning_fail_by_errno(&saving->fault);
     snprintf(saving->lock, sizeof saving->lock, "%s.lock", saving->path);
 
     const int lock = take_lock(saving->lock);

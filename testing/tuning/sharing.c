@@ -132,18 +132,20 @@ static void test_what_is_kept(void)
               "a trial says whether a save would work, and leaves no file");
 }
 
-/* Root may read anything, so it becomes another user. */
-static void test_unreadable(void)
+/* Root may do anything, so it becomes another user. */
+static void test_permissions(void)
 {
     enum { NOBODY = 65534 };
     const uid_t user = geteuid();
     char path[TUNING_MESSAGE_SIZE];
     const bool is_ready = save_with(tuned_by("group/"), &whole, PRECISION_D, 8, path) &&
                           chmod(path, 0) == 0 && chmod("group", 0777) == 0 &&
-                          chmod(".", 0711) == 0 && (user != 0 || seteuid(NOBODY) == 0);
+                          chmod(".", 0555) == 0 && (user != 0 || seteuid(NOBODY) == 0);
     const bool is_refused = !save("group/", &whole, 16) && strstr(message, strerror(EACCES));
-    tap_check(seteuid(user) == 0 && is_ready && is_refused && chmod(path, 0600) == 0 &&
-                  gets("group", &whole, 8, 8),
+    tap_check(!save("home/luge/", &whole, 8) && strstr(message, strerror(EACCES)),
+              "a directory that cannot be made is reported with its cause");
+    tap_check(seteuid(user) == 0 && chmod(".", 0700) == 0 && is_ready && is_refused &&
+                  chmod(path, 0600) == 0 && gets("group", &whole, 8, 8),
               "a file that cannot be read is not replaced");
 }
 
@@ -202,7 +204,7 @@ void test_sharing(void)
 {
     test_places();
     test_what_is_kept();
-    test_unreadable();
+    test_permissions();
     test_race();
     test_resident();
 }
