@@ -6,7 +6,7 @@ check_LTLIBRARIES += testing/libsupport.la
 testing_libsupport_la_SOURCES = testing/support/families.c testing/support/families.h \
 	testing/support/matrix.c testing/support/matrix.h testing/support/random.h \
 	testing/support/ratios.c testing/support/ratios.h testing/support/variables.c \
-	testing/support/variables.h
+	testing/support/variables.h testing/support/scratch.c testing/support/scratch.h
 testing_libsupport_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENBLAS_CFLAGS)
 testing_libsupport_la_LIBADD = $(OPENBLAS_LIBS) -lm
 

@@ -1,36 +1,25 @@
 #include "testing/green/green.h"
+#include "testing/support/scratch.h"
 
 #include <err.h>
-#include <ftw.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
-enum { NUMBER_SIZE = 32, NAME_SIZE = 64 };
+enum { NUMBER_SIZE = 32, NAME_SIZE = 64, PATH_SIZE = PATH_MAX + NAME_SIZE };
 
-char tree_root[] = P_tmpdir "/luge-sysfs-XXXXXX";
+char tree_root[PATH_MAX];
 
 void tree_open(void)
 {
-    if (!mkdtemp(tree_root))
-        err(EXIT_FAILURE, "%s", tree_root);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status;
-    (void)kind;
-    (void)place;
-    return remove(path);
+    scratch_make(tree_root);
 }
 
 void tree_remove(const char *path)
 {
-    char whole[PATH_MAX];
+    char whole[PATH_SIZE];
     snprintf(whole, sizeof whole, "%s/%s", tree_root, path);
-    /* NOLINTNEXTLINE(concurrency-mt-unsafe): it changes no folder without FTW_CHDIR */
-    nftw(whole, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    scratch_remove(whole);
 }
 
 void tree_close(void)
@@ -40,7 +29,7 @@ void tree_close(void)
 
 void tree_write(const char *path, const char *text)
 {
-    char whole[PATH_MAX];
+    char whole[PATH_SIZE];
     snprintf(whole, sizeof whole, "%s/%s", tree_root, path);
     for (char *slash = whole + strlen(tree_root); (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
@@ -87,7 +76,7 @@ struct cores tree_cores(unsigned bits)
 
 int64_t tree_limit(int cpu)
 {
-    char path[PATH_MAX], text[NUMBER_SIZE] = "";
+    char path[PATH_SIZE], text[NUMBER_SIZE] = "";
     snprintf(path, sizeof path, "%s/cpu%d/cpufreq/scaling_max_freq", tree_root, cpu);
     FILE *file = fopen(path, "r");
     if (!file)

@@ -1,9 +1,9 @@
 #include "testing/tuning/tuning_test.h"
 
+#include "testing/support/scratch.h"
 #include "testing/support/variables.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,22 +54,14 @@ bool tunings_agree(const struct tuning *one, const struct tuning *other)
     return memcmp((const char *)one, (const char *)other, sizeof *one) == 0;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status;
-    (void)kind;
-    (void)place;
-    return remove(path);
-}
-
 int main(void)
 {
     char path[PATH_MAX], scratch[PATH_MAX];
     snprintf(path, sizeof path, "%s/testing/tuning/format-1.tuning",
              test_variable("top_srcdir", "."));
     char *sample = strdup(read_file(path));
-    snprintf(scratch, sizeof scratch, "%s/luge-XXXXXX", test_variable("TMPDIR", "/tmp"));
-    if (!sample || !mkdtemp(scratch) || chdir(scratch) != 0)
+    scratch_make(scratch);
+    if (!sample || chdir(scratch) != 0)
         abort();
 
     test_reading(sample);
@@ -77,6 +69,6 @@ int main(void)
     test_sharing();
     run_on_host_rig("tuned calls", test_obeying);
 
-    nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS); /* NOLINT(concurrency-mt-unsafe) */
+    scratch_remove(scratch);
     return tap_finish();
 }
