@@ -2,7 +2,7 @@
 noinst_LTLIBRARIES += src/libbase.la
 src_libbase_la_SOURCES = src/base/arguments.c src/base/arguments.h src/base/batch.c \
 	src/base/batch.h src/base/batch_arguments.c src/base/batch_arguments.h \
-	src/base/batch_speeds.h \
+	src/base/batch_speeds.h src/base/flops.h \
 	src/base/bounds.h src/base/caller_state.c src/base/caller_state.h \
 	src/base/call.c src/base/call.h src/base/clock.h src/base/loader.c src/base/loader.h \
 	src/base/file_name.c src/base/file_name.h src/base/rank.c src/base/rank.h \

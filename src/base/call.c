@@ -1,5 +1,7 @@
 #include "base/call.h"
 
+#include "base/flops.h"
+
 const char *routine_name(enum routine routine)
 {
     static const char *const names[ROUTINE_COUNT] = {"getrf", "getri", "getrs", "gesv", "geinv"};
@@ -16,5 +18,5 @@ double call_flops(const struct call *call)
         [ROUTINE_GETRF] = factor,        [ROUTINE_GETRI] = invert,          [ROUTINE_GETRS] = solve,
         [ROUTINE_GESV] = factor + solve, [ROUTINE_GEINV] = factor + invert,
     };
-    return real[call->routine] * (call->a.type->components == 2 ? 4 : 1);
+    return real[call->routine] * flops_per_term(call->a.type) / 2;
 }

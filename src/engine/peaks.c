@@ -1,5 +1,6 @@
 #include "engine/peaks.h"
 
+#include "base/flops.h"
 #include "device/leaf.h"
 
 #include <math.h>
@@ -46,9 +47,9 @@ void peaks_of_links(const struct rig *rig, double seconds, struct link_peaks *pe
 static double cpu_panel_flops(const struct rig *rig, double seconds)
 {
     /* Not a power of two, whose columns would compete for the same cache sets. */
-    const int64_t rows = rig->order + 8, components = rig->host.type->components;
+    const int64_t rows = rig->order + 8;
     const int runs = 1 + (int)fmin(seconds / rig_time_cpu_leaf(rig, rows, 1), LEAF_RUNS);
-    return (double)(components * components * rows) * RATED_LEAF_COLS * RATED_LEAF_COLS /
+    return flops_per_term(rig->host.type) / 2 * (double)rows * RATED_LEAF_COLS * RATED_LEAF_COLS /
            rig_time_cpu_leaf(rig, rows, runs);
 }
 

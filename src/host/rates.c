@@ -1,5 +1,7 @@
 #include "host/rates.h"
 
+#include "base/flops.h"
+
 #include <math.h>
 
 const struct rates reference_rates = {
@@ -52,7 +54,7 @@ double op_amount(const struct op *op)
 {
     const struct scalar *type = op->to.type;
     const double elements = (double)op->to.rows * (double)op->to.cols;
-    const double flops_each = type->components * type->components;
+    const double flops_each = flops_per_term(type) / 2;
     switch (op->kind) {
     case OP_SUBTRACT_PRODUCT:
         return 2 * flops_each * elements * (double)op->from.cols;

@@ -2,6 +2,7 @@
 
 #include "cpu/panel.h"
 
+#include "base/flops.h"
 #include "device/leaf.h"
 #include "plan/steal.h"
 
@@ -203,11 +204,6 @@ int64_t plan_gpu_leaf(const struct plan *plan, const struct scalar *type, int64_
 {
     const int tuned = plan->tuning->card[type->precision].leaf;
     return min64(leaf_cols(type, rows, plan->leaf_rows), tuned > 0 ? tuned : LEAF_MAX_COLS);
-}
-
-static double flops_per_term(const struct scalar *type)
-{
-    return 2.0 * type->components * type->components;
 }
 
 double plan_cpu_column_seconds(const struct plan *plan, const struct scalar *type, int64_t rows)

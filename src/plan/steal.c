@@ -1,6 +1,7 @@
 #include "plan/steal.h"
 
 #include "base/arguments.h"
+#include "base/flops.h"
 #include "cpu/kernels.h"
 
 #include <math.h>
@@ -97,9 +98,9 @@ static double balance(const struct plan *plan, const struct call *call)
         return 0;
     const struct tile_shape tile = steal_tile(type, plan->block);
     const double rows = (double)tile.rows, cols = (double)min64(tile.cols, width),
-                 depth = (double)tile.depth, parts = type->components;
+                 depth = (double)tile.depth;
     const double trip = (double)type->size * rows * (2 * cols + depth) / LINK_BYTES_PER_SECOND;
-    const double cpu = fmin(plan->cpu_flops, 2 * parts * parts * rows * cols * depth / trip);
+    const double cpu = fmin(plan->cpu_flops, flops_per_term(type) * rows * cols * depth / trip);
 
     const double slabs = (double)layout_slabs(&plan->layout);
     const double steps = (double)min64(call->a.rows, call->a.cols) / depth * slabs;

@@ -1,5 +1,6 @@
 /* The groups that time one kernel at a time. */
 #include "base/clock.h"
+#include "base/flops.h"
 #include "tools/tune/gemm_quest.h"
 #include "tools/tune/groups.h"
 
@@ -132,8 +133,7 @@ static void note_gemm(struct tuner *tuner, const struct quest *quest, struct fin
     const struct kernel_trial *trial = quest->gauge.context;
     const struct device_peaks *peaks = &tuner->device_peaks;
     const double rate = kernel_rate(trial, best_seconds(finding));
-    const double bytes_per_flop =
-        (double)tuner->type->size / (2.0 * tuner->type->components * tuner->type->components);
+    const double bytes_per_flop = (double)tuner->type->size / flops_per_term(tuner->type);
     tuner_note_nearness(tuner, rate, peaks->flops[tuner->type->precision], true, "arithmetic", "%s",
                         label);
     if (gemm_depth_class(trial->piece.width) == 0)
