@@ -85,7 +85,8 @@ static void test_kernels(struct workbench *workbench, void *unused)
 
 void test_rigged_card(void)
 {
-    static const struct settings settings = {{DEVICES_HOST, .count = 1}, .threads = 1, .is_untuned = true};
+    static const struct settings settings = {
+        {DEVICES_HOST, .count = 1}, .threads = 1, .is_untuned = true};
     if (!tap_check(node_open(&node, &settings), "a host device opens"))
         return;
     struct queue *queue = node.device[0].compute;
