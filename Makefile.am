@@ -26,7 +26,7 @@ check_PROGRAMS =
 check_LTLIBRARIES =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md docs
+EXTRA_DIST = LICENSE README.md docs quickstart
 
 TEST_EXTENSIONS = .sh
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
@@ -41,6 +41,7 @@ include src/plan/local.mk
 include src/cuda/local.mk
 include src/tools/local.mk
 include src/tools/tune/local.mk
+include packaging/local.mk
 include examples/local.mk
 include testing/local.mk
 include testing/callers/local.mk
@@ -54,6 +55,7 @@ include testing/properties/local.mk
 include testing/soak/local.mk
 include testing/hosts/local.mk
 include testing/green/local.mk
+include testing/install/local.mk
 include testing/tools/local.mk
 include testing/tuning/local.mk
 include testing/search/local.mk

@@ -3,7 +3,7 @@
 # that the build may come from another machine.
 set -u
 suites=(engine green cuda_limits cuda_shapes contract device_memory cuda_guest hosts full_card batch accuracy
-    properties soak huge lapack getc2 python lapacke compiled interpreted onemkl)
+    properties soak huge lapack getc2 python lapacke compiled interpreted onemkl resident)
 if [ $# = 0 ]; then
     echo "usage: $0 BUILD_DIRECTORY [SUITE]..." >&2
     echo "suites: ${suites[*]}; and, only if named, memcheck racecheck batch:GROUP" >&2
@@ -58,6 +58,7 @@ run_suite() { # run_suite NAME
     soak) TEST_SOAK_PAIR=1 timeout "${TEST_SOAK_SECONDS:-120}" "$top_builddir/testing/soak/soak" ;;
     accuracy | huge) "$top_builddir/testing/numerics/$1_test" ;;
     lapacke | compiled | interpreted | onemkl) "$(dirname "$0")/callers/$1.sh" ;;
+    resident) "$(dirname "$0")/install/resident.sh" ;;
     *) "$(dirname "$0")/foreign/$1.sh" ;;
     esac
 }

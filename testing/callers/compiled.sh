@@ -9,7 +9,7 @@ built=$build/testing/callers/built
 compile() { # compile c|f90|so NAME [LINK_OPTION]...
     [ "${TEST_BACKEND-}" != gpu ] || return 0
     local command=(cc "-DINTEGER=__INT${bits}_TYPE__" "$here/solver.c")
-    [ "$1" != f90 ] || command=(gfortran "$here/solver.f90")
+    [ "$1" != f90 ] || command=(gfortran "$examples/solver.f90")
     [ "$1$bits" != f9064 ] || command+=(-fdefault-integer-8)
     [ "$1" != so ] || command+=(-shared -fPIC)
     "${command[@]}" -o "$built-$2" "${@:3}" -lm

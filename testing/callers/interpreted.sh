@@ -6,20 +6,6 @@ set -u
 python=/usr/bin/python3
 octave=(octave-cli --norc --no-history --quiet)
 
-numpy_and_scipy='
-import numpy as np
-from numpy.testing import assert_allclose
-from scipy import linalg
-for n in 3, 50:
-    x = np.arange(1.0, n + 1)
-    a = np.sin(x[:, None] + 2 * x**2) + 2 * n * np.roll(np.eye(n), 1, 1)
-    for m in a, a + 1j * a.T / 4:
-        assert_allclose(np.linalg.solve(m, m @ x), x, 1e-11)
-        assert_allclose(np.linalg.det(m), np.linalg.eigvals(m).prod(), 1e-11)
-        assert_allclose(linalg.inv(m) @ m, np.eye(n), 0, 1e-13)
-        assert_allclose(linalg.lu_solve(linalg.lu_factor(m), m.T @ x, 1), x, 1e-11)
-'
-
 # These programs ask for liblapack.so.3 and libblas.so.3. OpenBLAS's directory has both, and either
 # brings in all its routines. oneMKL has neither, and is preloaded after luge.
 search_path() {
@@ -35,14 +21,14 @@ program() { # program DEVICES python|octave|R-LIBRARY
         LD_LIBRARY_PATH="$path" R_LD_LIBRARY_PATH="$path")
     case ${2%-*} in
     python)
-        "${run[@]}" $python -c "$numpy_and_scipy" &&
+        "${run[@]}" $python "$examples/solver.py" &&
             was_split "$provider" {d,z}{getrf,getri,getrs,gesv}
         ;;
     octave)
-        "${run[@]}" "${octave[@]}" "$here/solver.m" && was_split "$provider" {d,z}getr{f,i,s}
+        "${run[@]}" "${octave[@]}" "$examples/solver.m" && was_split "$provider" {d,z}getr{f,i,s}
         ;;
     R)
-        "${run[@]}" Rscript --vanilla --default-packages=NULL "$here/solver.R" &&
+        "${run[@]}" Rscript --vanilla --default-packages=NULL "$examples/solver.R" &&
             was_split "$provider" dgetrf dgesv zgesv
         ;;
     esac

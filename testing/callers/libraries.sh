@@ -4,6 +4,8 @@ here=$(realpath "$(dirname "$0")")
 # shellcheck source=testing/foreign/common.sh
 . "$here/../foreign/common.sh"
 gpu_devices=0,0
+# shellcheck disable=SC2034
+examples=$here/../../examples
 
 debian_systems=(/usr/lib/*/openblas-pthread)
 system=$(realpath -m "${TEST_LIBRARY_DIR:-${debian_systems[0]}/..}")

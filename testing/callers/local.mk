@@ -13,7 +13,6 @@ callers_scripts = testing/callers/lapacke.sh testing/callers/compiled.sh \
 	testing/callers/interpreted.sh testing/callers/onemkl.sh
 TESTS += testing/callers/abi_test $(callers_scripts)
 EXTRA_DIST += $(callers_scripts) testing/callers/libraries.sh testing/callers/solver.c \
-	testing/callers/solver.f90 testing/callers/solver.m testing/callers/solver.R \
 	testing/front/libluge.symbols testing/front/libluge-engine.symbols
 ## What compiled.sh builds.
 CLEANFILES += testing/callers/built-*

@@ -91,8 +91,12 @@ run_jobs() { # run_jobs JOB 'DEVICES...' ITEM...
 }
 
 run_on_backends() { # run_on_backends JOB ITEM...
-    local obstacle
     [ "${TEST_BACKEND-}" = gpu ] || run_jobs "$1" host,host,host "${@:2}"
+    run_on_gpu "$@"
+}
+
+run_on_gpu() { # run_on_gpu JOB ITEM...
+    local obstacle
     [ "${TEST_BACKEND-}" != host ] || return 0
     if obstacle=$("$build/testing/harness/find_gpu"); then
         run_jobs "$1" "$gpu_devices" "${@:2}"

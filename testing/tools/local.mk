@@ -1,5 +1,5 @@
 tools_test_scripts = testing/tools/batch_test.sh testing/tools/bench_test.sh \
-	testing/tools/command_test.sh testing/tools/installed_test.sh testing/tools/simulate_test.sh
+	testing/tools/command_test.sh testing/tools/simulate_test.sh
 TESTS += testing/tools/residual_test testing/tools/simulator_test $(tools_test_scripts)
 EXTRA_DIST += testing/tools/common.sh $(tools_test_scripts)
 

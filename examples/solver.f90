@@ -1,4 +1,7 @@
 ! A Fortran program that solves through LAPACK, with default integers. It knows nothing of luge.
+!
+!     gfortran solver.f90 $(pkg-config --libs luge) -llapack
+!     LUGE_LOG=stderr LUGE_MIN_SIZE=20 ./a.out
 program solver
     implicit none
     call solve(3)
@@ -30,6 +33,7 @@ contains
 
         call zgetri(n, factors, n, pivots, work, n, info)
         call check('getri', info, matmul(factors, matmul(a, x)) - x)
+        print '(a, i0, a)', 'order ', n, ': ok'
     end subroutine
 
     subroutine check(routine, info, error)

@@ -1,4 +1,6 @@
 % Octave's inverses, solves and determinants, on matrices that need row swaps.
+%
+%     luge run --log=stderr --min-size=20 -- octave-cli solver.m
 for n = [3 50]
   a = sin ((1:n)' + 2 * (1:n) .^ 2) + 2 * n * circshift (eye (n), 1, 2);
   x = (1:n)';
@@ -7,4 +9,5 @@ for n = [3 50]
     assert (inv (m{1}) * m{1}, eye (n), 1e-13);
     assert (det (m{1}), prod (eig (m{1})), -1e-11);
   end
+  printf ("order %d: ok\n", n);
 end

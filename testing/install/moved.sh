@@ -2,8 +2,9 @@
 # The command, once installed and then moved elsewhere.
 # shellcheck source=testing/tools/common.sh
 . "${top_srcdir:?}/testing/tools/common.sh"
+unset PREFIX
 
-exits 0 "${MAKE:-make}" -C "$top_builddir" install-exec DESTDIR="$scratch/staged"
+exits 0 "${MAKE:-make}" -C "$top_builddir" install DESTDIR="$scratch/staged"
 verdict 'make install'
 mv "$scratch/staged" "$scratch/moved"
 command=$(cd "$scratch/moved" && find . -type f -name luge)
@@ -17,6 +18,12 @@ exits 0 "$scratch/link" bench -n 40 -r getrf -c luge --no-memory && prints '^d g
 verdict 'bench finds the moved benchmark'
 exits 0 ldd "$scratch/moved/$command" && prints libluge && ! prints 'libcu|blas'
 verdict 'the command needs no CUDA library and no BLAS'
+
+settings_page=$(find "$scratch/moved" -name luge-settings.7)
+exits 0 "$luge" info && grep -Eo '^ *LUGE_[A-Z_]+' "$out" | tr -d ' ' >"$scratch/settings" &&
+    [ "$(sed -n '/^\.TP$/{n;p}' "$settings_page" | grep -cFf "$scratch/settings")" = \
+        "$(grep -c . "$scratch/settings")" ] && [ -s "$scratch/settings" ]
+verdict 'the man page has an entry for each setting'
 
 mv "$scratch/moved" "$scratch/with space"
 luge="$scratch/with space/$command"

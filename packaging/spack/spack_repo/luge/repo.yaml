@@ -1,0 +1,3 @@
+repo:
+  namespace: luge
+  api: v2.0

@@ -1,0 +1,10 @@
+install_scripts = testing/install/folders.sh testing/install/moved.sh testing/install/resident.sh \
+	testing/install/staged.sh
+TESTS += $(install_scripts)
+EXTRA_DIST += $(install_scripts) testing/install/installed.sh
+
+## Modulefiles name the final folders, so those under a DESTDIR cannot be loaded.
+installcheck-local:
+	CC='$(CC)' FC='$(or $(FC),no)' OPENBLAS_LIBS='$(OPENBLAS_LIBS)' \
+	  $(srcdir)/testing/install/installed.sh "$(DESTDIR)$(libdir)" "$(DESTDIR)$(docdir)" \
+	  $(if $(DESTDIR),,"$(modulefilesdir)")
