@@ -57,5 +57,6 @@ include testing/hosts/local.mk
 include testing/green/local.mk
 include testing/install/local.mk
 include testing/tools/local.mk
+include testing/answers/local.mk
 include testing/tuning/local.mk
 include testing/search/local.mk

@@ -5,8 +5,7 @@
 
 #include <stdlib.h>
 
-/* The other TLS models would add the dynamic linker to libluge.so's dependencies. */
-static _Thread_local struct forward_mark mark __attribute__((tls_model("initial-exec")));
+_Thread_local struct forward_mark forward_current __attribute__((tls_model("initial-exec")));
 
 static void invoke(const struct forwarding *call, const struct lapack_arguments *arguments,
                    struct caller_state *caller)
@@ -81,9 +80,9 @@ int64_t forward(const struct forwarding *call, struct caller_state *caller)
 void forward_recorded(const struct forwarding *call, struct caller_state *caller,
                       struct record *record)
 {
-    mark = (struct forward_mark){.array = call->arguments->a};
+    forward_current = (struct forward_mark){.array = call->arguments->a};
     const int64_t info = forward(call, caller);
-    mark.array = NULL;
+    forward_current.array = NULL;
     record->provider = call->provider.path;
     record->found_by = call->provider.found_by;
     if (info < -1000)
@@ -94,17 +93,12 @@ void forward_recorded(const struct forwarding *call, struct caller_state *caller
 
 struct forward_mark forward_mark(struct forward_mark next)
 {
-    const struct forward_mark previous = mark;
-    mark = next;
+    const struct forward_mark previous = forward_current;
+    forward_current = next;
     return previous;
-}
-
-bool forward_is_logged(const void *array)
-{
-    return array && array == mark.array;
 }
 
 bool forward_is_under_way(const void *array)
 {
-    return forward_is_logged(array) && !mark.is_bad;
+    return forward_is_logged(array) && !forward_current.is_bad;
 }

@@ -30,5 +30,12 @@ struct forward_mark {
 /* Returns the mark that it replaces. forward_recorded marks by itself. */
 struct forward_mark forward_mark(struct forward_mark);
 bool forward_is_under_way(const void *array);
-bool forward_is_logged(const void *array);
+
+/* Inline, for tiny calls. The other TLS models would add the dynamic linker to libluge.so's
+ * dependencies. */
+extern _Thread_local struct forward_mark forward_current __attribute__((tls_model("initial-exec")));
+static inline bool forward_is_logged(const void *array)
+{
+    return array == forward_current.array && array;
+}
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/batch_arguments.h"
 #include "front/context.h"
+#include "front/tally_tiny.h"
 #include "lapack_compat/named_batch.h"
 #include "lapack_compat/nan.h"
 #include "lapack_compat/provider_cache.h"
@@ -112,8 +113,11 @@ void intercept_getc2(const struct symbol *symbol, const void *call_site,
 {
     const struct settings *settings = context_settings(NULL);
     const struct provider *provider = provider_cached(symbol, call_site, settings->lapack);
-    if (can_pass_straight_on(symbol, provider, arguments, settings))
-        invoke(provider, arguments);
-    else
+    if (!can_pass_straight_on(symbol, provider, arguments, settings)) {
         intercept_in_full(symbol, call_site, arguments, settings);
+        return;
+    }
+    if (tally_is_kept())
+        tally_tiny(symbol->precision, routine_form(ROUTINE_GETRF, PIVOTING_GETC2, false));
+    invoke(provider, arguments);
 }

@@ -5,6 +5,7 @@
 #include "front/dispatch.h"
 #include "front/locate.h"
 #include "front/offload.h"
+#include "front/tally_tiny.h"
 #include "lapack_compat/forward.h"
 #include "lapack_compat/provider_cache.h"
 #include "lapack_compat/workspace.h"
@@ -130,6 +131,17 @@ __attribute__((noinline)) static void intercept_in_full(const struct symbol *sym
     caller_state_restore(&caller);
 }
 
+__attribute__((noinline)) static void count_and_pass_on(const struct symbol *symbol,
+                                                        const struct provider *provider,
+                                                        const struct lapack_arguments *x)
+{
+    const bool is_outer = !forward_is_logged(x->a) && !forward_is_logged(x->ipiv) &&
+                          tally_tiny_enter(symbol->precision, symbol->routine, x->ipiv);
+    provider_invoke(provider, symbol->routine, x);
+    if (is_outer)
+        tally_tiny_leave();
+}
+
 static bool can_pass_straight_on(const struct provider *provider, const struct lapack_arguments *x,
                                  const struct settings *settings)
 {
@@ -145,8 +157,10 @@ void intercept(const struct symbol *symbol, const void *call_site,
 {
     const struct settings *settings = context_settings(NULL);
     const struct provider *provider = provider_cached(symbol, call_site, settings->lapack);
-    if (can_pass_straight_on(provider, arguments, settings))
-        provider_invoke(provider, symbol->routine, arguments);
-    else
+    if (!can_pass_straight_on(provider, arguments, settings))
         intercept_in_full(symbol, call_site, arguments, settings);
+    else if (tally_is_kept())
+        count_and_pass_on(symbol, provider, arguments);
+    else
+        provider_invoke(provider, symbol->routine, arguments);
 }

@@ -3,6 +3,7 @@
 #include "front/context.h"
 #include "front/dispatch.h"
 #include "front/offload.h"
+#include "front/tally_tiny.h"
 #include "lapack_compat/lapacke_adapter.h"
 #include "lapack_compat/provider_cache.h"
 
@@ -166,6 +167,18 @@ __attribute__((noinline)) static int64_t intercept_in_full(const struct symbol *
     return info;
 }
 
+__attribute__((noinline)) static int64_t count_and_invoke(const struct provider *lapacke,
+                                                          const struct symbol *symbol,
+                                                          const struct lapacke_arguments *x)
+{
+    const bool is_outer = !forward_is_logged(x->ipiv) &&
+                          tally_tiny_enter(symbol->precision, symbol->routine, x->ipiv);
+    const int64_t info = invoke(lapacke, symbol, x);
+    if (is_outer)
+        tally_tiny_leave();
+    return info;
+}
+
 int64_t intercept_lapacke(const struct symbol *symbol, const void *call_site,
                           const struct lapacke_arguments *x)
 {
@@ -176,6 +189,6 @@ int64_t intercept_lapacke(const struct symbol *symbol, const void *call_site,
     if (lapacke && lapacke->function && !settings->log[0] &&
         offload_is_out_of_question(settings, integer_passed(lapacke->width, x->m),
                                    integer_passed(lapacke->width, x->n)))
-        return invoke(lapacke, symbol, x);
+        return tally_is_kept() ? count_and_invoke(lapacke, symbol, x) : invoke(lapacke, symbol, x);
     return intercept_in_full(symbol, call_site, x, settings);
 }

@@ -15,7 +15,8 @@ noinst_LTLIBRARIES += src/libfront.la
 src_libfront_la_SOURCES = src/front/engine_abi.h src/front/engine_loader.c \
 	src/front/engine_loader.h src/front/offload.c src/front/offload.h \
 	src/front/offload_batch.c src/front/offload_batch.h \
-	src/front/vetting.c src/front/vetting.h
+	src/front/vetting.c src/front/vetting.h src/base/log.c src/base/log.h \
+	src/front/labels.c src/front/labels.h src/front/tally_sheet.c src/front/tally_sheet.h
 src_libfront_la_LIBADD = src/libdense.la
 
 lib_LTLIBRARIES += libluge.la
@@ -29,7 +30,7 @@ libluge_la_SOURCES = lapack_compat/exports.c lapack_compat/forward.c lapack_comp
 	lapack_compat/lapacke.c lapack_compat/lapacke.h lapack_compat/lapacke_adapter.c \
 	lapack_compat/lapacke_adapter.h lapack_compat/lapacke_call.c lapack_compat/lapacke_call.h \
 	lapack_compat/lapacke_exports.c lapack_compat/nan.h \
-	src/base/log.c src/base/log.h \
+	src/front/tally.c src/front/tally.h src/front/tally_tiny.h \
 	src/front/about.c src/front/batch_cpu.c src/front/batch_cpu.h src/front/context.c \
 	src/front/context.h src/front/dispatch.c src/front/dispatch.h src/front/findings.c \
 	src/front/findings.h src/front/locate.c src/front/locate.h \

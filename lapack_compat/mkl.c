@@ -1,6 +1,7 @@
 #include "lapack_compat/mkl.h"
 
 #include "front/context.h"
+#include "front/tally.h"
 #include "lapack_compat/mkl_sort.h"
 #include "lapack_compat/named_batch.h"
 #include "lapack_compat/provider_cache.h"
@@ -58,8 +59,14 @@ static void forward_groups(struct job *job, struct mkl_place begin, struct mkl_p
     invoke(job, &part);
 }
 
-/* Groups that are left to oneMKL go there together, so that it can share them among its threads.
- * A log needs the time of each. */
+/* A log needs the time of each group. The summary can book small ones' to the last. */
+static bool is_timed(const struct job *job, const struct record *record, struct mkl_place next)
+{
+    return job->settings->log[0] || record->missed_at > 0 ||
+           (tally_is_kept() && next.group == mkl_group_count(job->call));
+}
+
+/* Groups that are left to oneMKL go there together, so that it can share them among its threads. */
 static void run_groups(struct job *job)
 {
     struct mkl_place waiting = {0}, place = {0};
@@ -71,7 +78,7 @@ static void run_groups(struct job *job)
         struct group group;
         group_begin(&group, job, alike);
         const bool has_run = named_batch_run(&group.given, &group.record, &job->caller);
-        if (!has_run && job->settings->log[0]) {
+        if (!has_run && is_timed(job, &group.record, next)) {
             forward_groups(job, waiting, next);
             waiting = next;
             note_provider(&group.record, job);

@@ -1,6 +1,7 @@
 #include "front/context.h"
 
 #include "base/caller_state.h"
+#include "front/tally.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -20,6 +21,7 @@ static void read_environment(void)
     struct caller_state caller;
     caller_state_save(&caller);
     settings_from_environment(&environment);
+    tally_join();
     caller_state_restore(&caller);
     environment_is_read = true;
 }

@@ -7,6 +7,7 @@
 #include "front/exit_watch.h"
 #include "front/findings.h"
 #include "front/spoil.h"
+#include "front/tally.h"
 #include "front/workload.h"
 #include "lapack_compat/provider.h"
 #include "luge.h"
@@ -79,7 +80,29 @@ static void weigh(struct record *record)
     if (is_worthwhile(record, machine, 0)) {
         forgone_nanoseconds += (int64_t)(1e9 * saving(record, machine));
         record->detail = "not yet worth starting the engine";
+        record->is_early = true;
     }
+}
+
+/* What weigh would decide with the devices turned on. It keeps a sum of its own, so that the
+ * summary changes no other call's route. */
+static void weigh_for_summary(struct record *record)
+{
+    static _Atomic int64_t forgone;
+    const struct settings *settings = record->settings;
+    if (settings->min_size > 0) {
+        if (max64(record->call->a.rows, record->call->a.cols) >= settings->min_size)
+            tally_miss(record);
+        return;
+    }
+    const double gain = saving(record, dispatch_machine(settings));
+    if (gain <= 0)
+        return;
+    forgone += (int64_t)(1e9 * gain);
+    if (1e-9 * (double)forgone > offload_startup_seconds)
+        tally_miss(record);
+    else
+        record->is_early = true;
 }
 
 bool dispatch_decide(struct record *record)
@@ -94,6 +117,8 @@ bool dispatch_decide(struct record *record)
         record->reason = REASON_DISABLED;
         if (card >= 0)
             record_failure(record, LUGE_ERROR_NOT_OFFLOADED);
+        else if (tally_is_kept())
+            weigh_for_summary(record);
     } else if (card < 0) {
         weigh(record);
     } else if (devices->kind == DEVICES_HOST) {
@@ -254,11 +279,19 @@ static void load_and_run(struct record *record, bool knows_devices)
         run_unless_busy(engine, record, knows_devices);
 }
 
+static void note_if_missed(struct record *record)
+{
+    const bool lacks_gpu = record->reason == REASON_NO_DEVICE || record->reason == REASON_NO_ENGINE;
+    if (tally_is_kept() && lacks_gpu && record->route == ROUTE_FORWARDED)
+        tally_miss(record);
+}
+
 void dispatch_run(struct record *record)
 {
     const struct finding *finding = finding_for(&record->settings->devices);
     if (finding && finding->status != STATUS_OK) {
         dispatch_give_up(record, reason_for(finding->status), finding->detail);
+        note_if_missed(record);
     } else if (engine_is_inherited()) {
         dispatch_give_up(record, REASON_FORKED, NULL);
     } else if (is_before_main()) {
@@ -268,5 +301,6 @@ void dispatch_run(struct record *record)
     } else {
         load_and_run(record, finding != NULL);
         exit_watch_leave();
+        note_if_missed(record);
     }
 }

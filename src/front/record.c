@@ -2,34 +2,20 @@
 
 #include "base/arguments.h"
 #include "base/clock.h"
+#include "front/tally.h"
 #include "luge.h"
 
 #include <inttypes.h>
 #include <unistd.h>
 
-static const char *const reason_names[REASON_COUNT] = {
-    [REASON_SMALL] = "small",
-    [REASON_BUSY] = "busy",
-    [REASON_DISABLED] = "disabled",
-    [REASON_EMPTY] = "empty",
-    [REASON_QUERY] = "query",
-    [REASON_BAD_ARGUMENT] = "bad-argument",
-    [REASON_BAD_PIVOTS] = "bad-pivots",
-    [REASON_TOO_LARGE] = "too-large",
-    [REASON_NO_ENGINE] = "no-engine",
-    [REASON_NO_DEVICE] = "no-device",
-    [REASON_NO_MEMORY] = "no-memory",
-    [REASON_NO_THREADS] = "no-threads",
-    [REASON_DEVICE_FAILED] = "device-failed",
-    [REASON_FORKED] = "forked",
-};
-
 struct record record_begin(const struct call *call, const struct settings *settings)
 {
+    if (tally_is_kept())
+        tally_begin();
     return (struct record){
         .call = call,
         .settings = settings,
-        .started = settings->log[0] ? clock_seconds() : 0,
+        .started = settings->log[0] || tally_is_kept() ? clock_seconds() : 0,
         .route = ROUTE_FORWARDED,
     };
 }
@@ -45,6 +31,13 @@ void record_refusal(struct record *record, enum reason reason, int result)
     record->route = ROUTE_FAILED;
     record->reason = reason;
     record_result(record, result);
+}
+
+int record_form(const struct record *record)
+{
+    return routine_form(record->call->routine,
+                        record->batch ? record->batch->pivoting : PIVOTING_PARTIAL,
+                        record->batch && !record->is_single);
 }
 
 static void append_word(struct text *line, const char *key, const char *value)
@@ -63,11 +56,7 @@ static void append_integer(struct text *line, const char *key, int64_t value)
 static void append_call(struct text *line, const struct record *record)
 {
     const struct call *call = record->call;
-    const enum pivoting pivoting = record->batch ? record->batch->pivoting : PIVOTING_PARTIAL;
-    text_append(line, "%c%s%s%s", call->a.type->letter,
-                pivoting == PIVOTING_GETC2 ? "getc2" : routine_name(call->routine),
-                pivoting == PIVOTING_FULL ? "_full" : "",
-                record->batch && !record->is_single ? "_batch" : "");
+    text_append_routine(line, call->a.type->precision, record_form(record));
     append_integer(line, "m", call->a.rows);
     append_integer(line, "n", call->a.cols);
 }
@@ -82,7 +71,7 @@ void record_failure(struct record *record, int error)
     text_append(&line, "luge: error in ");
     append_call(&line, record);
     text_append(&line, ": %s:", luge_strerror(error));
-    append_word(&line, "reason", reason_names[record->reason]);
+    append_word(&line, "reason", reason_name(record->reason));
     append_word(&line, "detail", record->detail);
     text_write_line(&line, STDERR_FILENO);
 }
@@ -124,6 +113,8 @@ static void append_result(struct text *line, const struct record *record, double
 
 void record_log(const struct record *record)
 {
+    if (tally_is_kept())
+        tally_end(record);
     if (!record->settings->log[0])
         return;
     const struct call *call = record->call;
@@ -136,7 +127,7 @@ void record_log(const struct record *record)
     append_word(&line, "route", route_name(record->route));
     if (record->route == ROUTE_CPU)
         append_integer(&line, "threads", record->threads);
-    append_word(&line, "reason", reason_names[record->reason]);
+    append_word(&line, "reason", reason_name(record->reason));
     if (record->batch && !record->is_single)
         append_integer(&line, "count", record->batch->count);
     if (record->route != ROUTE_DEVICE && record->outcome.finished > 0)

@@ -2,27 +2,8 @@
 #ifndef LUGE_FRONT_RECORD_H
 #define LUGE_FRONT_RECORD_H
 #include "base/log.h"
+#include "front/labels.h"
 #include "front/offload_batch.h"
-
-/* Why a call did not run on the devices. */
-enum reason {
-    REASON_NONE,
-    REASON_SMALL,
-    REASON_BUSY,
-    REASON_DISABLED,
-    REASON_EMPTY,
-    REASON_QUERY,
-    REASON_BAD_ARGUMENT,
-    REASON_BAD_PIVOTS,
-    REASON_TOO_LARGE,
-    REASON_NO_ENGINE,
-    REASON_NO_DEVICE,
-    REASON_NO_MEMORY,
-    REASON_NO_THREADS,
-    REASON_DEVICE_FAILED,
-    REASON_FORKED,
-    REASON_COUNT
-};
 
 struct record {
     const struct call *call;   /* for a batch, the shape of its members */
@@ -31,6 +12,8 @@ struct record {
     enum rival rival;
     const struct settings *settings;
     double started;
+    double missed_at; /* see tally_miss; or 0 */
+    bool is_early;    /* it would gain, but not enough to start the engine */
 
     enum route route; /* ROUTE_FORWARDED until something else is decided */
     enum reason reason;
@@ -51,6 +34,9 @@ void record_refusal(struct record *, enum reason, int result);
 /* Ends the call in a luge_error, and says why on stderr. */
 void record_failure(struct record *, int error);
 
-/* Writes the line, if the settings ask for a log. */
+/* The routine_form of its name. */
+int record_form(const struct record *);
+
+/* Writes the line, if the settings ask for a log, and counts the call under `luge run`. */
 void record_log(const struct record *);
 #endif

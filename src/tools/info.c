@@ -1,8 +1,10 @@
-/* luge info: what luge would use on this machine, and for which calls. */
+/* luge info: what luge would use on this machine, and for which calls; or what it can do for a
+ * program. */
 #include "front/engine_loader.h"
 #include "front/offload_batch.h"
 #include "luge.h"
 #include "tools/commands.h"
+#include "tools/inspect/verdict.h"
 #include "tools/message.h"
 
 #include <err.h>
@@ -140,18 +142,25 @@ int command_info(int argc, char **argv)
     static const struct option options[] = {{"help", no_argument, NULL, 'h'}, {0}};
     const int key = getopt_long(argc, argv, "h", options, NULL);
     if (key == 'h') {
-        puts("Usage: luge info\n\n"
+        puts("Usage: luge info [PROGRAM]\n\n"
              "Shows the devices and CPU threads that luge would use under the current LUGE_\n"
              "variables, the tuning file in force, each setting's value, and the least size at\n"
-             "which calls are offloaded.");
+             "which calls are offloaded.\n\n"
+             "With PROGRAM, it says instead whether luge can intercept its calls, which of luge's\n"
+             "routines it and its libraries import, and which LAPACK it uses. PROGRAM is not run. "
+             "It\n"
+             "is a path or a name on PATH, and may be a script, a shared library or a Python\n"
+             "extension. The exit status is 1 if it cannot be read, is damaged or is no program.");
         return EXIT_SUCCESS;
     }
     if (key != -1)
         return suggest_help(EXIT_USAGE);
-    if (optind < argc) {
-        warnx("unexpected argument '%s'", argv[optind]);
+    if (optind + 1 < argc) {
+        warnx("unexpected argument '%s'", shown(argv[optind + 1]).text);
         return suggest_help(EXIT_USAGE);
     }
+    if (optind < argc)
+        return verdict_print(argv[optind]) ? EXIT_SUCCESS : EXIT_FAILURE;
     print_info();
     return EXIT_SUCCESS;
 }

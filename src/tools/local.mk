@@ -5,10 +5,20 @@ src_tools_libcommand_la_SOURCES = src/tools/message.c src/tools/message.h src/to
 	src/tools/preload.h src/tools/values.c src/tools/values.h
 command_libs = src/tools/libcommand.la src/libfront.la src/libbase.la libluge.la
 
+## What can be told of a program without running it.
+noinst_LTLIBRARIES += src/tools/libinspect.la
+src_tools_libinspect_la_SOURCES = src/tools/inspect/binary.c src/tools/inspect/binary.h \
+	src/tools/inspect/libraries.c src/tools/inspect/libraries.h \
+	src/tools/inspect/object.c src/tools/inspect/object.h \
+	src/tools/inspect/script.c src/tools/inspect/script.h \
+	src/tools/inspect/survey.c src/tools/inspect/survey.h \
+	src/tools/inspect/verdict.c src/tools/inspect/verdict.h
+
 bin_PROGRAMS += luge
 luge_SOURCES = src/tools/commands.h src/tools/info.c src/tools/main.c src/tools/run.c \
-	src/tools/start_bench.c
-luge_LDADD = src/tools/libtune.la src/tools/libproblem.la $(command_libs)
+	src/tools/start_bench.c src/tools/summary.c src/tools/summary.h src/tools/supervise.c \
+	src/tools/supervise.h src/tools/witness.c src/tools/witness.h
+luge_LDADD = src/tools/libinspect.la src/tools/libtune.la src/tools/libproblem.la $(command_libs)
 luge_LDFLAGS = -Wl,-rpath,'$$ORIGIN/$(BIN_TO_LIB)'
 
 ## The benchmark's problems, their checks, and OpenBLAS to test those with.

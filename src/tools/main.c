@@ -16,7 +16,8 @@ static const struct command {
 } commands[] = {
     {"run", "Run a program with its LU factorisations, solves and inverses on the GPUs",
      command_run},
-    {"info", "Show the GPUs, CPU threads, settings and offload thresholds", command_info},
+    {"info", "Show the GPUs, settings and thresholds, or whether a program can be intercepted",
+     command_info},
     {"bench", "Time luge beside OpenBLAS and cuSOLVER", command_bench},
     {"tune", "Find the quickest kernels and plans for this node, and store them", command_tune},
 };
@@ -64,7 +65,7 @@ static int dispatch(int argc, char **argv)
     for (int i = 0; i < COMMAND_COUNT; i++)
         if (strcmp(argv[optind], commands[i].name) == 0)
             return start(&commands[i], argc - optind, argv + optind);
-    warnx("unknown command '%s'", argv[optind]);
+    warnx("unknown command '%s'", shown(argv[optind]).text);
     return suggest_help(EXIT_USAGE);
 }
 

@@ -12,6 +12,14 @@ void *allocated(void *memory)
     return memory;
 }
 
+struct shown shown(const char *string)
+{
+    struct shown result;
+    struct text text = text_in(result.text, sizeof result.text);
+    text_append_word(&text, string);
+    return result;
+}
+
 int suggest_help(int status)
 {
     fprintf(stderr, "See '%s --help'.\n", program_invocation_short_name);

@@ -2,7 +2,15 @@
 #ifndef LUGE_TOOLS_MESSAGE_H
 #define LUGE_TOOLS_MESSAGE_H
 
+#include "base/text.h"
+
 enum { EXIT_USAGE = 2 };
+
+/* Someone else's string as text_append_word has it, for use within one expression. */
+struct shown {
+    char text[LINE_SIZE / 4];
+};
+struct shown shown(const char *string);
 
 /* Returns its argument, or ends the command if that is null. */
 __attribute__((returns_nonnull)) void *allocated(void *memory);

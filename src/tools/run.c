@@ -1,8 +1,11 @@
-/* luge run: becomes a program, with libluge.so preloaded. */
+/* luge run: runs a program with libluge.so preloaded, and sums up its calls. */
+#include "base/clock.h"
 #include "base/settings.h"
 #include "tools/commands.h"
 #include "tools/message.h"
 #include "tools/preload.h"
+#include "tools/summary.h"
+#include "tools/supervise.h"
 
 #include <ctype.h>
 #include <err.h>
@@ -16,12 +19,12 @@
 /* As env's, which keeps them apart from most programs' own. */
 enum { EXIT_OWN_FAULT = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
-enum { OPTION_NAME_SIZE = 32, FIRST_SETTING = 256 };
+enum { OPTION_NAME_SIZE = 32, NO_SUMMARY = 256, FIRST_SETTING };
 
 /* Every setting is an option: LUGE_MIN_SIZE is --min-size. */
 struct option_table {
     char names[SETTING_COUNT][OPTION_NAME_SIZE];
-    struct option options[SETTING_COUNT + 2];
+    struct option options[SETTING_COUNT + 3];
 };
 
 static void list_options(struct option_table *table)
@@ -35,13 +38,20 @@ static void list_options(struct option_table *table)
         table->options[i] = (struct option){name, required_argument, NULL, FIRST_SETTING + i};
     }
     table->options[SETTING_COUNT] = (struct option){"help", no_argument, NULL, 'h'};
+    table->options[SETTING_COUNT + 1] =
+        (struct option){"no-summary", no_argument, NULL, NO_SUMMARY};
 }
 
 static void print_help(const struct option_table *table)
 {
-    puts("Usage: luge run [--SETTING=VALUE...] [--] PROGRAM [ARGUMENT...]\n\n"
-         "Runs PROGRAM with libluge.so first in LD_PRELOAD. Each option sets the variable of the\n"
-         "same name for it: --min-size=500 sets LUGE_MIN_SIZE.\n");
+    puts(
+        "Usage: luge run [--no-summary] [--SETTING=VALUE...] [--] PROGRAM [ARGUMENT...]\n\n"
+        "Runs PROGRAM with libluge.so first in LD_PRELOAD. When it has ended, a summary on stderr\n"
+        "says where the calls of all its processes on this node went, and how long they took; or\n"
+        "why no call reached luge. In an MPI job, ranks other than 0 print one line each.\n\n"
+        "  --no-summary Print none, and become PROGRAM instead of waiting for it\n\n"
+        "Each other option sets the variable of the same name: --min-size=500 sets "
+        "LUGE_MIN_SIZE.\n");
     for (int i = 0; i < SETTING_COUNT; i++)
         printf("  --%-10s %s\n%15s%s\n", table->names[i], setting_table[i].meaning, "",
                setting_table[i].accepted);
@@ -53,7 +63,7 @@ static bool export_setting(const struct setting *setting, const char *option, co
 {
     struct settings scratch = {0};
     if (!setting_parse(setting, value, &scratch)) {
-        warnx("--%s=%s: expected %s", option, value, setting->accepted);
+        warnx("--%s=%s: expected %s", option, shown(value).text, setting->accepted);
         return false;
     }
     if (setenv(setting->name, value, 1) == 0)
@@ -62,14 +72,49 @@ static bool export_setting(const struct setting *setting, const char *option, co
     return false;
 }
 
+static int become(char **program)
+{
+    execvp(program[0], program);
+    const int error = errno;
+    warnx("%s: %s", shown(program[0]).text, strerror(error));
+    return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+}
+
+static int run_and_sum_up(char **program)
+{
+    const double started = clock_seconds();
+    struct tally_sheet *sheet = tally_sheet_create();
+    int ending = 0;
+    const pid_t child = sheet ? supervised_fork(program, &ending) : -1;
+    if (child < 0) {
+        warn("there will be no summary");
+        return become(program);
+    }
+    if (child == 0) {
+        const int status = become(program);
+        tally_sheet_close(sheet);
+        return status;
+    }
+    if (tally_sheet_is_open(sheet)) {
+        tally_sheet_close(sheet);
+        summary_print(sheet, program[0], clock_seconds() - started);
+    }
+    end_likewise(ending);
+}
+
 int command_run(int argc, char **argv)
 {
     struct option_table table;
     list_options(&table);
+    bool sums_up = true;
     for (int key; (key = getopt_long(argc, argv, "+h", table.options, NULL)) != -1;) {
         if (key == 'h') {
             print_help(&table);
             return EXIT_SUCCESS;
+        }
+        if (key == NO_SUMMARY) {
+            sums_up = false;
+            continue;
         }
         const int i = key - FIRST_SETTING;
         if (i < 0 || !export_setting(&setting_table[i], table.names[i], optarg))
@@ -81,8 +126,7 @@ int command_run(int argc, char **argv)
     }
     if (!preload_luge())
         return EXIT_OWN_FAULT;
-    execvp(argv[optind], argv + optind);
-    const int status = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
-    warn("%s", argv[optind]);
-    return status;
+    /* Under another luge run, that one's summary covers these calls. */
+    return sums_up && !tally_sheet_inherited() ? run_and_sum_up(argv + optind)
+                                               : become(argv + optind);
 }

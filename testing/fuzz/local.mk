@@ -6,10 +6,12 @@ testing_fuzz_libreplay_la_SOURCES = testing/fuzz/replay.c testing/fuzz/target.c 
 testing_fuzz_libreplay_la_LIBADD = testing/libsupport.la testing/libtap.la
 
 fuzz_targets = testing/fuzz/options testing/fuzz/quota testing/fuzz/settings testing/fuzz/text \
-	testing/fuzz/tuning
+	testing/fuzz/inspect testing/fuzz/tuning
 check_PROGRAMS += $(fuzz_targets)
 TESTS += $(fuzz_targets)
 testing_fuzz_settings_LDADD = testing/fuzz/libreplay.la src/libbase.la
+testing_fuzz_inspect_LDADD = testing/fuzz/libreplay.la src/tools/libinspect.la \
+	src/tools/libcommand.la src/libbase.la
 testing_fuzz_text_LDADD = testing/fuzz/libreplay.la src/libbase.la
 testing_fuzz_tuning_SOURCES = testing/fuzz/tuning.c src/plan/tuning_keys.c src/plan/tuning_text.c
 ## Its own flags keep its objects apart from the engine's.
@@ -27,7 +29,8 @@ fuzzed_sources = $(srcdir)/testing/fuzz/target.c $(srcdir)/src/base/settings.c \
 	$(srcdir)/src/base/text.c $(srcdir)/src/cpu/quota.c $(srcdir)/src/tools/bench/options.c \
 	$(srcdir)/src/tools/bench/consistency.c $(srcdir)/src/tools/values.c \
 	$(srcdir)/src/tools/bench/with_luge.c $(srcdir)/src/plan/tuning_keys.c \
-	$(srcdir)/src/plan/tuning_text.c
+	$(srcdir)/src/plan/tuning_text.c $(srcdir)/src/tools/inspect/binary.c \
+	$(srcdir)/src/tools/inspect/libraries.c $(srcdir)/src/tools/inspect/script.c
 
 fuzz: $(fuzz_targets)
 	$(AM_V_at)set -e; for target in $(fuzz_targets); do \

@@ -15,7 +15,7 @@ exits 2 "$luge" && complains 'expected a command'
 verdict 'no command'
 exits 2 "$luge" walk && complains "unknown command 'walk'"
 verdict 'an unknown command'
-exits 2 "$luge" info now && complains "luge info: unexpected argument 'now'"
+exits 2 "$luge" info sh now && complains "luge info: unexpected argument 'now'"
 verdict 'a stray argument'
 ! "$luge" --version >/dev/full 2>"$err" && complains 'cannot write'
 verdict 'lost output is an error'
