@@ -4,13 +4,16 @@ prefix = $(if $(filter command,$(origin PREFIX)),$(PREFIX),@prefix@)
 folders = "$(bindir)" "$(libdir)" "$(libexecdir)" "$(includedir)" "$(datadir)" "$(sysconfdir)" \
 	"$(modulefilesdir)"
 way_between = realpath --canonicalize-missing --relative-to="$(1)" "$(2)"
+installs = $(filter install%,$(MAKECMDGOALS))
 refuse = { echo "luge: $(1)" >&2; exit 1; }
 
 ## This file changes when a folder does, and whatever holds a folder's name depends on it.
 packaging/folders: FORCE
 	@$(SHELL) $(srcdir)/build-aux/check_folders.sh \
 	  $(if $(filter command,$(origin PREFIX)),"$(PREFIX)") $(folders)
-	@test -z "$(and $(filter install%,$(MAKECMDGOALS)),$(filter-out $(prefix),$(PREFIX)))" || \
+	@test -z "$(and $(installs),$(word 2,$(DESTDIR)))" || \
+	  $(call refuse,libtool cannot install under a DESTDIR with a blank in it)
+	@test -z "$(and $(installs),$(filter-out $(prefix),$(PREFIX)))" || \
 	  $(call refuse,the environment has PREFIX=$(PREFIX) and configure had $(prefix). \
 	    Choose with: make install PREFIX=DIR)
 	@test -z "$(and $(filter command,$(origin PREFIX)),$(filter-out $(prefix)/%,$(bindir) \

@@ -22,6 +22,7 @@ install_refuses 'without blanks' 'prefix=/opt/a:b'
 install_refuses 'absolute path' PREFIX=luge
 install_refuses 'absolute path' 'PREFIX=~/luge'
 install_refuses 'absolute path' PREFIX=
+install_refuses 'DESTDIR with a blank' DESTDIR="$scratch/staged/a b"
 install_refuses 'outside PREFIX' PREFIX=/opt/luge exec_prefix=/elsewhere
 install_refuses 'would not find' libdir=/elsewhere/lib
 export PREFIX=/elsewhere

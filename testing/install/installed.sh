@@ -149,9 +149,10 @@ done
 export PKG_CONFIG_PATH=$libdir/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
 export CMAKE_PREFIX_PATH=$libdir/cmake${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
 check "C, through pkg-config" c_by_pkg_config
-! has "a C++ compiler" hash c++ || check "C++, through pkg-config" cxx_by_pkg_config
+! has "a C++ compiler" command -v c++ || check "C++, through pkg-config" cxx_by_pkg_config
 ! has "the compiled Fortran module" test -f "$libdir/luge/luge.mod" ||
     check "Fortran, through pkg-config" fortran_by_pkg_config
-! has CMake hash cmake || check "the examples, through CMake" by_cmake
-! has gfortran hash gfortran || check "the Fortran module matches luge.h" module_matches_header
+! has CMake command -v cmake || check "the examples, through CMake" by_cmake
+! has gfortran command -v gfortran ||
+    check "the Fortran module matches luge.h" module_matches_header
 finish
