@@ -11,7 +11,8 @@
 
 struct saving {
     char path[TUNING_PATH_SIZE], lock[TUNING_PATH_SIZE + 32], draft[TUNING_PATH_SIZE + 32];
-    bool is_named; /* by the user, who may have meant another file */
+    bool is_named;     /* by the user, who may have meant another file */
+    bool is_discarded; /* the old file, which may hold the user's edits */
     struct tuning_values values;
     struct tuning_record record;
     struct tuning_fault fault;
@@ -60,7 +61,9 @@ static bool read_old_file(struct saving *saving)
     if (saving->is_named && !matches)
         return tuning_fail(&saving->fault, 0,
                            "it is for other hardware; remove it, or name a directory");
-    if (!is_read || !matches || !tuning_is_fresh(record, hardware, &saving->fault))
+    saving->is_discarded =
+        !is_read || !matches || !tuning_is_fresh(record, hardware, &saving->fault);
+    if (saving->is_discarded)
         memset(record, 0, sizeof *record);
     return true;
 }
@@ -73,6 +76,13 @@ static bool write_draft(const struct saving *saving, size_t length)
     const bool is_written = fwrite(saving->text, 1, length, file) == length && fflush(file) == 0 &&
                             fsync(fileno(file)) == 0;
     return fclose(file) == 0 && is_written;
+}
+
+static bool set_old_file_aside(const struct saving *saving)
+{
+    char old[sizeof saving->draft];
+    snprintf(old, sizeof old, "%s.old", saving->path);
+    return !saving->is_discarded || rename(saving->path, old) == 0;
 }
 
 static bool replace_file(struct saving *saving, bool is_trial)
@@ -88,7 +98,8 @@ static bool replace_file(struct saving *saving, bool is_trial)
         return tuning_fail_by_errno(&saving->fault);
     snprintf(saving->draft, sizeof saving->draft, "%s.%llx", saving->path, unique);
     const bool is_replaced =
-        write_draft(saving, text.length) && (is_trial || rename(saving->draft, saving->path) == 0);
+        write_draft(saving, text.length) &&
+        (is_trial || (set_old_file_aside(saving) && rename(saving->draft, saving->path) == 0));
     if (!is_replaced)
         tuning_fail_by_errno(&saving->fault);
     if (is_trial || !is_replaced)

@@ -108,8 +108,11 @@ static void test_what_is_kept(void)
     write_file("stale", "format = 1\ncublas = 11\ns.gpu_leaf = 8\nend\n");
     write_file("cut", "format = 1\ns.gpu_leaf = 8\n");
     tap_check(save("stale", &whole, 8) && !strstr(read_file("stale"), "s.gpu_leaf") &&
-                  save("cut", &whole, 8) && gets("cut", &whole, 8, 8),
-              "it replaces a stale or damaged file");
+                  save("cut", &whole, 8) && gets("cut", &whole, 8, 8) &&
+                  strstr(read_file("stale.old"), "s.gpu_leaf") &&
+                  strcmp(read_file("cut.old"), "format = 1\ns.gpu_leaf = 8\n") == 0,
+              "it replaces a stale or damaged file, and sets that aside");
+    unlink("cut.old");
     tap_check(symlink("cut", "link") == 0 && save("link", &whole, 16) &&
                   gets("cut", &whole, 16, 16),
               "it goes through a link");
