@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <stdbool.h>
 #include <sys/prctl.h>
+#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -51,13 +52,15 @@ static void pass_on(const siginfo_t *info, bool was_seen, pid_t child)
         kill(target, info->si_signo);
 }
 
-static void relay(const siginfo_t *first, pid_t child, const struct witness *witness)
+static void relay(pid_t child, const struct witness *witness)
 {
-    struct held held = {{*first}, 1};
+    struct held held = {0};
+    if (!hold_pending(&held))
+        return;
     sigset_t seen;
     sigemptyset(&seen);
     witness_ask(witness, &seen);
-    if (!sigismember(&seen, first->si_signo)) {
+    if (!sigismember(&seen, held.signals[0].si_signo)) {
         poll(NULL, 0, GRACE_MILLISECONDS);
         witness_ask(witness, &seen);
     }
@@ -83,13 +86,21 @@ static void suffer(int signal_number)
  */
 static bool follow(pid_t child, const struct witness *witness, int *ending)
 {
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, SIGCHLD);
+    sigtimedwait(&only, NULL, &(struct timespec){0});
     for (pid_t pid; (pid = waitpid(-1, ending, WNOHANG | WUNTRACED)) > 0;) {
         if (pid != child)
             continue;
         if (!WIFSTOPPED(*ending))
             return true;
         witness_watch_child(witness);
-        suffer(WSTOPSIG(*ending));
+        sigset_t pending;
+        sigpending(&pending);
+        if (!sigismember(&pending, SIGCONT)) /* a stop would discard it */
+            suffer(WSTOPSIG(*ending));
+        break;
     }
     return false;
 }
@@ -101,13 +112,13 @@ static void supervise(pid_t child, char **program, const sigset_t *all, int *end
     close(STDOUT_FILENO);
     closefrom(STDERR_FILENO + 1);
     const struct witness witness = witness_start(child, program);
-    for (siginfo_t info;;) {
-        const int signal_number = sigwaitinfo(all, &info);
-        if (signal_number == SIGCHLD && follow(child, &witness, ending))
-            break;
-        if (signal_number > 0 && signal_number != SIGCHLD)
-            relay(&info, child, &witness);
-    }
+    /* Other signals go first: one of them may end a stop that the child has yet to report. */
+    const int signals = signalfd(-1, all, 0);
+    do {
+        poll(&(struct pollfd){signals, POLLIN, 0}, 1, signals < 0 ? GRACE_MILLISECONDS : -1);
+        relay(child, &witness);
+    } while (!follow(child, &witness, ending));
+    close(signals);
     witness_dismiss(&witness);
 }
 
