@@ -54,6 +54,7 @@ include testing/fuzz/local.mk
 include testing/properties/local.mk
 include testing/soak/local.mk
 include testing/hosts/local.mk
+include testing/ranks/local.mk
 include testing/green/local.mk
 include testing/install/local.mk
 include testing/tools/local.mk

@@ -2,7 +2,7 @@
 # Runs the GPU half of the tests from a finished build, without make or a compiler, so
 # that the build may come from another machine.
 set -u
-suites=(engine green cuda_limits cuda_shapes contract device_memory cuda_guest hosts full_card batch accuracy
+suites=(engine green cuda_limits cuda_shapes contract device_memory cuda_guest hosts full_card ranks batch accuracy
     properties soak huge lapack getc2 python lapacke compiled interpreted onemkl resident)
 if [ $# = 0 ]; then
     echo "usage: $0 BUILD_DIRECTORY [SUITE]..." >&2
@@ -46,6 +46,7 @@ run_suite() { # run_suite NAME
     cuda_limits | cuda_shapes) "$top_builddir/testing/cuda/${1#cuda_}_test" ;;
     contract | device_memory | cuda_guest) "$contract/$1_test" ;;
     full_card) "$top_builddir/testing/faults/full_card_test" ;;
+    ranks) "$(dirname "$0")/ranks/one_card.sh" ;;
     hosts) "$top_builddir/testing/hosts/hosts_test" ;;
     batch) run_groups_at_once "$contract/batch_test" ;;
     batch:*) "$contract/batch_test" "${1#batch:}" ;;
@@ -70,7 +71,7 @@ for name; do
     output=$(run_suite "$name" 2>&1) || result=FAILED status=1
     grep -E '^ok .*# SKIP' <<<"$output"
     if [ $result = passed ]; then
-        grep -E '^(=.* SUMMARY|# soak)' <<<"$output"
+        grep -E '^(=.* SUMMARY|# soak|# share)' <<<"$output"
     else
         grep -v '^ok ' <<<"$output"
     fi

@@ -3,6 +3,7 @@
 #include "base/settings.h"
 
 #include "base/file_name.h"
+#include "base/rank.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -87,6 +88,16 @@ static void format_devices(const struct settings *settings, struct text *text)
         else
             text_append(text, "%d", list->ordinal[i]);
     }
+}
+
+static bool parse_ranks(struct word value, struct settings *settings)
+{
+    return parse_count_or_auto(value, MAX_LOCAL_RANKS, &settings->ranks);
+}
+
+static void format_ranks(const struct settings *settings, struct text *text)
+{
+    format_count_or_auto(settings->ranks, text);
 }
 
 static bool parse_min_size(struct word value, struct settings *settings)
@@ -334,7 +345,7 @@ static void format_tuning(const struct settings *settings, struct text *text)
 }
 
 _Static_assert(MAX_DEVICES == 16 && MAX_BLOCK == 4096 && MAX_THREADS == 256 &&
-                   SETTING_PATH_SIZE == 4096,
+                   SETTING_PATH_SIZE == 4096 && MAX_LOCAL_RANKS == 4096,
                "the table spells these out");
 
 #define OUTPUT_PATH "a path under 4096 bytes, with % only in %h (host), %p (pid), %r (rank) or %%"
@@ -342,6 +353,8 @@ _Static_assert(MAX_DEVICES == 16 && MAX_BLOCK == 4096 && MAX_THREADS == 256 &&
 const struct setting setting_table[SETTING_COUNT] = {
     {"LUGE_DEVICES", "auto, none, up to 16 GPU numbers (0,1), or up to 16 host devices (host,host)",
      "The devices to use", false, parse_devices, format_devices},
+    {"LUGE_RANKS", "auto, or a whole number from 1 to 4096",
+     "MPI ranks that see the same GPUs as this one", false, parse_ranks, format_ranks},
     {"LUGE_MIN_SIZE", "auto, or a whole number from 1 up",
      "Offload from this order up, overriding the cost model", false, parse_min_size,
      format_min_size},

@@ -59,6 +59,7 @@ struct handicap {
 
 struct settings {
     struct device_list devices;
+    int64_t ranks;    /* that see the same GPUs; 0: as the launcher says */
     int64_t min_size; /* 0: the cost model decides */
     int64_t block;    /* 0: the plan decides */
     enum panel_place panel;
@@ -85,7 +86,7 @@ struct setting {
     void (*format)(const struct settings *, struct text *);
 };
 
-enum { SETTING_COUNT = 15, SETTING_VALUE_SIZE = SETTING_PATH_SIZE };
+enum { SETTING_COUNT = 16, SETTING_VALUE_SIZE = SETTING_PATH_SIZE };
 extern const struct setting setting_table[SETTING_COUNT];
 
 /* Null if there is no such setting. */

@@ -5,7 +5,7 @@ cpu_cflags = $(AM_CFLAGS) -ffp-contract=fast -fopenmp-simd
 noinst_LTLIBRARIES += src/libdense.la
 src_libdense_la_CFLAGS = $(cpu_cflags)
 src_libdense_la_SOURCES = src/cpu/batch_loop.c src/cpu/batch_loop.h src/cpu/cores.c \
-	src/cpu/cores.h src/cpu/quota.c src/cpu/quota.h src/cpu/crew.c \
+	src/cpu/cores.h src/cpu/quota.c src/cpu/quota.h src/cpu/ration.c src/cpu/ration.h src/cpu/crew.c \
 	src/cpu/crew.h src/cpu/dense.c src/cpu/dense.h src/cpu/each_vector_unit.h src/cpu/kernels.c \
 	src/cpu/kernels.h src/cpu/kernels_template.h src/cpu/member.c src/cpu/member.h \
 	src/cpu/sheet.c src/cpu/sheet.h src/cpu/sheet/arithmetic.h src/cpu/sheet/column.h \
@@ -20,5 +20,5 @@ src_libcpu_la_LIBADD = src/libdense.la
 src_libcpu_la_SOURCES = src/cpu/panel.c src/cpu/panel.h src/cpu/pool.c src/cpu/pool.h \
 	src/cpu/product.c src/cpu/product.h \
 	src/cpu/scan.c src/cpu/scan.h src/cpu/takeover.c src/cpu/takeover.h \
-	src/cpu/topology.c src/cpu/topology.h \
+	src/cpu/seat.c src/cpu/seat.h src/cpu/topology.c src/cpu/topology.h \
 	src/cpu/cpufreq.c src/cpu/cpufreq.h src/cpu/throttle.c src/cpu/throttle.h

@@ -1,25 +1,58 @@
 #include "cpu/topology.h"
 
 #include "base/settings.h"
-#include "cpu/cores.h"
+#include "base/view.h"
+#include "cpu/ration.h"
 
 #include <hwloc.h>
 #include <limits.h>
 #include <stdlib.h>
 
 struct topology {
-    hwloc_topology_t machine;
+    hwloc_topology_t machine; /* cut down to the process's cores */
+
+    /* Null unless the node has other ranks. */
+    hwloc_topology_t job;  /* the launcher's cores */
+    hwloc_topology_t part; /* this rank's part of its own, if others have those too */
 };
+
+static int core_depth(hwloc_topology_t machine)
+{
+    return hwloc_get_type_or_below_depth(machine, HWLOC_OBJ_CORE);
+}
+
+static int count_cores(hwloc_topology_t machine)
+{
+    return (int)hwloc_get_nbobjs_by_depth(machine, core_depth(machine));
+}
+
+static hwloc_obj_t core_at(hwloc_topology_t machine, int index)
+{
+    return hwloc_get_obj_by_depth(machine, core_depth(machine), (unsigned)index);
+}
+
+static void add_cpus(hwloc_bitmap_t set, const struct cores *cores)
+{
+    for (unsigned cpu = 0; cpu < CHAR_BIT * sizeof cores->mask; cpu++)
+        if (CPU_ISSET_S(cpu, sizeof cores->mask, cores->mask))
+            hwloc_bitmap_set(set, cpu);
+}
+
+static struct cores cpus_of(hwloc_topology_t machine)
+{
+    const hwloc_const_cpuset_t set = hwloc_topology_get_topology_cpuset(machine);
+    struct cores cores = {0};
+    for (int cpu = hwloc_bitmap_first(set); cpu >= 0; cpu = hwloc_bitmap_next(set, cpu))
+        CPU_SET_S((size_t)cpu, sizeof cores.mask, cores.mask);
+    return cores;
+}
 
 /* OpenMP's team may not exist yet, and then no thread has the other cores. */
 static void add_cores_of_openmp(hwloc_bitmap_t allowed)
 {
     struct cores cores;
-    if (!cores_of_program(&cores) || !cores.is_bound)
-        return;
-    for (unsigned cpu = 0; cpu < CHAR_BIT * sizeof cores.mask; cpu++)
-        if (CPU_ISSET_S(cpu, sizeof cores.mask, cores.mask))
-            hwloc_bitmap_set(allowed, cpu);
+    if (cores_of_program(&cores) && cores.is_bound)
+        add_cpus(allowed, &cores);
 }
 
 /* The binding of the whole process, not this thread's: OpenMP may have pinned the caller. */
@@ -33,9 +66,43 @@ static void keep_allowed_cores(hwloc_topology_t machine)
     hwloc_bitmap_free(allowed);
 }
 
+/* Null if out of memory. The rank then does without. */
+static hwloc_topology_t copy_of(hwloc_topology_t machine)
+{
+    hwloc_topology_t copy = NULL;
+    return hwloc_topology_dup(&copy, machine) == 0 ? copy : NULL;
+}
+
+static void keep_launchers_cores(const struct topology *topology)
+{
+    const struct cores own = cpus_of(topology->machine), launchers = ration_launchers_cores(&own);
+    hwloc_bitmap_t set = hwloc_bitmap_alloc();
+    if (set && hwloc_topology_is_thissystem(topology->job)) {
+        add_cpus(set, &launchers);
+        hwloc_topology_restrict(topology->job, set, 0);
+    }
+    hwloc_bitmap_free(set);
+}
+
+static void take_part(struct topology *topology)
+{
+    const int cores = count_cores(topology->machine);
+    const int sharers = ration_sharers(cores, count_cores(topology->job));
+    hwloc_bitmap_t set = sharers > 1 ? hwloc_bitmap_alloc() : NULL;
+    topology->part = set ? copy_of(topology->machine) : NULL;
+    if (topology->part) {
+        const int seat = seat_of(rank_of_process(), topology_binding(topology), NULL, 0);
+        const struct portion portion = seat_portion(seat % sharers, sharers, cores);
+        for (int core = portion.begin; core < portion.end; core++)
+            hwloc_bitmap_or(set, set, core_at(topology->machine, core)->cpuset);
+        hwloc_topology_restrict(topology->part, set, 0);
+    }
+    hwloc_bitmap_free(set);
+}
+
 struct topology *topology_open(void)
 {
-    struct topology *topology = malloc(sizeof *topology);
+    struct topology *topology = calloc(1, sizeof *topology);
     if (!topology || hwloc_topology_init(&topology->machine) != 0) {
         free(topology);
         return NULL;
@@ -48,21 +115,36 @@ struct topology *topology_open(void)
         topology_close(topology);
         return NULL;
     }
+    if (rank_of_process()->locals > 1)
+        topology->job = copy_of(topology->machine);
     keep_allowed_cores(topology->machine);
+    if (topology->job) {
+        keep_launchers_cores(topology);
+        take_part(topology);
+    }
     return topology;
 }
 
 void topology_close(struct topology *topology)
 {
-    if (topology)
-        hwloc_topology_destroy(topology->machine);
+    if (!topology)
+        return;
+    hwloc_topology_destroy(topology->machine);
+    if (topology->job)
+        hwloc_topology_destroy(topology->job);
+    if (topology->part)
+        hwloc_topology_destroy(topology->part);
     free(topology);
+}
+
+static hwloc_topology_t own_part(const struct topology *topology)
+{
+    return topology->part ? topology->part : topology->machine;
 }
 
 int topology_cores(const struct topology *topology)
 {
-    const int depth = hwloc_get_type_or_below_depth(topology->machine, HWLOC_OBJ_CORE);
-    return (int)hwloc_get_nbobjs_by_depth(topology->machine, depth);
+    return count_cores(own_part(topology));
 }
 
 const char *topology_cpu_model(const struct topology *topology)
@@ -76,20 +158,19 @@ const char *topology_cpu_model(const struct topology *topology)
 
 bool topology_cpus(const struct topology *topology, struct cores *cores)
 {
-    const hwloc_const_cpuset_t own = hwloc_topology_get_topology_cpuset(topology->machine);
-    *cores = (struct cores){0};
-    for (int cpu = hwloc_bitmap_first(own); cpu >= 0; cpu = hwloc_bitmap_next(own, cpu))
-        CPU_SET_S((size_t)cpu, sizeof cores->mask, cores->mask);
+    *cores = cpus_of(own_part(topology));
     return hwloc_topology_is_thissystem(topology->machine);
 }
 
 /* The caller frees the set, which may be null. */
 static hwloc_cpuset_t share_of(const struct topology *topology, int thread, int threads)
 {
-    hwloc_obj_t root = hwloc_get_root_obj(topology->machine);
+    /* A user who asks for more threads than the rank has cores means the other ranks' too. */
+    const bool fits = threads <= max64(2, topology_cores(topology));
+    hwloc_topology_t machine = fits ? own_part(topology) : topology->machine;
+    hwloc_obj_t root = hwloc_get_root_obj(machine);
     hwloc_cpuset_t shares[MAX_THREADS] = {0};
-    const int depth = hwloc_get_type_or_below_depth(topology->machine, HWLOC_OBJ_CORE);
-    hwloc_distrib(topology->machine, &root, 1, shares, (unsigned)threads, depth, 0);
+    hwloc_distrib(machine, &root, 1, shares, (unsigned)threads, core_depth(machine), 0);
     for (int other = 0; other < threads; other++)
         if (other != thread)
             hwloc_bitmap_free(shares[other]);
@@ -113,4 +194,60 @@ bool topology_is_near(const struct topology *topology, int thread, int threads, 
     const bool near = share && hwloc_bitmap_intersects(share, node->cpuset);
     hwloc_bitmap_free(share);
     return near;
+}
+
+/* The cores that the set touches; or none, at the first of them, if they are not neighbours. */
+static struct portion cores_in(hwloc_topology_t machine, hwloc_const_cpuset_t set)
+{
+    struct portion run = {0, 0};
+    for (int core = 0; core < count_cores(machine); core++) {
+        if (!hwloc_bitmap_intersects(set, core_at(machine, core)->cpuset))
+            continue;
+        if (run.end > 0 && run.end < core)
+            return (struct portion){run.begin, run.begin};
+        run = (struct portion){run.end > 0 ? run.begin : core, core + 1};
+    }
+    return run;
+}
+
+/* The cores in each, or 0 if they differ. */
+static int cores_in_each(hwloc_topology_t machine, hwloc_obj_type_t type)
+{
+    int each = 0;
+    for (hwloc_obj_t domain = NULL; (domain = hwloc_get_next_obj_by_type(machine, type, domain));) {
+        const struct portion run = cores_in(machine, domain->cpuset);
+        if (each > 0 && run.end > run.begin && run.end - run.begin != each)
+            return 0;
+        each = (int)max64(each, run.end - run.begin);
+    }
+    return each;
+}
+
+struct binding topology_binding(const struct topology *topology)
+{
+    hwloc_topology_t job = topology->job;
+    if (!job)
+        return (struct binding){0};
+    const hwloc_const_cpuset_t own = hwloc_topology_get_topology_cpuset(topology->machine);
+    const struct portion run = cores_in(job, own);
+    const int cores = run.end - run.begin;
+    /* Ranks that are packed on hardware threads would pass for ranks dealt in turn. */
+    const bool has_part_of_core =
+        cores == 1 && !hwloc_bitmap_isincluded(core_at(job, run.begin)->cpuset, own);
+    const bool shares_numa_node = cores == cores_in_each(job, HWLOC_OBJ_NUMANODE) &&
+                                  rank_of_process()->locals * cores > count_cores(job);
+    const int each = shares_numa_node ? cores : cores_in_each(job, HWLOC_OBJ_PACKAGE);
+    if (cores == 0 || each == 0 || has_part_of_core)
+        return (struct binding){0};
+    return (struct binding){count_cores(job) / each, each, run.begin, cores};
+}
+
+int topology_first_core(const struct topology *topology, int numa_node)
+{
+    hwloc_topology_t job = topology->job;
+    hwloc_obj_t near =
+        job && numa_node >= 0 ? hwloc_get_numanode_obj_by_os_index(job, (unsigned)numa_node) : NULL;
+    while (near && hwloc_bitmap_iszero(near->cpuset))
+        near = near->parent;
+    return near ? cores_in(job, near->cpuset).begin : 0;
 }

@@ -2,6 +2,7 @@
 #ifndef LUGE_CPU_TOPOLOGY_H
 #define LUGE_CPU_TOPOLOGY_H
 #include "cpu/cores.h"
+#include "cpu/seat.h"
 
 struct topology;
 
@@ -9,6 +10,7 @@ struct topology;
 struct topology *topology_open(void);
 void topology_close(struct topology *);
 
+/* Ranks that have the same CPU set each get a part of its cores. */
 int topology_cores(const struct topology *);
 
 /* Lasts as long as the topology. */
@@ -22,4 +24,9 @@ void topology_bind(const struct topology *, int thread, int threads);
 
 /* Whether that share touches the NUMA node. Every thread is near an unknown node (-1). */
 bool topology_is_near(const struct topology *, int thread, int threads, int numa_node);
+
+/* Where the launcher has bound this rank, and where a NUMA node begins among the launcher's cores.
+ * Both are zero for a lone process. */
+struct binding topology_binding(const struct topology *);
+int topology_first_core(const struct topology *, int numa_node);
 #endif

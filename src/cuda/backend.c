@@ -21,8 +21,10 @@ enum link { LINK_UNTRIED, LINK_DIRECT, LINK_NONE };
 
 struct cuda_backend {
     struct backend backend;
-    volatile int *gave_up;
-    unsigned long long context[MAX_DEVICES]; /* their identities when they were opened */
+    volatile int *gave_up; /* null until a device has started */
+    int first_started;     /* whose context holds the pinned memory */
+    bool has_started[MAX_DEVICES];
+    unsigned long long context[MAX_DEVICES]; /* their identities when they started */
     bool was_reset[MAX_DEVICES];
     enum link link[MAX_DEVICES][MAX_DEVICES];
     int streams;
@@ -31,7 +33,8 @@ struct cuda_backend {
 
 static bool select_device(struct backend *backend, int device)
 {
-    return !((struct cuda_backend *)backend)->was_reset[device] &&
+    const struct cuda_backend *cuda = (struct cuda_backend *)backend;
+    return cuda->has_started[device] && !cuda->was_reset[device] &&
            context_enter(backend->monitor, backend->facts[device].card);
 }
 
@@ -41,7 +44,8 @@ static bool is_intact(struct backend *backend)
     struct cuda_backend *cuda = (struct cuda_backend *)backend;
     bool intact = true;
     for (int d = 0; d < backend->devices; d++) {
-        cuda->was_reset[d] = context_identity(backend->facts[d].card) != cuda->context[d];
+        cuda->was_reset[d] =
+            cuda->has_started[d] && context_identity(backend->facts[d].card) != cuda->context[d];
         intact = intact && !cuda->was_reset[d];
     }
     return intact;
@@ -98,7 +102,7 @@ static void *allocate_pinned(struct backend *backend, int64_t bytes)
 {
     HOLD_FORKS();
     void *memory = NULL;
-    if (!select_device(backend, 0))
+    if (!select_device(backend, ((struct cuda_backend *)backend)->first_started))
         return NULL;
     const cudaError_t error = cudaHostAlloc(&memory, (size_t)bytes, cudaHostAllocPortable);
     return allocated(backend, error, memory);
@@ -107,7 +111,7 @@ static void *allocate_pinned(struct backend *backend, int64_t bytes)
 static void release_pinned(struct backend *backend, void *memory)
 {
     HOLD_FORKS();
-    if (memory && select_device(backend, 0))
+    if (memory && select_device(backend, ((struct cuda_backend *)backend)->first_started))
         cuda_check(backend->monitor, cudaFreeHost(memory), "freeing pinned memory");
 }
 
@@ -156,43 +160,74 @@ static void close_backend(struct backend *backend)
     free(cuda);
 }
 
-/* Starts a context on the card, and adds it if this build has code for it. */
-static cudaError_t add_device(struct backend *backend, int card)
+static void blame_card(struct monitor *monitor, int card, cudaError_t error)
 {
+    cudaGetLastError();
+    monitor_fail(monitor, error == cudaErrorMemoryAllocation ? STATUS_NO_MEMORY : STATUS_NO_DEVICE,
+                 "GPU %d: %s", card, cuda_explain(error));
+}
+
+/* The one place where a context begins. Under MPS only that knows its multiprocessors. */
+static bool start_device(struct backend *backend, int device, struct monitor *refusal)
+{
+    HOLD_FORKS();
+    struct cuda_backend *cuda = (struct cuda_backend *)backend;
+    const int card = backend->facts[device].card;
     cudaError_t error = cudaSetDevice(card);
     if (error == cudaSuccess)
-        error = cuda_read_facts(card, &backend->facts[backend->devices]);
+        error = cuda_read_facts(card, &backend->facts[device]);
     if (error == cudaSuccess)
         error = kernels_can_run();
-    for (int p = 0; p < PRECISION_COUNT; p++)
-        backend->shapes[backend->devices][p] = plain_launch_shapes();
-    backend->devices += error == cudaSuccess;
+    if (error != cudaSuccess) {
+        blame_card(refusal, card, error);
+        return false;
+    }
+    cuda->has_started[device] = true;
+    cuda->context[device] = context_identity(card);
+    if (cuda->gave_up)
+        return true;
+    cuda->first_started = device;
+    cuda->gave_up = allocate_pinned(backend, sizeof(int));
+    if (cuda->gave_up)
+        *cuda->gave_up = 0;
+    else
+        monitor_fail(refusal, STATUS_NO_MEMORY, "no pinned memory");
+    return cuda->gave_up != NULL;
+}
+
+int cuda_survey(struct monitor *monitor, struct device_facts facts[MAX_DEVICES])
+{
+    HOLD_FORKS();
+    int cards = 0, usable = 0;
+    cudaError_t error = cudaGetDeviceCount(&cards);
+    if (error != cudaSuccess) {
+        monitor_fail(monitor, STATUS_NO_DEVICE, "%s", cuda_explain(error));
+        return 0;
+    }
+    error = cudaErrorNoDevice;
+    for (int card = 0; card < cards && usable < MAX_DEVICES; card++) {
+        error = cuda_read_facts(card, &facts[usable]);
+        usable += error == cudaSuccess;
+    }
     cudaGetLastError();
-    return error;
+    if (usable == 0)
+        blame_card(monitor, (int)max64(0, cards - 1), error);
+    return usable;
 }
 
 static bool add_devices(struct backend *backend, const struct device_list *list)
 {
-    int cards = 0;
-    cudaError_t error = cudaGetDeviceCount(&cards);
-    if (error != cudaSuccess) {
-        monitor_fail(backend->monitor, STATUS_NO_DEVICE, "%s", cuda_explain(error));
-        return false;
+    for (int d = 0; d < list->count; d++) {
+        const cudaError_t error = cuda_read_facts(list->ordinal[d], &backend->facts[d]);
+        if (error != cudaSuccess) {
+            blame_card(backend->monitor, list->ordinal[d], error);
+            return false;
+        }
+        for (int p = 0; p < PRECISION_COUNT; p++)
+            backend->shapes[d][p] = plain_launch_shapes();
     }
-    const bool listed = list->kind == DEVICES_CUDA;
-    int card = 0;
-    for (int i = 0; i < (listed ? list->count : cards) && backend->devices < MAX_DEVICES; i++) {
-        card = listed ? list->ordinal[i] : i;
-        error = add_device(backend, card);
-        if (listed && error != cudaSuccess)
-            break;
-    }
-    if (backend->devices >= (listed ? list->count : 1))
-        return true;
-    monitor_fail(backend->monitor,
-                 error == cudaErrorMemoryAllocation ? STATUS_NO_MEMORY : STATUS_NO_DEVICE,
-                 "GPU %d of %d: %s", card, cards, cuda_explain(error));
-    return false;
+    backend->devices = list->count;
+    return true;
 }
 
 static bool enable_reading(int card, int peer)
@@ -249,6 +284,7 @@ struct backend *cuda_backend_open(struct monitor *monitor, const struct device_l
 {
     HOLD_FORKS();
     static const struct backend_ops ops = {
+        .start = start_device,
         .open_queue = open_queue,
         .available_bytes = available_bytes,
         .allocate = allocate,
@@ -269,16 +305,10 @@ struct backend *cuda_backend_open(struct monitor *monitor, const struct device_l
         return NULL;
     }
     cuda->backend = (struct backend){&ops, "cuda", .monitor = monitor};
-    if (add_devices(&cuda->backend, list))
-        cuda->gave_up = allocate_pinned(&cuda->backend, sizeof(int));
-    if (!cuda->gave_up) {
-        monitor_fail(monitor, STATUS_NO_MEMORY, "no pinned memory");
+    if (!add_devices(&cuda->backend, list)) {
         free(cuda);
         return NULL;
     }
-    *cuda->gave_up = 0;
-    for (int d = 0; d < cuda->backend.devices; d++)
-        cuda->context[d] = context_identity(cuda->backend.facts[d].card);
     monitor->begin_range = begin_range;
     monitor->end_range = end_range;
     return &cuda->backend;

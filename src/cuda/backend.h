@@ -3,7 +3,11 @@
 #define LUGE_CUDA_BACKEND_H
 #include "device/backend.h"
 
-/* Opens the listed GPUs, or with DEVICES_AUTO every one that can run our kernels. Null on
- * failure, with the cause in the monitor. */
+/* These start no context. On failure they give 0 and null, with the cause in the monitor. */
+
+/* Finds the visible GPUs that this build has code for, and returns their number. */
+int cuda_survey(struct monitor *, struct device_facts[MAX_DEVICES]);
+
+/* The list is of DEVICES_CUDA. */
 struct backend *cuda_backend_open(struct monitor *, const struct device_list *);
 #endif

@@ -1,5 +1,6 @@
 #include "cuda/facts.h"
 
+#include "cuda/architectures.h"
 #include "cuda/kernels.h"
 
 #include <stdio.h>
@@ -50,9 +51,13 @@ cudaError_t cuda_read_facts(int card, struct device_facts *facts)
                                        cudaDevAttrMultiProcessorCount, card);
     if (error != cudaSuccess)
         return error;
+    if (!architectures_cover(properties.major, properties.minor))
+        return cudaErrorNoKernelImageForDevice;
 
     *facts = (struct device_facts){.card = card,
                                    .numa_node = read_numa_node(&properties),
+                                   .address = (int64_t)properties.pciDomainID << 16 |
+                                              properties.pciBusID << 8 | properties.pciDeviceID,
                                    .total_bytes = (int64_t)properties.totalGlobalMem};
     if (properties.cooperativeLaunch)
         facts->leaf_rows = LEAF_BLOCK_ROWS * min64(properties.multiProcessorCount, LEAF_MAX_BLOCKS);

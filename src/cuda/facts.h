@@ -5,5 +5,6 @@
 
 #include <cuda_runtime_api.h>
 
+/* Starts no context. Fails if this build has no code for the card. */
 cudaError_t cuda_read_facts(int card, struct device_facts *);
 #endif

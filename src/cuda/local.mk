@@ -1,5 +1,6 @@
 ## The CUDA back end, as part of the engine.
-cuda_kernels = src/cuda/copy.cu src/cuda/elementwise.cu src/cuda/leaf.cu src/cuda/solve.cu \
+cuda_kernels = src/cuda/architectures.cu \
+	src/cuda/copy.cu src/cuda/elementwise.cu src/cuda/leaf.cu src/cuda/solve.cu \
 	src/cuda/swaps.cu src/cuda/tall_column.cu src/cuda/batch/block_factor.cu \
 	src/cuda/batch/block_invert.cu src/cuda/batch/block_solve.cu src/cuda/batch/full.cu \
 	src/cuda/batch/warp_factor.cu src/cuda/batch/warp_invert.cu src/cuda/batch/warp_solve.cu \
@@ -7,7 +8,7 @@ cuda_kernels = src/cuda/copy.cu src/cuda/elementwise.cu src/cuda/leaf.cu src/cud
 if WITH_CUDA
 src_libengine_la_SOURCES += $(cuda_kernels) \
 	src/cuda/backend.c src/cuda/backend.h src/cuda/check.c src/cuda/check.h \
-	src/cuda/type.h src/cuda/context.c \
+	src/cuda/architectures.h src/cuda/type.h src/cuda/context.c \
 	src/cuda/context.h src/cuda/facts.c src/cuda/facts.h src/cuda/gemm.c src/cuda/gemm.h \
 	src/cuda/kernels.h src/cuda/leaf_exchange.cuh src/cuda/letter.cuh src/cuda/moves.cuh \
 	src/cuda/number.cuh src/cuda/pivot.cuh src/cuda/stream.c src/cuda/stream.h \

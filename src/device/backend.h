@@ -10,8 +10,9 @@ enum { DEVICE_NAME_SIZE = 64 };
 
 struct device_facts {
     char name[DEVICE_NAME_SIZE];
-    int card;      /* logical devices on one card share this number, its memory and its speed */
-    int numa_node; /* -1 if unknown */
+    int card;        /* logical devices on one card share this number, its memory and its speed */
+    int numa_node;   /* -1 if unknown */
+    int64_t address; /* on the bus */
     int64_t total_bytes;
     int64_t leaf_rows;             /* see device/leaf.h */
     double flops[PRECISION_COUNT]; /* estimated GEMM rate */
@@ -24,6 +25,11 @@ enum duty { DUTY_UPDATES, DUTY_PANELS, DUTY_MOVES };
 struct backend;
 
 struct backend_ops {
+    /* Until this succeeds a device has only its facts, which it may refine, and pinned memory needs
+     * one that has started. A failure goes to `refusal`, and harms no other device. Null if devices
+     * need no start. */
+    bool (*start)(struct backend *, int device, struct monitor *refusal);
+
     /* Queues last until the back end closes. Null on failure. */
     struct queue *(*open_queue)(struct backend *, int device, enum duty);
 

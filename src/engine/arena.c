@@ -1,5 +1,7 @@
 #include "engine/arena.h"
 
+#include "plan/deal.h"
+
 static void release_on(struct arenas *arenas, int device)
 {
     arenas->backend->ops->release(arenas->backend, device, arenas->device[device].memory);
@@ -27,7 +29,7 @@ int64_t arenas_allowance(struct arenas *arenas, int device, struct memory_cap ca
             sharers += other != device;
         }
     }
-    return min64(limit, room / sharers);
+    return min64(limit, deal_memory(room, facts->total_bytes, arenas->ranks[device]) / sharers);
 }
 
 char *arenas_reserve(struct arenas *arenas, int device, int64_t bytes)

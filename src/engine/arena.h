@@ -12,6 +12,7 @@ struct arena {
 struct arenas {
     struct backend *backend;
     struct arena device[MAX_DEVICES], pinned;
+    int ranks[MAX_DEVICES]; /* processes that share each device's card, this one included */
 };
 
 /* What a call may take on a device: its share of the card's room, within the cap. Frees the

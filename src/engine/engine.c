@@ -4,6 +4,7 @@
 #include "device/trace.h"
 #include "engine/calibrate.h"
 #include "engine/driver.h"
+#include "engine/node_start.h"
 #include "engine/node_tuning.h"
 #include "engine/predict.h"
 #include "engine/run_batch.h"
@@ -20,25 +21,37 @@ struct request {
     const struct settings *settings;
     struct outcome *outcome;
     struct node_report *report;
+    bool starts; /* a device, for the report */
+    int card;
 };
+
+static void describe_device(const struct node *node, int d, struct device_report *device)
+{
+    struct backend *backend = node->backend;
+    const struct device_facts *facts = &backend->facts[d];
+    const bool runs = node->state[d] == DEVICE_STARTED;
+    *device =
+        (struct device_report){.ordinal = facts->card,
+                               .total_bytes = facts->total_bytes,
+                               .free_bytes = runs ? backend->ops->available_bytes(backend, d) : -1,
+                               .ranks = node->arenas.ranks[d],
+                               .is_near = topology_is_near(node->topology, 0, 1, facts->numa_node)};
+    memcpy(device->name, facts->name, sizeof device->name);
+}
 
 static void describe_node(struct node *node, void *context)
 {
     const struct request *request = context;
     struct node_report *report = request->report;
-    if (node_open(node, request->settings)) {
+    if (node_prepare(node, request->settings, request->card) &&
+        (!request->starts || node_start_one(node, request->card))) {
         report->backend = node->backend->name;
-        report->devices = node->backend->devices;
+        report->devices = node->own;
+        report->cards_seen = node->cards_seen;
+        report->rivals = node->rivals;
     }
-    for (int d = 0; d < report->devices; d++) {
-        const struct device_facts *facts = &node->backend->facts[d];
-        struct device_report *device = &report->device[d];
-        *device = (struct device_report){.ordinal = facts->card,
-                                         .total_bytes = facts->total_bytes,
-                                         .free_bytes =
-                                             node->backend->ops->available_bytes(node->backend, d)};
-        memcpy(device->name, facts->name, sizeof device->name);
-    }
+    for (int d = 0; d < report->devices; d++)
+        describe_device(node, d, &report->device[d]);
     if (report->devices > 0)
         node_report_tuning(node, report);
     report->threads = node_threads(node, request->settings);
@@ -46,13 +59,23 @@ static void describe_node(struct node *node, void *context)
     memcpy(report->detail, node->monitor.detail, sizeof report->detail);
 }
 
+static void report_on_driver(struct request request)
+{
+    *request.report = (struct node_report){.backend = "none"};
+    const enum status status = driver_run(describe_node, &request, request.report->detail);
+    if (status != STATUS_OK)
+        request.report->status = status;
+}
+
 static void describe(const struct settings *settings, struct node_report *report)
 {
-    *report = (struct node_report){.backend = "none"};
-    const enum status status = driver_run(
-        describe_node, &(struct request){.settings = settings, .report = report}, report->detail);
-    if (status != STATUS_OK)
-        report->status = status;
+    report_on_driver((struct request){.settings = settings, .report = report, .card = -1});
+}
+
+static void meet(const struct settings *settings, int card, struct node_report *report)
+{
+    report_on_driver(
+        (struct request){.settings = settings, .report = report, .starts = true, .card = card});
 }
 
 /* A timeline that cannot be written costs one warning, not the call. */
@@ -174,6 +197,7 @@ __attribute__((visibility("default"))) const struct engine luge_engine = {
     .abi = ENGINE_ABI,
     .version = PACKAGE_VERSION,
     .describe = describe,
+    .meet = meet,
     .run = run,
     .calibrate = measure_rates,
     .reference_rates = &reference_rates,

@@ -1,32 +1,20 @@
 #include "engine/node.h"
 
 #include "base/loader.h"
-#include "config.h"
-#include "cpu/quota.h"
-#include "cuda/backend.h"
+#include "cpu/ration.h"
 #include "device/cpu_queue.h"
+#include "engine/node_cards.h"
+#include "engine/node_start.h"
 #include "engine/node_tuning.h"
-#include "host/backend.h"
 
 /* More threads than this only make a panel's meetings longer; more devices need more to stage. */
 enum { USEFUL_THREADS = 32, THREADS_PER_DEVICE = 8 };
 
 static bool is_open_for(const struct node *node, const struct settings *settings)
 {
-    return node->threads_asked == settings->threads &&
+    return !node->is_half_started && node->threads_asked == settings->threads &&
+           node->ranks_asked == settings->ranks &&
            device_lists_match(&node->list, &settings->devices);
-}
-
-static struct backend *open_backend(struct monitor *monitor, const struct device_list *list)
-{
-    if (list->kind == DEVICES_HOST)
-        return host_backend_open(monitor, list->count);
-#ifdef LUGE_WITH_CUDA
-    return cuda_backend_open(monitor, list);
-#else
-    monitor_fail(monitor, STATUS_NO_DEVICE, "this luge was built without CUDA");
-    return NULL;
-#endif
 }
 
 int node_useful_threads(int cores, int devices)
@@ -38,8 +26,8 @@ int node_threads(const struct node *node, const struct settings *settings)
 {
     if (settings->threads > 0 || !node->topology)
         return (int)settings->threads;
-    return node_useful_threads(quota_limit(topology_cores(node->topology)),
-                               node->backend ? node->backend->devices : 0);
+    return node_useful_threads(ration_threads(topology_cores(node->topology)),
+                               node->backend ? node->own : 0);
 }
 
 static void open_threads(struct node *node, const struct settings *settings)
@@ -57,30 +45,12 @@ static void open_threads(struct node *node, const struct settings *settings)
     node->staging = staging_open(node->backend, node->pool, node->topology);
 }
 
-static struct queue *open_queue(struct backend *backend, int d, enum duty duty, const char *name)
-{
-    struct queue *queue = backend->ops->open_queue(backend, d, duty);
-    if (queue)
-        queue->name = name;
-    return queue;
-}
-
-static void open_queues(struct node *node, int d)
-{
-    struct device *device = &node->device[d];
-    device->compute = open_queue(node->backend, d, DUTY_UPDATES, "compute");
-    device->panel = open_queue(node->backend, d, DUTY_PANELS, "panel");
-    device->transfer = open_queue(node->backend, d, DUTY_MOVES, "transfer");
-    device->copier = open_queue(node->backend, d, DUTY_MOVES, "copier");
-    for (int lane = 0; lane < LANE_COUNT; lane++)
-        device->lane[lane] = staging_lane(node->staging, d, (enum lane)lane);
-}
-
-bool node_open(struct node *node, const struct settings *settings)
+bool node_prepare(struct node *node, const struct settings *settings, int card)
 {
     struct monitor *monitor = &node->monitor;
+    const bool lacks_card = node_note_visit(node, settings, card);
     const bool reusable = node->backend && node->backend->ops->is_intact(node->backend) &&
-                          is_open_for(node, settings);
+                          is_open_for(node, settings) && !lacks_card;
     if (!reusable)
         node_close(node);
     monitor->status = STATUS_OK;
@@ -93,28 +63,37 @@ bool node_open(struct node *node, const struct settings *settings)
 
     node->list = settings->devices;
     node->threads_asked = settings->threads;
+    node->ranks_asked = settings->ranks;
     if (!node->topology) {
         loader_enter(); /* hwloc loads libraries */
         node->topology = topology_open();
         loader_leave();
     }
     if (node->topology)
-        node->backend = open_backend(monitor, &settings->devices);
+        node_open_backend(node, settings);
     else
         monitor_fail(monitor, STATUS_NO_THREADS, "hwloc cannot describe this machine");
     if (node->backend) {
         node->arenas.backend = node->backend;
         open_threads(node, settings);
-        for (int d = 0; d < node->backend->devices && monitor->status == STATUS_OK; d++)
-            open_queues(node, d);
+        if (settings->devices.kind != DEVICES_AUTO)
+            node_start_own(node);
     }
-    if (monitor->status != STATUS_OK) {
+    if (!node->backend || monitor->status != STATUS_OK) {
         node_close(node);
         return false;
     }
     memcpy(node->built_in_shapes, node->backend->shapes, sizeof node->built_in_shapes);
     node_load_tuning(node, settings);
     return true;
+}
+
+bool node_open(struct node *node, const struct settings *settings)
+{
+    if (node_prepare(node, settings, -1) && node_start_own(node))
+        return true;
+    node_close(node);
+    return false;
 }
 
 void node_release_memory(struct node *node)
@@ -143,6 +122,8 @@ void node_close(struct node *node)
     node->pool = NULL;
     node->cpu = NULL;
     node->staging = NULL;
+    node->is_half_started = false;
+    memset(node->state, 0, sizeof node->state);
 }
 
 struct machine node_machine(struct node *node, const struct plan *plan,

@@ -6,14 +6,21 @@
 #include "plan/plan.h"
 #include "plan/tuning_file.h"
 
+enum device_state { DEVICE_UNTRIED, DEVICE_STARTED, DEVICE_REFUSED };
+
 struct node {
     struct monitor monitor;
     struct topology *topology; /* outlives the rest */
 
     struct device_list list; /* what was asked for */
-    int64_t threads_asked;
+    int64_t threads_asked, ranks_asked;
+    struct device_list visited; /* cards on which calls have had arrays */
+    int cards_seen, rivals;     /* usable GPUs, and the ranks that see them all */
 
     struct backend *backend; /* null while the node is closed */
+    int own; /* of its devices, from the first; the rest only serve arrays that are on them */
+    enum device_state state[MAX_DEVICES]; /* see node_start.h */
+    bool is_half_started;
     struct pool *pool;
     struct queue *cpu;
     struct staging *staging;
@@ -31,6 +38,9 @@ struct node {
 /* Opens a zeroed or closed node, or reopens one that the settings do not match. Clears the
  * monitor, and leaves any failure there. */
 bool node_open(struct node *, const struct settings *);
+
+/* The same, for a call with arrays on `card`, or -1. Under DEVICES_AUTO it starts no device. */
+bool node_prepare(struct node *, const struct settings *, int card);
 void node_close(struct node *);
 
 /* Gives back what calls reserved. Closes the node if the program has reset a device. */
@@ -40,9 +50,14 @@ void node_release_memory(struct node *);
 void node_lacks_memory(struct node *);
 
 /* Arrays on a card are worked on there; `card` is -1 if there are none. */
+static inline bool node_may_reach(const struct node *node, int device, int card)
+{
+    return card < 0 ? device < node->own : card == node->backend->facts[device].card;
+}
+
 static inline bool node_may_use(const struct node *node, int device, int card)
 {
-    return card < 0 || card == node->backend->facts[device].card;
+    return node_may_reach(node, device, card) && node->state[device] != DEVICE_REFUSED;
 }
 
 /* How many threads a node starts unless it is told. */

@@ -40,11 +40,11 @@ static struct hardware hardware_around(const struct node *node, int device)
     struct hardware hardware =
         hardware_of_card(backend->facts[device].name, node->list.kind != DEVICES_HOST);
     for (int d = backend->devices - 1; d >= 0; d--) {
-        hardware.cards += !repeats_a_card(backend, d);
+        hardware.cards += d < node->own && !repeats_a_card(backend, d);
         if (first_alike(backend, d) != first_alike(backend, device))
             model_name_set(hardware.other_card, word_trimmed(backend->facts[d].name));
     }
-    hardware.devices = backend->devices;
+    hardware.devices = node->own;
     model_name_set(hardware.cpu, word_trimmed(topology_cpu_model(node->topology)));
     hardware.threads = pool_team_limit(node->pool);
     return hardware;
@@ -116,7 +116,7 @@ void node_report_tuning(const struct node *node, struct node_report *report)
     for (int p = 0; p < PRECISION_COUNT; p++) {
         report->offload.factor_from[p] = tuning->node[p].offload_factor;
         report->offload.invert_from[p] = tuning->node[p].offload_invert;
-        for (int d = 0; d < node->backend->devices; d++)
+        for (int d = 0; d < node->own; d++)
             report->device[d].flops[p] = node_gemm_flops(node, d, (enum precision)p);
     }
 }

@@ -25,7 +25,7 @@ void peaks_of_links(const struct rig *rig, double seconds, struct link_peaks *pe
     struct node *node = rig->node;
     *peaks = (struct link_peaks){0};
     struct view there = rig->pinned, before = there;
-    for (int d = 0; d < node->backend->devices; d++, before = there) {
+    for (int d = 0; d < node->own; d++, before = there) {
         struct queue *queue = node->device[d].transfer;
         there.data = d == 0 ? rig->spare.data : arenas_reserve(&node->arenas, d, view_bytes(there));
         if (!there.data)

@@ -1,6 +1,7 @@
 #include "engine/run.h"
 
 #include "cpu/scan.h"
+#include "engine/node_start.h"
 #include "engine/node_tuning.h"
 #include "engine/operands.h"
 #include "host/backend.h"
@@ -22,28 +23,45 @@ void refuse_card(struct monitor *monitor, int card)
                  "the arrays are on GPU %d, which is not in LUGE_DEVICES", card);
 }
 
+struct planning {
+    const struct node *node;
+    const struct call *call;
+    struct settings settings;
+    struct plan *plan;
+    int64_t most; /* room on any device; -1 if none may be used */
+};
+
+static struct choice plan_call(void *context, const int64_t *room)
+{
+    struct planning *job = context;
+    const struct node *node = job->node;
+    struct candidate candidate[MAX_DEVICES];
+    job->most = -1;
+    for (int d = 0; d < node->backend->devices; d++) {
+        candidate[d] =
+            (struct candidate){room[d], node_gemm_flops(node, d, job->call->a.type->precision),
+                               node->backend->facts[d].leaf_rows, &node->tuning[d]};
+        if (node_may_use(node, d, call_card(job->call)))
+            job->most = max64(job->most, room[d]);
+    }
+    struct plan *plan = job->plan;
+    if (!plan_make(plan, job->call, &job->settings, candidate, node->backend->devices))
+        return (struct choice){.is_cramped = true};
+    return (struct choice){true, layout_slabs(&plan->layout) > 1, plan->devices, plan->device};
+}
+
 static bool make_plan(struct node *node, const struct call *call, const struct settings *settings,
                       struct plan *plan)
 {
-    struct candidate candidate[MAX_DEVICES];
-    int64_t most = -1;
-    for (int d = 0; d < node->backend->devices; d++) {
-        candidate[d] = (struct candidate){0, node_gemm_flops(node, d, call->a.type->precision),
-                                          node->backend->facts[d].leaf_rows, &node->tuning[d]};
-        if (node_may_use(node, d, call_card(call))) {
-            candidate[d].bytes = arenas_allowance(&node->arenas, d, settings->memory);
-            most = max64(most, candidate[d].bytes);
-        }
-    }
-    struct settings in_force = *settings;
-    in_force.threads = pool_team_limit(node->pool);
-    if (plan_make(plan, call, &in_force, candidate, node->backend->devices))
+    struct planning job = {node, call, *settings, plan, -1};
+    job.settings.threads = pool_team_limit(node->pool);
+    if (node_plan(node, call_card(call), settings->memory, plan_call, &job))
         return true;
-    if (most < 0)
+    if (job.most < 0)
         refuse_card(&node->monitor, call_card(call));
     else
         monitor_fail(&node->monitor, STATUS_NO_MEMORY,
-                     "%" PRId64 " bytes on a device cannot hold three block columns", most);
+                     "%" PRId64 " bytes on a device cannot hold three block columns", job.most);
     return false;
 }
 
@@ -166,11 +184,11 @@ void outcome_take_verdict(struct outcome *outcome, const struct monitor *monitor
     memcpy(outcome->detail, monitor->detail, sizeof outcome->detail);
 }
 
-bool run_begin(struct node *node, enum routine routine, const struct settings *settings,
+bool run_begin(struct node *node, enum routine routine, int card, const struct settings *settings,
                struct outcome *outcome)
 {
     *outcome = (struct outcome){.backend = "none", .panel = "none", .method = "none"};
-    if (!node_open(node, settings)) {
+    if (!node_prepare(node, settings, card) || !node_start_one(node, card)) {
         outcome_take_verdict(outcome, &node->monitor);
         return false;
     }
@@ -189,7 +207,8 @@ static bool has_full_card(struct node *node)
     node->monitor.status = STATUS_OK;
     bool is_full = false;
     for (int d = 0; d < node->backend->devices; d++)
-        is_full |= node->backend->ops->available_bytes(node->backend, d) == 0;
+        is_full |= node->state[d] == DEVICE_STARTED &&
+                   node->backend->ops->available_bytes(node->backend, d) == 0;
     return is_full && node->monitor.status == STATUS_OK;
 }
 
@@ -210,7 +229,7 @@ void run_end(struct node *node, struct outcome *outcome)
 void run_call(struct node *node, const struct call *call, const struct settings *settings,
               struct outcome *outcome)
 {
-    if (run_begin(node, call->routine, settings, outcome)) {
+    if (run_begin(node, call->routine, call_card(call), settings, outcome)) {
         run_on_open_node(node, call, settings, outcome);
         run_end(node, outcome);
     }

@@ -5,6 +5,7 @@
 #include "cuda/resident.h"
 #include "device/batch.h"
 #include "engine/large_member.h"
+#include "engine/node_start.h"
 #include "engine/resident_tuning.h"
 #include "linalg/side_by_side.h"
 #include "linalg/whole_card.h"
@@ -105,16 +106,19 @@ static bool take_memory(struct job *job)
     return true;
 }
 
+static struct choice plan_batch(void *context, const int64_t *room)
+{
+    struct job *job = context;
+    if (!batch_plan_make(&job->plan, job->batch, room, job->node->backend->devices))
+        return (struct choice){.is_cramped = true};
+    return (struct choice){true, false, job->plan.devices, job->plan.device};
+}
+
 static bool reserve(struct job *job)
 {
     struct node *node = job->node;
     for (int attempt = 0; attempt < RESERVATION_ATTEMPTS; attempt++) {
-        int64_t room[MAX_DEVICES];
-        for (int d = 0; d < node->backend->devices; d++)
-            room[d] = node_may_use(node, d, batch_card(job->batch))
-                          ? arenas_allowance(&node->arenas, d, job->settings->memory)
-                          : 0;
-        if (!batch_plan_make(&job->plan, job->batch, room, node->backend->devices)) {
+        if (!node_plan(node, batch_card(job->batch), job->settings->memory, plan_batch, job)) {
             monitor_fail(&node->monitor, STATUS_NO_MEMORY,
                          "full pivoting needs %" PRId64 " bytes on one device", job->plan.bytes);
             return false;
@@ -240,7 +244,7 @@ static void run_job(struct job *job)
 void run_batch(struct node *node, const struct batch *batch, const struct settings *settings,
                struct outcome *outcome)
 {
-    if (run_begin(node, batch->routine, settings, outcome)) {
+    if (run_begin(node, batch->routine, batch_card(batch), settings, outcome)) {
         struct job job = {node, batch, settings, .outcome = outcome};
         run_job(&job);
         run_end(node, outcome);

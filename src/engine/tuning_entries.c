@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "engine/driver.h"
+#include "engine/node_start.h"
 #include "engine/node_tuning.h"
 #include "engine/run.h"
 
@@ -74,6 +75,8 @@ static void move(struct node *node, enum op_kind kind, struct view to, struct vi
 
 static void time_resident(struct node *node, const struct timing *timing)
 {
+    if (!node_start_own(node))
+        return;
     struct backend *backend = node->backend;
     const struct view home = timing->timed->call.a;
     struct call call = timing->timed->call;
@@ -95,7 +98,7 @@ static void time_on_node(struct node *node, void *context)
 {
     const struct timing *timing = context;
     struct timed_call *timed = timing->timed;
-    if (!run_begin(node, timed->call.routine, timing->settings, &timed->outcome))
+    if (!run_begin(node, timed->call.routine, -1, timing->settings, &timed->outcome))
         return;
     if (timed->is_resident)
         time_resident(node, timing);

@@ -207,7 +207,7 @@ static bool meet_devices(const struct engine *engine, struct record *record)
     /* A fork that began before the engine was loaded would not wait for CUDA, so it goes first. */
     loader_enter();
     loader_leave();
-    engine->describe(settings, &node);
+    engine->meet(settings, card_of(record), &node);
     exit_watch_note_start();
     if (node.status != STATUS_OK) {
         record->outcome.status = node.status;

@@ -37,8 +37,10 @@ struct outcome {
 struct device_report {
     char name[64];
     int ordinal;
-    int64_t total_bytes, free_bytes;
-    double flops[PRECISION_COUNT]; /* estimated GEMM rate, per second */
+    int64_t total_bytes, free_bytes; /* the second is -1 if it would take a context to tell */
+    int ranks;                       /* that share its memory */
+    bool is_near;                    /* to the process's cores, or not known to be far */
+    double flops[PRECISION_COUNT];   /* estimated GEMM rate, per second */
 };
 
 /* What luge tune found. Zero leaves it to the offload model. */
@@ -51,7 +53,8 @@ struct node_report {
     enum status status;
     char detail[STATUS_DETAIL_SIZE];
     const char *backend;
-    int threads; /* set even if there is no device */
+    int threads;            /* set even if there is no device */
+    int cards_seen, rivals; /* usable GPUs, and the ranks that see them all */
     int devices;
     struct device_report device[MAX_DEVICES];
     const char *tuning;  /* the file in force, or null */
@@ -71,8 +74,12 @@ struct engine {
     int abi;
     const char *version; /* PACKAGE_VERSION */
 
-    /* Opens the devices that the settings name. */
+    /* Opens the devices that the settings name. Under DEVICES_AUTO it starts no context. */
     void (*describe)(const struct settings *, struct node_report *);
+
+    /* The same, but it starts one device, for a call with arrays on `card` or -1. An exit allows
+     * this more time than it does a call. */
+    void (*meet)(const struct settings *, int card, struct node_report *);
 
     /* The call is valid, A is not empty, and i <= pivots[i - 1] <= n where they are read from the
      * host. B is empty only in gesv. */
@@ -89,7 +96,7 @@ struct engine {
 
     /* The batch is valid and not empty, and at most one card holds any of it. After a failure the
      * finished members are right, and the rest are untouched unless the outcome is committed.
-     * A resident batch needs no describe() first, and may run beside other calls. */
+     * A resident batch needs no meet() first, and may run beside other calls. */
     void (*run_batch)(const struct batch *, const struct settings *, struct outcome *);
 
     const struct tuning_entries *tuning; /* see engine/tuning_entries.h */

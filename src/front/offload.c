@@ -1,8 +1,7 @@
 #include "front/offload.h"
 
 #include "base/arguments.h"
-#include "cpu/cores.h"
-#include "cpu/quota.h"
+#include "cpu/ration.h"
 
 /* Every figure that the estimates rest on. The CPU's are those of a good one, about twice as fast
  * as the machine they were measured on, so that offloading seldom makes a program slower. */
@@ -33,9 +32,7 @@ const double offload_startup_seconds = 1;
 
 struct machine machine_assumed(void)
 {
-    struct cores cores;
-    const int count = cores_of_program(&cores) ? CPU_COUNT_S(sizeof cores.mask, cores.mask) : 1;
-    struct machine machine = {.cores = quota_limit(count)};
+    struct machine machine = {.cores = ration_of_process().threads};
     for (int precision = 0; precision < PRECISION_COUNT; precision++)
         machine.device_flops[precision] = model.card_flops;
     return machine;

@@ -47,6 +47,7 @@ struct staging {
     struct backend *backend;
     const struct topology *topology;
     int threads;
+    bool is_equipped; /* with pinned buffers */
     atomic_int thread_limit;
     struct view pinned_array[2]; /* the caller's A and B, or empty */
     struct port port[MAX_DEVICES];
@@ -220,17 +221,6 @@ static void equip_porter(void *context, int thread, int threads)
     porter->tray[1].pinned = pinned + MAX_CHUNK_BYTES;
 }
 
-static void open_port(struct port *port, struct backend *backend, struct pool *pool, int device)
-{
-    port->dock = dock_open(backend->monitor, pool, device);
-    if (!port->dock)
-        monitor_fail(backend->monitor, STATUS_NO_MEMORY, "out of host memory");
-    for (int c = 0; c < STAGING_CHANNELS; c++) {
-        port->channel[c].lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-        port->channel[c].queue = backend->ops->open_queue(backend, device, DUTY_MOVES);
-    }
-}
-
 struct staging *staging_open(struct backend *backend, struct pool *pool,
                              const struct topology *topology)
 {
@@ -243,12 +233,28 @@ struct staging *staging_open(struct backend *backend, struct pool *pool,
     staging->backend = backend;
     staging->topology = topology;
     staging->threads = threads;
-    for (int d = 0; d < backend->devices; d++)
-        open_port(&staging->port[d], backend, pool, d);
-    pool_run(pool, threads, equip_porter, staging);
+    for (int d = 0; d < backend->devices; d++) {
+        staging->port[d].dock = dock_open(backend->monitor, pool, d);
+        if (!staging->port[d].dock)
+            monitor_fail(backend->monitor, STATUS_NO_MEMORY, "out of host memory");
+    }
+    return staging;
+}
+
+void staging_start(struct staging *staging, struct pool *pool, int device)
+{
+    struct backend *backend = staging->backend;
+    for (int c = 0; c < STAGING_CHANNELS; c++) {
+        struct channel *channel = &staging->port[device].channel[c];
+        channel->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+        channel->queue = backend->ops->open_queue(backend, device, DUTY_MOVES);
+    }
+    if (staging->is_equipped)
+        return;
+    staging->is_equipped = true;
+    pool_run(pool, staging->threads, equip_porter, staging);
     if (backend->monitor->status == STATUS_OK)
         pool_set_chore(pool, carry, staging);
-    return staging;
 }
 
 void staging_close(struct staging *staging)

@@ -9,10 +9,12 @@
 
 struct staging;
 
-/* Becomes the pool's chore, unless it fails: see the monitor. Close it either way, after the pool
- * and before the back end. */
+/* Failures are in the monitor. Close it either way, after the pool and before the back end. */
 struct staging *staging_open(struct backend *, struct pool *, const struct topology *);
 void staging_close(struct staging *);
+
+/* Serves a device that has started. With the first it becomes the pool's chore. */
+void staging_start(struct staging *, struct pool *, int device);
 
 struct queue *staging_lane(const struct staging *, int device, enum lane);
 

@@ -4,6 +4,7 @@
 #include "front/offload_batch.h"
 #include "luge.h"
 #include "tools/commands.h"
+#include "tools/info_share.h"
 #include "tools/inspect/verdict.h"
 #include "tools/message.h"
 
@@ -19,19 +20,6 @@ static void print_version(void)
     char *library = library_path();
     printf("luge %s\nLibrary: %s\n", luge_version(), library ? library : "removed");
     free(library);
-}
-
-static void print_devices(const struct node_report *node)
-{
-    for (int i = 0; i < node->devices; i++) {
-        const struct device_report *device = &node->device[i];
-        if (strcmp(node->backend, "host") == 0)
-            printf("Device %d: host back end, on the CPU\n", i);
-        else
-            printf("Device %d: GPU %d, %s, %.1f of %.1f GiB free\n", i, device->ordinal,
-                   device->name, (double)device->free_bytes / 0x1p30,
-                   (double)device->total_bytes / 0x1p30);
-    }
 }
 
 /* Returns null, or why there is no device. */
@@ -116,6 +104,7 @@ static void print_info(void)
     struct settings settings;
     settings_from_environment(&settings);
     print_version();
+    print_rank();
 
     struct node_report node = {0};
     const char *why_none = describe_node(&settings, &node);
@@ -127,10 +116,10 @@ static void print_info(void)
                why_none,
                settings.devices.kind == DEVICES_NONE ? "" : " The thresholds assume one GPU.");
     } else {
-        print_devices(&node);
+        print_devices(&settings, &node);
         machine_learn(&known, &node);
     }
-    printf("CPU threads: %d\n", node.threads > 0 ? node.threads : assumed.cores);
+    print_threads(&settings, node.threads > 0 ? node.threads : assumed.cores);
     if (!why_none)
         print_tuning(&node);
     print_settings(&settings);

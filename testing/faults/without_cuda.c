@@ -9,6 +9,13 @@ struct backend *cuda_backend_open(struct monitor *monitor, const struct device_l
     return NULL;
 }
 
+int cuda_survey(struct monitor *monitor, struct device_facts facts[MAX_DEVICES])
+{
+    (void)facts;
+    cuda_backend_open(monitor, NULL);
+    return 0;
+}
+
 void resident_batch_run(const struct batch *batch, const struct launch_shapes *shapes,
                         struct monitor *monitor)
 {

@@ -21,9 +21,10 @@ static bool is(const char *behaviour)
     return chosen && strcmp(chosen, behaviour) == 0;
 }
 
-static void describe(const struct settings *settings, struct node_report *node)
+static void meet(const struct settings *settings, int card, struct node_report *node)
 {
     (void)settings;
+    (void)card;
     puts("engine describe");
     *node = (struct node_report){.backend = "mock", .threads = 1, .devices = 1};
     for (int precision = 0; precision < PRECISION_COUNT; precision++)
@@ -74,7 +75,7 @@ static void run_batch(const struct batch *batch, const struct settings *settings
 }
 
 __attribute__((visibility("default"))) struct engine luge_engine = {
-    ENGINE_ABI, PACKAGE_VERSION, .describe = describe, .run = run, .run_batch = run_batch};
+    ENGINE_ABI, PACKAGE_VERSION, .meet = meet, .run = run, .run_batch = run_batch};
 
 __attribute__((constructor)) static void choose_version(void)
 {

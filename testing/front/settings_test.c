@@ -38,6 +38,8 @@ static const struct example {
     {"LUGE_PANEL", "CPU", "cpu"},
     {"LUGE_PANEL", "gpu", "gpu"},
     {"LUGE_PANEL", "both", NULL},
+    {"LUGE_RANKS", " 1 ", "1"},
+    {"LUGE_RANKS", "0", NULL},
     {"LUGE_PEER", "Off", "off"},
     {"LUGE_PEER", "on", NULL},
     {"LUGE_MEMORY", "512k", "512K"},

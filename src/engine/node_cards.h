@@ -1,0 +1,12 @@
+/* Which cards a node opens, and with how many ranks it shares each. */
+#ifndef LUGE_ENGINE_NODE_CARDS_H
+#define LUGE_ENGINE_NODE_CARDS_H
+#include "engine/node.h"
+
+/* Opens the back end with no device started, or leaves the cause in the monitor. */
+void node_open_backend(struct node *, const struct settings *);
+
+/* Under LUGE_DEVICES=auto, notes that a call has arrays on the card; -1 is none. True if the back
+ * end lacks that card, and will have it once it is opened again. */
+bool node_note_visit(struct node *, const struct settings *, int card);
+#endif
