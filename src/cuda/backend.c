@@ -224,7 +224,7 @@ static bool add_devices(struct backend *backend, const struct device_list *list)
             return false;
         }
         for (int p = 0; p < PRECISION_COUNT; p++)
-            backend->shapes[d][p] = plain_launch_shapes();
+            backend->shapes[d][p] = cuda_built_in_shapes(&backend->facts[d], (enum precision)p);
     }
     backend->devices = list->count;
     return true;

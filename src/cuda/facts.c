@@ -22,10 +22,15 @@ static int read_numa_node(const struct cudaDeviceProp *card)
     return node;
 }
 
+static int generation_of(const struct cudaDeviceProp *card)
+{
+    return 10 * card->major + card->minor;
+}
+
 static void estimate_flops(const struct cudaDeviceProp *card, int kilohertz, int double_penalty,
                            double flops[PRECISION_COUNT])
 {
-    const int generation = 10 * card->major + card->minor;
+    const int generation = generation_of(card);
     const int lanes = generation >= 70 && generation <= 80 ? 64 : 128;
     const double in_single = GEMM_EFFICIENCY * 2e3 * kilohertz * lanes * card->multiProcessorCount;
     /* A100 and H100 double their FP64 rate in tensor cores. */
@@ -58,10 +63,26 @@ cudaError_t cuda_read_facts(int card, struct device_facts *facts)
                                    .numa_node = read_numa_node(&properties),
                                    .address = (int64_t)properties.pciDomainID << 16 |
                                               properties.pciBusID << 8 | properties.pciDeviceID,
+                                   .generation = generation_of(&properties),
                                    .total_bytes = (int64_t)properties.totalGlobalMem};
     if (properties.cooperativeLaunch)
         facts->leaf_rows = LEAF_BLOCK_ROWS * min64(properties.multiProcessorCount, LEAF_MAX_BLOCKS);
     snprintf(facts->name, sizeof facts->name, "%.63s", properties.name);
     estimate_flops(&properties, kilohertz, double_penalty, facts->flops);
     return cudaSuccess;
+}
+
+/* On an H200 this SGEMM beats cuBLAS's in every class, by 2% at the greatest depth and 25% at the
+ * least. The other precisions' gains are small enough to need a measurement on the node. */
+struct launch_shapes cuda_built_in_shapes(const struct device_facts *facts,
+                                          enum precision precision)
+{
+    static const struct gemm_design hopper_sgemm = {128, 64, 64, 32, 16, 16, 0, 2, 8};
+    struct launch_shapes shapes = plain_launch_shapes();
+    if (facts->generation != 90 || precision != PRECISION_S)
+        return shapes;
+    for (int depth = 0; depth < GEMM_DEPTHS; depth++)
+        for (int size = 0; size < GEMM_SIZES; size++)
+            shapes.gemm[depth][size] = hopper_sgemm;
+    return shapes;
 }

@@ -7,4 +7,6 @@
 
 /* Starts no context. Fails if this build has no code for the card. */
 cudaError_t cuda_read_facts(int card, struct device_facts *);
+
+struct launch_shapes cuda_built_in_shapes(const struct device_facts *, enum precision);
 #endif

@@ -13,6 +13,7 @@ struct device_facts {
     int card;        /* logical devices on one card share this number, its memory and its speed */
     int numa_node;   /* -1 if unknown */
     int64_t address; /* on the bus */
+    int generation;  /* 90 for compute capability 9.0; 0 if it has none */
     int64_t total_bytes;
     int64_t leaf_rows;             /* see device/leaf.h */
     double flops[PRECISION_COUNT]; /* estimated GEMM rate */
