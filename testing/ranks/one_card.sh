@@ -5,8 +5,9 @@ top_srcdir=${top_srcdir:-$(cd "$(dirname "$0")/../.." && pwd)}
 . "$top_srcdir/testing/ranks/common.sh"
 holder=$top_builddir/testing/ranks/holder
 
-if [ "${TEST_BACKEND:-}" != gpu ]; then
-    skip "three ranks on a GPU" "it fills the card, so it waits for TEST_BACKEND=gpu"
+if [ "${TEST_BACKEND:-}" != gpu ] &&
+    { [ "${TEST_BACKEND:-}" = host ] || ! "$top_builddir/testing/harness/find_gpu" >/dev/null; }; then
+    skip "three ranks on a GPU" "no GPU is in use"
     finish
     exit
 fi
