@@ -93,7 +93,9 @@ __global__ void __launch_bounds__(D::threads, D::blocks_at_once) subtract_produc
     __syncthreads();
     load_factors(0);
 
-    /* Each step loads the next one's factors first, so a stage is vacant a step before its end. */
+    /* Each step loads the next one's factors first, so a stage is vacant a step before its end. The
+     * very last load is never used: racecheck reports it, as sums may be replacing what it reads.
+     */
 #pragma unroll 1
     for (; stages_left > 0; stages_left--) {
         if (!cache_adds && stages_left == fetches_c_at)
