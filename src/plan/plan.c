@@ -136,10 +136,12 @@ static void plan_early_start(struct plan *plan, const struct call *call)
     if (!pays || call->routine != ROUTINE_GEINV || plan->panel != PANEL_CPU)
         return;
     /* Gauss-Jordan's steps hide CPU panels and the early ones do not, so those end with the upload.
-     */
+     * The threads have no say, since the early start can change a result's last bits. */
+    struct plan with_any_threads = *plan;
+    with_any_threads.threads = 0;
     const double upload = (double)view_bytes(call->a) / LINK_BYTES_PER_SECOND;
-    const double panel =
-        (double)plan->block * plan_cpu_column_seconds(plan, call->a.type, call->a.rows);
+    const double panel = (double)plan->block *
+                         plan_cpu_column_seconds(&with_any_threads, call->a.type, call->a.rows);
     plan->early[0] =
         min64(plan->early[0], (int64_t)ceil(upload / panel / plan->devices) * plan->devices);
     plan->early[1] = 0;

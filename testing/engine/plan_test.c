@@ -312,6 +312,19 @@ static void check_stealing(void)
               "a call that shares waits for its whole matrix only if that comes soon enough");
 }
 
+static void check_fixed_plan(void)
+{
+    struct request request = square(ROUTINE_GEINV, 32768, 1, INT64_C(64) << 30);
+    request.settings.panel = PANEL_CPU;
+    request.settings.steal.is_fixed = true;
+    request.settings.threads = 16;
+    const struct plan many = plan_for(request);
+    request.settings.threads = 2;
+    const struct plan few = plan_for(request);
+    tap_check(many.early[0] > 0 && many.early[1] == 0 && few.early[0] == many.early[0],
+              "an inversion with CPU panels starts early on the same blocks with any threads");
+}
+
 int main(void)
 {
     check_seeded_plans();
@@ -319,5 +332,6 @@ int main(void)
     check_choice_of_devices();
     check_extremes();
     check_stealing();
+    check_fixed_plan();
     return tap_finish();
 }
