@@ -120,7 +120,7 @@ static void format_block(const struct settings *settings, struct text *text)
     format_count_or_auto(settings->block, text);
 }
 
-static const char *const panel_places[] = {"auto", "cpu", "gpu"};
+const char *const panel_places[] = {"auto", "cpu", "gpu"};
 
 static bool parse_panel(struct word value, struct settings *settings)
 {
@@ -406,13 +406,13 @@ void setting_format(const struct setting *setting, const struct settings *settin
     setting->format(settings, &text);
 }
 
-void setting_complain(const struct setting *setting, const char *value, const char *consequence)
+static void complain(const struct setting *setting, const char *value)
 {
     char buffer[LINE_SIZE];
     struct text line = text_in(buffer, sizeof buffer);
     text_append(&line, "luge: %s=", setting->name);
     text_append_quoted(&line, value);
-    text_append(&line, ": expected %s; %s", setting->accepted, consequence);
+    text_append(&line, ": expected %s; using the default", setting->accepted);
     text_write_line(&line, STDERR_FILENO);
 }
 
@@ -423,6 +423,6 @@ void settings_from_environment(struct settings *settings)
         const struct setting *setting = &setting_table[i];
         const char *value = (setting->names_file ? secure_getenv : getenv)(setting->name);
         if (value && !setting_parse(setting, value, settings))
-            setting_complain(setting, value, "using the default");
+            complain(setting, value);
     }
 }

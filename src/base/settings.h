@@ -27,6 +27,7 @@ static inline bool device_lists_match(const struct device_list *a, const struct 
 }
 
 enum panel_place { PANEL_AUTO, PANEL_CPU, PANEL_GPU };
+extern const char *const panel_places[]; /* their names */
 
 /* The share of each update that the CPU takes. */
 struct steal {
@@ -97,9 +98,6 @@ bool setting_parse(const struct setting *, const char *value, struct settings *)
 
 /* The current value, in a form that setting_parse accepts. An unset path is empty. */
 void setting_format(const struct setting *, const struct settings *, char *value, size_t size);
-
-/* Says on stderr, in one line, that the value is refused and what is accepted. */
-void setting_complain(const struct setting *, const char *value, const char *consequence);
 
 /* Fills in every field, and complains of each bad value. */
 void settings_from_environment(struct settings *);

@@ -87,9 +87,8 @@ void tune_leaves(struct tuner *tuner)
 
 static void describe_sweep(const union value *value, struct text *text)
 {
-    static const char *const places[] = {"auto", "cpu", "gpu"};
     const struct sweep_tuning sweep = value->sweep;
-    text_append(text, "block %d, panel %s, look-ahead %s", sweep.block, places[sweep.panel],
+    text_append(text, "block %d, panel %s, look-ahead %s", sweep.block, panel_places[sweep.panel],
                 sweep.look_ahead == LOOK_AHEAD_OFF ? "off" : "on");
 }
 
