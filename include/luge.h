@@ -32,7 +32,8 @@ enum luge_error {
     LUGE_ERROR_NO_MEMORY = -1003,     /* the arrays are unchanged */
     LUGE_ERROR_NO_LAPACK = -1004,     /* the call belongs on the CPU, and no LAPACK was found */
     LUGE_ERROR_NOT_OFFLOADED = -1005, /* under LUGE_STRICT, or on a GPU; the arrays are unchanged */
-    LUGE_ERROR_DEVICE_LOST = -1006,   /* a device failed during write-back; host results are NaN */
+    LUGE_ERROR_DEVICE_LOST =
+        -1006, /* a GPU failed; its arrays and unfinished members have no result */
 };
 
 /* Describes any result of a luge function. The text is static. */
@@ -90,8 +91,7 @@ int luge_cgesv(luge_context *, int64_t n, int64_t nrhs, luge_complex_float *a, i
 int luge_zgesv(luge_context *, int64_t n, int64_t nrhs, luge_complex_double *a, int64_t lda,
                int32_t *ipiv, luge_complex_double *b, int64_t ldb);
 
-/* Inverts A in place. A singular A stays as it is if it fits on the devices, or, when the CPU
- * does the work, in 1 GiB. A larger one becomes its factors. */
+/* Inverts A in place. A singular A stays as it is. */
 int luge_sgeinv(luge_context *, int64_t n, float *a, int64_t lda);
 int luge_dgeinv(luge_context *, int64_t n, double *a, int64_t lda);
 int luge_cgeinv(luge_context *, int64_t n, luge_complex_float *a, int64_t lda);
@@ -251,8 +251,7 @@ int luge_cgetri_batch_ptr(luge_context *, int64_t n, luge_complex_float *const a
 int luge_zgetri_batch_ptr(luge_context *, int64_t n, luge_complex_double *const a[], int64_t lda,
                           const int32_t *ipiv, int32_t *info, int64_t count);
 
-/* A singular member stays as it is. The exceptions, which may become their factors, are one in a
- * GPU's memory and above order 32, and one that is too large for the devices. */
+/* A singular member stays as it is. */
 int luge_sgeinv_batch(luge_context *, int64_t n, float *a, int64_t lda, int64_t stride,
                       int32_t *info, int64_t count);
 int luge_dgeinv_batch(luge_context *, int64_t n, double *a, int64_t lda, int64_t stride,

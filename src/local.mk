@@ -28,7 +28,8 @@ src_libengine_la_SOURCES = src/base/swaps.h src/base/triangle.h \
 	src/plan/batch_plan.c src/plan/batch_plan.h src/plan/slot_layout.c src/plan/slot_layout.h \
 	src/matrix/batch_slot.c src/matrix/batch_slot.h src/matrix/packing.c src/matrix/packing.h \
 	src/plan/steal.c src/plan/steal.h src/matrix/pinned.h src/matrix/share.c src/matrix/share.h \
-	src/linalg/rescue.c src/linalg/rescue.h \
+	src/linalg/inverse_check.c src/linalg/inverse_check.h src/engine/peer_links.c \
+	src/engine/peer_links.h \
 	src/linalg/side_by_side.c src/linalg/side_by_side.h src/linalg/whole_card.c \
 	src/linalg/whole_card.h src/engine/large_member.c src/engine/large_member.h \
 	src/engine/run_batch.c src/engine/run_batch.h

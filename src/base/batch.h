@@ -26,7 +26,8 @@ struct batch {
     enum routine routine;   /* any but gesv */
     enum pivoting pivoting; /* getrf; for getrs, PIVOTING_FULL if there are column pivots */
     enum transposition transposition;
-    bool is_async; /* the call may return once its work is queued on the stream */
+    bool is_async;  /* the call may return once its work is queued on the stream */
+    bool a_is_copy; /* so geinv need not put singular members back */
     const struct scalar *type;
     int64_t count, rows, cols, nrhs;
 

@@ -17,8 +17,6 @@ enum { MAX_STREAMS = 8 * MAX_DEVICES };
 /* cuBLAS allocates workspaces and loads kernels when it first needs them, in mid-call. */
 static const int64_t HEADROOM_BYTES = INT64_C(384) << 20;
 
-enum link { LINK_UNTRIED, LINK_DIRECT, LINK_NONE };
-
 struct cuda_backend {
     struct backend backend;
     volatile int *gave_up; /* null until a device has started */
@@ -26,7 +24,6 @@ struct cuda_backend {
     bool has_started[MAX_DEVICES];
     unsigned long long context[MAX_DEVICES]; /* their identities when they started */
     bool was_reset[MAX_DEVICES];
-    enum link link[MAX_DEVICES][MAX_DEVICES];
     int streams;
     struct queue *stream[MAX_STREAMS];
 };
@@ -244,13 +241,10 @@ static bool enable_reading(int card, int peer)
 static bool connect_devices(struct backend *backend, int device, int other)
 {
     HOLD_FORKS();
-    enum link *link = &((struct cuda_backend *)backend)->link[device][other];
     const int card = backend->facts[device].card, peer = backend->facts[other].card;
-    if (*link == LINK_UNTRIED) {
-        *link = card == peer || enable_reading(card, peer) ? LINK_DIRECT : LINK_NONE;
-        cudaGetLastError();
-    }
-    return *link == LINK_DIRECT;
+    const bool is_direct = card == peer || enable_reading(card, peer);
+    cudaGetLastError();
+    return is_direct;
 }
 
 static int list_gemms(struct backend *backend, int device, const struct scalar *type,

@@ -16,9 +16,6 @@ struct Fill {
         if (!below_diagonal_only || row > col)
             x = from_real<T>(row == col ? diagonal : 0);
     }
-    __device__ void finish() const
-    {
-    }
 };
 
 template <class T>
@@ -28,29 +25,6 @@ struct FlipSigns {
     __device__ void visit(T &x, int64_t, int64_t) const
     {
         x = negate ? -x : conjugate(x);
-    }
-    __device__ void finish() const
-    {
-    }
-};
-
-/* Magnitudes order like their bits, with NaN on top. */
-template <class T>
-struct TrackPeak {
-    using Bits = unsigned long long;
-    Bits *peak;
-    Bits mine;
-
-    __device__ void visit(const T &x, int64_t, int64_t)
-    {
-        mine = max(mine, Bits(__double_as_longlong(magnitude(x))));
-    }
-    __device__ void finish()
-    {
-        for (int distance = WARP / 2; distance > 0; distance /= 2)
-            mine = max(mine, __shfl_xor_sync(WHOLE_WARP, mine, distance));
-        if (threadIdx.x % WARP == 0 && mine > __ldcg(peak))
-            atomicMax(peak, mine);
     }
 };
 
@@ -66,7 +40,6 @@ __global__ void __launch_bounds__(THREADS)
         if (i < stored.rows)
             visitor.visit(stored(i, line), by_rows ? line : i, by_rows ? i : line);
     }
-    visitor.finish();
 }
 
 template <class T, class Visitor>
@@ -85,10 +58,7 @@ cudaError_t launch_elementwise(cudaStream_t stream, const op *op)
         using T = decltype(element);
         if (op->kind == OP_FILL)
             visit<T>(stream, op->to, Fill<T>{op->diagonal, op->part == PART_BELOW_DIAGONAL});
-        else if (op->kind == OP_FLIP_SIGNS)
-            visit<T>(stream, op->to, FlipSigns<T>{op->signs == SIGNS_NEGATE});
         else
-            visit<T>(stream, op->to,
-                     TrackPeak<T>{reinterpret_cast<unsigned long long *>(op->result), 0});
+            visit<T>(stream, op->to, FlipSigns<T>{op->signs == SIGNS_NEGATE});
     });
 }

@@ -32,6 +32,7 @@ cudaError_t kernels_can_run(void);
 
 cudaError_t launch_copy(cudaStream_t, const struct op *, const struct launch_shapes *);
 cudaError_t launch_elementwise(cudaStream_t, const struct op *);
+cudaError_t launch_norm(cudaStream_t, const struct op *);
 cudaError_t launch_swaps(cudaStream_t, const struct op *, const struct launch_shapes *,
                          void *scratch);
 cudaError_t launch_solve(cudaStream_t, const struct op *);

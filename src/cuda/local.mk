@@ -1,6 +1,6 @@
 ## The CUDA back end, as part of the engine.
 cuda_kernels = src/cuda/architectures.cu \
-	src/cuda/copy.cu src/cuda/elementwise.cu src/cuda/leaf.cu src/cuda/solve.cu \
+	src/cuda/copy.cu src/cuda/elementwise.cu src/cuda/leaf.cu src/cuda/norm.cu src/cuda/solve.cu \
 	src/cuda/swaps.cu src/cuda/tall_column.cu src/cuda/batch/block_factor.cu \
 	src/cuda/batch/block_invert.cu src/cuda/batch/block_solve.cu src/cuda/batch/full.cu \
 	src/cuda/batch/warp_factor.cu src/cuda/batch/warp_invert.cu src/cuda/batch/warp_solve.cu \

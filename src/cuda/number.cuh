@@ -103,6 +103,8 @@ __device__ inline int normalise(Complex<R> &a)
 template <class R>
 __device__ __noinline__ Complex<R> operator/(Complex<R> a, Complex<R> b)
 {
+    if (isinf(b.re) || isinf(b.im)) /* zero, or NaN unless a is finite */
+        return a * Complex<R>{0, 0};
     const int exponent = normalise(a) - normalise(b);
     const Complex<R> product = a * conjugate(b);
     const R square = b.re * b.re + b.im * b.im;

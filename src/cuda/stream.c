@@ -113,8 +113,9 @@ static cudaError_t launch(struct stream *stream, const struct op *op)
         return launch_copy(stream->stream, op, shapes_for(stream, op));
     case OP_FILL:
     case OP_FLIP_SIGNS:
-    case OP_TRACK_PEAK:
         return launch_elementwise(stream->stream, op);
+    case OP_TRACK_NORM:
+        return launch_norm(stream->stream, op);
     case OP_SWAP_ROWS:
     case OP_EXTRACT_ROWS:
         return launch_swaps(stream->stream, op, shapes_for(stream, op), stream->scratch);

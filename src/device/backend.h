@@ -45,7 +45,7 @@ struct backend_ops {
     void *(*allocate_pinned)(struct backend *, int64_t bytes);
     void (*release_pinned)(struct backend *, void *memory);
 
-    /* Lets a device receive from another directly, and says whether it can. */
+    /* Lets a device receive from another directly, and says whether it claims to. */
     bool (*connect)(struct backend *, int device, int other);
 
     /* False once the program has reset a device. Then the back end is only good for closing, and

@@ -8,7 +8,7 @@
 struct monitor {
     _Atomic(enum status) status;     /* the first failure; after it, operations are dropped */
     char detail[STATUS_DETAIL_SIZE]; /* its cause; read it once the queues are idle */
-    atomic_bool committed;           /* something was written to the caller's arrays */
+    atomic_bool committed;           /* the caller's arrays on a device were written to */
     atomic_bool saves_energy;        /* threads sleep where they would spin */
     struct trace *trace;             /* null unless a timeline is wanted */
 
@@ -19,6 +19,11 @@ struct monitor {
 
 __attribute__((format(printf, 3, 4))) void monitor_fail(struct monitor *, enum status,
                                                         const char *format, ...);
+
+static inline void monitor_lacks_undo(struct monitor *monitor)
+{
+    monitor_fail(monitor, STATUS_NO_MEMORY, "no host memory for a copy of the input");
+}
 
 static inline void monitor_begin_range(const struct monitor *monitor, const char *name)
 {

@@ -17,7 +17,7 @@ enum op_kind {
     OP_EXTRACT_ROWS,
     OP_SOLVE,
     OP_SUBTRACT_PRODUCT,
-    OP_TRACK_PEAK,
+    OP_TRACK_NORM,
     OP_FACTOR,
     OP_BATCH,
     OP_STAMP,
@@ -44,7 +44,7 @@ struct op {
     enum signs signs;
     double diagonal;
     const int32_t *columns; /* OP_COPY, OP_DOWNLOAD: where in `to` each column goes, or null */
-    double *result;         /* OP_TRACK_PEAK, OP_STAMP */
+    double *result;         /* OP_TRACK_NORM, OP_STAMP */
     int32_t *first_zero;    /* OP_FACTOR */
     const struct batch *batch;
 };

@@ -18,7 +18,7 @@ const char *op_name(enum op_kind kind)
         [OP_EXTRACT_ROWS] = "extract rows",
         [OP_SOLVE] = "solve",
         [OP_SUBTRACT_PRODUCT] = "gemm",
-        [OP_TRACK_PEAK] = "track peak",
+        [OP_TRACK_NORM] = "track norm",
         [OP_FACTOR] = "factor",
         [OP_BATCH] = "batch",
         [OP_STAMP] = "stamp",
@@ -218,9 +218,9 @@ void queue_subtract_product(struct queue *queue, struct view c, struct view a, s
         queue_submit(queue, &(struct op){OP_SUBTRACT_PRODUCT, .to = c, .from = a, .by = b});
 }
 
-void queue_track_peak(struct queue *queue, double *peak, struct view a)
+void queue_track_norm(struct queue *queue, double *norm, struct view a)
 {
-    queue_submit(queue, &(struct op){OP_TRACK_PEAK, .to = a, .result = peak});
+    queue_submit(queue, &(struct op){OP_TRACK_NORM, .to = a, .result = norm});
 }
 
 void queue_factor(struct queue *queue, struct view a, struct swaps swaps, int32_t *first_zero)

@@ -23,21 +23,15 @@ struct queue_ops {
     void (*wait)(struct fence);
 };
 
-/* How many elements of some downloads may have reached the host, and how many surely have. */
-struct receipt {
-    _Atomic int64_t begun, landed;
-};
-
 /* Back ends embed this as their first member. */
 struct queue {
     const struct queue_ops *ops;
     struct monitor *monitor;
-    int device;              /* -1 for the CPU */
-    const char *name;        /* its track in a timeline; null leaves it out */
-    int64_t solve_rows;      /* the largest triangle that OP_SOLVE takes */
-    bool wait_spins;         /* its `wait` keeps a core busy */
-    struct receipt *receipt; /* if set, a staging lane counts there the downloads given to it */
-    void *packing;           /* the CPU's products need room there: see cpu/product.h */
+    int device;         /* -1 for the CPU */
+    const char *name;   /* its track in a timeline; null leaves it out */
+    int64_t solve_rows; /* the largest triangle that OP_SOLVE takes */
+    bool wait_spins;    /* its `wait` keeps a core busy */
+    void *packing;      /* the CPU's products need room there: see cpu/product.h */
 };
 
 void queue_submit(struct queue *, const struct op *);
@@ -91,8 +85,9 @@ void queue_solve_right(struct queue *, struct view b, struct view t, enum triang
 /* C := C - A B */
 void queue_subtract_product(struct queue *, struct view c, struct view a, struct view b);
 
-/* Raises *peak, on the device, to the largest |re| + |im| in A. NaN beats everything. */
-void queue_track_peak(struct queue *, double *peak, struct view a);
+/* Raises *norm, on the device, to the largest sum of |re| + |im| over a column of A. NaN beats
+ * everything. */
+void queue_track_norm(struct queue *, double *norm, struct view a);
 
 /* LU of a leaf, which has contiguous columns and is not wide. If *first_zero is 0 and a pivot is
  * zero, it becomes that pivot's LAPACK index. For the CPU's queue. */

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "cpu/dense.h"
+#include "cpu/stream_copy.h"
 #include "engine/rig.h"
 
 #include <math.h>
@@ -50,7 +51,7 @@ static struct op sample_of(const struct rig *rig, enum op_kind kind, int64_t ord
 static void measure_prices(const struct rig *rig, struct rates *rates)
 {
     static const enum op_kind kinds[] = {OP_UPLOAD,    OP_DOWNLOAD,     OP_COPY,
-                                         OP_SOLVE,     OP_TRACK_PEAK,   OP_FLIP_SIGNS,
+                                         OP_SOLVE,     OP_TRACK_NORM,   OP_FLIP_SIGNS,
                                          OP_SWAP_ROWS, OP_EXTRACT_ROWS, OP_FILL};
     for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++) {
         const struct op small = sample_of(rig, kinds[k], SMALL),
@@ -152,8 +153,9 @@ static void copy_share(void *context, int member, int members)
         if (copying->kind == OP_UPLOAD)
             dense_copy(slot, column);
         else
-            dense_copy(column, slot);
+            stream_copy(column.data, slot.data, (size_t)view_bytes(slot), NULL);
     }
+    stream_copy_finish();
 }
 
 static double thread_rate(const struct rig *rig, enum op_kind kind)

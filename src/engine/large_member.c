@@ -95,7 +95,10 @@ static void swap_by_columns(const struct member *member, struct view b, bool und
     struct swaps swaps = swaps_of(member->col_pivots, 0, b.rows);
     swaps.undo = undo;
     if (member->batch.b.at.place != PLACE_DEVICE) {
-        scan_swap_rows(node->pool, b, swaps);
+        if (undo_allow_write(&node->undo, b))
+            scan_swap_rows(node->pool, b, swaps);
+        else
+            monitor_lacks_undo(&node->monitor);
         return;
     }
     swaps.with =
@@ -119,10 +122,7 @@ static void solve_with_column_pivots(const struct member *member, const struct c
         swap_by_columns(member, call->b, false);
     if (is_healthy(member))
         run_on_open_node(member->node, call, settings, outcome);
-
-    const bool must_restore =
-        !is_healthy(member) && call->b_at.place != PLACE_DEVICE && !member->node->monitor.committed;
-    if (is_transposed ? must_restore : is_healthy(member) || outcome->is_rescued)
+    if (!is_transposed && is_healthy(member))
         swap_by_columns(member, call->b, true);
 }
 
@@ -138,7 +138,6 @@ static void invert_elsewhere(const struct member *member, struct call call,
     call.a_at = member->batch.inverse.at;
     dense_copy(call.a, factors);
     run_on_open_node(member->node, &call, settings, outcome);
-    member->node->monitor.committed = false;
 }
 
 static struct call call_of(const struct member *member)
@@ -168,16 +167,18 @@ static int32_t compute(const struct member *member, const struct settings *setti
         return MEMBER_BAD_PIVOTS;
 
     const struct call call = call_of(member);
-    if (batch->col_pivots.data)
-        solve_with_column_pivots(member, &call, settings, outcome);
-    else if (batch->inverse.data && batch->inverse.data != batch->a.data)
+    if (batch->inverse.data && batch->inverse.data != batch->a.data)
         invert_elsewhere(member, call, settings, outcome);
+    else if (!run_keep_input(member->node, &call))
+        return 0;
+    else if (batch->col_pivots.data)
+        solve_with_column_pivots(member, &call, settings, outcome);
     else
         run_on_open_node(member->node, &call, settings, outcome);
     return (int32_t)outcome->info;
 }
 
-static bool give_info(const struct member *member, int32_t info, bool is_rescued)
+static bool give_info(const struct member *member, int32_t info)
 {
     const struct series *series = &member->batch.info;
     if (series->at.place == PLACE_DEVICE) {
@@ -185,7 +186,7 @@ static bool give_info(const struct member *member, int32_t info, bool is_rescued
         send_to_card(member, series->data, &info, 1);
         return is_healthy(member);
     }
-    if (!is_healthy(member) && !is_rescued)
+    if (!is_healthy(member))
         return false;
     memcpy(series->data, &info, sizeof info);
     return true;
@@ -210,7 +211,7 @@ bool large_member_run(struct node *node, int device, const struct batch *batch,
     bool is_finished = false;
     if (is_healthy(&member)) {
         const int32_t info = compute(&member, settings, outcome);
-        is_finished = give_info(&member, info, outcome->is_rescued);
+        is_finished = give_info(&member, info);
     }
     free(pivots);
     return is_finished;

@@ -5,7 +5,7 @@
 
 /* Runs a batch of one on the open node, INFO and all. `device` is on the card that holds any of
  * its arrays. The outcome gets the figures for the log, and the monitor any failure.
- * Returns whether the member is finished, as it may be despite a failure. */
+ * Returns whether the member is finished. */
 bool large_member_run(struct node *, int device, const struct batch *, const struct settings *,
                       struct outcome *);
 #endif

@@ -6,6 +6,7 @@
 #include "engine/node_cards.h"
 #include "engine/node_start.h"
 #include "engine/node_tuning.h"
+#include "engine/peer_links.h"
 
 /* More threads than this only make a panel's meetings longer; more devices need more to stage. */
 enum { USEFUL_THREADS = 32, THREADS_PER_DEVICE = 8 };
@@ -42,7 +43,7 @@ static void open_threads(struct node *node, const struct settings *settings)
     node->cpu = cpu_queue_open(node->pool, &node->monitor);
     if (!node->cpu)
         monitor_fail(&node->monitor, STATUS_NO_MEMORY, "out of host memory");
-    node->staging = staging_open(node->backend, node->pool, node->topology);
+    node->staging = staging_open(node->backend, node->pool, node->topology, &node->undo);
 }
 
 bool node_prepare(struct node *node, const struct settings *settings, int card)
@@ -98,6 +99,7 @@ bool node_open(struct node *node, const struct settings *settings)
 
 void node_release_memory(struct node *node)
 {
+    undo_release(&node->undo);
     if (node->backend && node->backend->ops->is_intact(node->backend))
         arenas_release(&node->arenas);
     else
@@ -116,6 +118,7 @@ void node_close(struct node *node)
     pool_close(node->pool);
     cpu_queue_close(node->cpu);
     staging_close(node->staging);
+    undo_release(&node->undo);
     arenas_release(&node->arenas);
     node->backend->ops->close(node->backend);
     node->backend = NULL;
@@ -124,21 +127,17 @@ void node_close(struct node *node)
     node->staging = NULL;
     node->is_half_started = false;
     memset(node->state, 0, sizeof node->state);
+    memset(node->link, 0, sizeof node->link);
 }
 
 struct machine node_machine(struct node *node, const struct plan *plan,
                             const struct settings *settings)
 {
-    struct machine machine = {&node->monitor, plan->devices, .peers = true, .cpu = node->cpu,
-                              .for_each_device = cpu_queue_for_each_device};
-    for (int d = 0; d < plan->devices; d++) {
+    struct machine machine = {&node->monitor, plan->devices,
+                              .peers = plan->devices == 1 ||
+                                       (!settings->avoids_peers && peer_links_work(node, plan)),
+                              .cpu = node->cpu, .for_each_device = cpu_queue_for_each_device};
+    for (int d = 0; d < plan->devices; d++)
         machine.device[d] = node->device[plan->device[d]];
-        for (int other = 0; other < d; other++) {
-            const int one = plan->device[d], two = plan->device[other];
-            machine.peers = machine.peers && !settings->avoids_peers &&
-                            node->backend->ops->connect(node->backend, one, two) &&
-                            node->backend->ops->connect(node->backend, two, one);
-        }
-    }
     return machine;
 }

@@ -8,6 +8,8 @@
 
 enum device_state { DEVICE_UNTRIED, DEVICE_STARTED, DEVICE_REFUSED };
 
+enum link { LINK_UNTRIED, LINK_WORKS, LINK_UNUSABLE };
+
 struct node {
     struct monitor monitor;
     struct topology *topology; /* outlives the rest */
@@ -25,7 +27,9 @@ struct node {
     struct queue *cpu;
     struct staging *staging;
     struct device device[MAX_DEVICES];
+    enum link link[MAX_DEVICES][MAX_DEVICES]; /* to the first from the second */
     struct arenas arenas;
+    struct undo undo;
 
     /* See node_tuning.h. */
     struct tuning tuning[MAX_DEVICES];
@@ -66,6 +70,6 @@ int node_useful_threads(int cores, int devices);
 /* How many threads factor a panel; 0 if the node never got as far as knowing. */
 int node_threads(const struct node *, const struct settings *);
 
-/* The plan's devices, in its order. */
+/* The plan's devices, in its order. It may overwrite the arenas. */
 struct machine node_machine(struct node *, const struct plan *, const struct settings *);
 #endif

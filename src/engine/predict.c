@@ -36,7 +36,7 @@ static struct view packed_at(char *address, struct view a)
     return view_of(a.type, address, a.rows, a.cols, a.rows);
 }
 
-/* Pinned memory is real, as the host reads the pivots and the guard's peak there. */
+/* Pinned memory is real, as the host reads the pivots and an inverse's norms there. */
 static bool play(struct simulator *simulator, const struct plan *plan, struct call call,
                  bool b_is_identity)
 {

@@ -1,11 +1,11 @@
 #include "engine/run.h"
 
+#include "base/arguments.h"
 #include "cpu/scan.h"
 #include "engine/node_start.h"
 #include "engine/node_tuning.h"
 #include "engine/operands.h"
 #include "host/backend.h"
-#include "linalg/rescue.h"
 #include "linalg/routines.h"
 
 #include <inttypes.h>
@@ -144,10 +144,8 @@ static void run_reserved(struct node *node, const struct call *call,
 
     staging_use_call(node->staging, &(struct call){0});
     operands_give(work, call);
-    if (node->monitor.status != STATUS_OK && node->monitor.committed && !settings->strict) {
-        outcome->is_rescued = rescue(work, call, b_is_identity, node->pool);
-        outcome->threads = pool_team_limit(node->pool);
-    }
+    if (routine_inverts(call->routine) && work->first_zero != 0)
+        undo_end(&node->undo, true);
     outcome->info = work->first_zero;
     outcome->panel = panels_used(work);
     outcome->method = method.name;
@@ -212,12 +210,25 @@ static bool has_full_card(struct node *node)
     return is_full && node->monitor.status == STATUS_OK;
 }
 
+bool run_keep_input(struct node *node, const struct call *call)
+{
+    const bool keeps_a = call->routine != ROUTINE_GETRS && call->a_at.place != PLACE_DEVICE;
+    const struct view arrays[UNDO_ARRAYS] = {keeps_a ? call->a : (struct view){0},
+                                             call->b_at.place != PLACE_DEVICE ? call->b
+                                                                              : (struct view){0}};
+    if (undo_begin(&node->undo, arrays))
+        return true;
+    monitor_lacks_undo(&node->monitor);
+    return false;
+}
+
 void run_end(struct node *node, struct outcome *outcome)
 {
     monitor_end_range(&node->monitor);
     pool_rest(node->pool);
     node->backend->ops->settle_stamps(node->backend);
-    outcome_take_verdict(outcome, &node->monitor);
+    outcome_take_verdict(outcome, &node->monitor); /* once, as an exit can fail it at any time */
+    undo_end(&node->undo, outcome->status != STATUS_OK);
     if (outcome->status != STATUS_DEVICE_FAILED)
         return;
     if (has_full_card(node))
@@ -229,8 +240,9 @@ void run_end(struct node *node, struct outcome *outcome)
 void run_call(struct node *node, const struct call *call, const struct settings *settings,
               struct outcome *outcome)
 {
-    if (run_begin(node, call->routine, call_card(call), settings, outcome)) {
+    if (!run_begin(node, call->routine, call_card(call), settings, outcome))
+        return;
+    if (run_keep_input(node, call))
         run_on_open_node(node, call, settings, outcome);
-        run_end(node, outcome);
-    }
+    run_end(node, outcome);
 }

@@ -17,6 +17,10 @@ void run_on_open_node(struct node *, const struct call *, const struct settings 
                       struct outcome *);
 void run_end(struct node *, struct outcome *);
 
+/* Opens the node's undo copy for what the call overwrites in host memory, or fails the call if
+ * there is no room for that. After a failure run_end puts the input back. */
+bool run_keep_input(struct node *, const struct call *);
+
 /* The devices that a plan has chosen. */
 void outcome_take_devices(struct outcome *, const struct node *, const int *device, int devices);
 

@@ -138,15 +138,17 @@ static bool give_whole_card(struct job *job, const struct batch *member)
     const struct view room = view_of(member->type, job->ring[0].memory + plan->matrix_offset,
                                      member->rows, member->cols, plan->matrix_ld);
     struct call call = batch_shape(member);
-    if (member->a.at.place == PLACE_PINNED) {
+    call.a_at = member->a.at;
+    if (member->a.at.place != PLACE_DEVICE)
         call.a.data = series_member(&member->a, 0);
-        call.a_at = member->a.at;
-    }
+    if (!run_keep_input(node, &call))
+        return false;
     staging_use_memory(node->staging, plan->device[0], NULL, layout_chunk_bytes(&call, INT64_MAX));
     staging_use_call(node->staging, &call);
-    whole_card_factor(member, &node->device[plan->device[0]], room, &job->ring[0], node->pool);
+    const bool is_finished =
+        whole_card_factor(member, &node->device[plan->device[0]], room, &job->ring[0], node->pool);
     staging_use_call(node->staging, &(struct call){0});
-    return node->monitor.status == STATUS_OK;
+    return is_finished;
 }
 
 /* The log tells of the member that took most memory. */
@@ -156,7 +158,6 @@ static bool give_pipeline(struct job *job, const struct batch *member)
     own.device_bytes = 0;
     const bool is_finished = large_member_run(job->node, job->near, member, job->settings, &own);
     own.info = 0;
-    own.is_rescued = false;
     if (own.device_bytes >= job->outcome->device_bytes)
         *job->outcome = own;
     return is_finished;
@@ -169,6 +170,7 @@ static void run_one_at_a_time(struct job *job, bool (*run)(struct job *, const s
         const struct batch member = batch_part(job->batch, k, k + 1);
         if (!run(job, &member))
             return;
+        undo_end(&job->node->undo, false);
         monitor->committed = false; /* it is about unfinished members */
         job->outcome->finished++;
     }

@@ -2,6 +2,7 @@
 
 #include "base/arguments.h"
 #include "cpu/dense.h"
+#include "cpu/undo.h"
 #include "front/batch_member.h"
 #include "lapack_compat/forward.h"
 #include "lapack_compat/provider_cache.h"
@@ -12,16 +13,13 @@
 /* As many as LAPACK's getri can use. */
 enum { WORKSPACE_COLUMNS = 64 };
 
-/* geinv keeps a copy of a matrix up to this size, to put back if it turns out singular. */
-static const int64_t most_bytes_kept = INT64_C(1) << 30;
-
 struct job {
     struct record *record;
     struct caller_state *caller;
     const void *call_site;
 
     /* What inverting needs. */
-    void *work, *kept;
+    void *work, *kept; /* geinv puts a singular matrix back */
     int32_t *pivots;
     int64_t lwork;
 };
@@ -60,12 +58,11 @@ static void run_routine(const struct job *job, const struct call *call, enum rou
 static void factor_and_invert(const struct job *job, const struct call *call)
 {
     const struct view a = call->a, copy = view_of(a.type, job->kept, a.rows, a.cols, a.rows);
-    if (job->kept)
-        dense_copy(copy, a);
+    dense_copy(copy, a);
     run_routine(job, call, ROUTINE_GETRF);
     if (job->record->info == 0)
         run_routine(job, call, ROUTINE_GETRI);
-    if (job->record->info != 0 && job->kept)
+    if (job->record->info != 0)
         dense_copy(a, copy);
 }
 
@@ -80,7 +77,7 @@ static void run_call(const struct job *job, const struct call *call)
 }
 
 /* False if out of memory. The job is to be released either way. */
-static bool job_reserve(struct job *job, bool keeps_copy)
+static bool job_reserve(struct job *job)
 {
     const struct call *call = job->record->call;
     if (!routine_inverts(call->routine))
@@ -90,8 +87,8 @@ static bool job_reserve(struct job *job, bool keeps_copy)
     if (call->routine != ROUTINE_GEINV)
         return job->work;
     job->pivots = calloc((size_t)call->a.rows, sizeof *job->pivots);
-    job->kept = keeps_copy ? malloc((size_t)view_bytes(call->a)) : NULL;
-    return job->work && job->pivots && (job->kept || !keeps_copy);
+    job->kept = undo_would_fit(view_bytes(call->a)) ? malloc((size_t)view_bytes(call->a)) : NULL;
+    return job->work && job->pivots && job->kept;
 }
 
 static void job_release(struct job *job)
@@ -104,7 +101,7 @@ static void job_release(struct job *job)
 void native_run_on_cpu(struct record *record, struct caller_state *caller, const void *call_site)
 {
     struct job job = {.record = record, .caller = caller, .call_site = call_site};
-    if (job_reserve(&job, view_bytes(record->call->a) <= most_bytes_kept))
+    if (job_reserve(&job))
         run_call(&job, record->call);
     else
         record_failure(record, LUGE_ERROR_NO_MEMORY);
@@ -136,7 +133,7 @@ int64_t native_run_in_turn(const struct batch *batch, struct record *record,
                            struct caller_state *caller, const void *call_site)
 {
     struct job job = {.record = record, .caller = caller, .call_site = call_site};
-    const bool can_run = has_lapack(&job, batch) && job_reserve(&job, true);
+    const bool can_run = has_lapack(&job, batch) && job_reserve(&job);
     int64_t done = 0;
     for (; can_run && done < batch->count; done++) {
         const int32_t info = run_member(&job, batch, done);

@@ -52,6 +52,14 @@ static bool fails_now(struct host_backend *host)
     return host->until_failure > 0 && --host->until_failure == 0;
 }
 
+/* A download that fails has written garbage to some of its place. */
+static void break_off(const struct op *op)
+{
+    const struct view to = view_as_stored(op->to);
+    for (int64_t j = 0; op->kind == OP_DOWNLOAD && j < ceil_div(to.cols, 2); j++)
+        memset(view_at(to, 0, j), 0x55, (size_t)to.rows * to.type->size);
+}
+
 /* Runs at most one operation. Waits that have passed are dropped on the way. */
 static void step(struct host_backend *host)
 {
@@ -66,8 +74,10 @@ static void step(struct host_backend *host)
     if (!chosen)
         return;
     struct monitor *monitor = host->backend.monitor;
-    if (fails_now(host))
+    if (fails_now(host)) {
+        break_off(&chosen->backlog.first->op);
         monitor_fail(monitor, STATUS_DEVICE_FAILED, "injected failure");
+    }
     if (monitor->status == STATUS_OK)
         host_execute(&chosen->backlog.first->op, monitor);
     backlog_remove_first(&chosen->backlog);

@@ -46,15 +46,16 @@ static void extract_rows(struct view rows, struct view a, struct swaps swaps)
     fill(view_rows(a, 0, swaps.count), PART_ALL, 0);
 }
 
-static void track_peak(double *peak, struct view a)
+static void track_norm(double *norm, struct view a)
 {
-    for (int64_t i = 0; i < a.rows; i++) {
-        for (int64_t j = 0; j < a.cols; j++) {
+    for (int64_t j = 0; j < a.cols; j++) {
+        double sum = 0;
+        for (int64_t i = 0; i < a.rows; i++) {
             const double complex x = scalar_load(a.type, view_at(a, i, j));
-            const double magnitude = fabs(creal(x)) + fabs(cimag(x));
-            if (magnitude > *peak || isnan(magnitude))
-                *peak = magnitude;
+            sum += fabs(creal(x)) + fabs(cimag(x));
         }
+        if (sum > *norm || isnan(sum))
+            *norm = sum;
     }
 }
 
@@ -115,8 +116,8 @@ void host_execute(const struct op *op, struct monitor *monitor)
     case OP_SUBTRACT_PRODUCT:
         dense_subtract_product(op->to, op->from, op->by);
         break;
-    case OP_TRACK_PEAK:
-        track_peak(op->result, op->to);
+    case OP_TRACK_NORM:
+        track_norm(op->result, op->to);
         break;
     case OP_BATCH:
         assert(batch_is_resident(op->batch));

@@ -20,7 +20,7 @@ const struct rates reference_rates = {
             [OP_EXTRACT_ROWS] = {9.9e-6, 719e9},
             [OP_SOLVE] = {8.4e-6, 8.39e12},
             [OP_SUBTRACT_PRODUCT] = {.latency = 16.2e-6},
-            [OP_TRACK_PEAK] = {4.5e-6, 4605e9},
+            [OP_TRACK_NORM] = {4.5e-6, 4605e9},
         },
     .gemm = {{64, 128, 256, 512, 1024}, {19.5e12, 34.1e12, 44.6e12, 53.5e12, 54.6e12}},
     .cpu_leaf = {{1032, 4104, 16392, 32776, 65528}, {286e-6, 315e-6, 657e-6, 1164e-6, 1987e-6}},

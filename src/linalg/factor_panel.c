@@ -87,16 +87,10 @@ static void fetch_pivots(const struct workspace *work, int d, struct range pivot
                   indices_as_view(work->device_pivots[d], pivots));
 }
 
-/* Other devices need them; and out of core so does the CPU, to go on after a failure. */
+/* Other devices need them. */
 static bool fetches_each_panels_pivots(const struct workspace *work)
 {
-    return work->machine->devices > 1 || !matrix_is_in_core(&work->a);
-}
-
-static void note_pivots_known(struct workspace *work, int64_t count)
-{
-    if (work->machine->monitor->status == STATUS_OK)
-        work->pivots_known = count;
+    return work->machine->devices > 1;
 }
 
 /* The panel follows on the same queues, so its arrival vouches for the pivots too. */
@@ -107,8 +101,6 @@ static void spread_pivots(const struct factoring *f, struct range pivots)
         share_until(&f->work->share, f->queue);
         fetch_pivots(f->work, f->d, pivots);
     }
-    if (f->work->gpu_panels == 0 || fetches_each_panels_pivots(f->work))
-        note_pivots_known(f->work, pivots.end);
     for (int d = 0; d < machine->devices; d++)
         if (d != f->d)
             workspace_send_pivots(f->work, d, machine->device[d].transfer, pivots);
@@ -150,7 +142,6 @@ void await_pivots(struct workspace *work)
         return;
     if (!fetches_each_panels_pivots(work))
         fetch_pivots(work, 0, (struct range){0, work->order});
-    note_pivots_known(work, work->order);
     for (int d = 0; d < work->machine->devices; d++) {
         work->first_zero_on[d] = 0;
         fetch_indices(work, d, indices_as_view(work->first_zero_on, range_of_one(d)),

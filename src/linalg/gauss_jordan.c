@@ -12,11 +12,9 @@
 
 #include "linalg/elimination.h"
 #include "linalg/factor_panel.h"
+#include "linalg/inverse_check.h"
 #include "linalg/lu.h"
 #include "linalg/permutation.h"
-
-/* One sweep is accurate while no entry of inv(L) exceeds this many times n. */
-static const double INVERSE_L_LIMIT = 10;
 
 /* How many block columns LU had factored, and swapped all rows for, before the sweep began. */
 static int64_t factored_blocks(const struct sweep *sweep)
@@ -54,10 +52,6 @@ static void form_r(const struct sweep *sweep, const struct step *step, int d, st
     if (step_is_among(step, d, blocks))
         queue_fill(queue, row_block_of(step, d, range_of_one(step->k)), 1);
     queue_solve(queue, r, saved_diagonal(sweep, step, d), UNIT_LOWER);
-
-    /* Up to the diagonal, R is a block row of inv(L). */
-    queue_track_peak(queue, sweep->work->device_peak[d],
-                     row_block_of(step, d, range_before(blocks, step->k + 1)));
 }
 
 /* A triangle in a product is cut into strips of this many columns. */
@@ -140,36 +134,15 @@ static void update(const struct sweep *sweep, const struct step *step, int d, st
     eliminate(sweep, step, d, range_from(right, factored_blocks(sweep)));
 }
 
-static struct view as_view(double *number)
+bool gauss_jordan_invert(struct workspace *work)
 {
-    return view_of(&scalars[PRECISION_D], number, 1, 1, 1);
-}
-
-static bool stayed_accurate(const struct workspace *work)
-{
-    const struct machine *machine = work->machine;
-    bool accurate = true;
-    for (int d = 0; d < machine->devices; d++) {
-        struct queue *queue = machine->device[d].compute;
-        work->peak[d] = 0;
-        queue_download(queue, as_view(&work->peak[d]), as_view(work->device_peak[d]));
-        queue_finish(queue);
-        accurate = accurate && work->peak[d] <= INVERSE_L_LIMIT * (double)work->order;
-    }
-    return accurate;
-}
-
-bool gauss_jordan_invert(struct workspace *work, enum sweep_start start)
-{
-    const struct machine *machine = work->machine;
     const struct range all = cyclic_slab(&work->a.at, 0);
     assert(matrix_is_in_core(&work->a));
 
-    for (int d = 0; d < machine->devices; d++)
-        queue_fill(machine->device[d].compute, as_view(work->device_peak[d]), 0);
     matrix_load_all(&work->a, all);
+    inverse_check_begin(work);
     /* Only LU can start without all the columns: it keeps the panels that the others will need. */
-    const int64_t factored = start == FROM_FACTORS ? all.end : lu_factor_while_loading(work);
+    const int64_t factored = lu_factor_while_loading(work);
     /* The CPU's share would have to wait for all of R. */
     const bool forms_r_at_once = has_wide_steps(work) && work->plan->steal == 0;
     sweep_run(&(struct sweep){
@@ -187,9 +160,8 @@ bool gauss_jordan_invert(struct workspace *work, enum sweep_start start)
     await_pivots(work);
     if (work->first_zero != 0)
         return true;
-    if (!stayed_accurate(work))
+    if (!inverse_check_passes(work))
         return false;
-    if (machine->monitor->status == STATUS_OK)
-        store_inverse(work);
+    store_inverse(work);
     return true;
 }

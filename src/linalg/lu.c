@@ -123,7 +123,6 @@ int64_t lu_factor_while_loading(struct workspace *work)
 static void factor_in_core(struct workspace *work, step_hook *retire)
 {
     const struct range all = cyclic_slab(&work->a.at, 0);
-    work->stores = STORES_FACTORS;
     const int64_t factored = lu_factor_while_loading(work);
     catch_up(work, range_from(all, factored), retire);
     factor_steps(work, all, (struct range){factored, panels_of(work)}, retire);
@@ -149,22 +148,18 @@ static void swap_rows_at_home(struct workspace *work)
 {
     if (machine_finish(work->machine) != STATUS_OK)
         return;
-    work->stores = STORES_NO_FACTORS; /* exit() may stop the call with only some swaps done */
     for (int64_t k = 0; k + 1 < panels_of(work); k++) {
         const struct range columns = cyclic_columns(&work->a.at, k);
         const struct view l =
             view_cols(view_from_row(work->a.home, columns.end), columns.begin, columns.end);
         workspace_swap_at_home(work, l, (struct range){columns.end, work->order}, false);
     }
-    if (work->machine->monitor->status == STATUS_OK)
-        work->stores = STORES_FACTORS;
 }
 
 static void factor_out_of_core(struct workspace *work)
 {
     struct matrix *a = &work->a;
     const int64_t panels = panels_of(work);
-    work->stores = STORES_PANELS;
     for (int64_t s = 0; s < cyclic_slabs(&a->at); s++) {
         const struct range slab = cyclic_slab(&a->at, s);
         matrix_load_all(a, slab);

@@ -1,15 +1,22 @@
 #include "linalg/permutation.h"
 
-void permute_when_stored(struct workspace *work, struct matrix *x)
+void list_permutation(const struct workspace *work, bool is_inverse)
 {
     int32_t *columns = work->columns;
     for (int32_t j = 0; j < work->order; j++)
         columns[j] = j;
-    for (int32_t j = 0; j < work->order; j++) {
+    for (int64_t swap = 0; swap < work->order; swap++) {
+        const int64_t j = is_inverse ? work->order - 1 - swap : swap;
         const int32_t other = work->pivots[j] - 1, held = columns[j];
         columns[j] = columns[other];
         columns[other] = held;
     }
+}
+
+void permute_when_stored(struct workspace *work, struct matrix *x)
+{
+    int32_t *columns = work->columns;
+    list_permutation(work, false);
     const struct range all = {0, work->order};
     for (int d = 0; d < work->machine->devices; d++) {
         x->column_order[d] = x->is_resident ? work->device_columns[d] : columns;

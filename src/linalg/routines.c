@@ -1,9 +1,12 @@
 #include "linalg/routines.h"
 
+#include "cpu/undo.h"
 #include "linalg/gauss_jordan.h"
 #include "linalg/invert.h"
 #include "linalg/lu.h"
 #include "linalg/solve.h"
+
+#include <stdlib.h>
 
 static bool can_use_factors(const struct workspace *work)
 {
@@ -36,20 +39,51 @@ static struct method factor_and_solve(struct workspace *work, bool b_is_identity
     return (struct method){.name = b_is_identity ? "lu-identity" : "lu-solve"};
 }
 
+/* A second copy of the matrix is what did not fit on the card, so this one is in host memory. */
+static void factor_resident_unless_singular(struct workspace *work)
+{
+    const struct view a = work->a.home;
+    struct queue *const *lane = work->machine->device[0].lane;
+    const struct view copy =
+        view_of(a.type, undo_would_fit(view_bytes(a)) ? malloc((size_t)view_bytes(a)) : NULL,
+                a.rows, a.cols, a.rows);
+    if (!copy.data) {
+        monitor_lacks_undo(work->machine->monitor);
+        return;
+    }
+    queue_download(lane[LANE_OUT], copy, a);
+    queue_finish(lane[LANE_OUT]);
+    lu_factor(work);
+    machine_finish(work->machine);
+    if (work->first_zero != 0)
+        queue_upload(lane[LANE_IN], a, copy);
+    queue_finish(lane[LANE_IN]);
+    free(copy.data);
+}
+
+/* A singular matrix in host memory is put back from the undo copy. */
+static void factor_for_inverse(struct workspace *work)
+{
+    if (matrix_is_in_core(&work->a))
+        lu_factor_unless_singular(work);
+    else if (work->a.is_resident)
+        factor_resident_unless_singular(work);
+    else
+        lu_factor(work);
+    machine_finish(work->machine);
+}
+
 /* One sweep can only be tried if the caller's array stays intact to fall back on. */
-static struct method invert(struct workspace *work, enum sweep_start start)
+static struct method invert(struct workspace *work)
 {
     struct method method = {.name = "two-sweeps"};
-    if (matrix_is_in_core(&work->a)) {
-        if (gauss_jordan_invert(work, start))
-            return (struct method){.name = start == FROM_MATRIX ? "gauss-jordan" : "one-sweep"};
+    if (work->plan->layout.probe_groups > 0) {
+        if (gauss_jordan_invert(work) || !can_use_factors(work))
+            return (struct method){.name = "gauss-jordan"};
         method.guard = "large-inverse-l";
         clear_devices(work);
     }
-    if (start == FROM_MATRIX) {
-        (matrix_is_in_core(&work->a) ? lu_factor_unless_singular : lu_factor)(work);
-        machine_finish(work->machine);
-    }
+    factor_for_inverse(work);
     if (can_use_factors(work))
         invert_in_two_sweeps(work);
     return method;
@@ -62,9 +96,10 @@ static struct method start(struct workspace *work, const struct call *call, bool
         solve_from_factors(work, call->transposition);
         return (struct method){.name = "solve"};
     case ROUTINE_GETRI:
-        return invert(work, FROM_FACTORS);
+        invert_in_two_sweeps(work);
+        return (struct method){.name = "two-sweeps"};
     case ROUTINE_GEINV:
-        return invert(work, FROM_MATRIX);
+        return invert(work);
     default:
         return factor_and_solve(work, b_is_identity);
     }

@@ -1,6 +1,6 @@
 #include "linalg/whole_card.h"
 
-void whole_card_factor(const struct batch *member, const struct device *device, struct view room,
+bool whole_card_factor(const struct batch *member, const struct device *device, struct view room,
                        struct batch_slot *slot, struct pool *pool)
 {
     struct monitor *monitor = slot->queue->monitor;
@@ -23,6 +23,8 @@ void whole_card_factor(const struct batch *member, const struct device *device, 
         queue_download(device->lane[LANE_OUT], batch_matrix(member, &member->a, 0), room);
         queue_finish(device->lane[LANE_OUT]);
     }
-    if (monitor->status == STATUS_OK)
-        packing_run(pool, 1, NULL, slot);
+    if (monitor->status != STATUS_OK)
+        return false;
+    packing_run(pool, 1, NULL, slot);
+    return true;
 }

@@ -5,7 +5,7 @@
 #include "matrix/packing.h"
 
 /* Factors a batch of one. A matrix on the host travels by the device's lanes to `room` and back;
- * the rest goes through the slot. */
-void whole_card_factor(const struct batch *, const struct device *, struct view room,
+ * the rest goes through the slot. False after a failure. */
+bool whole_card_factor(const struct batch *, const struct device *, struct view room,
                        struct batch_slot *, struct pool *);
 #endif

@@ -7,6 +7,7 @@ void batch_slot_assign(struct batch_slot *slot, const struct batch *chunk)
     slot->home = slot->resident = *chunk;
     slot->layout = slot_layout_of(chunk, chunk->count);
     slot->resident.inverse = (struct series){0};
+    slot->resident.a_is_copy = chunk->a.at.place != PLACE_DEVICE;
 
     struct series *const series[PARCELS] = PARCEL_SERIES(&slot->resident);
     for (int name = 0; name < PARCELS; name++) {

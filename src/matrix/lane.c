@@ -46,7 +46,7 @@ struct dock {
 static void append(struct staging_lane *lane, struct transfer contents)
 {
     struct transfer *transfer = malloc(sizeof *transfer);
-    if (!transfer) { /* failing in mid write-back would lose the caller's data */
+    if (!transfer) { /* waiting costs less than failing the call */
         queue_finish(&lane->queue);
         transfer = &lane->spare;
     }
@@ -72,8 +72,7 @@ static void submit(struct queue *queue, const struct op *op)
     struct chunk whole = {.kind = op->kind,
                           .device = up ? op->to : op->from,
                           .host = up ? op->from : op->to,
-                          .columns = op->columns,
-                          .receipt = queue->receipt};
+                          .columns = op->columns};
     if (whole.host.by_rows) {
         whole.host = view_transposed(whole.host);
         whole.device = view_transposed(whole.device);

@@ -12,9 +12,8 @@ struct chunk {
     struct transfer *transfer;
     enum op_kind kind;
     struct view device;
-    struct view host;        /* has contiguous columns */
-    const int32_t *columns;  /* if set, which column of `host` each of the device's goes to */
-    struct receipt *receipt; /* may be null */
+    struct view host;       /* has contiguous columns */
+    const int32_t *columns; /* if set, which column of `host` each of the device's goes to */
 };
 
 /* Null if out of memory. */

@@ -4,6 +4,7 @@
 
 struct slot {
     bool taken;
+    bool is_new; /* loaded, and not yet awaited */
     int64_t block;
     struct fence ready; /* the last load into it, or the last store out of it */
 };
@@ -12,15 +13,13 @@ bool matrix_open(struct matrix *a)
 {
     a->slot = calloc((size_t)a->at.slab_blocks + 1, sizeof *a->slot);
     a->stored = calloc((size_t)cyclic_blocks(&a->at) + 1, sizeof *a->stored);
-    a->receipt = calloc((size_t)cyclic_blocks(&a->at) + 1, sizeof *a->receipt);
-    return a->slot && a->stored && a->receipt;
+    return a->slot && a->stored;
 }
 
 void matrix_close(struct matrix *a)
 {
     free(a->slot);
     free(a->stored);
-    free(a->receipt);
 }
 
 static struct slot *slot_of(const struct matrix *a, int64_t j)
@@ -63,6 +62,7 @@ void matrix_load(struct matrix *a, int64_t j, int64_t rows)
     queue_after(lane, a->stored[j]);
     bring(a, lane, view_rows(cyclic_block(&a->at, j), 0, top.end), at_home(a, top, j));
     slot_of(a, j)->ready = queue_mark(lane);
+    slot_of(a, j)->is_new = true;
 }
 
 void matrix_load_all(struct matrix *a, struct range blocks)
@@ -74,10 +74,14 @@ void matrix_load_all(struct matrix *a, struct range blocks)
 void matrix_await(struct matrix *a, struct range blocks)
 {
     for (int64_t j = blocks.begin; j < blocks.end; j++) {
-        if (matrix_holds(a, j)) {
-            fence_wait(slot_of(a, j)->ready);
-            slot_of(a, j)->ready = (struct fence){0};
-        }
+        if (!matrix_holds(a, j))
+            continue;
+        struct slot *slot = slot_of(a, j);
+        fence_wait(slot->ready);
+        slot->ready = (struct fence){0};
+        if (slot->is_new && a->on_arrival)
+            a->on_arrival(a->arrival_context, j);
+        slot->is_new = false;
     }
 }
 
@@ -98,14 +102,12 @@ void matrix_store(struct matrix *a, int64_t j, struct range rows)
     struct monitor *monitor = a->machine->monitor;
     if (a->is_resident && monitor->status == STATUS_OK)
         monitor->committed = true;
-    lane->receipt = &a->receipt[j];
     if (a->column_order[d])
         (a->is_resident ? queue_copy_scattered : queue_scatter)(
             lane, view_rows(a->home, rows.begin, rows.end),
             a->column_order[d] + cyclic_columns(&a->at, j).begin, from);
     else
         (a->is_resident ? queue_copy : queue_download)(lane, at_home(a, rows, j), from);
-    lane->receipt = NULL;
     a->stored[j] = queue_mark(lane);
 }
 
@@ -123,15 +125,7 @@ void matrix_evict(struct matrix *a, int64_t j)
 
 void matrix_forget(struct matrix *a)
 {
+    a->on_arrival = NULL;
     for (int64_t s = 0; s < a->at.slab_blocks; s++)
         a->slot[s] = (struct slot){0};
-}
-
-enum block_state matrix_block_state(const struct matrix *a, int64_t j)
-{
-    const struct receipt *receipt = &a->receipt[j];
-    const int64_t elements = a->home.rows * range_length(cyclic_columns(&a->at, j));
-    if (receipt->begun == 0)
-        return BLOCK_UNTOUCHED;
-    return receipt->begun == elements && receipt->landed == elements ? BLOCK_STORED : BLOCK_TORN;
 }

@@ -14,9 +14,12 @@ struct matrix {
     /* If set, stores send global column c to column column_order[d][c] at home. */
     const int32_t *column_order[MAX_DEVICES];
 
+    /* If set, sees each loaded block once, before anything else can use it. */
+    void (*on_arrival)(void *context, int64_t j);
+    void *arrival_context;
+
     struct slot *slot;
-    struct fence *stored;    /* per block: its last store */
-    struct receipt *receipt; /* per block: all its stores */
+    struct fence *stored; /* per block: its last store */
 };
 
 /* The first four members are set. False if out of memory. */
@@ -59,10 +62,4 @@ void matrix_evict(struct matrix *, int64_t j);
 
 /* With the machine idle: what the devices hold no longer counts. */
 void matrix_forget(struct matrix *);
-
-/* BLOCK_STORED: each element was written once. */
-enum block_state { BLOCK_UNTOUCHED, BLOCK_STORED, BLOCK_TORN };
-
-/* With the machine idle: what the stores of block j did to a home on the host. */
-enum block_state matrix_block_state(const struct matrix *, int64_t j);
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "cpu/dense.h"
+#include "cpu/stream_copy.h"
 #include "device/trace.h"
 #include "matrix/lane.h"
 #include "plan/layout.h"
@@ -10,7 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MIN_DIRECT_BYTES = 16 << 10 };
+enum { MIN_DIRECT_BYTES = 16 << 10, CACHED_BYTES = 128 << 10 };
 
 /* Threads share a few queues, as a GPU has only eight in hardware and further ones wait on each
  * other. Order within the queue is what keeps its scratch memory from being reused too soon. */
@@ -46,6 +47,7 @@ struct porter {
 struct staging {
     struct backend *backend;
     const struct topology *topology;
+    struct undo *undo;
     int threads;
     bool is_equipped; /* with pinned buffers */
     atomic_int thread_limit;
@@ -60,26 +62,53 @@ static struct view packed(const struct tray *tray, char *memory)
     return view_of(shape.type, memory, shape.rows, shape.cols, shape.rows);
 }
 
-static void note_write_begins(struct monitor *monitor, const struct chunk *chunk)
+static struct view host_column(const struct chunk *chunk, int64_t j)
 {
-    monitor->committed = true;
-    if (chunk->receipt)
-        chunk->receipt->begun += chunk->device.rows * chunk->device.cols;
+    const int64_t col = chunk->columns ? chunk->columns[j] : j;
+    return view_cols(chunk->host, col, col + 1);
 }
 
-static void copy_on_host(const struct monitor *monitor, const struct porter *porter,
+/* Without room to save what it overwrites, the call fails. */
+static void prepare_write(const struct staging *staging, const struct chunk *chunk)
+{
+    bool may_write = chunk->columns || undo_allow_write(staging->undo, chunk->host);
+    for (int64_t j = 0; chunk->columns && may_write && j < chunk->device.cols; j++)
+        may_write = undo_allow_write(staging->undo, host_column(chunk, j));
+    if (!may_write)
+        monitor_lacks_undo(staging->backend->monitor);
+}
+
+/* A few columns at a time, so that saving them brings them into the cache for the copy. */
+static void pack(const struct staging *staging, struct view pinned, struct view host)
+{
+    const int64_t width = ceil_div(CACHED_BYTES, view_bytes(view_cols(host, 0, 1)));
+    for (int64_t left = 0; left < host.cols; left += width) {
+        const int64_t right = min64(host.cols, left + width);
+        undo_save(staging->undo, view_cols(host, left, right));
+        dense_copy(view_cols(pinned, left, right), view_cols(host, left, right));
+    }
+}
+
+static void unpack(const struct chunk *chunk, struct view pinned)
+{
+    const size_t bytes = (size_t)view_bytes(view_cols(pinned, 0, 1));
+    for (int64_t j = 0; j < pinned.cols; j++)
+        stream_copy(host_column(chunk, j).data, view_at(pinned, 0, j), bytes,
+                    view_at(pinned, 0, j + 1));
+    stream_copy_finish();
+}
+
+static void copy_on_host(const struct staging *staging, const struct porter *porter,
                          const struct tray *tray)
 {
+    const struct monitor *monitor = staging->backend->monitor;
     const struct chunk *chunk = &tray->chunk;
     const struct view pinned = packed(tray, tray->pinned);
     const double begin = clock_seconds();
-    if (chunk->kind == OP_UPLOAD) {
-        dense_copy(pinned, chunk->host);
-    } else if (chunk->columns) {
-        dense_scatter(chunk->host, chunk->columns, pinned);
-    } else {
-        dense_copy(chunk->host, pinned);
-    }
+    if (chunk->kind == OP_UPLOAD)
+        pack(staging, pinned, chunk->host);
+    else
+        unpack(chunk, pinned);
     struct span *span =
         trace_add(monitor->trace, -1, porter->name, &(struct op){chunk->kind, .to = pinned});
     if (span)
@@ -102,8 +131,6 @@ static void queue_on_device(struct tray *tray)
     } else {
         if (device.by_rows)
             queue_copy(channel->queue, landing, device);
-        if (tray->is_direct && channel->queue->monitor->status == STATUS_OK)
-            note_write_begins(channel->queue->monitor, &tray->chunk);
         queue_download(channel->queue, pinned, landing);
     }
     tray->moved = queue_mark(channel->queue);
@@ -132,6 +159,20 @@ static bool can_go_directly(const struct staging *staging, const struct chunk *c
     return false;
 }
 
+static void send_chunk(const struct staging *staging, const struct porter *porter,
+                       struct tray *tray)
+{
+    const bool is_wanted = staging->backend->monitor->status == STATUS_OK;
+    const bool goes_up = tray->chunk.kind == OP_UPLOAD;
+    if (is_wanted && !goes_up)
+        prepare_write(staging, &tray->chunk);
+    else if (is_wanted && !tray->is_direct)
+        copy_on_host(staging, porter, tray);
+    queue_on_device(tray);
+    if (is_wanted && goes_up && tray->is_direct)
+        undo_save(staging->undo, tray->chunk.host);
+}
+
 static enum chore_result start_chunk(struct staging *staging, struct porter *porter,
                                      struct tray *tray)
 {
@@ -145,10 +186,7 @@ static enum chore_result start_chunk(struct staging *staging, struct porter *por
             continue;
         tray->port = port;
         tray->is_direct = can_go_directly(staging, &tray->chunk);
-        const struct monitor *monitor = staging->backend->monitor;
-        if (tray->chunk.kind == OP_UPLOAD && !tray->is_direct && monitor->status == STATUS_OK)
-            copy_on_host(monitor, porter, tray);
-        queue_on_device(tray);
+        send_chunk(staging, porter, tray);
         return CHORE_DONE;
     }
     return result;
@@ -159,14 +197,8 @@ static void finish_chunk(struct staging *staging, struct porter *porter, struct 
     struct monitor *monitor = staging->backend->monitor;
     const struct chunk *chunk = &tray->chunk;
     fence_wait(tray->moved);
-    if (chunk->kind == OP_DOWNLOAD && monitor->status == STATUS_OK) {
-        if (!tray->is_direct) {
-            note_write_begins(monitor, chunk);
-            copy_on_host(monitor, porter, tray);
-        }
-        if (chunk->receipt)
-            chunk->receipt->landed += chunk->device.rows * chunk->device.cols;
-    }
+    if (chunk->kind == OP_DOWNLOAD && !tray->is_direct && monitor->status == STATUS_OK)
+        copy_on_host(staging, porter, tray);
     dock_give_back(tray->port->dock, chunk);
     tray->port = NULL;
 }
@@ -176,13 +208,16 @@ static enum chore_result carry(void *context, int thread)
     struct staging *staging = context;
     struct porter *porter = &staging->porter[thread];
     enum chore_result result = CHORE_NONE;
-    if (staging->thread_limit == 0 || thread <= staging->thread_limit)
+    const bool may_start = staging->thread_limit == 0 || thread <= staging->thread_limit;
+    if (may_start)
         result = start_chunk(staging, porter, &porter->tray[porter->next]);
     porter->next = !porter->next;
     if (porter->tray[porter->next].port) {
         finish_chunk(staging, porter, &porter->tray[porter->next]);
         result = CHORE_DONE;
     }
+    if (result != CHORE_DONE && may_start && undo_save_ahead(staging->undo))
+        result = CHORE_DONE;
     return result;
 }
 
@@ -222,7 +257,7 @@ static void equip_porter(void *context, int thread, int threads)
 }
 
 struct staging *staging_open(struct backend *backend, struct pool *pool,
-                             const struct topology *topology)
+                             const struct topology *topology, struct undo *undo)
 {
     const int threads = pool_threads(pool);
     struct staging *staging = calloc(1, sizeof *staging + (size_t)threads * sizeof(struct porter));
@@ -232,6 +267,7 @@ struct staging *staging_open(struct backend *backend, struct pool *pool,
     }
     staging->backend = backend;
     staging->topology = topology;
+    staging->undo = undo;
     staging->threads = threads;
     for (int d = 0; d < backend->devices; d++) {
         staging->port[d].dock = dock_open(backend->monitor, pool, d);

@@ -4,13 +4,16 @@
 #define LUGE_MATRIX_STAGING_H
 #include "base/call.h"
 #include "cpu/pool.h"
+#include "cpu/undo.h"
 #include "device/backend.h"
 #include "device/machine.h"
 
 struct staging;
 
-/* Failures are in the monitor. Close it either way, after the pool and before the back end. */
-struct staging *staging_open(struct backend *, struct pool *, const struct topology *);
+/* What a download overwrites is first saved in `undo`. Failures are in the monitor. Close it either
+ * way, after the pool and before the back end. */
+struct staging *staging_open(struct backend *, struct pool *, const struct topology *,
+                             struct undo *);
 void staging_close(struct staging *);
 
 /* Serves a device that has started. With the first it becomes the pool's chore. */

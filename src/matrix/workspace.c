@@ -6,8 +6,13 @@
 enum { ALIGNMENT = 256, RELAY_BYTES = 8 << 20 };
 
 struct pinned_layout {
-    int64_t pivots, columns, leaf, relay, relay_bytes, share, bytes;
+    int64_t pivots, columns, probes, leaf, relay, relay_bytes, share, bytes;
 };
+
+static struct view pinned_probes(const struct plan *plan, struct view a, char *memory)
+{
+    return view_of(a.type, memory, a.rows, plan->layout.probe_groups * PROBES_PER_GROUP, a.rows);
+}
 
 static struct pinned_layout lay_out_pinned(const struct machine *machine, const struct plan *plan,
                                            const struct call *call)
@@ -17,9 +22,10 @@ static struct pinned_layout lay_out_pinned(const struct machine *machine, const 
     const int64_t index_bytes =
         round_up(min64(a.rows, a.cols) * (int64_t)sizeof(int32_t), ALIGNMENT);
     struct pinned_layout at = {
-        .pivots = round_up(MAX_DEVICES * (sizeof(double) + sizeof(int32_t)), ALIGNMENT)};
+        .pivots = round_up(NORM_COUNT * sizeof(double) + MAX_DEVICES * sizeof(int32_t), ALIGNMENT)};
     at.columns = at.pivots + index_bytes;
-    at.leaf = at.columns + index_bytes;
+    at.probes = at.columns + index_bytes;
+    at.leaf = at.probes + round_up(view_bytes(pinned_probes(plan, a, NULL)), ALIGNMENT);
     at.relay = at.leaf + (factors && plan->panel != PANEL_GPU ? plan->leaf : 1) *
                              pinned_column_bytes(a.type, a.rows);
     if (!machine->peers) {
@@ -68,7 +74,9 @@ static void place_on_devices(struct workspace *work, char *const *memory)
         work->device_pivots[d] = (int32_t *)(memory[d] + layout->pivots);
         work->device_columns[d] = (int32_t *)(memory[d] + layout->columns);
         work->device_first_zero[d] = (int32_t *)(memory[d] + layout->first_zero);
-        work->device_peak[d] = (double *)(memory[d] + layout->peak);
+        work->device_norms[d] = (double *)(memory[d] + layout->norms);
+        work->device_probes[d] = view_of(a.type, memory[d] + layout->probes, a.rows,
+                                         layout_probe_cols(layout), layout->panel_ld);
     }
 }
 
@@ -87,8 +95,9 @@ bool workspace_open(struct workspace *work, const struct machine *machine, const
         .relay.bytes = at.relay_bytes,
         .pivots = (int32_t *)(pinned + at.pivots),
         .columns = (int32_t *)(pinned + at.columns),
-        .peak = (double *)pinned,
-        .first_zero_on = (int32_t *)(pinned + MAX_DEVICES * sizeof(double)),
+        .norms = (double *)pinned,
+        .probes = pinned_probes(plan, call->a, pinned + at.probes),
+        .first_zero_on = (int32_t *)(pinned + NORM_COUNT * sizeof(double)),
         .leaf = pinned + at.leaf,
     };
     for (int r = 0; r < RELAY_BUFFERS; r++)

@@ -7,13 +7,6 @@
 #include "matrix/share.h"
 #include "plan/plan.h"
 
-/* What the first stores of A's blocks bring home. */
-enum stores {
-    STORES_NO_FACTORS,
-    STORES_PANELS, /* factors that lack the swaps of later blocks */
-    STORES_FACTORS,
-};
-
 struct workspace {
     const struct machine *machine;
     const struct plan *plan;
@@ -29,21 +22,19 @@ struct workspace {
     /* On each device. */
     int32_t *device_pivots[MAX_DEVICES], *device_columns[MAX_DEVICES];
     int32_t *device_first_zero[MAX_DEVICES];
-    double *device_peak[MAX_DEVICES];
+    double *device_norms[MAX_DEVICES];
+    struct view device_probes[MAX_DEVICES];
 
     /* In pinned memory. */
     int32_t *pivots;        /* LAPACK's ipiv */
     int32_t *columns;       /* room for a permutation of the columns */
-    double *peak;           /* one per device */
-    int32_t *first_zero_on; /* likewise */
+    int32_t *first_zero_on; /* one per device */
+    double *norms;
+    struct view probes; /* room for the vectors of all groups */
     char *leaf;
 
     int32_t first_zero; /* LAPACK's INFO */
     int64_t cpu_panels, gpu_panels;
-
-    /* For the CPU, should it have to finish the call. */
-    enum stores stores;
-    int64_t pivots_known; /* so many of `pivots` arrived before any failure */
 };
 
 int64_t workspace_pinned_bytes(const struct machine *, const struct plan *, const struct call *);

@@ -9,6 +9,7 @@ enum {
     /* Staging buffers are a small share of the matrix, and of any cap. */
     CHUNKS_PER_MATRIX = 256,
     CHUNKS_PER_LIMIT = 64,
+    PROBE_GROUPS = 8,
 };
 
 static int64_t take(struct layout *layout, int64_t bytes)
@@ -77,16 +78,18 @@ static bool fit_b(struct layout *layout, const struct call *call, int64_t block,
     return layout->b.slabs > 0;
 }
 
-bool layout_fit(struct layout *layout, const struct call *call, int64_t block, int devices,
-                int64_t limit)
+static bool fit_all(struct layout *layout, const struct call *call, int64_t block, int devices,
+                    int64_t limit, int64_t probe_groups)
 {
     const struct view a = call->a;
     const bool inverts = routine_inverts(call->routine);
-    *layout = (struct layout){.chunk_bytes = layout_chunk_bytes(call, limit)};
-    layout->peak = take(layout, sizeof(double));
+    *layout = (struct layout){.chunk_bytes = layout_chunk_bytes(call, limit),
+                              .probe_groups = probe_groups};
+    layout->norms = take(layout, NORM_COUNT * sizeof(double));
     layout->pivots = take(layout, min64(a.rows, a.cols) * (int64_t)sizeof(int32_t));
     layout->first_zero = take(layout, sizeof(int32_t));
-    layout->columns = take(layout, call_card(call) < 0 ? 0 : a.cols * (int64_t)sizeof(int32_t));
+    layout->columns = take(
+        layout, call_card(call) < 0 && probe_groups == 0 ? 0 : a.cols * (int64_t)sizeof(int32_t));
     layout->chunks = take(layout, STAGING_CHANNELS * layout->chunk_bytes);
 
     /* Inversion overwrites a panel's diagonal block, and keeps the original below the last row. */
@@ -96,8 +99,20 @@ bool layout_fit(struct layout *layout, const struct call *call, int64_t block, i
     for (int p = 0; p < PANEL_BUFFERS; p++)
         layout->panel[p] =
             take(layout, layout->panel_ld * min64(block, a.cols) * (int64_t)a.type->size);
+    layout->probes =
+        take(layout, layout->panel_ld * layout_probe_cols(layout) * (int64_t)a.type->size);
 
     return (call->routine == ROUTINE_GETRS || fit_a(layout, call, block, devices, limit)) &&
            (call->b.cols == 0 || fit_b(layout, call, block, devices, limit)) &&
            layout->bytes <= limit;
+}
+
+bool layout_fit(struct layout *layout, const struct call *call, int64_t block, int devices,
+                int64_t limit)
+{
+    const int64_t groups = min64(round_up(PROBE_GROUPS, devices), ceil_div(call->a.cols, block));
+    if (call->routine == ROUTINE_GEINV && fit_all(layout, call, block, devices, limit, groups) &&
+        layout->a.slabs == 1)
+        return true;
+    return fit_all(layout, call, block, devices, limit, 0);
 }

@@ -7,7 +7,10 @@ enum {
     PANEL_BUFFERS = 2,    /* one is applied while the next is made */
     STAGING_CHANNELS = 4, /* queues per device that the staging threads share */
     MAX_CHUNK_BYTES = 2 << 20,
+    PROBES_PER_GROUP = 8, /* see linalg/inverse_check.h */
 };
+
+enum norm { NORM_OF_A, NORM_OF_X, NORM_OF_RESIDUAL, NORM_COUNT };
 
 /* Room for one slab of a matrix: as many of its block columns as the devices hold at once. */
 struct slab_room {
@@ -19,9 +22,10 @@ struct slab_room {
 /* Offsets are in bytes. */
 struct layout {
     int64_t bytes;
-    int64_t peak, first_zero, pivots;
-    int64_t columns;             /* a permutation, if the caller's array is on the device */
-    int64_t chunks, chunk_bytes; /* a chunk per staging channel */
+    int64_t norms, first_zero, pivots;
+    int64_t probes, probe_groups; /* for geinv in core; no groups if there is no room for them */
+    int64_t columns;              /* a permutation, for probes or an array on the device */
+    int64_t chunks, chunk_bytes;  /* a chunk per staging channel */
     int64_t panel[PANEL_BUFFERS], panel_rows, panel_ld;
     int64_t saved_row; /* inversion only: where in a panel its diagonal block is saved */
     int64_t row_block[PANEL_BUFFERS]; /* inversion only: `block` rows as wide as A's slab */
@@ -33,6 +37,13 @@ struct layout {
 static inline int64_t layout_slabs(const struct layout *layout)
 {
     return max64(layout->a.slabs, layout->b.slabs);
+}
+
+/* Of the probes' matrix, whose leading dimension is a panel's: each group's products and
+ * residuals, and the vectors themselves. */
+static inline int64_t layout_probe_cols(const struct layout *layout)
+{
+    return layout->probe_groups > 0 ? (2 * layout->probe_groups + 1) * PROBES_PER_GROUP : 0;
 }
 
 /* The size of the pieces that A is staged in, with `limit` bytes per device. */

@@ -25,7 +25,7 @@ static void check_zero_columns(const struct route *route, struct view a, int64_t
 
     matrix_copy(x, a);
     expect(try_geinv(route, x) == first + 1, "INFO is not the first zero column");
-    expect(route->capped || matrix_same_bits(x, a), "A changed though it is singular");
+    expect(matrix_same_bits(x, a), "A changed though it is singular");
     matrix_free(lu);
     matrix_free(b);
     matrix_free(x);

@@ -146,6 +146,24 @@ static void test_singular(const char *devices, struct places places)
     }
 }
 
+/* The factors have overwritten the matrix by the time that the zero pivot is met. */
+static void test_singular_in_slabs(const char *devices, struct places places)
+{
+    struct lodged_route lodged = route_to(devices, places);
+    lodged.route.capped = true;
+    for (const struct scalar *type = scalars; type < scalars + PRECISION_COUNT; type++) {
+        const int n = 20 * BLOCK + 1;
+        const struct view given = family_matrix(FAMILY_RANDOM, type, n, n, 1);
+        matrix_fill(view_cols(given, n - 2, n - 1), 0);
+        const struct view a = matrix_clone(given);
+        expect_info(try_geinv(&lodged.route, a), n - 1);
+        expect(matrix_same_bits(a, given), "changed a singular A");
+        matrix_free(given);
+        matrix_free(a);
+    }
+    verdict("a singular inverse, %s: %s", places_name(places), route_name(&lodged.route));
+}
+
 static void expect_refusal(const struct lodged_route *lodged, enum routine routine,
                            const struct system *given, int expected)
 {
@@ -257,6 +275,8 @@ static void test_device_memory(const struct backend *backend)
     test_without_devices();
     test_on("0", 1);
     test_slabs("0");
+    test_singular_in_slabs("0", resident);
+    test_singular_in_slabs("0", pinned);
     test_streams();
     test_callers_state();
     test_on("0,0,0", 0);

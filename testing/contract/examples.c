@@ -3,6 +3,7 @@
 #include "testing/support/matrix.h"
 
 #include <complex.h>
+#include <math.h>
 #include <stdlib.h>
 
 /* clang-format off */
@@ -40,6 +41,9 @@ const struct known known_answers[] = {
     {"a pivot whose square overflows", 2, 2, 0, {2, 2},
      .a       = {{1, 1}, {4, 2}},
      .factors = {{4, 2}, {.25, .5}}, .scaling = FIRST_HUGE},
+    {"an infinite pivot", 3, 2, 0, {2, 3},
+     .a       = {{1, 1}, {4, 2}, {2, 4}},
+     .factors = {{4, 2}, {0, 4}, {0, .25}}, .scaling = FIRST_INFINITE},
 };
 /* clang-format on */
 
@@ -54,7 +58,7 @@ static double _Complex column_scale(const struct known *known, const struct scal
 {
     const double _Complex turn = type->components == 2 && !known->only_complex ? 1 + I : 1;
     const int scaled_col = known->scaling == LAST_SUBNORMAL ? known->cols - 1 : 0;
-    if (known->scaling == UNSCALED || col != scaled_col)
+    if (known->scaling == UNSCALED || known->scaling == FIRST_INFINITE || col != scaled_col)
         return turn;
     if (known->scaling == FIRST_HUGE)
         return turn * (type->is_double ? 0x1p1000 : 0x1p100);
@@ -83,6 +87,10 @@ struct example example_embed(const struct known *known, const struct scalar *typ
             matrix_set(example.factors, place(at, i), place(at, j),
                        known->factors[i][j] * (i <= j ? scale : 1));
         }
+    }
+    if (known->scaling == FIRST_INFINITE) {
+        matrix_set(example.a, example.pivots[at.first] - 1, at.first, CMPLX(INFINITY, 1));
+        matrix_set(example.factors, at.first, at.first, CMPLX(INFINITY, 1));
     }
     return example;
 }

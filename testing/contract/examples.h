@@ -6,8 +6,8 @@
 
 enum { KNOWN_ORDER = 4 };
 
-/* Multiplies one column of A, and so that column of U. */
-enum scaling { UNSCALED, FIRST_SUBNORMAL, LAST_SUBNORMAL, FIRST_HUGE };
+/* Multiplies one column of A, and so that column of U. The last changes only its pivot. */
+enum scaling { UNSCALED, FIRST_SUBNORMAL, LAST_SUBNORMAL, FIRST_HUGE, FIRST_INFINITE };
 
 struct known {
     const char *name;

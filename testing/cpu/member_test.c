@@ -118,7 +118,7 @@ static void check_extreme_scales(const struct scalar *type, int64_t order)
         const struct view a = tied_matrix(type, order, order, order, next_seed());
         member_pose(&given, 0, a, 0);
         const struct members plain = run(&given);
-        judge_member(&given, &plain, 0, &(struct original){"tied", a, true}, false);
+        judge_member(&given, &plain, 0, &(struct original){"tied", a, true});
 
         matrix_scale(given.parts[PART_A], cases[c].scale);
         for (int64_t j = 0; j < order; j++)

@@ -229,29 +229,22 @@ static bool is_right(const struct batch_problem *problem, int64_t k)
     return ratio_of_inverse(matrix_of(problem, k), result) < RATIO_LIMIT;
 }
 
-/* A large singular matrix is lost if it is worked on in place, or out of core. */
-static bool may_become_factors(const struct batch_problem *problem)
-{
-    const struct batch_recipe *recipe = &problem->recipe;
-    return recipe->routine == ROUTINE_GEINV && recipe->rows > BATCH_WARP_ORDER &&
-           (recipe->one_at_a_time ? problem->outcome.slabs > 1
-                                  : recipe->placing[STOCK_A].at == PLACE_DEVICE);
-}
-
 static bool is_written(const struct batch_problem *problem, int s, int64_t k)
 {
     const struct batch_recipe *recipe = &problem->recipe;
     if (s == STOCK_INFO || recipe->routine == ROUTINE_GETRF)
         return true;
-    return s == result_stock(recipe) && (problem->info[k] == 0 || may_become_factors(problem));
+    return s == result_stock(recipe) && problem->info[k] == 0;
 }
 
 /* Of an unfinished member. The next inverse may hold a copy of its factors, which are intact. */
 static bool may_be_spoilt(const struct batch_problem *problem, int s, int64_t k)
 {
     const struct outcome *outcome = &problem->outcome;
-    if (problem->recipe.one_at_a_time)
-        return k == outcome->finished && (outcome->committed || s == STOCK_INVERSE);
+    if (problem->recipe.one_at_a_time && k != outcome->finished)
+        return false;
+    if (problem->recipe.one_at_a_time && s == STOCK_INVERSE)
+        return true;
     return outcome->committed && problem->recipe.placing[s].at == PLACE_DEVICE;
 }
 

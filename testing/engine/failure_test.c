@@ -2,6 +2,7 @@
 #include "host/backend.h"
 #include "testing/engine/leaks.h"
 #include "testing/engine/problem.h"
+#include "testing/support/matrix.h"
 #include "testing/tap.h"
 
 #include <inttypes.h>
@@ -19,8 +20,7 @@ static const struct scenario {
     struct recipe recipe;
     int devices, block;
     bool out_of_core, avoids_peers;
-    bool needs_rescue; /* the CPU must finish some calls after write-back began */
-    bool is_host_only; /* a variation for that alone */
+    bool is_host_only; /* a variation that is run with arrays on the host alone */
     enum panel_place panel;
     double steal;
 } scenarios[] = {
@@ -33,25 +33,17 @@ static const struct scenario {
      {ROUTINE_GETRF, PRECISION_C, .rows = 24, .cols = 29},
      1,
      8,
-     true,
-     .needs_rescue = true},
+     .out_of_core = true},
     {"getrs",
      {ROUTINE_GETRS, PRECISION_Z, 10, 10, 6, .transposition = TRANSPOSE_CONJUGATE},
      2,
      .block = 4},
-    {"gesv, relayed",
-     {ROUTINE_GESV, PRECISION_D, 10, 10, .sides = 5},
-     2,
-     4,
-     false,
-     true,
-     .needs_rescue = true},
+    {"gesv, relayed", {ROUTINE_GESV, PRECISION_D, 10, 10, .sides = 5}, 2, 4, .avoids_peers = true},
     {"gesv with the identity out of core",
      {ROUTINE_GESV, PRECISION_Z, 24, 24, .b_is_identity = true},
      1,
      8,
-     true,
-     .needs_rescue = true},
+     .out_of_core = true},
     {"getri", {ROUTINE_GETRI, PRECISION_S, .rows = 11, .cols = 11}, 2, .block = 4},
     {"geinv", {ROUTINE_GEINV, PRECISION_D, .rows = 11, .cols = 11}, 3, .block = 4},
     {"guarded geinv",
@@ -62,21 +54,23 @@ static const struct scenario {
      {ROUTINE_GEINV, PRECISION_Z, .rows = 26, .cols = 26},
      2,
      8,
-     true,
-     .needs_rescue = true},
+     .out_of_core = true},
     {"singular, tall getrf out of core with the devices' panels",
      {ROUTINE_GETRF, PRECISION_D, .rows = 31, .cols = 24, .zero_column = 3},
      1,
      4,
      true,
-     .needs_rescue = true,
      .is_host_only = true,
      .panel = PANEL_GPU},
+    {"singular geinv out of core",
+     {ROUTINE_GEINV, PRECISION_S, 26, 26, .zero_column = 25},
+     1,
+     8,
+     .out_of_core = true},
     {"singular gesv",
      {ROUTINE_GESV, PRECISION_S, 12, 12, 2, .zero_column = 10},
      1,
      4,
-     .needs_rescue = true,
      .is_host_only = true,
      .panel = PANEL_GPU},
     {"gesv out of core",
@@ -84,7 +78,6 @@ static const struct scenario {
      1,
      8,
      true,
-     .needs_rescue = true,
      .is_host_only = true,
      .panel = PANEL_CPU},
     {"conjugate getrs out of core",
@@ -92,14 +85,12 @@ static const struct scenario {
      1,
      8,
      true,
-     .needs_rescue = true,
      .is_host_only = true},
     {"getrf out of core, shared with the CPU",
      {ROUTINE_GETRF, PRECISION_D, .rows = 24, .cols = 24},
      1,
      4,
      true,
-     .needs_rescue = true,
      .is_host_only = true,
      .panel = PANEL_GPU,
      .steal = 0.5},
@@ -122,30 +113,33 @@ static const struct places {
              {"mixed", PLACE_PINNED, PLACE_DEVICE, PLACE_DEVICE}};
 
 struct tally {
-    int64_t recovered, untouched, rescued, loud;
+    int64_t recovered, untouched, restored, lost;
 };
 
-/* Of all scenarios whose arrays the CPU can reach. */
-static struct tally on_host_in_all;
+static bool is_intact(struct view now, struct view input, enum memory_kind place)
+{
+    return place == PLACE_DEVICE || matrix_same_bits(now, input);
+}
 
-/* Whatever happened, the call must have told the truth about it. */
-static bool is_truthful(const struct problem *problem, struct tally *tally)
+/* After a failure the host's arrays are as they were, so that the CPU can take the call. Only those
+ * on the device may be lost, and then the outcome says so. */
+static bool is_truthful(const struct problem *problem, const struct rig *rig, struct tally *tally)
 {
     const struct outcome *outcome = &problem->outcome;
     if (outcome->status == STATUS_OK) {
         tally->recovered++;
         return problem_is_as_kept(problem);
     }
-    if (outcome->is_rescued) {
-        tally->rescued++;
-        return outcome->detail[0] != '\0' && problem_is_solved(problem);
+    if (outcome->status != STATUS_DEVICE_FAILED || outcome->detail[0] == '\0')
+        return false;
+    if (!outcome->committed) {
+        ++*(rig->node.undo.is_written ? &tally->restored : &tally->untouched);
+        return problem_is_untouched(problem);
     }
-    ++*(outcome->committed ? &tally->loud : &tally->untouched);
-    /* A device's own write counts from when it is queued, as nobody sees whether it began. */
-    const bool sees_writes = problem->recipe.a_at == PLACE_HOST;
-    return outcome->status == STATUS_DEVICE_FAILED && outcome->detail[0] != '\0' &&
-           (problem_is_untouched(problem) ? !outcome->committed || !sees_writes
-                                          : outcome->committed);
+    tally->lost++;
+    return call_card(&problem->call) >= 0 &&
+           is_intact(problem->work.a, problem->input.a, problem->recipe.a_at) &&
+           is_intact(problem->work.b, problem->input.b, problem->recipe.b_at);
 }
 
 static void run_failing_at(struct problem *problem, struct rig *rig, int64_t count)
@@ -161,7 +155,7 @@ static bool survives_every_failure(struct problem *problem, struct rig *rig, str
     for (int64_t count = 1; count<MAX_OPERATIONS; count += count> 1 ? stride : 1) {
         run_failing_at(problem, rig, count);
         const bool failed = problem->outcome.status != STATUS_OK;
-        bool right = is_truthful(problem, tally);
+        bool right = is_truthful(problem, rig, tally);
         if (right && failed) {
             problem_run(problem, rig);
             right = problem_is_as_kept(problem);
@@ -207,34 +201,15 @@ static void check_scenario(struct rig *rig, const struct scenario *scenario,
                        !problem.outcome.guard == (scenario->recipe.family != FAMILY_SWEEP_KILLER) &&
                        survives_every_failure(&problem, rig, &tally);
     const int64_t leaked = blocks_held_at_rest(rig) - blocks;
-    const bool is_on_host = call_card(&problem.call) < 0;
-    if (is_on_host) {
-        on_host_in_all.untouched += tally.untouched;
-        on_host_in_all.rescued += tally.rescued;
-        on_host_in_all.loud += tally.loud;
-    }
+    /* The copies of a small call in core may all be under way before the first has landed. */
+    const bool writes = scenario->out_of_core || places != &on_host;
     if (!tap_check(right && leaked == 0 && tally.recovered > 1 && tally.untouched > 0 &&
-                       (tally.rescued + tally.loud > 0 || !scenario->out_of_core) &&
-                       (tally.rescued > 0 || !scenario->needs_rescue || places != &on_host),
+                       (tally.restored + tally.lost > 0 || !writes),
                    "%s, %s memory: %" PRId64 " recovered, %" PRId64 " untouched, %" PRId64
-                   " rescued, %" PRId64 " loud, %" PRId64 " blocks leaked",
-                   scenario->name, places->name, tally.recovered, tally.untouched, tally.rescued,
-                   tally.loud, leaked))
+                   " restored, %" PRId64 " lost on the device, %" PRId64 " blocks leaked",
+                   scenario->name, places->name, tally.recovered, tally.untouched, tally.restored,
+                   tally.lost, leaked))
         problem_describe(&problem, rig);
-    problem_close(&problem);
-}
-
-static void check_strict(struct rig *rig)
-{
-    struct problem problem;
-    problem_open(&problem, (struct recipe){ROUTINE_GESV, PRECISION_D, 8, 8, .sides = 1});
-    rig->settings = (struct settings){.block = 4, .threads = 2, .strict = true};
-    rig_use_devices(rig, 1);
-    problem_run(&problem, rig);
-    problem_keep(&problem);
-    struct tally tally = {0};
-    tap_check(survives_every_failure(&problem, rig, &tally) && tally.loud > 0 && tally.rescued == 0,
-              "under LUGE_STRICT the CPU finishes nothing");
     problem_close(&problem);
 }
 
@@ -289,8 +264,8 @@ static void check_stop_among_swaps(struct rig *rig)
     stopping.submit = stop_after_swaps;
     rig->node.cpu->ops = &stopping;
     problem_run(&problem, rig);
-    tap_check(problem.outcome.status != STATUS_OK && is_truthful(&problem, &(struct tally){0}),
-              "factors that got only some of their last swaps do not pass for finished");
+    tap_check(problem.outcome.status != STATUS_OK && problem_is_untouched(&problem),
+              "factors that got only some of their last swaps are taken back");
     node_close(&rig->node);
     problem_close(&problem);
 }
@@ -358,11 +333,6 @@ static void suite(struct rig *rig)
         check_scenario(rig, &scenarios[s], &resident);
         check_scenario(rig, &scenarios[s], &mixes[s % COUNT_OF(mixes)]);
     }
-    const struct tally all = on_host_in_all;
-    tap_note("of %" PRId64 " failures with arrays on the host, %" PRId64
-             " came after write-back began, and %" PRId64 " of those ended loudly",
-             all.untouched + all.rescued + all.loud, all.rescued + all.loud, all.loud);
-    check_strict(rig);
     check_full_card(rig);
     check_stop_among_swaps(rig);
     check_cards(rig);

@@ -17,7 +17,8 @@ engine_tests = testing/engine/batch_failure_test testing/engine/batch_plan_test 
 	testing/engine/batch_seeded_test \
 	testing/engine/cyclic_test testing/engine/failure_test testing/engine/kernels_test \
 	testing/engine/panel_test testing/engine/plan_test testing/engine/queue_test \
-	testing/engine/seeded_test testing/engine/topology_test testing/engine/trace_test
+	testing/engine/seeded_test testing/engine/topology_test testing/engine/trace_test \
+	testing/engine/peer_test testing/engine/undo_test
 check_PROGRAMS += $(engine_tests)
 TESTS += $(engine_tests)
 
@@ -64,6 +65,12 @@ testing_engine_kernels_test_LDFLAGS = $(engine_test_flags)
 
 testing_engine_panel_test_LDADD = $(engine_test_libs)
 testing_engine_panel_test_LDFLAGS = $(engine_test_flags)
+
+testing_engine_peer_test_LDADD = $(engine_test_libs)
+testing_engine_peer_test_LDFLAGS = $(engine_test_flags)
+
+testing_engine_undo_test_LDADD = $(engine_test_libs)
+testing_engine_undo_test_LDFLAGS = $(engine_test_flags) -Wl,--wrap=fopen
 
 testing_engine_plan_test_LDADD = $(engine_test_libs)
 testing_engine_plan_test_LDFLAGS = $(engine_test_flags)

@@ -9,7 +9,7 @@
 
 #define GIB (INT64_C(1) << 30)
 
-enum { SEEDED_PLANS = 20000, ALIGNMENT = 16, MOST_BUFFERS = 6 + 2 * PANEL_BUFFERS };
+enum { SEEDED_PLANS = 20000, ALIGNMENT = 16, MOST_BUFFERS = 7 + 2 * PANEL_BUFFERS };
 
 static const double H100_FLOPS = 55e12;
 
@@ -66,7 +66,9 @@ static int list_buffers(const struct call *call, const struct plan *plan, struct
     const int64_t width = min64(plan->block, call->a.cols);
     const int64_t order = min64(call->a.rows, call->a.cols);
     int count = 0;
-    buffer[count++] = (struct buffer){at->peak, sizeof(double)};
+    buffer[count++] = (struct buffer){at->norms, NORM_COUNT * sizeof(double)};
+    buffer[count++] =
+        (struct buffer){at->probes, bytes_of(call, at->panel_ld, layout_probe_cols(at))};
     buffer[count++] = (struct buffer){at->first_zero, sizeof(int32_t)};
     buffer[count++] = (struct buffer){at->pivots, (long double)order * sizeof(int32_t)};
     buffer[count++] = (struct buffer){at->chunks, STAGING_CHANNELS * at->chunk_bytes};

@@ -158,8 +158,7 @@ static bool has_right_inverse(const struct problem *problem)
 {
     if (!problem->recipe.zero_column)
         return ratio_of_inverse(problem->matrix, problem->work.a) < RATIO_LIMIT;
-    /* Out of core, geinv learns that the matrix is singular only by overwriting it. */
-    return problem->outcome.slabs > 1 || problem_is_untouched(problem);
+    return problem_is_untouched(problem);
 }
 
 static bool has_right_result(const struct problem *problem)
@@ -182,7 +181,7 @@ bool problem_is_solved(const struct problem *problem)
 {
     const struct arrays work = problem->work, input = problem->input;
     const int64_t order = min64(work.a.rows, work.a.cols);
-    return (problem->outcome.status == STATUS_OK || problem->outcome.is_rescued) &&
+    return problem->outcome.status == STATUS_OK &&
            problem->outcome.info == problem->recipe.zero_column && work.pivots[order] == 0 &&
            matrix_same_bits(padding_of(work.a), padding_of(input.a)) &&
            matrix_same_bits(padding_of(work.b), padding_of(input.b)) && has_right_result(problem);

@@ -21,7 +21,7 @@ bool case_copy_upper(struct stage *, int shape);
 bool case_copy_scattered(struct stage *, int shape);
 bool case_fill(struct stage *, int shape);
 bool case_flip_signs(struct stage *, int shape);
-bool case_track_peak(struct stage *, int shape);
+bool case_track_norm(struct stage *, int shape);
 
 enum { SWAP_CASES = 42, LONG_SWAP_CASES = 6 };
 bool case_swap_rows(struct stage *, int number);

@@ -117,18 +117,21 @@ bool case_flip_signs(struct stage *stage, int shape)
     return stage_agrees(stage);
 }
 
-static double peak_of(struct view a)
+static double norm_of(struct view a)
 {
-    double peak = 0;
-    for (int64_t i = 0; i < a.rows; i++)
-        for (int64_t j = 0; j < a.cols; j++)
-            peak = fmax(peak, fabs(creal(matrix_get(a, i, j))) + fabs(cimag(matrix_get(a, i, j))));
-    return peak;
+    double norm = 0;
+    for (int64_t j = 0; j < a.cols; j++) {
+        double sum = 0;
+        for (int64_t i = 0; i < a.rows; i++)
+            sum += fabs(creal(matrix_get(a, i, j))) + fabs(cimag(matrix_get(a, i, j)));
+        norm = fmax(norm, sum);
+    }
+    return norm;
 }
 
-bool case_track_peak(struct stage *stage, int shape)
+bool case_track_norm(struct stage *stage, int shape)
 {
-    enum { FROM_ZERO, FROM_ABOVE, FROM_NAN, MEETING_NAN, PEAKS };
+    enum { FROM_ZERO, FROM_ABOVE, FROM_NAN, MEETING_NAN, NORMS };
     stage->layouts *= 3;
     const struct operand a = shaped(stage, 0, shape), spoilt = shaped(stage, 0, shape);
     const bool empty = view_is_empty(a.expected);
@@ -137,16 +140,16 @@ bool case_track_peak(struct stage *stage, int shape)
     if (!empty)
         matrix_set(spoilt.expected, a.expected.rows / 2, a.expected.cols / 2, -NAN);
     stage->type = &scalars[PRECISION_D];
-    const struct operand peaks = stage_matrix(stage, 0, PEAKS, 1, MAGNITUDE);
-    double *expected = (double *)peaks.expected.data, *actual = (double *)peaks.actual.data;
+    const struct operand norms = stage_matrix(stage, 0, NORMS, 1, MAGNITUDE);
+    double *expected = (double *)norms.expected.data, *actual = (double *)norms.actual.data;
     expected[FROM_ZERO] = expected[MEETING_NAN] = 0;
-    expected[FROM_ABOVE] = 3 * MAGNITUDE;
+    expected[FROM_ABOVE] = 3.0 * MAGNITUDE * (double)a.expected.rows;
     expected[FROM_NAN] = NAN;
     stage_send(stage);
 
-    for (int p = 0; p < PEAKS; p++)
-        queue_track_peak(stage->queue, &actual[p], p == MEETING_NAN ? spoilt.actual : a.actual);
-    expected[FROM_ZERO] = peak_of(a.expected);
+    for (int p = 0; p < NORMS; p++)
+        queue_track_norm(stage->queue, &actual[p], p == MEETING_NAN ? spoilt.actual : a.actual);
+    expected[FROM_ZERO] = norm_of(a.expected);
     expected[MEETING_NAN] = empty ? 0 : NAN;
     return stage_agrees(stage);
 }

@@ -91,7 +91,6 @@ static struct shape prepare_lanes(struct stage *stage, int number)
     const int64_t bytes = elements * (int64_t)stage->type->size;
     staging_use_memory(stage->rig->node.staging, 0, stage_take(stage, 0, STAGING_CHANNELS * bytes),
                        bytes);
-    stage->rig->node.monitor.committed = false;
     return shape;
 }
 
@@ -105,7 +104,6 @@ bool case_lane_round_trip(struct stage *stage, int number)
         stage_matrix(stage, IN_PAGEABLE, shape.rows, shape.cols, MAGNITUDE);
     struct queue *const *lane = stage->rig->node.device[0].lane;
     struct queue *in = lane[number % 3 ? LANE_IN : LANE_PANELS], *out = lane[LANE_OUT];
-    const struct monitor *monitor = &stage->rig->node.monitor;
     stage_send(stage);
 
     delay(stage, stage->queue);
@@ -113,7 +111,6 @@ bool case_lane_round_trip(struct stage *stage, int number)
     queue_after(in, queue_mark(stage->queue));
     queue_upload(in, a.actual, source.actual);
     queue_after(stage->queue, queue_mark(in));
-    const bool upload_commits = monitor->committed;
     delay(stage, stage->queue);
     queue_flip_signs(stage->queue, a.actual, SIGNS_NEGATE);
     queue_after(out, queue_mark(stage->queue));
@@ -126,7 +123,7 @@ bool case_lane_round_trip(struct stage *stage, int number)
     for (int64_t i = 0; i < shape.rows; i++)
         for (int64_t j = 0; j < shape.cols; j++)
             matrix_set(result.expected, i, j, -matrix_get(source.expected, i, j));
-    return stage_agrees(stage) && !upload_commits && monitor->committed == !view_is_empty(a.actual);
+    return stage_agrees(stage);
 }
 
 bool case_lane_scatter(struct stage *stage, int number)
@@ -157,9 +154,8 @@ bool case_dropped_after_failure(struct stage *stage, int number)
     queue_fill(stage->queue, a.actual, 1);
     queue_after(lane, queue_mark(stage->queue));
     queue_download(lane, home.actual, a.actual);
-    const bool reported = queue_finish(lane) == STATUS_NO_MEMORY &&
-                          queue_finish(stage->queue) == STATUS_NO_MEMORY &&
-                          !node->monitor.committed;
+    const bool reported =
+        queue_finish(lane) == STATUS_NO_MEMORY && queue_finish(stage->queue) == STATUS_NO_MEMORY;
     rig_open(stage->rig); /* clears the failure */
     return stage_agrees(stage) && reported;
 }

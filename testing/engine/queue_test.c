@@ -14,7 +14,7 @@ static const struct family {
     {"copy to scattered columns", case_copy_scattered, SHAPES, 2},
     {"fill, and clear below the diagonal", case_fill, SHAPES, 2},
     {"negate and conjugate", case_flip_signs, SHAPES, 2},
-    {"track the peak", case_track_peak, SHAPES, 1},
+    {"track the norm", case_track_norm, SHAPES, 1},
     {"swap rows", case_swap_rows, SWAP_CASES, 1},
     {"undo swaps", case_undo_swaps, SWAP_CASES, 1},
     {"extract rows", case_extract_rows, SWAP_CASES, 2},

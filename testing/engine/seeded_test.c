@@ -24,7 +24,7 @@ static const struct kind {
     {"getrs", ROUTINE_GETRS, false, FAMILY_RANDOM, "solve", "solve"},
     {"gesv", ROUTINE_GESV, false, FAMILY_RANDOM, "lu-solve", "lu-solve"},
     {"gesv with the identity", ROUTINE_GESV, true, FAMILY_RANDOM, "lu-identity", "lu-identity"},
-    {"getri", ROUTINE_GETRI, false, FAMILY_RANDOM, "one-sweep", "two-sweeps"},
+    {"getri", ROUTINE_GETRI, false, FAMILY_RANDOM, "two-sweeps", "two-sweeps"},
     {"geinv", ROUTINE_GEINV, false, FAMILY_RANDOM, "gauss-jordan", "two-sweeps"},
     {"guarded geinv", ROUTINE_GEINV, false, FAMILY_SWEEP_KILLER, "two-sweeps", "two-sweeps"},
 };

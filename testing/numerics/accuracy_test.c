@@ -112,6 +112,12 @@ static void test_rows(const struct backend *backend)
             tap_check(true, "n = %d # SKIP above TEST_LARGEST_ORDER", rows[number].n);
     }
     test_methods(&backend->environment);
+    const int64_t n = backend->is_gpu ? 2048 : 700;
+    for (int precision = 0; precision < PRECISION_COUNT && n <= largest_order; precision++) {
+        char devices[64];
+        list_devices(devices, sizeof devices, backend->is_gpu ? "0" : "host", 1 + precision % 3);
+        test_inverse_check(&(struct route){.devices = devices}, &scalars[precision], n);
+    }
 }
 
 int main(void)

@@ -122,10 +122,10 @@ static void judge_gesv(const struct problem *problem, const struct members *resu
 {
     struct members factors = *result;
     factors.shape.task = TASK_GETRF;
-    if (!judge_member(&problem->given, &factors, 0, problem->originals, false))
+    if (!judge_member(&problem->given, &factors, 0, problem->originals))
         return;
     if (*member_integers(result, PART_INFO, 0) == 0)
-        judge_member(&problem->given, result, 0, problem->originals, false);
+        judge_member(&problem->given, result, 0, problem->originals);
     else
         expect(matrix_same_bits(result->parts[PART_B], problem->given.parts[PART_B]),
                "changed B, though A is singular");

@@ -13,8 +13,8 @@ static const struct scalar *const real = &scalars[PRECISION_D];
 
 const char *family_name(enum family family)
 {
-    static const char *const names[FAMILY_COUNT] = {"random", "smooth_kernel", "bad_l",
-                                                    "sweep_killer", "exact"};
+    static const char *const names[FAMILY_COUNT] = {"random",       "smooth_kernel", "bad_l",
+                                                    "sweep_killer", "exact",         "mild_killer"};
     return names[family];
 }
 
@@ -64,6 +64,24 @@ static struct view steep_l(int64_t n, uint64_t *state)
     return l;
 }
 
+/* The first eighth of its inverse's columns climb to about 8 n in a few rows, and stay there. */
+static struct view plateau_l(int64_t n, uint64_t *state)
+{
+    const struct view l = matrix_identity(real, n);
+    double before = 0, height = 1;
+    for (int64_t i = 1; i < n; i++) {
+        const double lift =
+            i < 2 + n / 8 ? 0 : fmax(0, fmin(0.9, (8.0 * (double)n - height) / before));
+        matrix_set(l, i, i - 1, random_uniform(state, 0.1, 0.2) / (double)n - 1);
+        if (lift > 0)
+            matrix_set(l, i, i - 2, -lift);
+        const double next = height + lift * before;
+        before = height;
+        height = next;
+    }
+    return l;
+}
+
 static struct view bad_l(int64_t n, uint64_t *state)
 {
     const struct view l = steep_l(n, state), u = matrix_identity(real, n);
@@ -72,9 +90,10 @@ static struct view bad_l(int64_t n, uint64_t *state)
 }
 
 /* U's first row adds a near-null direction that has nothing to do with the growth in inv(L). */
-static struct view sweep_killer(int64_t n, uint64_t *state)
+static struct view sweep_killer(struct view l, uint64_t *state)
 {
-    const struct view l = steep_l(n, state), u = matrix_identity(real, n);
+    const int64_t n = l.rows;
+    const struct view u = matrix_identity(real, n);
     const struct view weights = matrix_zero(real, 1, n);
     for (int64_t j = 0; j < n; j++)
         matrix_set(weights, 0, j, random_unit(state));
@@ -117,7 +136,9 @@ static struct view real_square(enum family family, const struct scalar *type, in
     case FAMILY_BAD_L:
         return bad_l(n, state);
     case FAMILY_SWEEP_KILLER:
-        return sweep_killer(n, state);
+        return sweep_killer(steep_l(n, state), state);
+    case FAMILY_MILD_KILLER:
+        return sweep_killer(plateau_l(n, state), state);
     default:
         return exact(n, state);
     }

@@ -10,6 +10,7 @@ enum family {
     FAMILY_SWEEP_KILLER,  /* defeats an unguarded inversion in a single sweep */
     FAMILY_EXACT,         /* dense and in need of pivoting, yet LU and solves with small whole
                            * numbers never round, in any order of summation, up to order 500 */
+    FAMILY_MILD_KILLER,   /* defeats a single sweep from order 700, with inv(L) under 10 n */
     FAMILY_COUNT
 };
 

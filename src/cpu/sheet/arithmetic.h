@@ -48,6 +48,8 @@ INLINED struct TYPED(divisor) TYPED(divisor_of)(NUMBER x)
         REAL re = x.part[0] / scale, im = x.part[IM] / scale;
         /* At either end of the range the length would overflow, or lose digits. */
         if (__builtin_expect(scale > 1 / SAFE_MIN || scale < SAFE_MIN, false)) {
+            if (scale == INFINITY)
+                return (struct TYPED(divisor)){{{1}}, scale};
             scale = scale > 1 ? (REAL)0.5 : 1 / EPSILON;
             re *= scale;
             im *= scale;

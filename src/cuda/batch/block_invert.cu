@@ -148,27 +148,51 @@ __device__ int inspect_factors(Columns<T> factors, const int32_t *pivots, int n,
     return first_zero.rank == 0 ? 0 : first_zero.row + 1;
 }
 
-template <class Class, class T = typename Class::T>
-__global__ void __launch_bounds__(BLOCK_MAX_THREADS) invert_in_blocks(const Members<T> members)
+/* With the factoring's rows, so that it finds them in the cache. */
+template <class Class, class T>
+__device__ __forceinline__ void copy_member(Columns<T> to, Columns<T> from, int n,
+                                            typename Class::Panel &held)
+{
+    for (int begin = 0; begin < n; begin += Class::width) {
+        const auto exists = [&](int r, int j) { return Class::row(r) < n && begin + j < n; };
+        Class::for_each(n - begin, [&](int r, int j) {
+            held[r][j] = exists(r, j) ? from(Class::row(r), begin + j) : T{};
+        });
+        Class::for_each(n - begin, [&](int r, int j) {
+            if (exists(r, j))
+                to(Class::row(r), begin + j) = held[r][j];
+        });
+    }
+}
+
+/* If `kept` has memory, a singular member comes back from there. */
+template <class Class, class T>
+__device__ __forceinline__ void invert_member(const Members<T> &members, int member,
+                                              Columns<T> kept)
 {
     __shared__ int16_t destination[BLOCK_MAX_THREADS * Class::rows];
     const int n = members.order;
-    const Columns<T> home = members.a[blockIdx.x];
+    const Columns<T> home = members.a[member];
 
     BlockFactoring<Class> lu{n, n, home, {}, {}, {}};
     if (members.row_pivots) {
-        const int32_t *pivots = members.pivots_of(members.row_pivots, blockIdx.x);
+        const int32_t *pivots = members.pivots_of(members.row_pivots, member);
         lu.rules.info = inspect_factors(home, pivots, n, destination);
     } else {
+        if (kept.data)
+            copy_member<Class>(kept, home, n, lu.a);
         lu.factor(nullptr);
-        lu.put_rows_in_order();
+        if (lu.rules.info == 0)
+            lu.put_rows_in_order();
+        else if (kept.data)
+            copy_member<Class>(home, kept, n, lu.a);
 #pragma unroll
         for (int r = 0; r < Class::rows; r++)
             if (lu.position[r] >= 0)
                 destination[lu.position[r]] = Class::row(r);
     }
     if (threadIdx.x == 0)
-        members.info[blockIdx.x] = lu.rules.info;
+        members.info[member] = lu.rules.info;
     if (lu.rules.info != 0)
         return;
 
@@ -178,12 +202,60 @@ __global__ void __launch_bounds__(BLOCK_MAX_THREADS) invert_in_blocks(const Memb
     inversion.scatter_columns(destination);
 }
 
+/* A block takes members in turn, so that `room` need only hold one for each block. */
+template <class Class, class T = typename Class::T>
+__global__ void __launch_bounds__(BLOCK_MAX_THREADS)
+    invert_in_blocks(const Members<T> members, T *room)
+{
+    const int64_t n = members.order;
+#pragma unroll 1
+    for (int member = blockIdx.x; member < members.count; member += gridDim.x) {
+        invert_member<Class>(members, member,
+                             Columns<T>{room ? room + blockIdx.x * n * n : room, n});
+        __syncthreads();
+    }
+}
+
+/* Room for a member in each block that the card runs at once, or in as many as memory allows. */
+static cudaError_t take_room(cudaStream_t stream, const void *kernel, int threads,
+                             int64_t member_bytes, int64_t &blocks, void **room)
+{
+    constexpr int64_t MOST_BYTES = INT64_C(4) << 30;
+    int device = 0, multiprocessors = 0, each = 0;
+    cudaError_t error = cudaGetDevice(&device);
+    if (error == cudaSuccess)
+        error = cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
+    if (error == cudaSuccess)
+        error = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, 0);
+    if (error != cudaSuccess)
+        return error;
+    blocks = min64(blocks, min64(multiprocessors * each, MOST_BYTES / member_bytes));
+    for (;; blocks /= 2) {
+        error = cudaMallocAsync(room, size_t(blocks * member_bytes), stream);
+        if (error != cudaErrorMemoryAllocation || blocks <= 1)
+            return error;
+        cudaGetLastError();
+    }
+}
+
 /* Wider panels than these spill registers. */
 cudaError_t launch_block_invert(cudaStream_t stream, const batch *given)
 {
-    return with_block_class<WARP / 2>(*given, [&](auto block_class) {
+    void *room = nullptr;
+    cudaError_t refusal = cudaSuccess;
+    const cudaError_t error = with_block_class<WARP / 2>(*given, [&](auto block_class) {
         using Class = decltype(block_class);
-        invert_in_blocks<Class><<<given->count, Class::threads(*given), 0, stream>>>(
-            Members<typename Class::T>(*given));
+        using T = typename Class::T;
+        const int threads = Class::threads(*given);
+        int64_t blocks = given->count;
+        if (given->routine == ROUTINE_GEINV && !given->a_is_copy)
+            refusal = take_room(stream, (const void *)invert_in_blocks<Class>, threads,
+                                given->rows * given->cols * sizeof(T), blocks, &room);
+        if (refusal == cudaSuccess)
+            invert_in_blocks<Class>
+                <<<blocks, threads, 0, stream>>>(Members<T>(*given), static_cast<T *>(room));
     });
+    if (room)
+        cudaFreeAsync(room, stream);
+    return refusal != cudaSuccess ? refusal : error;
 }

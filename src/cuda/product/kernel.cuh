@@ -93,9 +93,7 @@ __global__ void __launch_bounds__(D::threads, D::blocks_at_once) subtract_produc
     __syncthreads();
     load_factors(0);
 
-    /* Each step loads the next one's factors first, so a stage is vacant a step before its end. The
-     * very last load is never used: racecheck reports it, as sums may be replacing what it reads.
-     */
+    /* Each step loads the next one's factors first, so a stage is vacant a step before its end. */
 #pragma unroll 1
     for (; stages_left > 0; stages_left--) {
         if (!cache_adds && stages_left == fetches_c_at)
@@ -115,6 +113,8 @@ __global__ void __launch_bounds__(D::threads, D::blocks_at_once) subtract_produc
         }
     }
 
+    if constexpr (cache_adds)
+        __syncthreads(); /* sums are about to replace the stages that slower warps still read */
     if (c.rows < D::rows || c.cols < D::cols)
         subtract_at_edge(c.from(warp), tile);
     else if constexpr (cache_adds)

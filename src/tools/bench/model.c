@@ -50,7 +50,7 @@ static void print_prices(const struct rates *rates, FILE *stream)
     } listed[] = {
         {OP_UPLOAD, "Pinned upload"},   {OP_DOWNLOAD, "Pinned download"},
         {OP_COPY, "Transposing copy"},  {OP_FILL, "Fill"},
-        {OP_FLIP_SIGNS, "Sign flip"},   {OP_TRACK_PEAK, "Search for a peak"},
+        {OP_FLIP_SIGNS, "Sign flip"},   {OP_TRACK_NORM, "1-norm"},
         {OP_SWAP_ROWS, "Row swaps"},    {OP_EXTRACT_ROWS, "Row extraction"},
         {OP_SOLVE, "Triangular solve"},
     };

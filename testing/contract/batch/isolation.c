@@ -85,7 +85,10 @@ static bool judge_victim(const struct members *given, const struct members *resu
         right = 0; /* as in LAPACK, a solve does not look */
     else if (task_has(shape->task, PART_JPIV))
         right = (int)shape->rows;
-    return expect(info == right, "member %d (%s): INFO is %d, not %d", k, name, info, right);
+    return expect(info == right, "member %d (%s): INFO is %d, not %d", k, name, info, right) &&
+           expect(task_factors(shape->task) || matrix_same_bits(member_part(given, PART_A, k),
+                                                                member_part(result, PART_A, k)),
+                  "member %d (%s): A changed", k, name);
 }
 
 static bool is_same(const struct members *first, const struct members *later, int k,

@@ -214,7 +214,7 @@ static int info_of_inverse(enum task task, struct view input, const struct origi
 }
 
 bool judge_member(const struct members *given, const struct members *result, int64_t k,
-                  const struct original *original, bool on_device)
+                  const struct original *original)
 {
     const struct member member = member_of(result, k, original->name);
     if (task_factors(member.task))
@@ -231,7 +231,6 @@ bool judge_member(const struct members *given, const struct members *result, int
         return false;
     if (member.info == 0)
         return scores_well(&member, "I - X A", ratio_of_inverse(original->a, member.a));
-    const bool may_change = member.task == TASK_GEINV && on_device && input.rows > 32;
-    return may_change || HOLDS(&member, matrix_same_bits(member.a, input),
-                               "changed, though INFO is %d", member.info);
+    return HOLDS(&member, matrix_same_bits(member.a, input), "changed, though INFO is %d",
+                 member.info);
 }

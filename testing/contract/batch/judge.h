@@ -10,9 +10,8 @@ struct original {
     bool is_exact; /* the task's elimination never rounds, so there is just one right answer */
 };
 
-/* `on_device` says where the matrices were. */
 bool judge_member(const struct members *given, const struct members *result, int64_t k,
-                  const struct original *original, bool on_device);
+                  const struct original *original);
 
 /* That member k of a factorisation has these results. jpiv may be null. */
 bool judge_factors(const struct members *result, int64_t k, const char *name, struct view factors,

@@ -58,8 +58,7 @@ static void check_pair(const struct batch_route *route, const struct pair *pair,
             is_right = expect(is_identity(member_part(&result, PART_B, k)),
                               "member %d (%s): A X = A gives no identity", k, original.name);
         else
-            is_right = judge_member(&given, &result, k, &original,
-                                    route->whereabouts.parts[PART_A] == PLACE_DEVICE);
+            is_right = judge_member(&given, &result, k, &original);
     }
     members_free(&given);
     members_free(&result);

@@ -71,13 +71,12 @@ static bool is_one_launch(const struct batch_route *route)
 void problem_judge(const struct problem *problem, const struct batch_route *route,
                    struct members result)
 {
-    const bool on_device = route->whereabouts.parts[PART_A] == PLACE_DEVICE;
     for (int64_t k = 0; k < result.shape.count; k++) {
         const int64_t twin = k % problem->distinct;
         const char *difference = member_difference(&result, k, &result, twin);
         if (k != twin && !difference)
             continue;
-        if (!judge_member(&problem->given, &result, k, &problem->originals[twin], on_device) ||
+        if (!judge_member(&problem->given, &result, k, &problem->originals[twin]) ||
             !expect(!difference || !is_one_launch(route),
                     "member %" PRId64 " differs in %s from its twin %" PRId64, k, difference, twin))
             break;

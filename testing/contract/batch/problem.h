@@ -4,7 +4,7 @@
 #include "testing/contract/batch/attempt.h"
 #include "testing/contract/batch/judge.h"
 
-enum { MOST_ORIGINALS = 5 }; /* no divisor of the members in a warp or a block */
+enum { MOST_ORIGINALS = 7 }; /* no divisor of the members in a warp or a block */
 
 /* Member k comes from original k % distinct. */
 struct problem {
