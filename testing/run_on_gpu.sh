@@ -70,7 +70,10 @@ for name; do
     result=passed
     output=$(run_suite "$name" 2>&1) || result=FAILED status=1
     grep -E '^ok .*# SKIP' <<<"$output"
-    if [ $result = passed ]; then
+    if [ $result = passed ] && ! grep '^ok ' <<<"$output" | grep -qv '# SKIP'; then
+        result=skipped
+    fi
+    if [ $result != FAILED ]; then
         grep -E '^(=.* SUMMARY|# soak|# share)' <<<"$output"
     else
         grep -v '^ok ' <<<"$output"

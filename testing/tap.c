@@ -70,6 +70,8 @@ void tap_in_child(const char *name, void (*tests)(const void *), const void *arg
 
 int tap_finish(void)
 {
+    if (tally->tests == 0)
+        tap_check(false, "no test ran");
     printf("1..%d\n", tally->tests);
     return tally->failures > 0;
 }

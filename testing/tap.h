@@ -12,6 +12,6 @@ __attribute__((format(printf, 1, 2))) void tap_note(const char *format, ...);
  * exits with an error, that is one more failed test. */
 void tap_in_child(const char *name, void (*tests)(const void *), const void *argument);
 
-/* Prints the plan, and returns main's exit status. */
+/* Prints the plan, and returns main's exit status. To have reported nothing is a failure. */
 int tap_finish(void);
 #endif

@@ -15,11 +15,11 @@ lapack="$openblas $top_builddir/testing/faults/.libs/libshortage.so"
 common='LUGE_DEVICES=host LUGE_MIN_SIZE=1 LUGE_THREADS=3 LUGE_BLOCK=2 OPENBLAS_NUM_THREADS=1 HWLOC_PLUGINS_PATH=/nowhere'
 forever=1000000
 
-# sweep KIND COUNT 'SETTINGS' 'STEPS': one run for each request. Their files are joined.
+# sweep KIND COUNT 'SETTINGS' 'STEPS' MATRICES: one run for each request. Their files are joined.
 sweep() {
     run "$common $3 SHORTAGE_OF=$1" "$4"
     requests=$(sed -n 's/^requests=//p' out)
-    answers=$(($(grep -c 'info=0 right' out) * requests))
+    answers=$(($5 * requests))
     : >outs; : >errs; : >logs
     for first in $(seq "$requests"); do
         run "$common $3 SHORTAGE_OF=$1 SHORTAGE_FIRST=$first SHORTAGE_COUNT=$2" "$4"
@@ -31,24 +31,25 @@ sweep() {
     grep -Em 1 "reason=no-$1" log >first_reason
 }
 
-for calls in dgesv 'dgetri dgetc2' 'native dgetrf_batch'; do
-    sweep memory 1 '' "$calls"
+for case in 1:dgesv '2:dgetri dgetc2' '6:count=3 native dgetrf_batch'; do
+    calls=${case#*:}
+    sweep memory 1 '' "$calls" "${case%%:*}"
     check "$calls: right without any one of $requests allocations" \
         "$answers" out 'info=0 right' 0 err . 1 first_reason .
 done
-sweep memory $forever '' dgesv
+sweep memory $forever '' dgesv 1
 check "dgesv: right when memory runs out for good at any of them" \
     "$answers" out 'info=0 right' 0 err . 1 first_reason .
-sweep memory 1 LUGE_STRICT=1 'suffix=_64_ bits=64 dgetrf'
+sweep memory 1 LUGE_STRICT=1 'suffix=_64_ bits=64 dgetrf' 1
 check "under LUGE_STRICT it is right, or an error that changed nothing" \
     "$answers" out 'info=0 right|info=-1005 unchanged' "$(grep -c info=-1005 out)" err . 1 first_reason .
 
 for count in 1 $forever; do
-    sweep threads "$count" '' 'dgesv dgetc2 n=32 count=300 native'
+    sweep threads "$count" '' 'dgesv dgetc2 n=32 count=300 native' 302
     check "right when $count of $requests threads cannot start, from each on" \
         "$answers" out 'info=0 right' 0 err . 1 first_reason .
 done
 run "$common SHORTAGE_OF=threads SHORTAGE_FIRST=1 SHORTAGE_COUNT=1 LUGE_STRICT=1" 'dgesv dgesv'
 check "under LUGE_STRICT that is an error, and the next call is offloaded" \
-    1 out 'info=-1005 unchanged' 1 err reason=no-threads 1 log route=device
+    1 out 'info=-1005 unchanged' 1 out 'info=0 right' 1 err reason=no-threads 1 log route=device
 finish

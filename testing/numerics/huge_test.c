@@ -1,5 +1,6 @@
-/* A system with more than 2^31 elements, if TEST_HUGE_ORDER asks for one. It takes 8 n^2 bytes.
+/* A system with more than 2^31 elements, or of TEST_HUGE_ORDER. It takes 8 n^2 bytes.
  * A is a function of its indices and is never stored twice, and every check costs O(n^2). */
+#include "base/text.h"
 #include "testing/harness/backend.h"
 #include "testing/harness/expect.h"
 #include "testing/harness/library.h"
@@ -12,9 +13,10 @@
 #include <inttypes.h>
 #include <math.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-enum { THREADS = 16 };
+enum { THREADS = 16, LEAST_HUGE_ORDER = 46341 };
 
 struct system {
     int64_t n;
@@ -110,9 +112,8 @@ static void check_residuals(const struct system *s, const int32_t *pivots)
     expect(factor_error / unit < RATIO_LIMIT, "the factors are wrong");
 }
 
-static void test_huge_system(const struct backend *backend)
+static void test_huge_system(const struct backend *backend, int64_t n)
 {
-    const int64_t n = test_number("TEST_HUGE_ORDER", 0);
     double *vectors = allocate(5 * n, sizeof(double));
     int32_t *pivots = allocate(n, sizeof *pivots);
     const struct system system = {
@@ -142,18 +143,38 @@ static void test_huge_system(const struct backend *backend)
     free(pivots);
 }
 
-static void test_on_gpu(const struct backend *backend)
+static int64_t available_bytes(void)
 {
-    /* The host back end would take hours, so it has to be asked for by name. */
-    if (backend->is_gpu || test_variable("TEST_BACKEND", NULL))
-        test_huge_system(backend);
+    char line[128];
+    struct word rest = {0};
+    FILE *file = fopen("/proc/meminfo", "re");
+    while (file && fgets(line, sizeof line, file)) {
+        rest = word_trimmed(line);
+        if (word_take(&rest, "MemAvailable:"))
+            break;
+    }
+    if (file)
+        fclose(file);
+    int64_t kibibytes = 0;
+    word_skip_blanks(&rest);
+    word_take_integer(&rest, INT64_MAX >> 10, &kibibytes);
+    return kibibytes << 10;
+}
+
+/* Room for the matrix, and as much again for a copy and everything else. */
+static void test_if_possible(const struct backend *backend)
+{
+    const int64_t asked = test_number("TEST_HUGE_ORDER", 0), n = asked ? asked : LEAST_HUGE_ORDER;
+    if (!backend->is_gpu && !(asked && test_variable("TEST_BACKEND", NULL)))
+        tap_skip("a huge system on host devices", "it would take hours");
+    else if (!asked && available_bytes() < 2 * n * n * (int64_t)sizeof(double))
+        tap_skip("a huge system", "less than 32 GiB of host memory is available");
+    else
+        test_huge_system(backend, n);
 }
 
 int main(void)
 {
-    if (test_number("TEST_HUGE_ORDER", 0) > 0)
-        run_on_backends("a huge system", test_on_gpu);
-    else
-        tap_skip("a huge system", "set TEST_HUGE_ORDER=46341 on a machine with a GPU");
+    run_on_backends("a huge system", test_if_possible);
     return tap_finish();
 }

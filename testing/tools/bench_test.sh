@@ -86,7 +86,7 @@ refuses 'luge bench: --sizes: expected a whole number from 1' -n 0
 refuses "not ''" -n 10,,20
 refuses "not '99999999999999999999'" -n 99999999999999999999
 refuses "not '2x'" --repeats=2x
-refuses 'expected one of getrf, getrf+getri' -r potrf
+refuses 'expected one of getrf, getrf+getri' -r nonsense
 refuses 'expected one of s, d, c, z' -p q
 refuses 'expected one of luge, openblas' -c mkl
 refuses 'expected NAME=VALUE' --variant=LUGE_BLOCK

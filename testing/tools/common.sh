@@ -65,5 +65,6 @@ refuses() {
 }
 
 finish() {
+    [ "$tests" -gt 0 ] || echo "not ok $((tests += 1)) - no test ran"
     echo "1..$tests"
 }
