@@ -23,6 +23,7 @@ report() { # report STATUS NAME
 }
 
 finish() {
+    [ "$tests" -gt 0 ] || report 1 "no test ran"
     echo "1..$tests"
     [ "$failures" = 0 ]
 }

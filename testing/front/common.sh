@@ -62,5 +62,6 @@ skip() {
 }
 
 finish() {
+    [ "$tests" -gt 0 ] || echo "not ok $((tests += 1)) - no test ran"
     echo "1..$tests"
 }
