@@ -48,7 +48,7 @@ static bool changes(struct hand *hand, int from, enum state to)
     return atomic_compare_exchange_strong(&hand->state, &from, to);
 }
 
-/* Not a cancellation point. A hand takes no signals, so only an offer ends its sleep early. */
+/* Not a cancellation point. A hand blocks signals, so only an offer ends its sleep early. */
 static void sleep_while(struct hand *hand, enum state state, const struct timespec *longest)
 {
     syscall(SYS_futex, &hand->state, FUTEX_WAIT_PRIVATE, state, longest, NULL, 0);

@@ -2,27 +2,62 @@
 
 #include "base/caller_state.h"
 #include "base/clock.h"
+#include "base/signals.h"
 
-#include <signal.h>
+#include <dlfcn.h>
+#include <limits.h>
 #include <stdatomic.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 enum { STACK_BYTES = 8 << 20, TURNS_BEFORE_YIELDING = 256 };
 
+/* What glibc takes from each stack for the program's thread-local data, and a few pages. It has no
+ * public name for this, so Rust and OpenJDK ask in the same way. */
+static size_t stack_overhead(void)
+{
+    static atomic_size_t known;
+    if (known == 0) {
+        size_t (*least_stack)(const pthread_attr_t *) =
+            dlsym(RTLD_DEFAULT, "__pthread_get_minstack");
+        pthread_attr_t attributes;
+        pthread_attr_init(&attributes);
+        known = least_stack ? least_stack(&attributes) : (size_t)PTHREAD_STACK_MIN;
+        pthread_attr_destroy(&attributes);
+    }
+    return known;
+}
+
+/* So that no call has to wait for the loader's lock. */
+__attribute__((constructor)) static void learn_stack_overhead(void)
+{
+    stack_overhead();
+}
+
+void thread_widen_default_stack(void)
+{
+    pthread_attr_t attributes;
+    size_t bytes = 0;
+    if (pthread_getattr_default_np(&attributes) != 0)
+        return;
+    pthread_attr_getstacksize(&attributes, &bytes);
+    if (stack_overhead() > bytes / 2 &&
+        pthread_attr_setstacksize(&attributes, STACK_BYTES + stack_overhead()) == 0)
+        pthread_setattr_default_np(&attributes);
+    pthread_attr_destroy(&attributes);
+}
+
 bool thread_start_on(const struct cores *cores, pthread_t *thread, void *(*body)(void *),
                      void *argument)
 {
     /* A new thread inherits its signal mask and floating-point environment from this one. */
-    sigset_t all, signals;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &signals);
+    const sigset_t signals = signals_block_asynchronous();
     struct caller_state caller;
     caller_state_save(&caller);
 
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES + stack_overhead());
     if (cores)
         pthread_attr_setaffinity_np(&attributes, sizeof cores->mask, cores->mask);
     const bool started = pthread_create(thread, &attributes, body, argument) == 0;

@@ -9,13 +9,17 @@
 
 enum { CACHE_LINE = 128 }; /* two lines on x86, which fetches them in pairs */
 
-/* Starts a thread that takes none of the program's signals, has a stack of known size, and
- * computes in the default floating-point environment: no traps, no flush to zero. */
+/* Starts a thread that takes no asynchronous signal, has 8 MiB of stack besides its thread-local
+ * data, and computes in the default floating-point environment: no traps, no flush to zero. */
 bool thread_start(pthread_t *thread, void *(*body)(void *), void *argument);
 
 /* The same on these cores, unless null, instead of the calling thread's. */
 bool thread_start_on(const struct cores *, pthread_t *thread, void *(*body)(void *),
                      void *argument);
+
+/* For the threads that CUDA starts: raises the process's default stack size, if the program's
+ * thread-local data would take most of it. */
+void thread_widen_default_stack(void);
 
 /* One turn of a spin loop. `turns` starts at zero; after a while the core is offered to others,
  * in case the thread that we wait for has none. */
