@@ -4,12 +4,15 @@
 #include "base/view.h"
 #include "cpu/ration.h"
 
+#include <dlfcn.h>
 #include <hwloc.h>
 #include <limits.h>
 #include <stdlib.h>
 
 struct topology {
-    hwloc_topology_t machine; /* cut down to the process's cores */
+    hwloc_topology_t machine; /* cut down to the process's cores; null if hwloc cannot be used */
+    struct cores cpus;        /* the process's, in that case */
+    int cores;                /* and the rank's part of their number */
 
     /* Null unless the node has other ranks. */
     hwloc_topology_t job;  /* the launcher's cores */
@@ -100,9 +103,29 @@ static void take_part(struct topology *topology)
     hwloc_bitmap_free(set);
 }
 
+/* hwloc's names have no versions. If the program has another hwloc, that one gets luge's calls,
+ * and those that luge's hwloc and its plug-ins make to it. RTLD_DEEPBIND would mend that, but would
+ * give hwloc another malloc than libc's functions have, in a program that brings its own. */
+static bool program_has_other_hwloc(void)
+{
+    static const char *const names[] = {"hwloc_topology_init", "hwloc_bitmap_alloc"};
+    bool has_other = false;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        const void *own = dlsym(RTLD_NEXT, names[i]); /* among the engine's dependencies */
+        has_other |= own && own != dlsym(RTLD_DEFAULT, names[i]);
+    }
+    return has_other;
+}
+
 struct topology *topology_open(void)
 {
     struct topology *topology = calloc(1, sizeof *topology);
+    if (topology && program_has_other_hwloc()) {
+        const struct ration ration = ration_of_process();
+        topology->cores = (int)max64(1, ration.cpus / ration.sharers);
+        cores_of_program(&topology->cpus);
+        return topology;
+    }
     if (!topology || hwloc_topology_init(&topology->machine) != 0) {
         free(topology);
         return NULL;
@@ -129,7 +152,8 @@ void topology_close(struct topology *topology)
 {
     if (!topology)
         return;
-    hwloc_topology_destroy(topology->machine);
+    if (topology->machine)
+        hwloc_topology_destroy(topology->machine);
     if (topology->job)
         hwloc_topology_destroy(topology->job);
     if (topology->part)
@@ -144,11 +168,13 @@ static hwloc_topology_t own_part(const struct topology *topology)
 
 int topology_cores(const struct topology *topology)
 {
-    return count_cores(own_part(topology));
+    return topology->machine ? count_cores(own_part(topology)) : topology->cores;
 }
 
 const char *topology_cpu_model(const struct topology *topology)
 {
+    if (!topology->machine)
+        return "unknown";
     /* hwloc hangs it on the package, or on the machine if it sees none. */
     hwloc_obj_t package = hwloc_get_obj_by_type(topology->machine, HWLOC_OBJ_PACKAGE, 0);
     const char *model = hwloc_obj_get_info_by_name(
@@ -158,8 +184,8 @@ const char *topology_cpu_model(const struct topology *topology)
 
 bool topology_cpus(const struct topology *topology, struct cores *cores)
 {
-    *cores = cpus_of(own_part(topology));
-    return hwloc_topology_is_thissystem(topology->machine);
+    *cores = topology->machine ? cpus_of(own_part(topology)) : topology->cpus;
+    return !topology->machine || hwloc_topology_is_thissystem(topology->machine);
 }
 
 /* The caller frees the set, which may be null. */
@@ -179,6 +205,10 @@ static hwloc_cpuset_t share_of(const struct topology *topology, int thread, int 
 
 void topology_bind(const struct topology *topology, int thread, int threads)
 {
+    if (!topology->machine) {
+        sched_setaffinity(0, sizeof topology->cpus.mask, topology->cpus.mask);
+        return;
+    }
     hwloc_cpuset_t share = share_of(topology, thread, threads);
     if (share)
         hwloc_set_cpubind(topology->machine, share, HWLOC_CPUBIND_THREAD);
@@ -187,8 +217,10 @@ void topology_bind(const struct topology *topology, int thread, int threads)
 
 bool topology_is_near(const struct topology *topology, int thread, int threads, int numa_node)
 {
-    hwloc_obj_t node = hwloc_get_numanode_obj_by_os_index(topology->machine, (unsigned)numa_node);
-    if (numa_node < 0 || !node)
+    hwloc_topology_t machine = numa_node >= 0 ? topology->machine : NULL;
+    hwloc_obj_t node =
+        machine ? hwloc_get_numanode_obj_by_os_index(machine, (unsigned)numa_node) : NULL;
+    if (!node)
         return true;
     hwloc_cpuset_t share = share_of(topology, thread, threads);
     const bool near = share && hwloc_bitmap_intersects(share, node->cpuset);

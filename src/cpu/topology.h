@@ -6,7 +6,8 @@
 
 struct topology;
 
-/* Null if hwloc cannot describe the machine. */
+/* Null if hwloc cannot describe the machine. In a program that has another hwloc, neither is
+ * called: each CPU then counts as a core, all are near, and every thread is bound to all. */
 struct topology *topology_open(void);
 void topology_close(struct topology *);
 
