@@ -1,6 +1,7 @@
 #include "base/loader.h"
 
 #include "base/clock.h"
+#include "base/signals.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -100,10 +101,8 @@ __attribute__((constructor)) static void watch_forks(void)
 void *loader_open(const char *path, int flags)
 {
     int cancellation = 0;
-    sigset_t all, before;
-    sigfillset(&all);
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const sigset_t before = signals_block_asynchronous();
     loader_enter();
     void *handle = dlopen(path, flags);
     loader_leave();

@@ -9,7 +9,7 @@
 void loader_enter(void);
 void loader_leave(void);
 
-/* dlopen, safe from forks and cancellation. Threads that the library starts take no signals. */
+/* dlopen, safe from forks and cancellation. Its threads take no asynchronous signals. */
 void *loader_open(const char *path, int flags);
 
 /* True in a constructor under dlopen or a destructor under dlclose. Waiting there for a thread that
