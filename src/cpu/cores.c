@@ -1,5 +1,6 @@
 #include "cpu/cores.h"
 
+#include "base/descriptors.h"
 #include "base/loader.h"
 
 #include <dlfcn.h>
@@ -46,6 +47,7 @@ static void add_places(void *openmp, struct cores *cores)
  * the thread had. LLVM's can go by the same name, and would bind whoever asks. */
 static void add_gnu_places(struct cores *cores)
 {
+    RESERVE_STANDARD_DESCRIPTORS();
     loader_enter();
     void *openmp = dlopen("libgomp.so.1", RTLD_LAZY | RTLD_NOLOAD);
     if (openmp && !dlsym(openmp, "kmp_set_stacksize"))

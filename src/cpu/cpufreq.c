@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "cpu/thread.h"
+#include "cpu/watchdog.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -27,7 +28,7 @@ struct clock {
 
 struct cpufreq {
     const char *root;
-    int locks; /* a descriptor: byte i of its file stands for CPU i */
+    int locks; /* the watchdog's descriptor, or -1: byte i of its file stands for CPU i */
     int clocks;
     bool has_lowered;
     struct clock clock[];
@@ -134,7 +135,9 @@ static bool add_clock(struct cpufreq *cpufreq, int cpu, struct text *why)
     if (file < 0)
         return refuse(why, cpu, LIMIT_FILE);
     close(file);
-    if (!lock_cpu(cpufreq, cpu, why))
+    if (cpufreq->locks < 0) /* not before, since most processes may not set a limit */
+        cpufreq->locks = watchdog_start(cpufreq->root, why);
+    if (cpufreq->locks < 0 || !lock_cpu(cpufreq, cpu, why))
         return false;
     if (!read_kilohertz(cpufreq, cpu, LIMIT_FILE, &clock.original))
         return refuse(why, cpu, LIMIT_FILE);
@@ -159,6 +162,17 @@ static bool add_clocks(struct cpufreq *cpufreq, const struct cores *cores, struc
     return has_range;
 }
 
+static bool tell_watchdog(const struct cpufreq *cpufreq, struct text *why)
+{
+    bool is_told = true;
+    for (int c = 0; c < cpufreq->clocks; c++)
+        is_told = is_told && watchdog_add(cpufreq->clock[c].cpu, cpufreq->clock[c].original);
+    is_told = is_told && watchdog_commit();
+    if (!is_told)
+        text_append(why, "the watchdog has ended");
+    return is_told;
+}
+
 struct cpufreq *cpufreq_claim(const char *root, const struct cores *cores, struct text *why)
 {
     if (getauxval(AT_SECURE)) { /* its user could kill it, and leave the cores slow */
@@ -171,10 +185,8 @@ struct cpufreq *cpufreq_claim(const char *root, const struct cores *cores, struc
         text_append(why, "out of host memory");
         return NULL;
     }
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/online", root);
-    *cpufreq = (struct cpufreq){root, .locks = open(path, O_RDONLY | O_CLOEXEC)};
-    if (add_clocks(cpufreq, cores, why))
+    *cpufreq = (struct cpufreq){root, .locks = -1};
+    if (add_clocks(cpufreq, cores, why) && tell_watchdog(cpufreq, why))
         return cpufreq;
     cpufreq_release(cpufreq);
     return NULL;
@@ -218,9 +230,9 @@ bool cpufreq_release(struct cpufreq *cpufreq)
     const bool is_restored = cpufreq_limit(cpufreq, 1);
     if (cpufreq->has_lowered)
         await_original_limits(cpufreq);
-    if (cpufreq->locks >= 0) { /* closing is not enough: a forked child would keep the locks */
+    if (cpufreq->locks >= 0) {
+        watchdog_commit(); /* of no limits */
         fcntl(cpufreq->locks, F_OFD_SETLK, &(struct flock){.l_type = F_UNLCK});
-        close(cpufreq->locks);
     }
     free(cpufreq);
     return is_restored;

@@ -9,7 +9,8 @@
 struct cpufreq;
 
 /* Takes charge of the CPUs' limits, which no other luge then touches. Null, with the cause in
- * `why`, if it may not set them all or that would slow another CPU. `root` must outlive it. */
+ * `why`, if it may not set them all or that would slow another CPU. They are restored even if the
+ * process dies. A process has one claim at a time, and one `root`, which must outlive it. */
 struct cpufreq *cpufreq_claim(const char *root, const struct cores *, struct text *why);
 
 /* The least share of their present limits that some of the clocks can go down to. */

@@ -12,7 +12,7 @@ src_libdense_la_SOURCES = src/cpu/batch_loop.c src/cpu/batch_loop.h src/cpu/core
 	src/cpu/sheet/copy.h src/cpu/sheet/full_pivoting.h src/cpu/sheet/partial_pivoting.h \
 	src/cpu/sheet/substitute.h src/cpu/sheet/table.h src/cpu/sheet/template.h \
 	src/cpu/sheet/tiny.h src/cpu/sheet/vector.h src/cpu/small.c src/cpu/small.h src/cpu/thread.c \
-	src/cpu/thread.h
+	src/cpu/thread.h src/cpu/thread_limit.c src/cpu/thread_limit.h
 
 noinst_LTLIBRARIES += src/libcpu.la
 src_libcpu_la_CFLAGS = $(cpu_cflags)
@@ -21,4 +21,7 @@ src_libcpu_la_SOURCES = src/cpu/panel.c src/cpu/panel.h src/cpu/pool.c src/cpu/p
 	src/cpu/product.c src/cpu/product.h \
 	src/cpu/scan.c src/cpu/scan.h src/cpu/takeover.c src/cpu/takeover.h \
 	src/cpu/seat.c src/cpu/seat.h src/cpu/topology.c src/cpu/topology.h \
-	src/cpu/cpufreq.c src/cpu/cpufreq.h src/cpu/throttle.c src/cpu/throttle.h
+	src/cpu/cpufreq.c src/cpu/cpufreq.h src/cpu/throttle.c src/cpu/throttle.h \
+	src/cpu/daemon.c src/cpu/daemon.h src/cpu/watchdog.c src/cpu/watchdog.h
+
+src_libbase_la_SOURCES += src/base/descriptors.c src/base/descriptors.h src/base/signals.h

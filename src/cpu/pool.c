@@ -32,7 +32,8 @@ struct worker {
 
 struct pool {
     const struct topology *topology;
-    int threads, started, team_limit;
+    atomic_int threads; /* that take part, of those that have started */
+    int started, team_limit, first_team_limit;
     _Atomic(chore_function *) chore;
     void *chore_context;
 
@@ -121,7 +122,8 @@ static enum chore_result work_once(struct worker *worker)
         return CHORE_DONE;
     }
     chore_function *chore = pool->chore;
-    return chore ? chore(pool->chore_context, worker->index) : CHORE_NONE;
+    const bool takes_part = chore && worker->index < pool->threads;
+    return takes_part ? chore(pool->chore_context, worker->index) : CHORE_NONE;
 }
 
 static void *work(void *argument)
@@ -155,7 +157,7 @@ struct pool *pool_open(const struct topology *topology, int threads, int team_li
     memset(pool, 0, sizeof *pool);
     pool->topology = topology;
     pool->threads = threads;
-    pool->team_limit = team_limit;
+    pool->team_limit = pool->first_team_limit = team_limit;
     pool->unparked = team_limit;
 
     for (pool->started = 1; pool->started < threads; pool->started++) {
@@ -176,10 +178,26 @@ void pool_close(struct pool *pool)
     if (!pool)
         return;
     pool->closing = true;
-    pool_wake(pool);
+    wake_below(pool, pool->started);
     for (int index = 1; index < pool->started; index++)
         pthread_join(pool->worker[index].thread, NULL);
     free(pool);
+}
+
+static void bind_member(void *topology, int member, int members)
+{
+    topology_bind(topology, member, members);
+}
+
+bool pool_resize(struct pool *pool, int threads, int team_limit)
+{
+    if (threads > pool->started || team_limit > pool->first_team_limit)
+        return false;
+    pool->threads = threads;
+    pool->team_limit = pool->unparked = team_limit;
+    /* Or the few threads of every such process would meet on the first cores. */
+    pool_run(pool, threads, bind_member, (void *)pool->topology);
+    return true;
 }
 
 int pool_threads(const struct pool *pool)

@@ -23,6 +23,10 @@ typedef void team_function(void *context, int member, int members);
 struct pool *pool_open(const struct topology *, int threads, int team_limit);
 void pool_close(struct pool *);
 
+/* Between calls: goes on as if it had been opened with these numbers, and the other threads sleep.
+ * False if it was opened with smaller ones. */
+bool pool_resize(struct pool *, int threads, int team_limit);
+
 int pool_threads(const struct pool *);
 int pool_team_limit(const struct pool *);
 

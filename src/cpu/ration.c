@@ -1,11 +1,10 @@
 #include "cpu/ration.h"
 
+#include "base/descriptors.h"
 #include "base/rank.h"
-#include "base/text.h"
 #include "base/view.h"
 #include "cpu/quota.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +31,7 @@ static pid_t find_launcher(void)
 
 struct cores ration_launchers_cores(const struct cores *own)
 {
+    RESERVE_STANDARD_DESCRIPTORS();
     const size_t size = sizeof own->mask;
     const pid_t launcher = find_launcher();
     struct cores cores = {0}, both = {0};
@@ -52,22 +52,11 @@ int ration_sharers(int own, int launchers)
     return (int)max64(1, (2 * rank_of_process()->locals * own + launchers) / (2 * launchers));
 }
 
-int ration_of_openmp(void)
-{
-    const char *value = getenv("OMP_NUM_THREADS"); /* NOLINT(concurrency-mt-unsafe): only read */
-    struct word rest = word_trimmed(value ? value : "");
-    int64_t threads = 0;
-    word_take(&rest, "+");
-    word_take_integer(&rest, INT_MAX, &threads);
-    word_skip_blanks(&rest);
-    return word_is_empty(rest) || word_take(&rest, ",") ? (int)threads : 0;
-}
-
 int ration_threads(int cores)
 {
-    const int ranks = rank_of_process()->locals, asked = ration_of_openmp();
-    const int threads = (int)max64(1, quota_limit(cores * ranks) / ranks);
-    return asked > 0 && asked < threads ? asked : threads;
+    RESERVE_STANDARD_DESCRIPTORS();
+    const int ranks = rank_of_process()->locals;
+    return (int)max64(1, quota_limit(cores * ranks) / ranks);
 }
 
 struct ration ration_of_process(void)

@@ -18,9 +18,6 @@ struct cores ration_launchers_cores(const struct cores *own);
 /* How many ranks have the same `own` of the launcher's cores, if all were bound alike. */
 int ration_sharers(int own, int launchers);
 
-/* The first number of OMP_NUM_THREADS, or 0. */
-int ration_of_openmp(void);
-
-/* The threads for so many cores, within OMP_NUM_THREADS and the rank's part of any quota. */
+/* The threads for so many cores, within the rank's part of any quota. */
 int ration_threads(int cores);
 #endif

@@ -1,5 +1,7 @@
 #include "engine/program.h"
 
+#include "base/descriptors.h"
+
 #include <dirent.h>
 #include <fnmatch.h>
 #include <limits.h>
@@ -14,6 +16,7 @@ static struct stat witness_file;
 
 void program_watch_descriptors(void)
 {
+    RESERVE_STANDARD_DESCRIPTORS();
     witness = memfd_create("luge", MFD_CLOEXEC);
     if (witness >= 0)
         fstat(witness, &witness_file);
@@ -59,7 +62,10 @@ static long count_threads(void)
 
 bool program_has_no_threads(void)
 {
-    DIR *tasks = main_thread_has_ended() ? opendir("/proc/self/task") : NULL;
+    if (!main_thread_has_ended())
+        return false;
+    RESERVE_STANDARD_DESCRIPTORS();
+    DIR *tasks = opendir("/proc/self/task");
     if (!tasks)
         return false;
     /* A listing can miss threads that come and go, so they are counted before and after it. */

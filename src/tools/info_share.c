@@ -2,6 +2,7 @@
 
 #include "base/rank.h"
 #include "cpu/ration.h"
+#include "cpu/thread_limit.h"
 
 #include <stdio.h>
 
@@ -63,6 +64,7 @@ void print_threads(const struct settings *settings, int threads)
         return;
     if (ration.sharers > 1)
         printf("  %d ranks share this one's %d CPUs.\n", ration.sharers, ration.cpus);
-    if (ration_of_openmp() > 0)
-        printf("  OMP_NUM_THREADS allows %d.\n", ration_of_openmp());
+    const struct thread_limit limit = thread_limit();
+    if (limit.threads > 0)
+        printf("  %s allows %d.\n", limit.source, limit.threads);
 }

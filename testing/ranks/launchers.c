@@ -1,4 +1,4 @@
-#include "cpu/ration.h"
+#include "cpu/thread_limit.h"
 #include "plan/deal.h"
 #include "testing/ranks/ranks_test.h"
 #include "testing/tap.h"
@@ -57,8 +57,8 @@ static void test_openmp(void)
                   {"-2", 0}, {"2.5", 0}, {"many", 0},   {",2", 0}, {"9999999999", 0}};
     for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
         setenv("OMP_NUM_THREADS", values[i].value, true);
-        tap_check(ration_of_openmp() == values[i].threads, "OMP_NUM_THREADS='%s' gives %d",
-                  values[i].value, values[i].threads);
+        tap_check(threads_in_variable("OMP_NUM_THREADS") == values[i].threads,
+                  "OMP_NUM_THREADS='%s' gives %d", values[i].value, values[i].threads);
     }
     unsetenv("OMP_NUM_THREADS");
 }

@@ -1,4 +1,5 @@
 /* Ranks on machines that hwloc makes up: their cores, and what they learn of their binding. */
+#include "cpu/thread_limit.h"
 #include "engine/node.h"
 #include "testing/ranks/ranks_test.h"
 #include "testing/tap.h"
@@ -37,7 +38,7 @@ static void check_example(const void *argument)
     const char *const *example = argument;
     setenv("HWLOC_SYNTHETIC", example[0], true);
     set_variables(example[1]);
-    const struct node node = {.topology = topology_open()};
+    const struct node node = {.topology = topology_open(), .thread_limit = thread_limit().threads};
     struct cores cores;
     topology_cpus(node.topology, &cores);
     int first = -1, last = -1;
