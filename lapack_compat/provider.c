@@ -1,5 +1,6 @@
 #include "lapack_compat/provider.h"
 
+#include "base/descriptors.h"
 #include "base/loader.h"
 #include "base/text.h"
 #include "config.h"
@@ -141,6 +142,7 @@ static void *look_in_any_object(struct symbol symbol)
 
 void provider_expect_openblas(void)
 {
+    RESERVE_STANDARD_DESCRIPTORS();
     loader_enter();
     if (!open_loaded(LUGE_OPENBLAS))
         openblas_is_ours = true;

@@ -1,5 +1,6 @@
 #include "lapack_compat/provider_cache.h"
 
+#include "base/descriptors.h"
 #include "base/loader.h"
 
 #include <stdatomic.h>
@@ -51,6 +52,7 @@ struct provider provider_for(const struct symbol *symbol, const void *call_site,
     const struct provider *cached = provider_cached(symbol, call_site, lapack_setting);
     if (cached)
         return *cached;
+    RESERVE_STANDARD_DESCRIPTORS();
     loader_enter();
     const struct provider provider = provider_search(*symbol, call_site, lapack_setting);
     loader_leave();

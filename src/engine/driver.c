@@ -1,7 +1,9 @@
 #include "engine/driver.h"
 
+#include "base/descriptors.h"
 #include "base/loader.h"
 #include "cpu/thread.h"
+#include "cpu/thread_limit.h"
 #include "engine/program.h"
 
 #include <semaphore.h>
@@ -158,6 +160,8 @@ static void await_end_of_process(void)
 
 static enum status hand_over(driver_request *request, void *context, const char **refusal)
 {
+    RESERVE_STANDARD_DESCRIPTORS();
+    driver.node.thread_limit = thread_limit().threads;
     if (!ensure_started()) {
         *refusal = "cannot start a thread";
         return STATUS_NO_THREADS;

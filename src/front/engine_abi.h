@@ -3,12 +3,13 @@
 #ifndef LUGE_FRONT_ENGINE_ABI_H
 #define LUGE_FRONT_ENGINE_ABI_H
 #include "base/batch.h"
+#include "base/descriptors.h"
 #include "base/settings.h"
 #include "base/status.h"
 
 #define ENGINE_FILE "libluge-engine.so"
 #define ENGINE_SYMBOL "luge_engine"
-enum { ENGINE_ABI = 7 };
+enum { ENGINE_ABI = 8 };
 
 struct outcome {
     enum status status;
@@ -100,5 +101,7 @@ struct engine {
     void (*run_batch)(const struct batch *, const struct settings *, struct outcome *);
 
     const struct tuning_entries *tuning; /* see engine/tuning_entries.h */
+
+    void (*share_descriptors)(struct reservations *); /* descriptors_share, if it opens files */
 };
 #endif

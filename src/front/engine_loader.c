@@ -71,6 +71,13 @@ static void keep_problem(const char *problem)
         free(copy);
 }
 
+static void adopt(const struct engine *engine)
+{
+    if (engine->share_descriptors)
+        engine->share_descriptors(descriptors_reservations());
+    loaded_engine = engine;
+}
+
 static void open_engine(const char *path, struct text *problem)
 {
     void *handle = open_on_all_cores(path);
@@ -80,11 +87,12 @@ static void open_engine(const char *path, struct text *problem)
     else if (engine->abi != ENGINE_ABI || strcmp(engine->version, PACKAGE_VERSION) != 0)
         text_append(problem, "%s belongs to another version of luge", path);
     else
-        loaded_engine = engine;
+        adopt(engine);
 }
 
 static void load(void)
 {
+    RESERVE_STANDARD_DESCRIPTORS();
     char buffer[LINE_SIZE];
     struct text problem = text_in(buffer, sizeof buffer);
     char *path = engine_path();

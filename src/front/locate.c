@@ -1,6 +1,7 @@
 #include "front/locate.h"
 
 #include "base/arguments.h"
+#include "base/descriptors.h"
 #include "base/loader.h"
 #include "front/engine_loader.h"
 
@@ -39,6 +40,7 @@ static get_attributes *find_driver(void)
     loader_enter();
     dl_iterate_phdr(count_loads, &loads);
     if (loads != loads_searched) {
+        RESERVE_STANDARD_DESCRIPTORS();
         void *library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
         if (library)
             driver = (get_attributes *)dlsym(library, "cuPointerGetAttributes");
