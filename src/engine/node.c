@@ -2,6 +2,7 @@
 
 #include "base/loader.h"
 #include "cpu/ration.h"
+#include "cpu/thread_limit.h"
 #include "device/cpu_queue.h"
 #include "engine/node_cards.h"
 #include "engine/node_start.h"
@@ -26,14 +27,31 @@ int node_threads(const struct node *node, const struct settings *settings)
 {
     if (settings->threads > 0 || !node->topology)
         return (int)settings->threads;
-    return node_useful_threads(ration_threads(topology_cores(node->topology)),
+    const int cores = ration_threads(topology_cores(node->topology));
+    return node_useful_threads(threads_within(cores, node->thread_limit),
                                node->backend ? node->own : 0);
+}
+
+/* False if the pool is too small for it. */
+static bool follow_thread_limit(struct node *node, const struct settings *settings)
+{
+    if (node->pool_limit == node->thread_limit)
+        return true;
+    node->pool_limit = node->thread_limit;
+    const int team = node_threads(node, settings);
+    if (team == pool_team_limit(node->pool))
+        return true;
+    if (!pool_resize(node->pool, (int)max64(2, team), team))
+        return false;
+    node_load_tuning(node, settings); /* which is for a number of threads */
+    return true;
 }
 
 static void open_threads(struct node *node, const struct settings *settings)
 {
     /* The driver does no staging, so even a team of one needs a worker. */
     const int team = node_threads(node, settings);
+    node->pool_limit = node->thread_limit;
     node->pool = pool_open(node->topology, (int)max64(2, team), team);
     if (!node->pool) {
         monitor_fail(&node->monitor, STATUS_NO_THREADS, "cannot start %d threads", team);
@@ -50,7 +68,8 @@ bool node_prepare(struct node *node, const struct settings *settings, int card)
     struct monitor *monitor = &node->monitor;
     const bool lacks_card = node_note_visit(node, settings, card);
     const bool reusable = node->backend && node->backend->ops->is_intact(node->backend) &&
-                          is_open_for(node, settings) && !lacks_card;
+                          is_open_for(node, settings) && !lacks_card &&
+                          follow_thread_limit(node, settings);
     if (!reusable)
         node_close(node);
     monitor->status = STATUS_OK;

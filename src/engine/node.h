@@ -14,8 +14,9 @@ struct node {
 
     struct device_list list; /* what was asked for */
     int64_t threads_asked, ranks_asked;
-    struct device_list visited; /* cards on which calls have had arrays */
-    int cards_seen, rivals;     /* usable GPUs, and the ranks that see them all */
+    int thread_limit, pool_limit; /* the caller's, or 0; and the one that the pool follows */
+    struct device_list visited;   /* cards on which calls have had arrays */
+    int cards_seen, rivals;       /* usable GPUs, and the ranks that see them all */
 
     struct backend *backend; /* null while the node is closed */
     int own; /* of its devices, from the first; the rest only serve arrays that are on them */

@@ -2,6 +2,7 @@
 
 #include "base/arguments.h"
 #include "cpu/ration.h"
+#include "cpu/thread_limit.h"
 
 /* Every figure that the estimates rest on. The CPU's are those of a good one, about twice as fast
  * as the machine they were measured on, so that offloading seldom makes a program slower. */
@@ -60,11 +61,12 @@ void machine_learn(struct machine *machine, const struct node_report *node)
 double offload_cpu_seconds(const struct call *call, const struct machine *machine)
 {
     const double order = (double)min64(call->a.rows, call->a.cols);
-    const double peak = machine->cores * model.core_flops * (call->a.type->is_double ? 1 : 2);
+    const int cores = threads_within(machine->cores, thread_limit().threads);
+    const double peak = cores * model.core_flops * (call->a.type->is_double ? 1 : 2);
     const double half_order = call->routine == ROUTINE_GETRS
                                   ? model.half_order_solving / call->a.type->components
                                   : model.half_order_per_core;
-    const double efficiency = order / (order + half_order * machine->cores);
+    const double efficiency = order / (order + half_order * cores);
     return call_flops(call) / (peak * efficiency);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/batch_speeds.h"
 #include "cpu/member.h"
+#include "cpu/thread_limit.h"
 
 /* The figures that the estimates rest on, besides the kernels' speeds. Rates of arithmetic are for
  * double precision. */
@@ -50,7 +51,8 @@ static double smaller(double a, double b)
 
 int offload_batch_threads(const struct settings *settings, const struct machine *machine)
 {
-    return settings->threads > 0 ? (int)settings->threads : machine->cores;
+    return settings->threads > 0 ? (int)settings->threads
+                                 : threads_within(machine->cores, thread_limit().threads);
 }
 
 bool batch_suits_lapack(const struct batch *batch, int threads)
