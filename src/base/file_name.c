@@ -2,7 +2,9 @@
 
 #include "base/rank.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -36,4 +38,27 @@ void file_name_append(struct text *name, const char *pattern)
             rest.begin += plain;
         }
     }
+}
+
+static bool writes_to(int descriptor, const struct stat *file)
+{
+    struct stat status;
+    return fstat(descriptor, &status) == 0 && status.st_dev == file->st_dev &&
+           status.st_ino == file->st_ino && (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY;
+}
+
+int file_name_descriptor(const char *path)
+{
+    struct stat file;
+    if (stat(path, &file) != 0)
+        return -1;
+    struct word rest = word_trimmed(path);
+    int64_t named = -1;
+    if (word_take(&rest, "/dev/fd/") || word_take(&rest, "/proc/self/fd/"))
+        word_take_integer(&rest, INT_MAX, &named);
+    const int candidates[] = {(int)named, STDERR_FILENO, STDOUT_FILENO};
+    for (size_t i = 0; i < sizeof candidates / sizeof *candidates; i++)
+        if (writes_to(candidates[i], &file))
+            return candidates[i];
+    return -1;
 }

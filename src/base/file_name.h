@@ -14,4 +14,8 @@ bool file_name_is_valid(struct word pattern);
 
 /* Appends the name that a valid pattern has in this process. */
 void file_name_append(struct text *, const char *pattern);
+
+/* The descriptor, open for writing, that the path leads to: stderr or stdout by any name of their
+ * files, or the N of /dev/fd/N. Otherwise -1. */
+int file_name_descriptor(const char *path);
 #endif

@@ -1,6 +1,7 @@
 #include "base/log.h"
 
 #include "base/caller_state.h"
+#include "base/descriptors.h"
 #include "base/file_name.h"
 #include "base/rank.h"
 
@@ -17,7 +18,6 @@
 struct log {
     struct log *next;
     const char *name;
-    char *directory; /* of a relative name, so that chdir() does not split the log; or null */
     atomic_bool has_warned;
     _Atomic int64_t calls[ROUTE_COUNT], nanoseconds[ROUTE_COUNT];
     char name_storage[];
@@ -53,8 +53,6 @@ static struct log *log_create(const char *name)
     if (!log)
         return NULL;
     log->name = memcpy(log->name_storage, name, name_size);
-    if (name[0] != '/')
-        log->directory = getcwd(NULL, 0);
     return log;
 }
 
@@ -75,7 +73,6 @@ static struct log *log_named(const char *name)
                 pthread_atfork(NULL, NULL, forget_parents_calls);
             return log;
         }
-        free(log->directory);
         free(log);
     }
 }
@@ -102,19 +99,31 @@ static int open_to_append(const char *path)
 
 /* The file is opened for each line: a program may close descriptors that it did not open, and a
  * kept number would then lead into one of its own files. */
-static void append_to_file(struct log *log, struct text *line)
+static bool append_to_file(const char *path, struct text *line)
 {
+    RESERVE_STANDARD_DESCRIPTORS();
+    const int file = open_to_append(path);
+    if (file < 0)
+        return false;
+    const bool is_written = text_write_line(line, file);
+    close(file);
+    return is_written;
+}
+
+/* A file that the program has open is written through the program's descriptor. Otherwise that
+ * would keep its offset, and its next write would land on the line. */
+static bool append(const char *log_name, struct text *line)
+{
+    if (strcmp(log_name, "stdout") == 0)
+        return text_write_line(line, STDOUT_FILENO);
     char buffer[FILE_NAME_SIZE];
     struct text path = text_in(buffer, sizeof buffer);
-    if (log->directory)
-        text_append(&path, "%s/", log->directory);
-    file_name_append(&path, log->name); /* each time, for a forked child's sake */
-    errno = ENOSPC;                     /* a short write sets none */
-    const int file = open_to_append(buffer);
-    if ((file < 0 || !text_write_line(line, file)) && !atomic_exchange(&log->has_warned, true))
-        warn_unwritable(log, errno);
-    if (file >= 0)
-        close(file);
+    file_name_append(&path, log_name); /* each time, for a forked child's sake */
+    const int descriptor = file_name_descriptor(buffer);
+    if (descriptor < 0)
+        return append_to_file(buffer, line);
+    lseek(descriptor, 0, SEEK_END);
+    return text_write_line(line, descriptor);
 }
 
 /* A LAPACK routine is no cancellation point. */
@@ -122,10 +131,10 @@ static void write_line(struct log *log, struct text *line)
 {
     int cancellation = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-    if (strcmp(log->name, "stderr") != 0)
-        append_to_file(log, line);
-    else
+    if (strcmp(log->name, "stderr") == 0)
         text_write_line(line, STDERR_FILENO);
+    else if (!append(log->name, line) && !atomic_exchange(&log->has_warned, true))
+        warn_unwritable(log, errno);
     pthread_setcancelstate(cancellation, &cancellation);
 }
 

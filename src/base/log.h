@@ -11,6 +11,6 @@ const char *route_name(enum route);
 /* Says who writes the line: the pid, and in an MPI job the rank. */
 void log_append_process(struct text *line);
 
-/* Appends one call's line to "stderr" or a file, and counts the call for that log's summary. */
+/* Appends one call's line to "stderr", "stdout" or a file, and counts it for the log's summary. */
 void log_call(const char *log_name, struct text *line, enum route, double seconds);
 #endif

@@ -5,6 +5,7 @@
 #include "base/file_name.h"
 #include "base/rank.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,39 @@ enum { MAX_ORDINAL = 1023 };
 static bool is_default(struct word value, const char *keyword)
 {
     return word_is_empty(value) || word_is(value, keyword);
+}
+
+static bool is_any_of(struct word value, const char *const *keywords)
+{
+    while (*keywords && !word_is(value, *keywords))
+        keywords++;
+    return *keywords;
+}
+
+static bool means_off(struct word value)
+{
+    static const char *const words[] = {"0",     "off",     "no",       "n",    "none",
+                                        "false", "disable", "disabled", "null", NULL};
+    return is_any_of(value, words);
+}
+
+static bool means_on(struct word value)
+{
+    static const char *const words[] = {"1", "on", "yes", "y", "true", "enable", "enabled", NULL};
+    return is_any_of(value, words);
+}
+
+/* What people give to other programs' switches, streams and log levels, and never mean as a file.
+ */
+static bool is_keyword(struct word value)
+{
+    static const char *const words[] = {"auto",    "default", "stderr", "stdout", "-",
+                                        "all",     "verbose", "debug",  "info",   "warn",
+                                        "warning", "error",   NULL};
+    struct word rest = value;
+    word_take(&rest, "-");
+    const bool is_level = word_take_integer(&rest, 99, &(int64_t){0}) && word_is_empty(rest);
+    return is_level || means_off(value) || means_on(value) || is_any_of(value, words);
 }
 
 static bool parse_integer(struct word value, int64_t least, int64_t most, int64_t *result)
@@ -271,13 +305,10 @@ static void format_schedule(const struct settings *settings, struct text *text)
 
 static bool parse_strict(struct word value, struct settings *settings)
 {
-    static const char *const no_and_yes[] = {"0", "1", "no", "yes", "off", "on", "false", "true"};
-    for (size_t i = 0; i < sizeof no_and_yes / sizeof *no_and_yes; i++)
-        if (is_default(value, no_and_yes[i])) {
-            settings->strict = i % 2 == 1;
-            return true;
-        }
-    return false;
+    if (!word_is_empty(value) && !means_off(value) && !means_on(value))
+        return false;
+    settings->strict = means_on(value);
+    return true;
 }
 
 static void format_strict(const struct settings *settings, struct text *text)
@@ -285,10 +316,18 @@ static void format_strict(const struct settings *settings, struct text *text)
     text_append(text, "%d", settings->strict);
 }
 
+static bool store(char path[SETTING_PATH_SIZE], const char *keyword)
+{
+    memcpy(path, keyword, strlen(keyword) + 1);
+    return true;
+}
+
 static bool parse_path(struct word value, char path[SETTING_PATH_SIZE])
 {
     const ptrdiff_t length = value.end - value.begin;
-    if (length >= SETTING_PATH_SIZE)
+    if (means_off(value) || word_is(value, "auto") || word_is(value, "default"))
+        return store(path, "");
+    if (length >= SETTING_PATH_SIZE || is_keyword(value))
         return false;
     memcpy(path, value.begin, (size_t)length);
     path[length] = '\0';
@@ -307,8 +346,11 @@ static void format_lapack(const struct settings *settings, struct text *text)
 
 static bool parse_log(struct word value, struct settings *settings)
 {
-    return file_name_is_valid(value) &&
-           parse_path(word_is(value, "stderr") ? word_trimmed("stderr") : value, settings->log);
+    if (word_is(value, "stderr") || means_on(value))
+        return store(settings->log, "stderr");
+    if (word_is(value, "stdout") || word_is(value, "-"))
+        return store(settings->log, "stdout");
+    return file_name_is_valid(value) && parse_path(value, settings->log);
 }
 
 static void format_log(const struct settings *settings, struct text *text)
@@ -318,6 +360,8 @@ static void format_log(const struct settings *settings, struct text *text)
 
 static bool parse_trace(struct word value, struct settings *settings)
 {
+    if (word_is(value, "/dev/null"))
+        return store(settings->trace, "");
     return file_name_is_valid(value) && parse_path(value, settings->trace);
 }
 
@@ -328,11 +372,9 @@ static void format_trace(const struct settings *settings, struct text *text)
 
 static bool parse_tuning(struct word value, struct settings *settings)
 {
-    const bool is_untuned = word_is(value, "none");
-    if (!parse_path(is_untuned || is_default(value, "auto") ? word_trimmed("") : value,
-                    settings->tuning))
+    if (!parse_path(means_on(value) ? word_trimmed("") : value, settings->tuning))
         return false;
-    settings->is_untuned = is_untuned;
+    settings->is_untuned = means_off(value);
     return true;
 }
 
@@ -352,38 +394,40 @@ _Static_assert(MAX_DEVICES == 16 && MAX_BLOCK == 4096 && MAX_THREADS == 256 &&
 
 const struct setting setting_table[SETTING_COUNT] = {
     {"LUGE_DEVICES", "auto, none, up to 16 GPU numbers (0,1), or up to 16 host devices (host,host)",
-     "The devices to use", false, parse_devices, format_devices},
+     "The devices to use", PATH_NONE, parse_devices, format_devices},
     {"LUGE_RANKS", "auto, or a whole number from 1 to 4096",
-     "MPI ranks that see the same GPUs as this one", false, parse_ranks, format_ranks},
+     "MPI ranks that see the same GPUs as this one", PATH_NONE, parse_ranks, format_ranks},
     {"LUGE_MIN_SIZE", "auto, or a whole number from 1 up",
-     "Offload from this order up, overriding the cost model", false, parse_min_size,
+     "Offload from this order up, overriding the cost model", PATH_NONE, parse_min_size,
      format_min_size},
     {"LUGE_BLOCK", "auto, or a whole number from 1 to 4096",
-     "Width of the column blocks dealt to the devices", false, parse_block, format_block},
-    {"LUGE_PANEL", "auto, cpu or gpu", "Where panels are factored", false, parse_panel,
+     "Width of the column blocks dealt to the devices", PATH_NONE, parse_block, format_block},
+    {"LUGE_PANEL", "auto, cpu or gpu", "Where panels are factored", PATH_NONE, parse_panel,
      format_panel},
     {"LUGE_MEMORY", "auto, a size (512K, 64M, 1.5G), or a share up to 100% (50%)",
-     "The most memory to use on each device", false, parse_memory, format_memory},
-    {"LUGE_PEER", "auto or off", "Direct copies between devices", false, parse_peer, format_peer},
+     "The most memory to use on each device", PATH_NONE, parse_memory, format_memory},
+    {"LUGE_PEER", "auto or off", "Direct copies between devices", PATH_NONE, parse_peer,
+     format_peer},
     {"LUGE_STEAL", "auto, or a fraction from 0 to 1 (0.25, 25%)",
-     "Fraction of each update that the CPU takes", false, parse_steal, format_steal},
-    {"LUGE_GREEN", "off, threads or frequency", "Slowing the CPU to save energy", false,
+     "Fraction of each update that the CPU takes", PATH_NONE, parse_steal, format_steal},
+    {"LUGE_GREEN", "off, threads or frequency", "Slowing the CPU to save energy", PATH_NONE,
      parse_green, format_green},
     {"LUGE_THREADS", "auto, or a whole number from 1 to 256",
-     "CPU threads for panels, copies and batches", false, parse_threads, format_threads},
+     "CPU threads for panels, copies and batches", PATH_NONE, parse_threads, format_threads},
     {"LUGE_TUNING", "auto, none, or a path under 4096 bytes",
-     "File or directory with the results of luge tune", true, parse_tuning, format_tuning},
+     "File or directory with the results of luge tune", PATH_PLAIN, parse_tuning, format_tuning},
     {"LUGE_SCHEDULE", "a whole number from 0 up",
-     "Seed for the order in which host devices run operations", false, parse_schedule,
+     "Seed for the order in which host devices run operations", PATH_NONE, parse_schedule,
      format_schedule},
     {"LUGE_LAPACK", "a library's name or path, under 4096 bytes",
-     "LAPACK to forward to when the program's cannot be found", true, parse_lapack, format_lapack},
-    {"LUGE_STRICT", "0 or 1", "Fail a call that should be offloaded and cannot be", false,
+     "LAPACK to forward to when the program's cannot be found", PATH_LIBRARY, parse_lapack,
+     format_lapack},
+    {"LUGE_STRICT", "0 or 1", "Fail a call that should be offloaded and cannot be", PATH_NONE,
      parse_strict, format_strict},
-    {"LUGE_LOG", "stderr, or " OUTPUT_PATH, "Where to append a line per call and a summary at exit",
-     true, parse_log, format_log},
-    {"LUGE_TRACE", OUTPUT_PATH, "File for a timeline that Perfetto opens", true, parse_trace,
-     format_trace},
+    {"LUGE_LOG", "off, stderr, stdout, or " OUTPUT_PATH,
+     "Where to append a line per call and a summary at exit", PATH_PATTERN, parse_log, format_log},
+    {"LUGE_TRACE", OUTPUT_PATH "; or off", "File for a timeline that Perfetto opens", PATH_PATTERN,
+     parse_trace, format_trace},
 };
 
 const struct setting *setting_named(const char *name)
@@ -394,9 +438,38 @@ const struct setting *setting_named(const char *name)
     return NULL;
 }
 
+static bool is_relative_path(const struct setting *setting, struct word value)
+{
+    if (!setting->path || word_is_empty(value) || value.begin[0] == '/' || is_keyword(value))
+        return false;
+    return setting->path != PATH_LIBRARY || (value.begin[0] != '$' && strchr(value.begin, '/'));
+}
+
+/* If the directory is unknown or memory is short, a relative path stays as it is. */
+static bool parse_from(const char *directory, const struct setting *setting, struct word value,
+                       struct settings *settings)
+{
+    enum { SIZE = SETTING_PATH_SIZE + 1 }; /* so that what has been cut is refused */
+    char *buffer = directory && is_relative_path(setting, value) ? malloc(SIZE) : NULL;
+    if (!buffer)
+        return setting->parse(value, settings);
+    struct text path = text_in(buffer, SIZE);
+    for (const char *c = directory; *c; c++)
+        text_append(&path, *c == '%' && setting->path == PATH_PATTERN ? "%%%c" : "%c", *c);
+    text_append(&path, "%s%.*s", directory[1] ? "/" : "", (int)(value.end - value.begin),
+                value.begin);
+    const bool is_accepted = setting->parse((struct word){buffer, buffer + path.length}, settings);
+    free(buffer);
+    return is_accepted;
+}
+
 bool setting_parse(const struct setting *setting, const char *value, struct settings *settings)
 {
-    return setting->parse(word_trimmed(value ? value : ""), settings);
+    char *directory = setting->path ? getcwd(NULL, 0) : NULL;
+    const bool is_accepted =
+        parse_from(directory, setting, word_trimmed(value ? value : ""), settings);
+    free(directory);
+    return is_accepted;
 }
 
 void setting_format(const struct setting *setting, const struct settings *settings, char *value,
@@ -416,13 +489,27 @@ static void complain(const struct setting *setting, const char *value)
     text_write_line(&line, STDERR_FILENO);
 }
 
+/* The program may change it before its first call, at which the variables are read. */
+static const char *directory_at_load(void)
+{
+    static char directory[PATH_MAX];
+    return directory[0] == '/' ? directory : getcwd(directory, sizeof directory);
+}
+
+__attribute__((constructor)) static void note_directory(void)
+{
+    const int error = errno;
+    directory_at_load();
+    errno = error;
+}
+
 void settings_from_environment(struct settings *settings)
 {
     memset(settings, 0, sizeof *settings);
     for (int i = 0; i < SETTING_COUNT; i++) {
         const struct setting *setting = &setting_table[i];
-        const char *value = (setting->names_file ? secure_getenv : getenv)(setting->name);
-        if (value && !setting_parse(setting, value, settings))
+        const char *value = (setting->path ? secure_getenv : getenv)(setting->name);
+        if (value && !parse_from(directory_at_load(), setting, word_trimmed(value), settings))
             complain(setting, value);
     }
 }

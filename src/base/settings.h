@@ -77,12 +77,15 @@ struct settings {
     char tuning[SETTING_PATH_SIZE]; /* empty: the user's, or else the site's */
 };
 
+/* A pattern has the markers of file_name.h. A library without a slash is the loader's to find. */
+enum path_kind { PATH_NONE, PATH_PLAIN, PATH_PATTERN, PATH_LIBRARY };
+
 /* One variable. The defaults are a struct settings that is all zero. */
 struct setting {
     const char *name;     /* "LUGE_BLOCK" */
     const char *accepted; /* completes "expected ..." */
     const char *meaning;
-    bool names_file; /* so a setuid program ignores it */
+    enum path_kind path; /* a setuid program ignores every path */
     bool (*parse)(struct word value, struct settings *);
     void (*format)(const struct settings *, struct text *);
 };
@@ -93,12 +96,14 @@ extern const struct setting setting_table[SETTING_COUNT];
 /* Null if there is no such setting. */
 const struct setting *setting_named(const char *name);
 
-/* A null or blank value restores the default. A refused one changes nothing and prints nothing. */
+/* A null or blank value restores the default. A refused one changes nothing and prints nothing.
+ * A relative path is made absolute, from the current directory. */
 bool setting_parse(const struct setting *, const char *value, struct settings *);
 
 /* The current value, in a form that setting_parse accepts. An unset path is empty. */
 void setting_format(const struct setting *, const struct settings *, char *value, size_t size);
 
-/* Fills in every field, and complains of each bad value. */
+/* Fills in every field, and complains of each bad value. Relative paths are from the directory in
+ * which luge was loaded. */
 void settings_from_environment(struct settings *);
 #endif

@@ -136,39 +136,49 @@ void text_append_decimal(struct text *text, double value, int places)
         text_append(text, ".%0*" PRId64, places, scaled % scale);
 }
 
-static bool is_control(char c)
+/* The bytes of the UTF-8 character at the start. 0 for the terminator, a malformed or control
+ * character, and the separators of lines and paragraphs. */
+static int printable_length(const char *string)
 {
-    return (unsigned char)c < ' ' || c == '\x7f';
-}
-
-static bool continues_character(char c)
-{
-    return ((unsigned char)c & 0xc0) == 0x80;
+    static const uint32_t least[] = {[2] = 0xa0, [3] = 0x800, [4] = 0x10000};
+    const unsigned char *bytes = (const unsigned char *)string;
+    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
+        return bytes[0] >= ' ' && bytes[0] < 0x7f;
+    const int length = 2 + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
+    uint32_t code = bytes[0] & (0x7fU >> length);
+    for (int i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (bytes[i] & 0x3fU);
+    }
+    const bool is_surrogate = code >= 0xd800 && code < 0xe000;
+    const bool is_valid = code >= least[length] && code <= 0x10ffff && !is_surrogate;
+    return is_valid && code != 0x2028 && code != 0x2029 ? length : 0;
 }
 
 void text_append_quoted(struct text *text, const char *string)
 {
-    const size_t limit = text->length + MOST_QUOTED, limit_within_character = limit + 3;
+    const size_t limit = text->length + MOST_QUOTED;
     text_append(text, "\"");
-    for (; *string; string++) {
-        if (text->length >= (continues_character(*string) ? limit_within_character : limit))
-            break;
+    while (*string && text->length < limit) {
+        const int length = printable_length(string);
         if (*string == '\n')
             text_append(text, "\\n");
-        else if (is_control(*string))
-            text_append(text, "\\x%02x", (unsigned)*string);
+        else if (length == 0)
+            text_append(text, "\\x%02x", (unsigned char)*string);
         else
-            text_append(text, *string == '"' || *string == '\\' ? "\\%c" : "%c", *string);
+            text_append(text, strchr("\"\\", *string) ? "\\%.*s" : "%.*s", length, string);
+        string += length > 0 ? length : 1;
     }
     text_append(text, *string ? "...\"" : "\"");
 }
 
 void text_append_word(struct text *text, const char *string)
 {
-    size_t plain = 0;
-    while (!is_control(string[plain]) && !strchr(" \"\\=", string[plain]))
-        plain++;
-    if (plain > 0 && plain <= MOST_QUOTED && !string[plain])
+    const char *rest = string;
+    while (printable_length(rest) > 0 && !strchr(" \"\\=", *rest))
+        rest += printable_length(rest);
+    if (rest > string && rest - string <= MOST_QUOTED && !*rest)
         text_append(text, "%s", string);
     else
         text_append_quoted(text, string);
@@ -212,5 +222,7 @@ bool text_write_line(struct text *text, int descriptor)
     const ssize_t written = write_without_signals(descriptor, text->data, text->length + 1);
     pthread_setcancelstate(cancellation, &cancellation);
     text->data[text->length] = '\0';
+    if (written >= 0)
+        errno = ENOSPC; /* for a short write, which sets none */
     return written == (ssize_t)text->length + 1;
 }

@@ -39,13 +39,14 @@ __attribute__((format(printf, 2, 3))) void text_append(struct text *, const char
 /* A number that is not negative, with at most `places` digits after the point. */
 void text_append_decimal(struct text *, double value, int places);
 
-/* Someone else's string in double quotes, escaped to stay on one line, and shortened if long. */
+/* Someone else's string in double quotes, escaped to one line of UTF-8, and shortened if long. */
 void text_append_quoted(struct text *, const char *string);
 
 /* The same, but bare if it is one plain word. */
 void text_append_word(struct text *, const char *string);
 
-/* Writes the text and a newline with one write(), so that lines from elsewhere cannot split it. */
+/* Writes the text and a newline with one write(), so that lines from elsewhere cannot split it.
+ * False, with errno set, unless all was written. */
 bool text_write_line(struct text *, int descriptor);
 
 enum { LINE_SIZE = 1536 };

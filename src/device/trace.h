@@ -3,14 +3,21 @@
 #define LUGE_DEVICE_TRACE_H
 #include "device/op.h"
 
+#include <errno.h>
+
 struct trace;
 
 struct span {
     double begin, end; /* clock_seconds(); a span that never ended is left out */
 };
 
-/* Replaces the file. Null, with errno set, if it cannot be written. */
+enum { TRACE_NOT_A_TIMELINE = EILSEQ }; /* the errno for a file with other contents */
+
+/* Begins a timeline, or joins the one that the file holds; other processes may write to it too.
+ * Null, with errno set, if it cannot be written. */
 struct trace *trace_open(const char *path);
+
+/* After a flush. */
 void trace_close(struct trace *);
 
 /* A span for the caller to fill in before the next flush. Any thread may call; `track` must stay

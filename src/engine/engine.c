@@ -1,6 +1,8 @@
 /* What libluge-engine.so exports. */
+#include "base/descriptors.h"
 #include "base/file_name.h"
 #include "config.h"
+#include "cpu/thread.h"
 #include "device/trace.h"
 #include "engine/calibrate.h"
 #include "engine/driver.h"
@@ -12,8 +14,8 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 struct request {
     const struct call *call;
@@ -24,6 +26,11 @@ struct request {
     bool starts; /* a device, for the report */
     int card;
 };
+
+__attribute__((constructor)) static void prepare_for_cuda(void)
+{
+    thread_widen_default_stack();
+}
 
 static void describe_device(const struct node *node, int d, struct device_report *device)
 {
@@ -79,40 +86,58 @@ static void meet(const struct settings *settings, int card, struct node_report *
 }
 
 /* A timeline that cannot be written costs one warning, not the call. */
-static void give_up_tracing(struct node *node)
+static void give_up_tracing(struct node *node, const char *cause)
 {
-    char cause[STATUS_DETAIL_SIZE];
-    dprintf(2, "luge: cannot write the file in LUGE_TRACE: %s\n",
-            strerror_r(errno, cause, sizeof cause));
+    char buffer[LINE_SIZE];
+    struct text line = text_in(buffer, sizeof buffer);
+    text_append(&line, "luge: cannot write the file in LUGE_TRACE: %s", cause);
+    text_write_line(&line, STDERR_FILENO);
     trace_close(node->monitor.trace);
     node->monitor.trace = NULL;
 }
 
-static void trace_to(struct node *node, const char *path)
+static void give_up_on_error(struct node *node)
+{
+    char cause[STATUS_DETAIL_SIZE];
+    give_up_tracing(node, errno == TRACE_NOT_A_TIMELINE
+                              ? "it holds something else than a timeline of this version of luge"
+                              : strerror_r(errno, cause, sizeof cause));
+}
+
+static void trace_to(struct node *node, const struct settings *settings)
 {
     static char current[SETTING_PATH_SIZE];
-    if (strcmp(path, current) == 0)
+    if (strcmp(settings->trace, current) == 0)
         return;
-    snprintf(current, sizeof current, "%s", path);
+    memcpy(current, settings->trace, sizeof current);
     trace_close(node->monitor.trace);
+    node->monitor.trace = NULL;
+    if (!current[0])
+        return;
     char buffer[FILE_NAME_SIZE];
     struct text name = text_in(buffer, sizeof buffer);
-    file_name_append(&name, path);
-    node->monitor.trace = path[0] ? trace_open(buffer) : NULL;
-    if (path[0] && !node->monitor.trace)
-        give_up_tracing(node);
+    file_name_append(&name, current);
+    const int descriptor = file_name_descriptor(buffer);
+    if (descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO ||
+        strcmp(current, settings->log) == 0) {
+        give_up_tracing(node, "it is also the program's output, or the log");
+        return;
+    }
+    node->monitor.trace = trace_open(buffer);
+    if (!node->monitor.trace)
+        give_up_on_error(node);
 }
 
 static void flush_trace(struct node *node)
 {
     if (node->monitor.trace && !trace_flush(node->monitor.trace))
-        give_up_tracing(node);
+        give_up_on_error(node);
 }
 
 static void run_on_node(struct node *node, void *context)
 {
     const struct request *request = context;
-    trace_to(node, request->settings->trace);
+    trace_to(node, request->settings);
     if (request->batch)
         run_batch(node, request->batch, request->settings, request->outcome);
     else
@@ -137,6 +162,7 @@ static void run(const struct call *call, const struct settings *settings, struct
 static void run_any_batch(const struct batch *batch, const struct settings *settings,
                           struct outcome *outcome)
 {
+    RESERVE_STANDARD_DESCRIPTORS();
     int cancellation = 0; /* CUDA is not written for it */
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
     const bool has_run = run_batch_directly(batch, settings, outcome);
@@ -177,7 +203,7 @@ static void predict_on_node(struct node *node, void *context)
 {
     const struct prediction *request = context;
     const bool is_traced = !request->scenario->is_resident;
-    trace_to(node, request->settings->trace);
+    trace_to(node, request->settings);
     *request->forecast = predict(request->call, request->b_is_identity, request->settings,
                                  request->scenario, is_traced ? node->monitor.trace : NULL);
     flush_trace(node);
@@ -204,4 +230,5 @@ __attribute__((visibility("default"))) const struct engine luge_engine = {
     .predict = simulate,
     .run_batch = run_any_batch,
     .tuning = &tuning_entries,
+    .share_descriptors = descriptors_share,
 };

@@ -36,7 +36,7 @@ static const char *describe_node(const struct settings *settings, struct node_re
 
 static void print_tuning(const struct node_report *node)
 {
-    printf("Tuning: %s%s\n", node->tuning ? node->tuning : "the built-in model",
+    printf("Tuning: %s%s\n", node->tuning ? shown(node->tuning).text : "the built-in model",
            node->tuning && !node->is_tuned_whole ? " (only the card's part)" : "");
 }
 
@@ -46,7 +46,7 @@ static void print_settings(const struct settings *settings)
     for (int i = 0; i < SETTING_COUNT; i++) {
         char value[SETTING_VALUE_SIZE];
         setting_format(&setting_table[i], settings, value, sizeof value);
-        printf("  %-14s %-10s %s\n", setting_table[i].name, *value ? value : "(unset)",
+        printf("  %-14s %-10s %s\n", setting_table[i].name, *value ? shown(value).text : "(unset)",
                setting_table[i].meaning);
     }
 }
@@ -119,7 +119,8 @@ static void print_info(void)
         print_devices(&settings, &node);
         machine_learn(&known, &node);
     }
-    print_threads(&settings, node.threads > 0 ? node.threads : assumed.cores);
+    print_threads(&settings,
+                  node.threads > 0 ? node.threads : offload_batch_threads(&settings, &assumed));
     if (!why_none)
         print_tuning(&node);
     print_settings(&settings);

@@ -1,4 +1,5 @@
 /* LUGE_TRACE, through the engine's entry point. */
+#include "device/trace.h"
 #include "testing/engine/json.h"
 #include "testing/engine/problem.h"
 #include "testing/support/matrix.h"
@@ -8,9 +9,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
-enum { DEVICES = 2, MOST_BYTES = 4 << 20 };
+enum { DEVICES = 2, SHARERS = 4, FLUSHES = 200, MOST_BYTES = 4 << 20 };
 
 extern const struct engine luge_engine;
 
@@ -111,6 +113,7 @@ static void check_timeline(struct fixture *fixture)
 /* Three of the four panels have a step before them. */
 static void check_governor(struct fixture *fixture)
 {
+    unlink(fixture->trace_path);
     fixture->rig->settings.green = GREEN_THREADS;
     const bool worked = calls_work(fixture, fixture->trace_path, 1) && calls_work(fixture, "", 1);
     fixture->rig->settings.green = GREEN_OFF;
@@ -139,6 +142,7 @@ static void check_chunks(struct fixture *fixture)
     settings.memory.bytes = CAP;
     snprintf(settings.trace, sizeof settings.trace, "%s", fixture->trace_path);
     struct outcome outcome;
+    unlink(fixture->trace_path);
     luge_engine.run_batch(&batch, &settings, &outcome);
     matrix_free(a);
 
@@ -164,6 +168,39 @@ static void check_unwritable(struct fixture *fixture, const char *path, const ch
     tap_check(worked && occurrences(fixture->text, "\n") == 1 &&
                   strstr(fixture->text, "LUGE_TRACE"),
               "%s: %s costs one warning, and no call", fixture->rig->name, what);
+}
+
+static void write_as_sharer(const char *path)
+{
+    struct trace *trace = trace_open(path);
+    for (int flush = 0; trace && flush < FLUSHES; flush++) {
+        trace_count(trace, "points", flush);
+        if (!trace_flush(trace))
+            _exit(1);
+    }
+    _exit(!trace);
+}
+
+/* The last one comes when the others have ended. */
+static void check_sharing(void)
+{
+    struct fixture fixture = {.trace_path = P_tmpdir "/luge-trace-XXXXXX",
+                              .text = allocate(MOST_BYTES, 1)};
+    close(mkstemp(fixture.trace_path));
+    for (int sharer = 0; sharer < SHARERS; sharer++) {
+        if (fork() == 0)
+            write_as_sharer(fixture.trace_path);
+        while (sharer >= SHARERS - 2 && wait(NULL) > 0)
+            continue;
+    }
+    read_file(&fixture, fixture.trace_path);
+    tap_check(is_plain_json(fixture.text) &&
+                  occurrences(fixture.text, "\"points\"") == SHARERS * FLUSHES &&
+                  occurrences(fixture.text, "\"pid\":0,\"name\":\"points\"") == FLUSHES &&
+                  occurrences(fixture.text, "CPU of process") == SHARERS,
+              "processes that share a timeline keep all their events, on tracks of their own");
+    unlink(fixture.trace_path);
+    free(fixture.text);
 }
 
 static void suite(struct rig *rig)
@@ -198,6 +235,7 @@ int main(void)
                   !is_plain_json("[1]\n]") && !is_plain_json("[{\"a\":1}") &&
                   !is_plain_json("{\"a\":0,5}") && !is_plain_json(""),
               "the JSON check tells good from bad");
+    check_sharing();
     run_on_rigs("timelines", suite);
     return tap_finish();
 }

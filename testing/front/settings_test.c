@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define SIXTEEN "0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15"
 
@@ -79,9 +80,24 @@ static const struct example {
     {"LUGE_STRICT", "no", "0"},
     {"LUGE_STRICT", "2", NULL},
     {"LUGE_LAPACK", "libmkl_rt.so", "libmkl_rt.so"},
-    {"LUGE_LOG", " My Log.txt\r\n", "My Log.txt"},
-    {"LUGE_LOG", "StdErr", "stderr"},
+    {"LUGE_LOG", " My Log.txt\r\n", "/dev/My Log.txt"},
+    {"LUGE_LOG", "./off", "/dev/./off"},
+    {"LUGE_LOG", "OFF", ""},
+    {"LUGE_LOG", "1", "stderr"},
+    {"LUGE_LOG", "-", "stdout"},
+    {"LUGE_LOG", "2", NULL},
+    {"LUGE_LOG", "debug", NULL},
     {"LUGE_TRACE", "/tmp/trace.json", "/tmp/trace.json"},
+    {"LUGE_TRACE", "0", ""},
+    {"LUGE_TRACE", "/dev/null", ""},
+    {"LUGE_TRACE", "yes", NULL},
+    {"LUGE_TRACE", "stdout", NULL},
+    {"LUGE_TUNING", "false", "none"},
+    {"LUGE_TUNING", "on", "auto"},
+    {"LUGE_TUNING", "site/", "/dev/site/"},
+    {"LUGE_LAPACK", "none", ""},
+    {"LUGE_LAPACK", "lib/liblapack.so", "/dev/lib/liblapack.so"},
+    {"LUGE_LOG", "StdErr", "stderr"},
 };
 enum { EXAMPLE_COUNT = sizeof examples / sizeof *examples };
 
@@ -141,12 +157,12 @@ static void test_environment(void)
     setenv("LUGE_DEVICES", "3,1", 1);
     setenv("LUGE_MEMORY", "50%", 1);
     setenv("LUGE_BLOCK", "wide", 1);
-    setenv("LUGE_TRACE", "t.json", 1);
+    setenv("LUGE_TRACE", "/t.json", 1);
     struct settings s = unusual_settings();
     settings_from_environment(&s);
     tap_check(s.devices.kind == DEVICES_CUDA && s.devices.count == 2 && s.devices.ordinal[0] == 3 &&
                   s.devices.ordinal[1] == 1 && s.memory.fraction == .5 && s.memory.bytes == 0 &&
-                  s.block == 0 && s.threads == 0 && strcmp(s.trace, "t.json") == 0 && !s.log[0],
+                  s.block == 0 && s.threads == 0 && strcmp(s.trace, "/t.json") == 0 && !s.log[0],
               "the environment fills in every field");
 }
 
@@ -154,11 +170,26 @@ static void test_longest_path(void)
 {
     struct settings settings = defaults;
     char path[SETTING_PATH_SIZE + 1] = "";
-    memset(path, 'x', SETTING_PATH_SIZE);
+    memset(path, '/', SETTING_PATH_SIZE);
     const struct setting *log = setting_named("LUGE_LOG");
     tap_check(!setting_parse(log, path, &settings) && setting_parse(log, path + 1, &settings) &&
                   shows(log, &settings, path + 1),
               "a path is kept whole or refused");
+    memset(path, 'x', SETTING_PATH_SIZE);
+    tap_check(!setting_parse(log, path + strlen("/dev/"), &settings) &&
+                  setting_parse(log, path + strlen("/dev/") + 1, &settings),
+              "the directory counts towards a relative one's length");
+}
+
+static void test_quoting(void)
+{
+    char buffer[LINE_SIZE];
+    struct text text = text_in(buffer, sizeof buffer);
+    text_append_word(&text, "\u00e9\u20ac\xc2\x9b\u2028\xff\xed\xa0\x80\xe2\x82");
+    tap_check(
+        strcmp(buffer, "\"\u00e9\u20ac\\xc2\\x9b\\xe2\\x80\\xa8\\xff\\xed\\xa0\\x80\\xe2\\x82\"") ==
+            0,
+        "a user's text is shown as one line of valid UTF-8 without controls");
 }
 
 static void test_manual(void)
@@ -184,12 +215,15 @@ static void test_manual(void)
 
 int main(void)
 {
+    test_manual();
+    if (chdir("/dev") != 0) /* for relative paths */
+        return EXIT_FAILURE;
     for (int i = 0; i < EXAMPLE_COUNT; i++)
         test_example(&examples[i]);
     for (int i = 0; i < SETTING_COUNT; i++)
         test_blank_is_default(&setting_table[i]);
     test_environment();
     test_longest_path();
-    test_manual();
+    test_quoting();
     return tap_finish();
 }

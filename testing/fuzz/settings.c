@@ -83,7 +83,7 @@ static bool check_setting(const struct setting *setting, const char *input, cons
     require(agree_except_on(is_accepted ? setting : NULL, &parsed, &start),
             "a value changes its own setting alone, and none if it is refused");
     require(setting_parse(setting, disguised, &other) == is_accepted &&
-                (setting->names_file || agree_on(setting, &parsed, &other)),
+                (setting->path || agree_on(setting, &parsed, &other)),
             "case and surrounding blanks do not matter");
     if (is_accepted) {
         require_in_range(&parsed);
@@ -112,8 +112,7 @@ bool fuzz_check(const char *input)
     char *disguised = disguise(input);
     bool is_accepted = false;
     for (int i = 0; i < SETTING_COUNT; i++)
-        is_accepted |=
-            check_setting(&setting_table[i], input, disguised) && !setting_table[i].names_file;
+        is_accepted |= check_setting(&setting_table[i], input, disguised) && !setting_table[i].path;
     const struct setting *named = setting_named(input);
     require(named == setting_named(disguised), "a name is found in any case");
     require(!named || strcasestr(input, named->name), "a name finds no other setting");
