@@ -16,7 +16,8 @@ src_tools_libinspect_la_SOURCES = src/tools/inspect/binary.c src/tools/inspect/b
 
 bin_PROGRAMS += luge
 luge_SOURCES = src/tools/commands.h src/tools/info.c src/tools/main.c src/tools/run.c \
-	src/tools/info_share.c src/tools/info_share.h \
+	src/tools/info_share.c src/tools/info_share.h src/tools/absolute_paths.c \
+	src/tools/absolute_paths.h \
 	src/tools/start_bench.c src/tools/summary.c src/tools/summary.h src/tools/supervise.c \
 	src/tools/supervise.h src/tools/witness.c src/tools/witness.h
 luge_LDADD = src/tools/libinspect.la src/tools/libtune.la src/tools/libproblem.la $(command_libs)

@@ -1,6 +1,7 @@
 /* luge run: runs a program with libluge.so preloaded, and sums up its calls. */
 #include "base/clock.h"
 #include "base/settings.h"
+#include "tools/absolute_paths.h"
 #include "tools/commands.h"
 #include "tools/message.h"
 #include "tools/preload.h"
@@ -124,6 +125,7 @@ int command_run(int argc, char **argv)
         warnx("expected a program to run");
         return suggest_help(EXIT_OWN_FAULT);
     }
+    export_absolute_paths();
     if (!preload_luge())
         return EXIT_OWN_FAULT;
     /* Under another luge run, that one's summary covers these calls. */

@@ -52,7 +52,7 @@ check "a long one is shortened" 1 err . 1 err '^luge: LUGE_TRACE="0+\.\.\.": exp
 luge=$top_builddir/.libs/libluge.so
 printf 'format = 1\nlink_gb_per_s = 0.5\nend\n' >'my tuning'
 run "$offload" dgetrf 'LUGE_TUNING=my tuning'
-check "the line names the tuning file" 0 err . 1 log ' tuning="my tuning" '
+check "the line names the tuning file" 0 err . 1 log ' tuning="/.*/my tuning" '
 echo damaged >damaged
 run "$offload LUGE_TUNING=damaged" 'dgetrf sgetrf'
 check "a damaged one gets one warning, and no mention" 2 out 'info=0 right' 1 err . 0 log tuning
