@@ -194,7 +194,8 @@ bool pool_resize(struct pool *pool, int threads, int team_limit)
     if (threads > pool->started || team_limit > pool->first_team_limit)
         return false;
     pool->threads = threads;
-    pool->team_limit = pool->unparked = team_limit;
+    pool->team_limit = team_limit;
+    pool->unparked = team_limit;
     /* Or the few threads of every such process would meet on the first cores. */
     pool_run(pool, threads, bind_member, (void *)pool->topology);
     return true;

@@ -7,10 +7,13 @@
 
 #include <dlfcn.h>
 #include <limits.h>
+#include <link.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { CORES = 8, PATIENCE_SECONDS = 30, CHORES = 20 };
 
@@ -62,6 +65,33 @@ static void check_openblas_build(const void *is_serial)
     *in(library, "mock_openmp_threads") = 2;
     tap_check(thread_limit().threads == (is_serial ? CORES : 2), "an OpenBLAS %s",
               is_serial ? "without threads sets no limit" : "over OpenMP has OpenMP's limit");
+}
+
+static void *ask(void *threads)
+{
+    *(int *)threads = thread_limit().threads;
+    return NULL;
+}
+
+static int await_asker(struct dl_phdr_info *object, size_t size, void *threads)
+{
+    (void)object;
+    (void)size;
+    pthread_t asker;
+    if (pthread_create(&asker, NULL, ask, threads) == 0)
+        pthread_join(asker, NULL);
+    return 1;
+}
+
+static void check_beside_callback(const void *unused)
+{
+    (void)unused;
+    alarm(PATIENCE_SECONDS);
+    openblas_set_num_threads(CORES);
+    *in(load("libblis.so"), "mock_threads") = 3;
+    int threads = 0;
+    dl_iterate_phdr(await_asker, &threads);
+    tap_check(threads == 3, "libraries are found while a dl_iterate_phdr callback waits for that");
 }
 
 struct request {
@@ -142,6 +172,7 @@ int main(void)
     tap_in_child("BLIS", check_library, "libblis.so");
     tap_in_child("a serial OpenBLAS", check_openblas_build, "serial");
     tap_in_child("an OpenBLAS over OpenMP", check_openblas_build, NULL);
+    tap_in_child("a callback", check_beside_callback, NULL);
     tap_in_child("the engine", check_engine, NULL);
     tap_in_child("copies", check_copies, NULL);
     return tap_finish();
