@@ -29,7 +29,7 @@ const char *read_file(const char *path)
 const struct settings *tuned_by(const char *value)
 {
     static struct settings settings;
-    setting_parse(setting_named("LUGE_TUNING"), value, &settings);
+    setting_named("LUGE_TUNING")->parse(word_trimmed(value), &settings); /* it stays relative */
     return &settings;
 }
 
