@@ -32,10 +32,13 @@ for more in '' 'MPI_LOCALRANKID=1 MPI_LOCALNRANKS=2 LUGE_PANEL=cpu'; do
         2 log route=device 0 err .
 done
 lapack=$openblas
-nm -D -u "$top_builddir/.libs/libluge-engine.so" | grep ' U ' |
-    grep -Ev '@| __(a|t|ub)san_' >out
-check "only hwloc's names lack a version that tells their library" 1 out hwloc_topology_init \
-    "$(grep -c ' hwloc_' out)" out .
+if readelf -d "$luge" | grep -q 'lib[a-z]*san\.so'; then
+    skip "the engine's imports" "a sanitizer has libc's names"
+else
+    nm -D -u "$top_builddir/.libs/libluge-engine.so" | grep ' U ' | grep -v @ >out
+    check "only hwloc's names lack a version that tells their library" 1 out hwloc_topology_init \
+        "$(grep -c ' hwloc_' out)" out .
+fi
 
 batch='n=64 count=200 native'
 run LUGE_DEVICES=none "$batch"

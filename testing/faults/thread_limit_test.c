@@ -86,6 +86,10 @@ static int await_asker(struct dl_phdr_info *object, size_t size, void *threads)
 static void check_beside_callback(const void *unused)
 {
     (void)unused;
+#ifdef __SANITIZE_THREAD__
+    tap_skip("a callback", "ThreadSanitizer's dlopen calls dl_iterate_phdr");
+    return;
+#endif
     alarm(PATIENCE_SECONDS);
     openblas_set_num_threads(CORES);
     *in(load("libblis.so"), "mock_threads") = 3;
