@@ -13,7 +13,7 @@
 
 /* Either side may hold a lock of libc's or the program's that the other needs, so neither waits
  * for ever. */
-static const double PATIENCE_SECONDS = 10;
+static const double FORK_SECONDS = 10;
 
 static atomic_int entered, forking;
 
@@ -46,11 +46,16 @@ static intptr_t deepen(int change)
 }
 
 /* Not a cancellation point. */
-static void await_at_most(const atomic_int *count, int most, double deadline)
+static void nap(void)
 {
     static const struct timespec pause = {0, 100000};
+    syscall(SYS_nanosleep, &pause, NULL);
+}
+
+static void await_at_most(const atomic_int *count, int most, double deadline)
+{
     while (*count > most && clock_seconds() < deadline)
-        syscall(SYS_nanosleep, &pause, NULL);
+        nap();
 }
 
 void loader_enter(void)
@@ -60,7 +65,7 @@ void loader_enter(void)
     entered++;
     if (forking == 0)
         return;
-    const double deadline = clock_seconds() + PATIENCE_SECONDS;
+    const double deadline = clock_seconds() + FORK_SECONDS;
     while (forking > 0 && clock_seconds() < deadline) {
         entered--;
         await_at_most(&forking, 0, deadline);
@@ -78,7 +83,7 @@ static void before_fork(void)
 {
     forking++;
     if (entered > 0)
-        await_at_most(&entered, depth() > 0, clock_seconds() + PATIENCE_SECONDS);
+        await_at_most(&entered, depth() > 0, clock_seconds() + FORK_SECONDS);
 }
 
 static void after_fork_in_parent(void)
@@ -112,37 +117,112 @@ void *loader_open(const char *path, int flags)
     return handle;
 }
 
-/* The loader's own variables. Null unless the C library is glibc. */
-static const char *loader_state(size_t *size)
+/* No function tells who holds the loader's locks, and the one that counts its loads takes a lock.
+ * So they are read from its own variables. All are null unless the C library is glibc. */
+typedef const volatile pthread_mutex_t mutex;
+static mutex *_Atomic locks;
+static loader_counter *_Atomic loads;
+static const struct link_map *_Atomic own_object;
+
+static pid_t owner_of(mutex *lock)
 {
-    static const char *_Atomic state;
-    static atomic_size_t state_size;
-    if (!state) {
-        Dl_info unused;
-        const ElfW(Sym) *symbol = NULL;
-        const char *found = dlsym(RTLD_DEFAULT, "_rtld_global");
-        if (found && dladdr1(found, &unused, (void **)&symbol, RTLD_DL_SYMENT) && symbol) {
-            state_size = symbol->st_size;
-            state = found;
-        }
-    }
-    const char *known = state;
-    *size = known ? state_size : 0;
-    return known;
+    return lock->__data.__kind == PTHREAD_MUTEX_RECURSIVE ? lock->__data.__owner : 0;
 }
 
-/* No function tells. The loader's locks are recursive mutexes, which name their owner; where they
- * lie differs between versions. Only this thread can have written its own id there. */
+struct span {
+    const char *begin, *end;
+};
+
+/* Where they lie differs between versions, but not their order: the two locks, and soon after them
+ * the count. The second lock is the one that this thread holds here. */
+static int find_variables(struct dl_phdr_info *object, size_t size, void *context)
+{
+    (void)size;
+    const struct span *state = context;
+    const long me = syscall(SYS_gettid);
+    for (const char *at = state->begin; at + 2 * sizeof(mutex) + sizeof *loads <= state->end;
+         at += _Alignof(mutex)) {
+        mutex *pair = (mutex *)at;
+        if (!locks && pair[LOADER_LOAD_LOCK].__data.__kind == PTHREAD_MUTEX_RECURSIVE &&
+            owner_of(&pair[LOADER_LIST_LOCK]) == me)
+            locks = pair;
+        if (locks && pair >= locks && *(loader_counter *)(pair + 2) == object->dlpi_adds) {
+            loads = (loader_counter *)(pair + 2);
+            break;
+        }
+    }
+    return 1;
+}
+
+/* As luge loads, since it takes both locks; or at a call from an earlier constructor. */
+__attribute__((constructor)) static void meet_loader(void)
+{
+    if (own_object)
+        return;
+    Dl_info unused;
+    const ElfW(Sym) *symbol = NULL;
+    const char *state = dlsym(RTLD_DEFAULT, "_rtld_global");
+    if (state && dladdr1(state, &unused, (void **)&symbol, RTLD_DL_SYMENT) && symbol)
+        dl_iterate_phdr(find_variables, &(struct span){state, state + symbol->st_size});
+    struct link_map *object = NULL;
+    dladdr1(&own_object, &unused, (void **)&object, RTLD_DL_LINKMAP);
+    own_object = object;
+}
+
+const struct link_map *loader_own_object(void)
+{
+    meet_loader();
+    return own_object;
+}
+
+loader_counter *loader_loads(void)
+{
+    meet_loader();
+    return loads;
+}
+
+static pid_t holder_of(enum loader_lock lock)
+{
+    meet_loader();
+    return locks ? owner_of(&locks[lock]) : 0;
+}
+
+static bool is_callers(pid_t holder)
+{
+    return holder != 0 && holder == syscall(SYS_gettid);
+}
+
 bool loader_is_held_by_caller(void)
 {
-    size_t size = 0;
-    const char *state = loader_state(&size);
-    const long me = syscall(SYS_gettid);
-    for (size_t at = 0; at + sizeof(pthread_mutex_t) <= size; at += _Alignof(pthread_mutex_t)) {
-        const volatile pthread_mutex_t *lock = (const volatile pthread_mutex_t *)(state + at);
-        if (lock->__data.__owner == me && lock->__data.__kind == PTHREAD_MUTEX_RECURSIVE &&
-            lock->__data.__lock != 0 && lock->__data.__count > 0)
-            return true;
+    return is_callers(holder_of(LOADER_LOAD_LOCK)) || is_callers(holder_of(LOADER_LIST_LOCK));
+}
+
+/* Names one thread's hold on a lock, or is 0 if no other thread has it. A dlopen that has loaded
+ * one more library is not stuck, so that begins another hold. */
+static uint64_t hold_on(enum loader_lock lock)
+{
+    const pid_t holder = holder_of(lock);
+    if (holder == 0 || is_callers(holder))
+        return 0;
+    return (loads ? *loads << 32 : 0) | (uint32_t)holder;
+}
+
+/* A hold that outlasts a wait is remembered, so that later calls do not wait for it again. */
+bool loader_await(enum loader_lock lock, double seconds)
+{
+    static _Atomic uint64_t long_hold[2];
+    static _Atomic double long_hold_since[2];
+    double since = 0;
+    for (uint64_t hold, last = 0; (hold = hold_on(lock)) != 0; last = hold, nap()) {
+        if (hold != last)
+            since = hold == long_hold[lock] ? long_hold_since[lock] : clock_seconds();
+        if (clock_seconds() - since > seconds) {
+            long_hold_since[lock] = since;
+            long_hold[lock] = hold;
+            return false;
+        }
     }
-    return false;
+    if (long_hold[lock])
+        long_hold[lock] = 0;
+    return true;
 }
