@@ -3,6 +3,9 @@
 #include "testing/harness/library.h"
 #include "testing/support/variables.h"
 
+#include <dlfcn.h>
+#include <errno.h>
+#include <semaphore.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,10 +62,19 @@ bool is_on_gpu(void)
 }
 
 static _Atomic enum { FREE, ARMED, HELD } engine;
+static void (*_Atomic start_action)(void);
+
+void during_start(void (*action)(void))
+{
+    start_action = action;
+}
 
 /* The engine allocates so when it starts its workers. */
 EXPORTED void *aligned_alloc(size_t alignment, size_t size)
 {
+    void (*action)(void) = start_action ? atomic_exchange(&start_action, NULL) : NULL;
+    if (action)
+        action();
     if (engine == ARMED) {
         engine = HELD;
         while (engine == HELD)
@@ -96,4 +108,22 @@ pthread_t start_held_job(struct job *job)
 void release_engine(void)
 {
     engine = FREE;
+}
+
+static atomic_int timeouts, timeouts_handled;
+
+/* The engine waits for requests in this, and comes back once it has acted on a timeout. */
+EXPORTED int sem_timedwait(sem_t *semaphore, const struct timespec *deadline)
+{
+    timeouts_handled = timeouts;
+    const __typeof__(&sem_timedwait) next = dlsym(RTLD_NEXT, "sem_timedwait");
+    const int result = next(semaphore, deadline);
+    timeouts += result != 0 && errno == ETIMEDOUT;
+    return result;
+}
+
+void await_idle_engine(void)
+{
+    for (const int before = timeouts; timeouts_handled <= before;)
+        usleep(10000);
 }

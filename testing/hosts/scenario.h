@@ -24,7 +24,7 @@ struct scenario {
 
 /* Each list ends with a null name. */
 extern const struct scenario caller_scenarios[], core_scenarios[], exit_scenarios[],
-    fork_scenarios[], sharing_scenarios[];
+    fork_scenarios[], loader_scenarios[], sharing_scenarios[];
 
 /* Ends the scenario in failure unless it holds. */
 #define REQUIRE(condition) require(condition, #condition, __FILE__, __LINE__)
@@ -44,4 +44,11 @@ bool is_on_gpu(void);
  * engine stays until release_engine. */
 pthread_t start_held_job(struct job *job);
 void release_engine(void);
+
+/* The engine's thread calls this once, while it next starts: where CUDA would load its libraries.
+ */
+void during_start(void (*action)(void));
+
+/* Returns when the engine, left idle, has next done its housekeeping. */
+void await_idle_engine(void);
 #endif

@@ -84,7 +84,7 @@ static void close_descriptors(void)
     for (int f = 0; f < OWN_FILES; f++)
         own[f] = memfd_create("own", 0);
     work();
-    sleep(3); /* luge goes idle */
+    await_idle_engine();
     struct stat file;
     for (int f = 0; f < OWN_FILES; f++)
         REQUIRE(fstat(own[f], &file) == 0 && file.st_size == 0);
