@@ -1,26 +1,46 @@
 /* LAPACK's names and oneMKL's, in four precisions and several spellings. libluge.map must list
  * the same. Integers are void because a name does not always tell their width. getrs leaves out
  * Fortran's hidden length of `trans`, which callers in other languages do not pass. */
+#include "lapack_compat/bare.h"
 #include "lapack_compat/getc2.h"
 #include "lapack_compat/intercept.h"
 #include "lapack_compat/mkl.h"
 
-#define DEFINE_SYMBOL(name, routine, precision, spelling, variant, parameters, ...)                \
+#define DEFINE_FUNCTION(name, parameters, symbol_, ...)                                            \
     __attribute__((visibility("default"))) void name parameters;                                   \
     void name parameters                                                                           \
     {                                                                                              \
-        static const struct symbol symbol = {routine, precision, spelling, variant};               \
+        const struct symbol *symbol = symbol_;                                                     \
         __VA_ARGS__;                                                                               \
     }
 
+#define DEFINE_BARE(name, parameters, symbol_, ...)                                                \
+    static void body_##name parameters                                                             \
+    {                                                                                              \
+        const struct symbol *symbol = symbol_;                                                     \
+        __VA_ARGS__;                                                                               \
+    }                                                                                              \
+    EXPORT_BARE(name, symbol_, body_##name)
+
+#define DEFINE_SPELLING_FORTRAN DEFINE_FUNCTION
+#define DEFINE_SPELLING_FORTRAN_64 DEFINE_FUNCTION
+#define DEFINE_SPELLING_SCIPY DEFINE_FUNCTION
+#define DEFINE_SPELLING_SCIPY_64 DEFINE_FUNCTION
+#define DEFINE_SPELLING_BARE DEFINE_BARE
+#define DEFINE_SPELLING_BARE_64 DEFINE_BARE
+
+#define DEFINE_SYMBOL(name, routine, precision, spelling, variant, parameters, ...)                \
+    static const struct symbol symbol_of_##name = {routine, precision, spelling, variant};         \
+    DEFINE_##spelling(name, parameters, &symbol_of_##name, __VA_ARGS__)
+
 #define EXPORT(name, routine, precision, spelling, parameters, ...)                                \
     DEFINE_SYMBOL(name, routine, precision, spelling, VARIANT_PLAIN, parameters,                   \
-                  intercept(&symbol, __builtin_return_address(0),                                  \
+                  intercept(symbol, __builtin_return_address(0),                                   \
                             &(const struct lapack_arguments){__VA_ARGS__}))
 
 #define EXPORT_MKL(name, routine, precision, spelling, variant, parameters, ...)                   \
     DEFINE_SYMBOL(name, routine, precision, spelling, variant, parameters,                         \
-                  intercept_mkl(&(struct mkl_call){&symbol, .arguments = {__VA_ARGS__}},           \
+                  intercept_mkl(&(struct mkl_call){symbol, .arguments = {__VA_ARGS__}},            \
                                 __builtin_return_address(0)))
 
 typedef const void *in;
@@ -50,7 +70,7 @@ typedef void *out;
 #define GETC2(name, precision, spelling)                                                           \
     DEFINE_SYMBOL(name, ROUTINE_GETRF, precision, spelling, VARIANT_GETC2,                         \
                   (in n, out a, in lda, out ipiv, out jpiv, out info),                             \
-                  intercept_getc2(&symbol, __builtin_return_address(0),                            \
+                  intercept_getc2(symbol, __builtin_return_address(0),                             \
                                   &(const struct getc2_arguments){n, lda, a, ipiv, jpiv, info}))
 
 #define GETRF_GROUPS(name, precision, spelling)                                                    \

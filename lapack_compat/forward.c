@@ -1,11 +1,12 @@
 #include "lapack_compat/forward.h"
 
 #include "base/arguments.h"
+#include "lapack_compat/reentry.h"
 #include "luge.h"
 
 #include <stdlib.h>
 
-_Thread_local struct forward_mark forward_current __attribute__((tls_model("initial-exec")));
+_Thread_local struct reentry_mark reentry_mark __attribute__((tls_model("initial-exec")));
 
 static void invoke(const struct forwarding *call, const struct lapack_arguments *arguments,
                    struct caller_state *caller)
@@ -80,25 +81,13 @@ int64_t forward(const struct forwarding *call, struct caller_state *caller)
 void forward_recorded(const struct forwarding *call, struct caller_state *caller,
                       struct record *record)
 {
-    forward_current = (struct forward_mark){.array = call->arguments->a};
+    reentry_enter(&call->provider, call->arguments->a);
     const int64_t info = forward(call, caller);
-    forward_current.array = NULL;
+    reentry_leave();
     record->provider = call->provider.path;
     record->found_by = call->provider.found_by;
     if (info < -1000)
         record_failure(record, (int)info);
     else
         record_result(record, info);
-}
-
-struct forward_mark forward_mark(struct forward_mark next)
-{
-    const struct forward_mark previous = forward_current;
-    forward_current = next;
-    return previous;
-}
-
-bool forward_is_under_way(const void *array)
-{
-    return forward_is_logged(array) && !forward_current.is_bad;
 }

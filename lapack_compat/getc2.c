@@ -3,8 +3,10 @@
 #include "base/batch_arguments.h"
 #include "front/context.h"
 #include "front/tally_tiny.h"
+#include "lapack_compat/fatal.h"
 #include "lapack_compat/named_batch.h"
 #include "lapack_compat/nan.h"
+#include "lapack_compat/probe.h"
 #include "lapack_compat/provider_cache.h"
 
 static struct view matrix_of(const struct symbol *symbol, enum integer_width width,
@@ -70,6 +72,29 @@ static bool run(struct named_batch *given, struct view a, struct record *record,
     return named_batch_run(given, record, caller);
 }
 
+static void decide_and_run(const struct provider *provider, const void *call_site,
+                           const struct getc2_arguments *x, const struct settings *settings,
+                           struct caller_state *caller)
+{
+    const struct view a = matrix_of(&provider->symbol, provider->caller_width, x);
+    struct named_batch given = {batch_of(a, x), provider->caller_width,
+                                provider_takes_as_given(provider), call_site};
+    const struct call shape = batch_shape(&given.batch);
+    struct record record = fatal_record_begin(&shape, settings);
+    record.batch = &given.batch;
+    record.is_single = true;
+    if (!run(&given, a, &record, caller)) {
+        record.provider = provider->path;
+        record.found_by = provider->found_by;
+        caller_state_restore(caller);
+        invoke(provider, x);
+        caller_state_save(caller);
+    }
+    if (record.route != ROUTE_FAILED)
+        record_result(&record, integer_argument(given.width, x->info));
+    fatal_record_log(&record);
+}
+
 /* Apart, so that tiny calls do not pay for its stack frame. */
 __attribute__((noinline)) static void intercept_in_full(const struct symbol *symbol,
                                                         const void *call_site,
@@ -78,23 +103,11 @@ __attribute__((noinline)) static void intercept_in_full(const struct symbol *sym
 {
     struct caller_state caller;
     caller_state_save(&caller);
-    const struct provider provider = provider_for(symbol, call_site, settings->lapack);
-    const struct view a = matrix_of(symbol, provider.caller_width, x);
-    struct named_batch given = {batch_of(a, x), provider.caller_width,
-                                provider_takes_as_given(&provider), call_site};
-    const struct call shape = batch_shape(&given.batch);
-    struct record record = record_begin(&shape, settings);
-    record.batch = &given.batch;
-    record.is_single = true;
-    if (!run(&given, a, &record, &caller)) {
-        record.provider = provider.path;
-        record.found_by = provider.found_by;
-        caller_state_restore(&caller);
+    const struct provider provider = provider_of_caller(symbol, call_site);
+    if (probe_current && provider.function)
         invoke(&provider, x);
-        caller_state_save(&caller);
-    }
-    record_result(&record, integer_argument(given.width, x->info));
-    record_log(&record);
+    else
+        decide_and_run(&provider, call_site, x, settings, &caller);
     caller_state_restore(&caller);
 }
 
@@ -112,7 +125,7 @@ void intercept_getc2(const struct symbol *symbol, const void *call_site,
                      const struct getc2_arguments *arguments)
 {
     const struct settings *settings = context_settings(NULL);
-    const struct provider *provider = provider_cached(symbol, call_site, settings->lapack);
+    const struct provider *provider = provider_cached(symbol, call_site);
     if (!can_pass_straight_on(symbol, provider, arguments, settings)) {
         intercept_in_full(symbol, call_site, arguments, settings);
         return;

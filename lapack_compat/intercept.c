@@ -6,8 +6,10 @@
 #include "front/locate.h"
 #include "front/offload.h"
 #include "front/tally_tiny.h"
+#include "lapack_compat/fatal.h"
 #include "lapack_compat/forward.h"
 #include "lapack_compat/provider_cache.h"
+#include "lapack_compat/reentry.h"
 #include "lapack_compat/workspace.h"
 
 #include <stdlib.h>
@@ -66,9 +68,10 @@ static void offload_with_wide_pivots(struct call *call, int64_t *wide, struct re
 
 static void offload(struct call *call, const struct forwarding *given, struct record *record)
 {
-    call_locate(call); /* pinned arrays need no staging */
-    if (routine_reads_pivots(call->routine) &&
-        !integers_are_regular_pivots(given->pivot_width, given->arguments->ipiv, call->a.cols))
+    if (!call_locate_unless_managed(call)) /* pinned arrays need no staging */
+        dispatch_give_up(record, REASON_NO_DEVICE, LOCATE_IS_MANAGED);
+    else if (routine_reads_pivots(call->routine) &&
+             !integers_are_regular_pivots(given->pivot_width, given->arguments->ipiv, call->a.cols))
         record->reason = REASON_BAD_PIVOTS;
     else if (given->pivot_width == WIDTH_64)
         offload_with_wide_pivots(call, given->arguments->ipiv, record);
@@ -97,19 +100,20 @@ void intercept_decide_and_run(const struct symbol *symbol, const struct forwardi
                               const struct settings *settings, struct caller_state *caller)
 {
     struct call call = call_from(symbol, given);
-    struct record record = record_begin(&call, settings);
+    struct record record = fatal_record_begin(&call, settings);
     record.reason = screen(&call, given);
     if (record.reason == REASON_BAD_ARGUMENT && given->provider.function) {
         /* Logged first, because the program's xerbla may never return. */
         record.provider = given->provider.path;
         record.found_by = given->provider.found_by;
-        if (!forward_is_logged(given->arguments->ipiv))
-            record_log(&record);
-        forward(given, caller);
+        record_log(&record);
+        forward_recorded(given, caller, &record);
+        if (!record_is_fatal(&record))
+            return;
     } else {
         run_valid_call(&call, given, caller, &record);
-        record_log(&record);
     }
+    fatal_record_log(&record);
 }
 
 /* Apart, so that tiny calls do not pay for its stack frame. */
@@ -120,13 +124,12 @@ __attribute__((noinline)) static void intercept_in_full(const struct symbol *sym
 {
     struct caller_state caller;
     caller_state_save(&caller);
-    const struct provider provider = provider_for(symbol, call_site, settings->lapack);
+    const struct provider provider = provider_of_caller(symbol, call_site);
     const struct forwarding given = {provider, symbol->routine, arguments, provider.caller_width,
                                      provider.caller_width};
-    /* LAPACKE passes on the pivots as they are, but may pass a copy of the matrix. */
-    if (forward_is_under_way(arguments->a) || forward_is_under_way(arguments->ipiv))
-        forward(&given, &caller);
-    else
+    /* An inner call that cannot be passed on is an error like any other. */
+    if (!reentry_is_inner(&provider, arguments->a, arguments->ipiv) ||
+        forward(&given, &caller) < -1000)
         intercept_decide_and_run(symbol, &given, settings, &caller);
     caller_state_restore(&caller);
 }
@@ -135,11 +138,14 @@ __attribute__((noinline)) static void count_and_pass_on(const struct symbol *sym
                                                         const struct provider *provider,
                                                         const struct lapack_arguments *x)
 {
-    const bool is_outer = !forward_is_logged(x->a) && !forward_is_logged(x->ipiv) &&
-                          tally_tiny_enter(symbol->precision, symbol->routine, x->ipiv);
+    const bool is_outer = !reentry_is_inner(provider, x->a, x->ipiv);
+    if (is_outer) {
+        tally_tiny(symbol->precision, routine_form(symbol->routine, PIVOTING_PARTIAL, false));
+        reentry_enter(provider, x->a);
+    }
     provider_invoke(provider, symbol->routine, x);
     if (is_outer)
-        tally_tiny_leave();
+        reentry_leave();
 }
 
 static bool can_pass_straight_on(const struct provider *provider, const struct lapack_arguments *x,
@@ -156,7 +162,7 @@ void intercept(const struct symbol *symbol, const void *call_site,
                const struct lapack_arguments *arguments)
 {
     const struct settings *settings = context_settings(NULL);
-    const struct provider *provider = provider_cached(symbol, call_site, settings->lapack);
+    const struct provider *provider = provider_cached(symbol, call_site);
     if (!can_pass_straight_on(provider, arguments, settings))
         intercept_in_full(symbol, call_site, arguments, settings);
     else if (tally_is_kept())

@@ -4,16 +4,25 @@
 #include "front/dispatch.h"
 #include "front/offload.h"
 #include "front/tally_tiny.h"
+#include "lapack_compat/fatal.h"
 #include "lapack_compat/lapacke_adapter.h"
 #include "lapack_compat/provider_cache.h"
+#include "lapack_compat/reentry.h"
 
+#include <link.h>
 #include <stdlib.h>
 
-/* The reference LAPACKE ends in a jump to its _work routine, whose return address is then in luge
- * and says nothing of which LAPACKE is calling. This does. */
-static _Thread_local struct {
-    const void *function, *a;
-} entered __attribute__((tls_model("initial-exec")));
+static _Thread_local const void *last_invoked __attribute__((tls_model("initial-exec")));
+
+/* The reference LAPACKE ends in a jump to its _work routine, whose return address is then in luge.
+ * The real caller is the function that luge has just called. */
+static const void *real_call_site(const void *call_site)
+{
+    extern const char __ehdr_start[] __attribute__((visibility("hidden")));
+    if (call_site < (const void *)__ehdr_start || call_site >= (const void *)_DYNAMIC)
+        return call_site;
+    return probe_current ? probe_current->function : last_invoked;
+}
 
 static int64_t call_function(void *function, enum routine routine,
                              const struct lapacke_arguments *x)
@@ -37,11 +46,8 @@ static int64_t call_function(void *function, enum routine routine,
 static int64_t invoke(const struct provider *lapacke, const struct symbol *symbol,
                       const struct lapacke_arguments *x)
 {
-    entered.function = symbol->variant == VARIANT_LAPACKE ? lapacke->function : NULL;
-    entered.a = x->a;
-    const int64_t info = call_function(lapacke->function, symbol->routine, x);
-    entered.function = NULL;
-    return integer_passed(lapacke->width, info);
+    last_invoked = lapacke->function;
+    return integer_passed(lapacke->width, call_function(lapacke->function, symbol->routine, x));
 }
 
 /* One call on its way through this file. */
@@ -66,12 +72,11 @@ static int64_t hand_over(struct job *job)
     const bool is_bad = record->reason == REASON_BAD_ARGUMENT;
     record->provider = job->lapacke.path;
     record->found_by = job->lapacke.found_by;
-    if (is_bad && !forward_is_logged(job->c.given.ipiv))
+    if (is_bad)
         record_log(record); /* first, because the program's xerbla may never return */
-    const struct forward_mark outer =
-        forward_mark((struct forward_mark){job->c.given.ipiv, is_bad});
+    reentry_enter(&job->lapacke, job->c.given.ipiv); /* the matrix may be copied */
     record_result(record, invoke_as_caller(job));
-    forward_mark(outer);
+    reentry_leave();
     if (!is_bad)
         record_log(record);
     return record->info;
@@ -118,7 +123,7 @@ static int64_t run_before_lapacke(struct job *job)
     }
     if (record->route == ROUTE_FORWARDED)
         return hand_over(job);
-    record_log(record);
+    fatal_record_log(record);
     return record->info;
 }
 
@@ -140,6 +145,15 @@ static int64_t run_without_lapacke(struct job *job)
     return record->info;
 }
 
+static int64_t run(struct job *job, const void *call_site, const struct settings *settings)
+{
+    const void *lapacke = job->lapacke.function;
+    const struct symbol fortran = symbol_in_fortran(*job->c.symbol);
+    job->fortran = provider_for(&fortran, lapacke ? lapacke : call_site, settings->lapack);
+    job->record = fatal_record_begin(&job->c.call, settings);
+    return lapacke ? run_before_lapacke(job) : run_without_lapacke(job);
+}
+
 /* Apart, so that tiny calls do not pay for its stack frame. */
 __attribute__((noinline)) static int64_t intercept_in_full(const struct symbol *symbol,
                                                            const void *call_site,
@@ -148,21 +162,10 @@ __attribute__((noinline)) static int64_t intercept_in_full(const struct symbol *
 {
     struct caller_state caller;
     caller_state_save(&caller);
-    struct job job = {.lapacke = provider_for(symbol, call_site, settings->lapack),
-                      .caller = &caller};
-    const void *lapacke = job.lapacke.function;
-    const struct symbol fortran = symbol_in_fortran(*symbol);
-    job.fortran = provider_for(&fortran, lapacke ? lapacke : call_site, settings->lapack);
-    job.c = lapacke_call_from(symbol, lapacke ? job.lapacke.width : job.fortran.caller_width, x);
-    job.record = record_begin(&job.c.call, settings);
-
-    int64_t info = 0;
-    if (!lapacke)
-        info = run_without_lapacke(&job);
-    else if (forward_is_under_way(x->ipiv))
-        info = invoke_as_caller(&job);
-    else
-        info = run_before_lapacke(&job);
+    struct job job = {.lapacke = provider_of_caller(symbol, call_site), .caller = &caller};
+    job.c = lapacke_call_from(symbol, job.lapacke.caller_width, x);
+    const bool is_inner = job.lapacke.function && reentry_is_inner(&job.lapacke, x->a, x->ipiv);
+    const int64_t info = is_inner ? invoke_as_caller(&job) : run(&job, call_site, settings);
     caller_state_restore(&caller);
     return info;
 }
@@ -171,21 +174,21 @@ __attribute__((noinline)) static int64_t count_and_invoke(const struct provider 
                                                           const struct symbol *symbol,
                                                           const struct lapacke_arguments *x)
 {
-    const bool is_outer = !forward_is_logged(x->ipiv) &&
-                          tally_tiny_enter(symbol->precision, symbol->routine, x->ipiv);
+    if (reentry_is_inner(lapacke, x->a, x->ipiv))
+        return invoke(lapacke, symbol, x);
+    tally_tiny(symbol->precision, routine_form(symbol->routine, PIVOTING_PARTIAL, false));
+    reentry_enter(lapacke, x->ipiv);
     const int64_t info = invoke(lapacke, symbol, x);
-    if (is_outer)
-        tally_tiny_leave();
+    reentry_leave();
     return info;
 }
 
 int64_t intercept_lapacke(const struct symbol *symbol, const void *call_site,
                           const struct lapacke_arguments *x)
 {
-    if (symbol->variant == VARIANT_LAPACKE_WORK && entered.function && entered.a == x->a)
-        call_site = entered.function;
+    call_site = real_call_site(call_site);
     const struct settings *settings = context_settings(NULL);
-    const struct provider *lapacke = provider_cached(symbol, call_site, settings->lapack);
+    const struct provider *lapacke = provider_cached(symbol, call_site);
     if (lapacke && lapacke->function && !settings->log[0] &&
         offload_is_out_of_question(settings, integer_passed(lapacke->width, x->m),
                                    integer_passed(lapacke->width, x->n)))

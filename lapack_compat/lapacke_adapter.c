@@ -1,7 +1,6 @@
 #include "lapack_compat/lapacke_adapter.h"
 
 #include "lapack_compat/intercept.h"
-#include "luge.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -112,7 +111,7 @@ static int64_t run_by_columns(const struct lapacke_call *c, struct view a, struc
     }
     intercept_decide_and_run(c->symbol, &given, settings, caller);
     free(workspace);
-    return info < 0 && info > -1000 ? info - 1 : info;
+    return info < 0 ? info - 1 : info;
 }
 
 int64_t lapacke_adapt(const struct lapacke_call *c, const struct provider *fortran,
@@ -123,8 +122,7 @@ int64_t lapacke_adapt(const struct lapacke_call *c, const struct provider *fortr
     int64_t info = LAPACKE_NO_ROOM_TO_TRANSPOSE;
     if (operand_open(&a, c->call.a, uses_arrays) && operand_open(&b, c->call.b, uses_arrays))
         info = run_by_columns(c, a.by_columns, b.by_columns, fortran, settings, caller);
-    const bool has_result = info >= 0 || info == LUGE_ERROR_DEVICE_LOST;
-    operand_close(&a, has_result && c->call.routine != ROUTINE_GETRS);
-    operand_close(&b, has_result);
+    operand_close(&a, info >= 0 && c->call.routine != ROUTINE_GETRS);
+    operand_close(&b, info >= 0);
     return info;
 }

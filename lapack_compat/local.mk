@@ -15,8 +15,10 @@ noinst_LTLIBRARIES += src/libfront.la
 src_libfront_la_SOURCES = src/front/engine_abi.h src/front/engine_loader.c \
 	src/front/engine_loader.h src/front/offload.c src/front/offload.h \
 	src/front/offload_batch.c src/front/offload_batch.h \
+	src/front/loading.c src/front/loading.h src/front/objects.c src/front/objects.h \
 	src/front/vetting.c src/front/vetting.h src/base/log.c src/base/log.h \
 	src/front/labels.c src/front/labels.h src/front/tally_sheet.c src/front/tally_sheet.h
+AM_CPPFLAGS += -DBIN_TO_LIB='"$(BIN_TO_LIB)"' -DLIBEXEC_TO_LIB='"$(LIBEXEC_TO_LIB)"'
 src_libfront_la_LIBADD = src/libdense.la
 
 lib_LTLIBRARIES += libluge.la
@@ -30,7 +32,10 @@ libluge_la_SOURCES = lapack_compat/exports.c lapack_compat/forward.c lapack_comp
 	lapack_compat/lapacke.c lapack_compat/lapacke.h lapack_compat/lapacke_adapter.c \
 	lapack_compat/lapacke_adapter.h lapack_compat/lapacke_call.c lapack_compat/lapacke_call.h \
 	lapack_compat/lapacke_exports.c lapack_compat/nan.h \
-	src/front/tally.c src/front/tally.h src/front/tally_tiny.h \
+	lapack_compat/bare.c lapack_compat/bare.h lapack_compat/candidate.c lapack_compat/candidate.h \
+	lapack_compat/fallback.c lapack_compat/fallback.h lapack_compat/fatal.c lapack_compat/fatal.h \
+	lapack_compat/probe.c lapack_compat/probe.h lapack_compat/reentry.h lapack_compat/symbol.c \
+	src/front/asan_options.c src/front/tally.c src/front/tally.h src/front/tally_tiny.h \
 	src/front/about.c src/front/batch_cpu.c src/front/batch_cpu.h src/front/context.c \
 	src/front/context.h src/front/dispatch.c src/front/dispatch.h src/front/findings.c \
 	src/front/findings.h src/front/locate.c src/front/locate.h \
@@ -38,7 +43,7 @@ libluge_la_SOURCES = lapack_compat/exports.c lapack_compat/forward.c lapack_comp
 	src/front/native_batch.h src/front/native_batch_exports.c \
 	src/front/native_cpu.c src/front/native_cpu.h \
 	src/front/record.c src/front/record.h src/front/spoil.c src/front/spoil.h \
-	src/front/before_main.c src/front/before_main.h \
+	src/front/before_main.c src/front/before_main.h src/front/startup.c src/front/startup.h \
 	src/front/exit_watch.c src/front/exit_watch.h src/front/workload.c src/front/workload.h
 libluge_la_LIBADD = src/libfront.la src/libbase.la
 ## nodelete: luge's threads and the providers outlive any plug-in that brought luge in.

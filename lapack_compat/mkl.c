@@ -2,8 +2,10 @@
 
 #include "front/context.h"
 #include "front/tally.h"
+#include "lapack_compat/fatal.h"
 #include "lapack_compat/mkl_sort.h"
 #include "lapack_compat/named_batch.h"
+#include "lapack_compat/probe.h"
 #include "lapack_compat/provider_cache.h"
 #include "lapack_compat/workspace.h"
 
@@ -27,7 +29,7 @@ static void group_begin(struct group *group, const struct job *job, struct batch
 {
     group->given = (struct named_batch){batch, job->call->width, job->has_mkl, job->call_site};
     group->shape = batch_shape(&batch);
-    group->record = record_begin(&group->shape, job->settings);
+    group->record = fatal_record_begin(&group->shape, job->settings);
     group->record.batch = &group->given.batch;
 }
 
@@ -84,7 +86,7 @@ static void run_groups(struct job *job)
             note_provider(&group.record, job);
             record_result(&group.record, 0);
         }
-        record_log(&group.record);
+        fatal_record_log(&group.record);
         if (has_run) {
             forward_groups(job, waiting, place);
             waiting = next;
@@ -180,10 +182,12 @@ void intercept_mkl(struct mkl_call *call, const void *call_site)
 {
     struct job job = {.call = call, .call_site = call_site, .settings = context_settings(NULL)};
     caller_state_save(&job.caller);
-    job.provider = provider_for(call->symbol, call_site, job.settings->lapack);
+    job.provider = provider_of_caller(call->symbol, call_site);
     job.has_mkl = provider_takes_as_given(&job.provider);
     mkl_call_begin(call, job.provider.caller_width);
-    if (!refuses_any(&job)) {
+    if (probe_current && job.provider.function) {
+        invoke(&job, call);
+    } else if (!refuses_any(&job)) {
         if (mkl_is_query(call))
             answer_query(&job);
         else

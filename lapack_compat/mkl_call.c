@@ -4,36 +4,11 @@
 
 #include <string.h>
 
-/* As in mkl_lapack.h. */
-static const enum argument orders[ROUTINE_GETRS + 1][VARIANT_COUNT][MKL_MOST_ARGUMENTS] = {
-    [ROUTINE_GETRF][VARIANT_BATCH] = {ARGUMENT_M, ARGUMENT_N, ARGUMENT_A, ARGUMENT_LDA,
-                                      ARGUMENT_IPIV, ARGUMENT_GROUP_COUNT, ARGUMENT_COUNT,
-                                      ARGUMENT_INFO},
-    [ROUTINE_GETRI][VARIANT_OOP_BATCH] = {ARGUMENT_N, ARGUMENT_A, ARGUMENT_LDA, ARGUMENT_IPIV,
-                                          ARGUMENT_B, ARGUMENT_LDB, ARGUMENT_GROUP_COUNT,
-                                          ARGUMENT_COUNT, ARGUMENT_INFO},
-    [ROUTINE_GETRF][VARIANT_BATCH_STRIDED] = {ARGUMENT_M, ARGUMENT_N, ARGUMENT_A, ARGUMENT_LDA,
-                                              ARGUMENT_STRIDE_A, ARGUMENT_IPIV,
-                                              ARGUMENT_STRIDE_IPIV, ARGUMENT_COUNT, ARGUMENT_INFO},
-    [ROUTINE_GETRI][VARIANT_BATCH_STRIDED] = {ARGUMENT_N, ARGUMENT_A, ARGUMENT_LDA,
-                                              ARGUMENT_STRIDE_A, ARGUMENT_IPIV,
-                                              ARGUMENT_STRIDE_IPIV, ARGUMENT_WORK, ARGUMENT_LWORK,
-                                              ARGUMENT_COUNT, ARGUMENT_INFO},
-    [ROUTINE_GETRI][VARIANT_OOP_BATCH_STRIDED] = {ARGUMENT_N, ARGUMENT_A, ARGUMENT_LDA,
-                                                  ARGUMENT_STRIDE_A, ARGUMENT_IPIV,
-                                                  ARGUMENT_STRIDE_IPIV, ARGUMENT_B, ARGUMENT_LDB,
-                                                  ARGUMENT_STRIDE_B, ARGUMENT_COUNT, ARGUMENT_INFO},
-    [ROUTINE_GETRS][VARIANT_BATCH_STRIDED] = {ARGUMENT_TRANS, ARGUMENT_N, ARGUMENT_NRHS, ARGUMENT_A,
-                                              ARGUMENT_LDA, ARGUMENT_STRIDE_A, ARGUMENT_IPIV,
-                                              ARGUMENT_STRIDE_IPIV, ARGUMENT_B, ARGUMENT_LDB,
-                                              ARGUMENT_STRIDE_B, ARGUMENT_COUNT, ARGUMENT_INFO},
-};
-
 void mkl_call_begin(struct mkl_call *call, enum integer_width width)
 {
-    const enum argument *order = orders[call->symbol->routine][call->symbol->variant];
+    const enum argument *order = symbol_arguments(call->symbol);
     call->width = width;
-    for (int i = 0; i < MKL_MOST_ARGUMENTS && order[i] != ARGUMENT_NONE; i++)
+    for (int i = 0; i < MOST_ARGUMENTS && order[i] != ARGUMENT_NONE; i++)
         call->position[order[i]] = (uint8_t)(i + 1);
     if (call->position[ARGUMENT_M] == 0)
         call->position[ARGUMENT_M] = call->position[ARGUMENT_N];

@@ -4,12 +4,10 @@
 #include "base/batch_arguments.h"
 #include "lapack_compat/symbol.h"
 
-enum { MKL_MOST_ARGUMENTS = 13 };
-
-/* A strided call has one group. AINV counts as ARGUMENT_B, and GROUP_SIZE as ARGUMENT_COUNT. */
+/* A strided call has one group. */
 struct mkl_call {
     const struct symbol *symbol;
-    const void *arguments[MKL_MOST_ARGUMENTS]; /* in the routine's own order */
+    const void *arguments[MOST_ARGUMENTS]; /* in the routine's own order */
 
     enum integer_width width;
     uint8_t position[ARGUMENT_END]; /* from 1, or 0 if the routine has no such argument */

@@ -66,17 +66,17 @@ static void widen(const struct series *narrow, const struct series *wide, int64_
 
 static bool has_results(const struct record *record)
 {
-    return record->has_info && (record->route != ROUTE_FAILED || record->outcome.committed);
+    return record->has_info && record->route != ROUTE_FAILED;
 }
 
 /* The record's batch is this one, and its integers are narrow. */
 static void run(const struct named_batch *given, struct batch *batch, struct record *record,
                 struct caller_state *caller)
 {
-    if (record->reason == REASON_NONE) {
-        batch_locate(batch); /* pinned arrays need no staging */
+    if (record->reason == REASON_NONE && !batch_locate_unless_managed(batch))
+        dispatch_give_up(record, REASON_NO_DEVICE, LOCATE_IS_MANAGED);
+    if (record->reason == REASON_NONE)
         dispatch_run(record);
-    }
     const bool is_whole = record->outcome.finished == 0;
     if (record->route == ROUTE_FORWARDED && !(given->can_forward && is_whole))
         batch_run_on_cpu(record, caller, given->call_site);
@@ -143,7 +143,7 @@ bool named_batch_run(struct named_batch *given, struct record *record, struct ca
         run_narrowed(given, record, caller);
     else
         run(given, &given->batch, record, caller);
-    if (record->reason == REASON_EMPTY || (record->has_info && !has_results(record)))
-        set_info(given->width, given->batch.info.data, given->batch.count, record->info);
+    if (record->reason == REASON_EMPTY)
+        set_info(given->width, given->batch.info.data, given->batch.count, 0);
     return record->has_info;
 }

@@ -14,11 +14,12 @@ struct named_batch {
 };
 
 /* Takes a batch without bad arguments, with strides in elements. Runs it and sets every INFO, or
- * returns false, with nothing changed, if it is for the program's own library. A batch that came
- * back so may be given again, with its record, as one that cannot be forwarded. */
+ * leaves a fatal error in the record; or returns false, with nothing changed, if it is for the
+ * program's own library. A batch that came back so may be given again, with its record, as one that
+ * cannot be forwarded. */
 bool named_batch_run(struct named_batch *, struct record *, struct caller_state *);
 
-/* Ends the call in an error: a line on stderr, and the same INFO for `count` members. */
+/* Refuses a wrong argument: a line on stderr, and the same INFO for `count` members. */
 void named_batch_fail(struct record *, enum reason, int error, enum integer_width, void *info,
                       int64_t count);
 #endif

@@ -3,12 +3,25 @@
 #define LUGE_LAPACK_COMPAT_PROVIDER_H
 #include "lapack_compat/symbol.h"
 
+/* Why the width of the caller's integers is not known. */
+enum doubt {
+    DOUBT_NONE,
+    DOUBT_UNTOLD, /* nothing tells it, and 32 bits are assumed */
+    DOUBT_MIXED   /* the caller is hidden, and those that it may be differ */
+};
+
 struct provider {
     void *function; /* null if no library has the routine */
     enum integer_width width;
     enum integer_width caller_width; /* differs only if another spelling has to stand in */
     const char *path, *found_by;     /* for the log; never freed */
     int (*get_nancheck)(void);       /* the switch of a LAPACKE that has one */
+    struct symbol symbol;            /* that was asked for */
+    enum doubt doubt;
+    bool is_foreign;          /* the function has a bare name, and is no LAPACK's */
+    bool is_called_by_lapack; /* or by a LAPACKE or a wrapper */
+    bool is_kept;             /* all that the answer depends on stays loaded */
+    bool may_change;          /* when another library is loaded */
 };
 
 static inline bool provider_takes_as_given(const struct provider *provider)
@@ -16,12 +29,15 @@ static inline bool provider_takes_as_given(const struct provider *provider)
     return provider->function && provider->width == provider->caller_width;
 }
 
-/* Searches the process, then the library that `lapack_setting` names, then OpenBLAS. Whatever the
- * answer depends on stays loaded for good. `call_site` is an address in the caller's code. */
-struct provider provider_search(struct symbol, const void *call_site, const char *lapack_setting);
+struct provider_request {
+    const struct symbol *symbol;
+    const void *call_site;      /* an address in the caller's code */
+    const char *lapack_setting; /* LUGE_LAPACK */
+    bool is_callers;            /* the caller used this name; or else any width will do */
+};
 
-/* Call this before anything of luge's may load OpenBLAS, or searches will think the program did. */
-void provider_expect_openblas(void);
+/* Searches the process, then the library that the setting names, then OpenBLAS. */
+struct provider provider_search(const struct provider_request *);
 
 /* The arguments have the provider's own width. */
 static inline void provider_invoke(const struct provider *provider, enum routine routine,

@@ -3,11 +3,14 @@
 #define LUGE_LAPACK_COMPAT_PROVIDER_CACHE_H
 #include "lapack_compat/provider.h"
 
-/* Null if provider_for has not found one yet. Takes a few nanoseconds and no lock. */
-const struct provider *provider_cached(const struct symbol *, const void *call_site,
-                                       const char *lapack_setting);
+/* For a call that came by this name, whose symbol is static. If the width of its integers is in
+ * doubt, it says so once or ends the program. */
+struct provider provider_of_caller(const struct symbol *, const void *call_site);
 
-/* provider_search, once. */
+/* The same in a few nanoseconds and without a lock; or null if it would take more. */
+const struct provider *provider_cached(const struct symbol *, const void *call_site);
+
+/* For a call that luge makes itself, on behalf of the code at `call_site`. */
 struct provider provider_for(const struct symbol *, const void *call_site,
                              const char *lapack_setting);
 #endif

@@ -2,6 +2,9 @@
 #ifndef LUGE_LAPACK_COMPAT_SYMBOL_H
 #define LUGE_LAPACK_COMPAT_SYMBOL_H
 #include "base/arguments.h"
+#include "base/batch_arguments.h"
+
+#include <string.h>
 
 enum spelling {
     SPELLING_FORTRAN,    /* dgetrf_ */
@@ -32,6 +35,11 @@ struct symbol {
     enum variant variant;
 };
 
+static inline bool symbols_match(const struct symbol *a, const struct symbol *b)
+{
+    return memcmp(a, b, sizeof *a) == 0;
+}
+
 static inline bool symbol_is_mkls(const struct symbol *symbol)
 {
     return symbol->variant >= VARIANT_BATCH;
@@ -48,6 +56,13 @@ static inline bool symbol_is_optional(const struct symbol *symbol)
     return symbol_is_mkls(symbol) || symbol_is_lapackes(symbol);
 }
 
+/* Whether a C function that has nothing to do with LAPACK may well have the same name. */
+static inline bool symbol_is_bare(const struct symbol *symbol)
+{
+    return !symbol_is_lapackes(symbol) &&
+           (symbol->spelling == SPELLING_BARE || symbol->spelling == SPELLING_BARE_64);
+}
+
 /* The routine behind one of LAPACKE's. */
 static inline struct symbol symbol_in_fortran(struct symbol symbol)
 {
@@ -57,6 +72,22 @@ static inline struct symbol symbol_in_fortran(struct symbol symbol)
 }
 
 enum integer_width { WIDTH_UNKNOWN, WIDTH_32, WIDTH_64 };
+
+/* As far as its name tells. */
+enum integer_width symbol_width(const struct symbol *);
+
+struct symbol_name {
+    char text[48];
+};
+struct symbol_name symbol_name(const struct symbol *);
+
+/* The name that another routine, such as "laswp", has in the same library. */
+struct symbol_name symbol_sibling(const struct symbol *, const char *routine);
+
+/* In Fortran's order, and then ARGUMENT_NONE. AINV counts as ARGUMENT_B, and GROUP_SIZE as
+ * ARGUMENT_COUNT. LAPACKE has the layout before them, and no INFO. */
+enum { MOST_ARGUMENTS = 13 };
+const enum argument *symbol_arguments(const struct symbol *);
 
 /* Room for one integer of either width. */
 union integer {

@@ -179,10 +179,6 @@ static enum status take_turn(driver_request *request, void *context, const char 
         *refusal = EXITING;
         return STATUS_NO_DEVICE;
     }
-    if (loader_is_held_by_caller()) { /* hwloc and CUDA load libraries */
-        *refusal = "luge's threads cannot work inside dlopen or dlclose";
-        return STATUS_NO_THREADS;
-    }
     if (pthread_mutex_lock(&driver.turn) != 0) {
         *refusal = "a signal handler has interrupted this thread's last call";
         return STATUS_NO_THREADS;

@@ -4,7 +4,6 @@
 #include "front/tally.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
 struct luge_context {
@@ -13,7 +12,7 @@ struct luge_context {
 };
 
 static pthread_once_t environment_once = PTHREAD_ONCE_INIT;
-static atomic_bool environment_is_read; /* spares every later call the trip into libc */
+const struct settings *_Atomic context_environment;
 static struct settings environment;
 
 static void read_environment(void)
@@ -23,15 +22,14 @@ static void read_environment(void)
     settings_from_environment(&environment);
     tally_join();
     caller_state_restore(&caller);
-    environment_is_read = true;
+    context_environment = &environment;
 }
 
-const struct settings *context_settings(const luge_context *context)
+const struct settings *context_find_settings(const luge_context *context)
 {
     if (context)
         return &context->settings;
-    if (!environment_is_read)
-        pthread_once(&environment_once, read_environment);
+    pthread_once(&environment_once, read_environment);
     return &environment;
 }
 

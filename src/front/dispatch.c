@@ -6,10 +6,11 @@
 #include "front/engine_loader.h"
 #include "front/exit_watch.h"
 #include "front/findings.h"
+#include "front/loading.h"
 #include "front/spoil.h"
+#include "front/startup.h"
 #include "front/tally.h"
 #include "front/workload.h"
-#include "lapack_compat/provider.h"
 #include "luge.h"
 
 #include <math.h>
@@ -199,16 +200,17 @@ static void handle_failure(struct record *record)
     record_result(record, outcome->info);
 }
 
+static enum urgency urgency_of(const struct record *record)
+{
+    return record->settings->strict || card_of(record) >= 0 ? URGENCY_HIGH : URGENCY_LOW;
+}
+
 /* Opens devices not tried before, and decides again now that their speed is known. */
 static bool meet_devices(const struct engine *engine, struct record *record)
 {
     const struct settings *settings = record->settings;
     struct node_report node = {0};
-    /* A fork that began before the engine was loaded would not wait for CUDA, so it goes first. */
-    loader_enter();
-    loader_leave();
-    engine->meet(settings, card_of(record), &node);
-    exit_watch_note_start();
+    startup_meet_devices(engine, settings, card_of(record), urgency_of(record), &node);
     if (node.status != STATUS_OK) {
         record->outcome.status = node.status;
         memcpy(record->outcome.detail, node.detail, sizeof node.detail);
@@ -263,10 +265,24 @@ static void run_unless_busy(const struct engine *engine, struct record *record, 
     workload_leave(seconds);
 }
 
+/* hwloc and CUDA may use the loader at any time, on threads that the caller waits for. */
+static const char *loader_obstacle(const struct record *record)
+{
+    const bool runs_on_this_thread = is_resident(record);
+    if (!runs_on_this_thread && loader_is_held_by_caller())
+        return "luge's threads cannot work inside dlopen or dlclose";
+    if (!runs_on_this_thread && !loading_await(urgency_of(record)))
+        return LOADING_IS_BLOCKED;
+    return startup_load_engine(urgency_of(record)) ? NULL : LOADING_IS_BLOCKED;
+}
+
 static void load_and_run(struct record *record, bool knows_devices)
 {
-    if (!startup_is_paid)
-        provider_expect_openblas();
+    const char *obstacle = loader_obstacle(record);
+    if (obstacle) {
+        dispatch_give_up(record, REASON_NO_THREADS, obstacle);
+        return;
+    }
     const char *problem = NULL;
     const struct engine *engine = engine_load(&problem);
     if (!startup_is_paid)
@@ -297,7 +313,7 @@ void dispatch_run(struct record *record)
     } else if (is_before_main()) {
         dispatch_give_up(record, REASON_NO_DEVICE, "main has not begun");
     } else if (!exit_watch_enter()) {
-        dispatch_give_up(record, REASON_NO_DEVICE, "the process is exiting");
+        dispatch_give_up(record, REASON_NO_DEVICE, EXIT_WATCH_IS_EXITING);
     } else {
         load_and_run(record, finding != NULL);
         exit_watch_leave();

@@ -8,6 +8,7 @@
 
 #include <dlfcn.h>
 #include <limits.h>
+#include <link.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -18,20 +19,43 @@ static const struct engine *_Atomic loaded_engine;
 static const char *_Atomic load_problem;
 static bool is_inherited;
 
-char *library_path(void)
+/* A library's name may be relative to a directory that the program has left since; its origin is
+ * absolute. */
+static char *path_of(const void *address)
 {
-    /* The version string lies in libluge.so, whichever object this code was linked into. Its name
-     * may be relative to a directory that the program has left since; its origin is absolute. */
     Dl_info library;
     void *handle = NULL;
     char path[PATH_MAX + NAME_MAX + 1];
-    if (!dladdr1(luge_version(), &library, &handle, RTLD_DL_LINKMAP) ||
+    if (!dladdr1(address, &library, &handle, RTLD_DL_LINKMAP) ||
         dlinfo(handle, RTLD_DI_ORIGIN, path) != 0)
         return NULL;
     const size_t length = strlen(path);
     const char *slash = strrchr(library.dli_fname, '/');
     snprintf(path + length, sizeof path - length, "/%s", slash ? slash + 1 : library.dli_fname);
     return realpath(path, NULL);
+}
+
+/* LD_PRELOAD or LD_LIBRARY_PATH may have given luge's own programs another installation's library.
+ * In the build tree, theirs lies beside them. */
+static char *installed_with_program(void)
+{
+    static const char *const ways[] = {".", BIN_TO_LIB, LIBEXEC_TO_LIB};
+    char *folder = realpath("/proc/self/exe", NULL), *found = NULL, path[PATH_MAX];
+    if (folder)
+        *strrchr(folder, '/') = '\0';
+    for (size_t i = 0; folder && !found && i < sizeof ways / sizeof *ways; i++) {
+        snprintf(path, sizeof path, "%s/%s/libluge.so.0", folder, ways[i]);
+        found = realpath(path, NULL);
+    }
+    free(folder);
+    return found;
+}
+
+char *library_path(void)
+{
+    const bool is_program = !loader_own_object()->l_name[0];
+    char *path = is_program ? installed_with_program() : NULL;
+    return path ? path : path_of(is_program ? (const void *)luge_version() : &is_inherited);
 }
 
 static char *engine_path(void)

@@ -1,10 +1,11 @@
 /* Loads libluge-engine.so from beside libluge.so.
- * A program that uses this links src/libfront.la and also libluge.la, which marks the place. */
+ * A program that uses this links src/libfront.la and also libluge.la. */
 #ifndef LUGE_FRONT_ENGINE_LOADER_H
 #define LUGE_FRONT_ENGINE_LOADER_H
 #include "front/engine_abi.h"
 
-/* The absolute path of the libluge.so in this process, to be freed. Null if the file is gone. */
+/* The absolute path of the libluge.so that this code is part of, or was installed with. It is to be
+ * freed, and null if the file is gone. */
 char *library_path(void);
 
 /* Tries once per process. On failure, returns null and points `problem` at a static text. */

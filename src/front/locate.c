@@ -3,9 +3,8 @@
 #include "base/arguments.h"
 #include "base/loader.h"
 #include "front/engine_loader.h"
+#include "front/objects.h"
 
-#include <dlfcn.h>
-#include <link.h>
 #include <stdatomic.h>
 
 /* From cuda.h, which libluge.so is built without. */
@@ -15,42 +14,74 @@ enum {
     ATTRIBUTE_DEVICE_ORDINAL = 9,
     ATTRIBUTE_RANGE_START = 11,
     ATTRIBUTE_RANGE_SIZE = 12,
+    DEVICE_CONCURRENT_MANAGED_ACCESS = 89,
     MEMORY_HOST = 1,
     MEMORY_DEVICE = 2,
 };
 typedef int get_attributes(unsigned count, const int *attributes, void **values, uintptr_t pointer);
+typedef int get_device(int *device, int ordinal);
+typedef int get_device_attribute(int *value, int attribute, int device);
 
-static _Atomic(get_attributes *) driver;
-static atomic_ullong loads_searched;
+/* The driver's functions, for one call's arrays. */
+struct locator {
+    get_attributes *describe_pointer;
+    get_device *find_device;
+    get_device_attribute *describe_device;
+    bool has_met_managed; /* of the kind that counts as a device's */
+};
 
-static int count_loads(struct dl_phdr_info *object, size_t size, void *loads)
+static void find_functions(void *context)
 {
-    (void)size;
-    *(unsigned long long *)loads = object->dlpi_adds;
-    return 1;
-}
-
-/* Even a failing dlopen reads the disk, so it is tried only after a library has been loaded. */
-static get_attributes *find_driver(void)
-{
+    const struct link_map *driver = object_named("libcuda.so.1");
     if (driver)
-        return driver;
-    unsigned long long loads = 0;
-    loader_enter();
-    dl_iterate_phdr(count_loads, &loads);
-    if (loads != loads_searched) {
-        void *library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
-        if (library)
-            driver = (get_attributes *)dlsym(library, "cuPointerGetAttributes");
-        dlerror(); /* NOLINT(concurrency-mt-unsafe): per thread in glibc */
-        loads_searched = loads;
-    }
-    loader_leave();
-    return driver;
+        *(struct locator *)context = (struct locator){
+            (get_attributes *)object_function(driver, "cuPointerGetAttributes"),
+            (get_device *)object_function(driver, "cuDeviceGet"),
+            (get_device_attribute *)object_function(driver, "cuDeviceGetAttribute"), false};
 }
 
-/* Managed memory is the CPU's to read, so it counts as the host's. */
-static struct location locate(get_attributes *ask, const void *first, const void *last)
+/* False if there is no driver. It is looked for only after a library has been loaded. */
+static bool find_driver(struct locator *locator)
+{
+    static _Atomic(get_attributes *) describe_pointer;
+    static _Atomic(get_device *) find_device;
+    static _Atomic(get_device_attribute *) describe_device;
+    static atomic_ullong loads_searched;
+    if (engine_is_inherited())
+        return false;
+    loader_counter *counter = loader_loads();
+    const unsigned long long loads = counter ? *counter : loads_searched + 1;
+    const bool is_up_to_date = loads == loads_searched;
+    *locator = (struct locator){.describe_pointer = describe_pointer};
+    if (locator->describe_pointer || is_up_to_date) {
+        locator->find_device = find_device;
+        locator->describe_device = describe_device;
+        return locator->describe_pointer;
+    }
+    objects_visit(find_functions, locator);
+    bool is_kept = false;
+    if (!locator->describe_pointer || !objects_keep(locator->describe_pointer, &is_kept)) {
+        loads_searched = loads;
+        return false;
+    }
+    if (is_kept) {
+        find_device = locator->find_device;
+        describe_device = locator->describe_device;
+        describe_pointer = locator->describe_pointer;
+    }
+    return true;
+}
+
+/* On WSL 2, for one, the CPU must not touch any managed memory while a kernel runs. */
+static bool shares_managed_memory(const struct locator *locator, int card)
+{
+    int device = 0, is_shared = 0;
+    return locator->find_device(&device, card) == 0 &&
+           locator->describe_device(&is_shared, DEVICE_CONCURRENT_MANAGED_ACCESS, device) == 0 &&
+           is_shared;
+}
+
+static struct location locate(struct locator *locator, const void *first, const void *last)
 {
     static const int attributes[] = {ATTRIBUTE_MEMORY_TYPE, ATTRIBUTE_IS_MANAGED,
                                      ATTRIBUTE_DEVICE_ORDINAL, ATTRIBUTE_RANGE_START,
@@ -59,31 +90,48 @@ static struct location locate(get_attributes *ask, const void *first, const void
     int card = 0;
     uintptr_t start = 0, size = 0;
     void *values[] = {&type, &is_managed, &card, &start, &size};
-    if (ask(sizeof values / sizeof *values, attributes, values, (uintptr_t)first) != 0 ||
-        is_managed)
+    if (locator->describe_pointer(sizeof values / sizeof *values, attributes, values,
+                                  (uintptr_t)first) != 0 ||
+        (is_managed && shares_managed_memory(locator, card)))
         return (struct location){.place = PLACE_HOST};
-    if (type == MEMORY_DEVICE)
+    locator->has_met_managed |= is_managed != 0;
+    if (type == MEMORY_DEVICE || is_managed)
         return (struct location){PLACE_DEVICE, card};
     const bool is_all_pinned = type == MEMORY_HOST && (uintptr_t)last - start < size;
     return (struct location){.place = is_all_pinned ? PLACE_PINNED : PLACE_HOST};
 }
 
-static struct location locate_matrix(get_attributes *ask, struct view a)
+static struct location locate_matrix(struct locator *locator, struct view a)
 {
     if (view_is_empty(a))
         return (struct location){.place = PLACE_HOST};
-    return locate(ask, a.data, view_at(a, a.rows - 1, a.cols - 1) + a.type->size - 1);
+    return locate(locator, a.data, view_at(a, a.rows - 1, a.cols - 1) + a.type->size - 1);
+}
+
+static void locate_call(struct locator *locator, struct call *call)
+{
+    call->a_at = locate_matrix(locator, call->a);
+    call->b_at = locate_matrix(locator, call->b);
+    if (call->pivots)
+        call->pivots_at = locate(locator, call->pivots, call->pivots);
 }
 
 void call_locate(struct call *call)
 {
-    get_attributes *ask = engine_is_inherited() ? NULL : find_driver();
-    if (!ask)
-        return;
-    call->a_at = locate_matrix(ask, call->a);
-    call->b_at = locate_matrix(ask, call->b);
-    if (call->pivots)
-        call->pivots_at = locate(ask, call->pivots, call->pivots);
+    struct locator locator;
+    if (find_driver(&locator))
+        locate_call(&locator, call);
+}
+
+bool call_locate_unless_managed(struct call *call)
+{
+    struct locator locator = {0};
+    struct call located = *call;
+    if (find_driver(&locator))
+        locate_call(&locator, &located);
+    if (!locator.has_met_managed)
+        *call = located;
+    return !locator.has_met_managed;
 }
 
 /* A kernel loads whole elements. A misaligned load would be the end of the program's context. */
@@ -104,20 +152,22 @@ int call_stray_argument(const struct call *call)
 }
 
 /* `last` is the offset of a member's last byte. */
-static void locate_series(get_attributes *ask, struct series *series, int64_t count, int64_t last)
+static void locate_series(struct locator *locator, struct series *series, int64_t count,
+                          int64_t last)
 {
     if (!series->data)
         return;
     if (!series->is_table) {
-        series->at = locate(ask, series->data, series_member(series, count - 1) + last);
+        series->at = locate(locator, series->data, series_member(series, count - 1) + last);
         return;
     }
-    series->table_at = locate(ask, series->data, series->data + count * sizeof(char *) - 1);
+    series->table_at = locate(locator, series->data, series->data + count * sizeof(char *) - 1);
     if (series->table_at.place == PLACE_DEVICE) {
         series->at = series->table_at;
         return;
     }
-    const struct location first = locate(ask, series_member(series, 0), series_member(series, 0));
+    const struct location first =
+        locate(locator, series_member(series, 0), series_member(series, 0));
     if (first.place == PLACE_DEVICE) /* that it is pinned says nothing of the others */
         series->at = first;
 }
@@ -127,18 +177,33 @@ static int64_t last_byte(const struct batch *batch, const struct series *series,
     return ((cols - 1) * series->ld + batch->rows) * (int64_t)batch->type->size - 1;
 }
 
+static void locate_batch(struct locator *locator, struct batch *batch)
+{
+    const int64_t count = batch->count, integer = sizeof(int32_t);
+    locate_series(locator, &batch->a, count, last_byte(batch, &batch->a, batch->cols));
+    locate_series(locator, &batch->b, count, last_byte(batch, &batch->b, batch->nrhs));
+    locate_series(locator, &batch->inverse, count, last_byte(batch, &batch->inverse, batch->cols));
+    locate_series(locator, &batch->row_pivots, count, batch_pivots(batch) * integer - 1);
+    locate_series(locator, &batch->col_pivots, count, batch_pivots(batch) * integer - 1);
+    locate_series(locator, &batch->info, count, integer - 1);
+}
+
 void batch_locate(struct batch *batch)
 {
-    get_attributes *ask = engine_is_inherited() ? NULL : find_driver();
-    if (!ask)
-        return;
-    const int64_t count = batch->count, integer = sizeof(int32_t);
-    locate_series(ask, &batch->a, count, last_byte(batch, &batch->a, batch->cols));
-    locate_series(ask, &batch->b, count, last_byte(batch, &batch->b, batch->nrhs));
-    locate_series(ask, &batch->inverse, count, last_byte(batch, &batch->inverse, batch->cols));
-    locate_series(ask, &batch->row_pivots, count, batch_pivots(batch) * integer - 1);
-    locate_series(ask, &batch->col_pivots, count, batch_pivots(batch) * integer - 1);
-    locate_series(ask, &batch->info, count, integer - 1);
+    struct locator locator;
+    if (find_driver(&locator))
+        locate_batch(&locator, batch);
+}
+
+bool batch_locate_unless_managed(struct batch *batch)
+{
+    struct locator locator = {0};
+    struct batch located = *batch;
+    if (find_driver(&locator))
+        locate_batch(&locator, &located);
+    if (!locator.has_met_managed)
+        *batch = located;
+    return !locator.has_met_managed;
 }
 
 static bool series_is_stray(const struct batch *batch, const struct series *series,

@@ -14,4 +14,10 @@ int call_stray_argument(const struct call *);
 /* The same for a valid batch. A table's first member tells where all are. */
 void batch_locate(struct batch *);
 enum argument batch_stray_argument(const struct batch *);
+
+/* For LAPACK's names, whose callers mean the CPU to have the arrays. False, with nothing set, if
+ * any is in managed memory that the CPU would lose while a GPU works. */
+#define LOCATE_IS_MANAGED "an array is in managed memory that the CPU and the GPU cannot share"
+bool call_locate_unless_managed(struct call *);
+bool batch_locate_unless_managed(struct batch *);
 #endif

@@ -61,18 +61,31 @@ static void append_call(struct text *line, const struct record *record)
     append_integer(line, "n", call->a.cols);
 }
 
+/* Wrong arguments lie above luge's errors, and LAPACKE's own below. */
+bool record_is_fatal(const struct record *record)
+{
+    return record->errors_are_fatal && record->route == ROUTE_FAILED && record->info < -1000 &&
+           record->info > -1010;
+}
+
+void record_append_error(struct text *line, const struct record *record)
+{
+    text_append(line, "luge: error in ");
+    append_call(line, record);
+    text_append(line, ": %s:", luge_strerror((int)record->info));
+    append_word(line, "reason", reason_name(record->reason));
+    append_word(line, "detail", record->detail);
+}
+
 void record_failure(struct record *record, int error)
 {
     record->route = ROUTE_FAILED;
     record_result(record, error);
-
+    if (record_is_fatal(record))
+        return;
     char buffer[LINE_SIZE];
     struct text line = text_in(buffer, sizeof buffer);
-    text_append(&line, "luge: error in ");
-    append_call(&line, record);
-    text_append(&line, ": %s:", luge_strerror(error));
-    append_word(&line, "reason", reason_name(record->reason));
-    append_word(&line, "detail", record->detail);
+    record_append_error(&line, record);
     text_write_line(&line, STDERR_FILENO);
 }
 

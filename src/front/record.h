@@ -9,6 +9,7 @@ struct record {
     const struct call *call;   /* for a batch, the shape of its members */
     const struct batch *batch; /* or null */
     bool is_single;            /* the batch is one call of ?getc2 */
+    bool errors_are_fatal;     /* see lapack_compat/fatal.h */
     enum rival rival;
     const struct settings *settings;
     double started;
@@ -31,8 +32,11 @@ void record_result(struct record *, int64_t info);
 /* Ends, in silence, a call whose arguments are at fault. */
 void record_refusal(struct record *, enum reason, int result);
 
-/* Ends the call in a luge_error, and says why on stderr. */
+/* Ends the call in a luge_error, and says why on stderr unless that is left to the program's end.
+ */
 void record_failure(struct record *, int error);
+bool record_is_fatal(const struct record *);
+void record_append_error(struct text *, const struct record *);
 
 /* The routine_form of its name. */
 int record_form(const struct record *);

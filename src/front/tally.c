@@ -8,12 +8,12 @@
 
 struct tally_sheet *tally_sheet;
 static atomic_bool process_is_counted;
-_Thread_local struct tally_thread tally_thread __attribute__((tls_model("initial-exec")));
+_Thread_local struct tally_lane *tally_own_lane __attribute__((tls_model("initial-exec")));
 
 static void forget_parent(void)
 {
     process_is_counted = false;
-    tally_thread.lane = NULL;
+    tally_own_lane = NULL;
 }
 
 void tally_join(void)
@@ -34,7 +34,7 @@ void tally_take_lane(void)
     tally_begin();
     const uint64_t taken = (uint64_t)tally_sheet->lanes_taken++;
     const uint64_t shared = TALLY_OWN_LANES + taken % TALLY_SHARED_LANES;
-    tally_thread.lane = &tally_sheet->lanes[taken < TALLY_OWN_LANES ? taken : shared];
+    tally_own_lane = &tally_sheet->lanes[taken < TALLY_OWN_LANES ? taken : shared];
 }
 
 void tally_miss(struct record *record)
@@ -79,8 +79,7 @@ void tally_end(const struct record *record)
 {
     const bool is_missed = record->missed_at > 0;
     if (!is_missed && is_tiny(record)) {
-        if (!tally_thread.pivots)
-            tally_tiny(record->call->a.type->precision, record_form(record));
+        tally_tiny(record->call->a.type->precision, record_form(record));
         return;
     }
     const double seconds = clock_seconds() - (is_missed ? record->missed_at : record->started);

@@ -18,20 +18,28 @@ static const char *text_that_loader_misreads(const char *path)
     return NULL;
 }
 
-static bool prepend(const char *library)
+static bool prepend(const char *variable, const char *item)
 {
-    const char *others = getenv("LD_PRELOAD");
+    const char *others = getenv(variable);
     const bool has_others = others && *others;
     char *list = NULL;
-    if (asprintf(&list, "%s%s%s", library, has_others ? ":" : "", has_others ? others : "") < 0) {
-        warn("LD_PRELOAD");
+    if (asprintf(&list, "%s%s%s", item, has_others ? ":" : "", has_others ? others : "") < 0) {
+        warn("%s", variable);
         return false;
     }
-    const bool is_set = setenv("LD_PRELOAD", list, 1) == 0;
+    const bool is_set = setenv(variable, list, 1) == 0;
     if (!is_set)
-        warn("LD_PRELOAD");
+        warn("%s", variable);
     free(list);
     return is_set;
+}
+
+/* For a program whose own default options hide those of front/asan_options.c. */
+static bool allow_asan(void)
+{
+    const char *options = getenv("ASAN_OPTIONS");
+    return (options && strstr(options, "verify_asan_link_order")) ||
+           prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
 }
 
 bool preload_luge(void)
@@ -46,7 +54,7 @@ bool preload_luge(void)
         warnx(
             "LD_PRELOAD cannot hold a path with '%s' in it, as %s has: put luge in another folder",
             misread, library);
-    const bool is_set = !misread && prepend(library);
+    const bool is_set = !misread && prepend("LD_PRELOAD", library) && allow_asan();
     free(library);
     return is_set;
 }

@@ -32,7 +32,7 @@ run 0 "$client" n=130 dgetrf dgetrf n=3 dgetrf_batch_strided &&
     shows '^  forwarded +small +2 ' && shows '^  cpu +small +1 .* dgetrf_batch$' &&
     shows 'No call was large enough'
 verdict 'small calls and batches'
-run 0 --strict=1 --min-size=1 "$client" dgetrf && shows '^  failed +no-device +1 ' &&
+run 1 --strict=1 --min-size=1 "$client" dgetrf && shows '^  failed +no-device +1 ' &&
     ! shows 'With a GPU'
 verdict 'a failed call'
 

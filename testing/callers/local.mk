@@ -4,10 +4,10 @@ testing_callers_abi_test_SOURCES = testing/callers/abi_test.c testing/callers/fr
 	testing/callers/same_header.c
 testing_callers_abi_test_LDADD = testing/libtap.la src/libbase.la libluge.la -lm
 
-## lapacke.sh preloads a LAPACKE into this program, which links none.
+## lapacke.sh preloads a LAPACKE into this program, which links none. oneMKL counts on its libm.
 check_PROGRAMS += testing/callers/lapacke_client
 testing_callers_lapacke_client_LDADD = src/libbase.la -lm
-testing_callers_lapacke_client_LDFLAGS = -export-dynamic
+testing_callers_lapacke_client_LDFLAGS = -export-dynamic -Wl,--no-as-needed,-lm
 
 callers_scripts = testing/callers/lapacke.sh testing/callers/compiled.sh \
 	testing/callers/interpreted.sh testing/callers/onemkl.sh

@@ -6,9 +6,11 @@
  *   KEY=VALUE            change the calls that follow: see struct options
  *   load=FILE            load a library RTLD_LOCAL
  *   plugin=FILE          the same, then have it call dgetrf_, then close it
+ *   managed=FILE         load the mock driver, and call all memory managed, of the unshared kind
  *   fork                 a child takes the remaining arguments, and then the parent does
  *   chdir, close, traps  go to /; close all files from 3 up; trap everything and round upwards */
 #include "testing/front/client_call.h"
+#include "testing/front/mock_cuda.h"
 
 #include <dlfcn.h>
 #include <locale.h>
@@ -68,6 +70,9 @@ static bool take_assignment(const char *key, const char *value, struct options *
         load(value);
     else if (strcmp(key, "plugin") == 0)
         run_plugin(value);
+    else if (strcmp(key, "managed") == 0)
+        *(struct mock_range *)dlsym(load(value), "mock_ranges") =
+            (struct mock_range){NULL, SIZE_MAX, MOCK_MANAGED, MOCK_UNSHARING_CARD};
     else
         return false;
     return true;

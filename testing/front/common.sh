@@ -17,6 +17,7 @@ reference=$system/lapack/liblapack.so.3
 openblas64=$system/openblas64-pthread/libopenblas64.so.0
 offload='LUGE_DEVICES=host,host LUGE_MIN_SIZE=1'
 lapack=$openblas
+assumed='^luge: warning: .* 32 bits are assumed'
 tests=0
 
 # isolate DIRECTORY [ENGINE]: from now on, uses a copy of luge with that engine or none beside it.
@@ -54,6 +55,14 @@ check() {
     tests=$((tests + 1))
     echo "$verdict $tests - $name"
     [ "$verdict" = ok ] || grep -s '' out err log | sed 's/^/# /'
+}
+
+# check_end NAME [COUNT FILE PATTERN]...: the same for a client that luge has ended, with one line.
+check_end() {
+    title=$1
+    shift
+    sed -i 's/^exit status 1$/ended/' out
+    check "$title" 1 out '^ended$' 1 err '^luge: error in ' "$@"
 }
 
 skip() {

@@ -9,7 +9,15 @@ check "a forked child goes to the CPU, and its parent does not" 3 out 'info=0 ri
 run "$offload" 'fork dgesv'
 check "a child forked before the engine started may start it" 2 out 'info=0 right' 2 log route=device
 run "$offload LUGE_STRICT=1" 'dgesv fork dgesv'
-check "under LUGE_STRICT the child's call is an error" 1 out 'info=-1005 unchanged' 1 err reason=forked
+check "under LUGE_STRICT the child's call ends the child" 2 out 'info=0 right' \
+    1 out 'the child failed' 1 err reason=forked
+
+managed=managed=$top_builddir/testing/front/driver/.libs/libcuda.so.1
+for spelling in suffix=_ 'suffix=_64_ bits=64'; do
+    run "$offload" "$managed $spelling all dgetc2 dgetrf_batch dgetrs_batch_strided"
+    check "$spelling: managed memory that a GPU would take from the CPU stays with the CPU" \
+        23 out 'info=0 right' 0 err . 19 log 'reason=no-device .*managed memory'
+done
 
 isolate alone
 run "$offload" all
@@ -17,9 +25,19 @@ check "without the engine, calls go to the CPU in silence" 16 out 'info=0 right'
     16 log 'route=forwarded reason=no-engine .* detail=".*alone/libluge-engine.so'
 run "$offload" 'dgetrf fork dgetrf'
 check "a child of such a process knows that" 3 log reason=no-engine
-run "$offload LUGE_STRICT=1" 'all suffix=_64_ bits=64 all'
-check "under LUGE_STRICT each is an error and one line" 32 out 'info=-1005 unchanged' 32 err . \
-    32 err '^luge: error in .* LUGE_STRICT.* reason=no-engine' 32 log 'route=failed reason=no-engine'
+for call in sgetrf dgetri cgetrs zgesv 'suffix= dgesv' 'suffix=_64_ bits=64 dgetrf'; do
+    run "$offload LUGE_STRICT=1" "$call all"
+    check_end "under LUGE_STRICT $call ends the program, after its line in the log" 0 out info= \
+        1 err . 1 err 'LUGE_STRICT.* reason=no-engine' 1 log 'route=failed reason=no-engine'
+done
+for layer in '' "$system/liblapacke.so.3"; do
+    [ -z "$layer" ] || [ -f "$layer" ] || continue
+    : >log
+    # shellcheck disable=SC2086 # a list
+    env LUGE_LOG=log $offload LUGE_STRICT=1 LD_PRELOAD="$luge $layer $lapack" \
+        "$top_builddir/testing/callers/lapacke_client" 32 '' none >out 2>err || echo "exit status $?" >>out
+    check_end "so does a LAPACKE name, over ${layer:-no LAPACKE}" 0 out info= 1 err . 1 log route=failed
+done
 run LUGE_STRICT=1 all
 check "LUGE_STRICT leaves small calls alone" 16 out 'info=0 right' 0 err .
 
@@ -40,9 +58,9 @@ check "a failed GPU is left alone from then on" 16 out 'info=0 right' 1 out 'eng
     16 log 'route=forwarded reason=device-failed'
 run "$offload MOCK_ENGINE=failed" all
 check "failed host devices are tried again" 16 out 'info=0 right' 16 out 'engine run'
-run "$offload MOCK_ENGINE=lost" 'all suffix=_64_ bits=64 all'
-check "a failure after write-back began is loud" 32 out 'info=-1006 nan' 32 err . \
-    32 err '^luge: error in .*NaN' 32 log 'route=failed reason=device-failed'
+run "$offload MOCK_ENGINE=lost" all
+check_end "a failure after write-back began ends the program" 0 out info= 1 err . \
+    1 log 'route=failed reason=device-failed .*info=-1006'
 run "$gpu MOCK_ENGINE=rescued" 'dgesv dgesv'
 check "unless the CPU could finish the call; the GPU is left alone all the same" 1 out info=42 0 err . \
     1 log 'route=cpu threads=5 reason=device-failed .*detail=' 1 out 'engine run' 1 out 'info=0 right'

@@ -7,13 +7,16 @@
 each_spelling() {
     for spelling in "bits=$bits" "suffix= bits=$bits" 'suffix=_64_ bits=64' 'suffix=_64 bits=64' \
         'prefix=scipy_' 'prefix=scipy_ suffix=_64_ bits=64'; do
+        warnings=0
+        case $found_by:$spelling in last-resort:bits=* | last-resort:suffix=\ *) warnings=1 ;; esac
         run '' "$spelling all"
-        check "$1, $spelling: forwarded and logged once" 16 out 'info=0 right' 0 err . \
-            16 log 'routine=' 16 log "m=3 n=3 route=forwarded reason=small .* found_by=$found_by\$"
+        check "$1, $spelling: forwarded and logged once" 16 out 'info=0 right' $warnings err . \
+            $warnings err "$assumed" 16 log 'routine=' \
+            16 log "m=3 n=3 route=forwarded reason=small .* found_by=$found_by\$"
         run 'LUGE_LOG=' "$spelling all all"
-        check "$1, $spelling: forwarded without a log" 32 out 'info=0 right' 0 err .
+        check "$1, $spelling: forwarded without a log" 32 out 'info=0 right' $warnings err .
         run "$offload" "$spelling all"
-        check "$1, $spelling: offloaded" 16 out 'info=0 right' 0 err . 16 log 'route=device'
+        check "$1, $spelling: offloaded" 16 out 'info=0 right' $warnings err . 16 log 'route=device'
     done
 }
 
@@ -45,7 +48,8 @@ lapack='' bits=32 found_by=last-resort
 each_spelling "a program without a LAPACK"
 
 run '' 'suffix=_64_ bits=64 lda=4294967299 dgetrf'
-check "a size that 32-bit OpenBLAS cannot take is an error" 1 out 'info=-1002 unchanged' 1 err .
+check_end "a size that 32-bit OpenBLAS cannot take ends the program" 0 out info= 1 err . \
+    1 log 'route=failed .*info=-1002'
 
 run '' "plugin=$built/mock_plugin.so plugin=$built/openblas_plugin.so plugin=$built/mock_plugin.so"
 check "each RTLD_LOCAL plug-in keeps its own LAPACK, also when closed and opened again" \
@@ -58,12 +62,12 @@ run "LUGE_LAPACK=$built/libmock_lapack.so" 'dgetrf zgetrf'
 check "LUGE_LAPACK comes before the last resort" \
     1 out 'dgetrf info=77' 1 log found_by=setting 1 out 'zgetrf info=0 right'
 
-run "$offload LUGE_LAPACK=$built/libmock_lapack.so" 'dgetrf lwork=-1 sgetri'
-check "also once the engine has loaded OpenBLAS" 1 log route=device 1 log 'sgetri .*found_by=setting'
+run "LUGE_LAPACK=$built/libmock_lapack.so" 'zgetrf dgetrf'
+check "also once the last resort is loaded" 1 out 'dgetrf info=77' 1 log found_by=setting
 
 run 'LUGE_LAPACK=/nowhere/lapack.so' all
 check "a LUGE_LAPACK that does not load gets one warning" \
-    16 out 'info=0 right' 1 err . 1 err '^luge: LUGE_LAPACK="/nowhere/lapack.so": '
+    16 out 'info=0 right' 2 err . 1 err "$assumed" 1 err '^luge: LUGE_LAPACK="/nowhere/lapack.so": '
 
 lapack=$openblas
 run "LUGE_LAPACK=$built/libmock_lapack.so" dgetrf
@@ -92,7 +96,9 @@ isolate bare
 nowhere=$(printf %s "$openblas" | tr -c / x)
 LC_ALL=C sed "s|$openblas|$nowhere|" "$top_builddir/.libs/libluge.so" >"$luge"
 lapack=
-run '' 'dgetrf'
-check "with no LAPACK anywhere, the call fails and the program goes on" \
-    1 out 'info=-1004 unchanged' 1 err . 1 err 'set LUGE_LAPACK' 1 log route=failed
+run '' 'suffix=_64_ bits=64 dgetrf'
+check_end "with no LAPACK anywhere, the program ends" \
+    0 out info= 1 err . 1 err 'set LUGE_LAPACK' 1 log 'route=failed .*info=-1004'
+run '' dgetrf
+check_end "with no warning before that line" 1 err .
 finish

@@ -48,8 +48,11 @@ run "$offload MOCK_ENGINE=no-memory" dgetc2
 check "one that cannot be offloaded is forwarded" 1 out info=76 1 log 'forwarded reason=no-memory'
 run "$offload MOCK_ENGINE=no-memory" dgetc2-nan
 check "unless it starts with a NaN" 1 out ' nan$' 1 out 'engine run' 1 log 'route=cpu .*reason=no-memory'
-run "$offload MOCK_ENGINE=no-memory LUGE_STRICT=1" 'dgetc2 suffix=_64 bits=64 dgetc2'
-check "under LUGE_STRICT it is an error" 2 out 'info=-1005 unchanged' 2 err '^luge: error in dgetc2 '
-run "$offload MOCK_ENGINE=lost" 'dgetc2 suffix=_64 bits=64 dgetc2'
-check "a lost device leaves NaN, and both pivots in range" 2 out 'info=-1006 nan' 2 err .
+for spelling in suffix=_ 'suffix=_64 bits=64'; do
+    run "$offload MOCK_ENGINE=no-memory LUGE_STRICT=1" "$spelling dgetc2"
+    check_end "$spelling: under LUGE_STRICT it ends the program" 0 out info= 1 err 'in dgetc2 ' \
+        1 log 'route=failed .*info=-1005'
+    run "$offload MOCK_ENGINE=lost" "$spelling dgetc2"
+    check_end "$spelling: so does a lost device" 0 out info= 1 log 'route=failed .*info=-1006'
+done
 finish

@@ -10,9 +10,11 @@ testing_front_locate_test_CPPFLAGS = $(AM_CPPFLAGS)
 testing_front_locate_test_LDADD = testing/libtap.la src/libfront.la src/libbase.la libluge.la
 
 front_scripts = testing/front/exports.sh testing/front/forwarding.sh testing/front/failures.sh \
-	testing/front/log.sh testing/front/batches.sh testing/front/mkl.sh testing/front/getc2.sh
+	testing/front/log.sh testing/front/batches.sh testing/front/mkl.sh testing/front/getc2.sh \
+	testing/front/neighbours.sh
 TESTS += $(front_unit_tests) $(front_scripts)
-EXTRA_DIST += $(front_scripts) testing/front/common.sh testing/front/.clang-tidy
+EXTRA_DIST += $(front_scripts) testing/front/common.sh testing/front/.clang-tidy \
+	testing/front/neighbours
 
 ## The scripts preload luge and a LAPACK into this program, which links neither.
 check_PROGRAMS += $(front_unit_tests) testing/front/client

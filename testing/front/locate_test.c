@@ -95,6 +95,15 @@ static void test_kinds(void)
     tap_check(call_card(&call) == -1, "an empty B ties the call to no card");
 }
 
+static void test_unshared_managed_memory(void)
+{
+    forget_all();
+    declare(B, MOCK_MANAGED, MOCK_UNSHARING_CARD);
+    const struct call call = located(1);
+    tap_check(call.b_at.place == PLACE_DEVICE && call_card(&call) == MOCK_UNSHARING_CARD,
+              "managed memory that the CPU may not touch is on its card");
+}
+
 static enum memory_kind place_if_pinned(size_t from, size_t bytes)
 {
     forget_all();
@@ -216,17 +225,18 @@ static void test_alignment(void)
 }
 
 /* Host devices are the CPU too. */
-static void test_out_of_reach(const char *devices)
+static void test_out_of_reach(const char *devices, enum mock_kind kind)
 {
     luge_context *context = luge_context_create();
     for (int which = A; which <= PIVOTS; which++)
-        declare(which, MOCK_DEVICE, 0);
+        declare(which, kind, MOCK_UNSHARING_CARD);
     tap_check(luge_context_set(context, "LUGE_DEVICES", devices) == 0 &&
                   gesv(context) == LUGE_ERROR_NOT_OFFLOADED &&
                   getrs(context) == LUGE_ERROR_NOT_OFFLOADED &&
                   getrf_batch(context, N) == LUGE_ERROR_NOT_OFFLOADED &&
                   getrf_batch(context, 0) == LUGE_ERROR_NOT_OFFLOADED,
-              "LUGE_DEVICES=%s: the CPU is never given arrays on a GPU", devices);
+              "LUGE_DEVICES=%s: the CPU is never given %s arrays on a GPU", devices,
+              kind == MOCK_MANAGED ? "managed" : "plain");
     luge_context_destroy(context);
 }
 
@@ -238,13 +248,15 @@ int main(void)
         array[which] = mmap(NULL, ROOM, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     test_finding_the_driver();
     test_kinds();
+    test_unshared_managed_memory();
     test_partly_pinned();
     test_two_cards();
     test_series();
     test_batch_on_two_cards();
     test_alignment();
-    test_out_of_reach("none");
-    test_out_of_reach("host,host");
+    test_out_of_reach("none", MOCK_DEVICE);
+    test_out_of_reach("host,host", MOCK_DEVICE);
+    test_out_of_reach("host,host", MOCK_MANAGED);
     tap_check(luge_context_set_stream(NULL, NULL) == LUGE_ERROR_SETTING,
               "the null context takes no stream");
     return tap_finish();

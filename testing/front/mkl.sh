@@ -4,6 +4,10 @@
 . "${top_srcdir:?}/testing/front/common.sh"
 
 lapack=
+run '' 'dgetrf_batch dgetri_batch_strided'
+check "with no library to tell the width, there is one warning" 1 err . 1 err "$assumed"
+
+lapack=$openblas
 for spelling in suffix=_ suffix= 'suffix=_64_ bits=64' 'suffix=_64 bits=64'; do
     run '' "$spelling mkl"
     check "$spelling: luge's loop does the work" 72 out 'info=0 right' 0 err . \
@@ -35,6 +39,7 @@ check "one wrong group stops them all" 6 out 'info=-4 unchanged' 1 err .
 run '' 'trans=X dgetrs_batch_strided trans=N lwork=2 dgetri_batch_strided lwork=0 count=-1 mkl'
 check "trans, lwork and the count are checked" \
     3 out 'info=-1 unchanged' 3 out 'info=-8 unchanged' 26 err bad-argument
+lapack=
 run "$offload LD_DEBUG=files" 'suffix=_64 bits=64 n=16777217 lwork=-1 sgetri_batch_strided'
 check "a query is answered, rounded up, and loads nothing" 3 out 'info=-99 enough' \
     1 log reason=query 0 err 'libluge-engine|blas'
@@ -45,7 +50,8 @@ check "few large members go to the program's LAPACK" 4 out 'info=0 right' 2 log 
 if [ -f "$openblas64" ]; then
     lapack=$openblas64
     run 'LUGE_DEVICES=none LUGE_THREADS=4' 'n=300 count=2 dgetrf_batch'
-    check "whose 64-bit integers are not those of these names" 2 out 'info=0 right' 1 log 'provider=.*64'
+    check "whose 64-bit integers are not those of these names" 2 out 'info=0 right' \
+        1 log 'provider=.*64' 1 err "$assumed"
 else
     skip "over OpenBLAS with 64-bit plain names" "no $openblas64"
 fi
@@ -84,13 +90,13 @@ run "$offload MOCK_ENGINE=no-memory" dgetrs_batch_strided
 check "oneMKL gets a batch that the devices could not start" 1 out '^mkl 3x3$' 1 log reason=no-memory
 run "$offload MOCK_ENGINE=failed MOCK_FINISHED=1" dgetrs_batch_strided
 check "but none that they have begun" 0 out ^mkl 1 out 'info=42 unchanged' 2 out 'info=0 right'
-lapack=
+lapack=$openblas
 for spelling in suffix=_ 'suffix=_64_ bits=64'; do
     run "$offload MOCK_ENGINE=failed MOCK_FINISHED=1" "$spelling mkl"
     check "$spelling: the CPU finishes after a failure" 24 out info=42 48 out 'info=0 right' 0 err .
     run "$offload MOCK_ENGINE=lost MOCK_FINISHED=1" "$spelling mkl"
-    check "$spelling: a lost device spoils the rest" 24 out info=42 48 out 'info=-1006 nan' 24 err .
-    run "$offload MOCK_ENGINE=failed LUGE_STRICT=1" "$spelling dgetrf_batch dgetrs_batch_strided"
-    check "$spelling: LUGE_STRICT's error reaches every member" 6 out 'info=-1005 unchanged' 2 err .
+    check_end "$spelling: a lost device ends the program" 0 out info= 1 log 'route=failed .*info=-1006'
+    run "$offload MOCK_ENGINE=failed LUGE_STRICT=1" "$spelling dgetrs_batch_strided"
+    check_end "$spelling: so does LUGE_STRICT" 0 out info= 1 log 'route=failed .*info=-1005'
 done
 finish

@@ -9,6 +9,7 @@ enum {
     CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9,
     CU_POINTER_ATTRIBUTE_RANGE_START_ADDR = 11,
     CU_POINTER_ATTRIBUTE_RANGE_SIZE = 12,
+    CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS = 89,
     CU_MEMORYTYPE_HOST = 1,
     CU_MEMORYTYPE_DEVICE = 2,
     CUDA_ERROR_INVALID_VALUE = 1,
@@ -21,6 +22,24 @@ __attribute__((visibility("default"))) int
 cuPointerGetAttributes(unsigned count, const int *attributes, void **values, uintptr_t pointer);
 
 __attribute__((visibility("default"))) int cuDriverGetVersion(int *version);
+
+__attribute__((visibility("default"))) int cuDeviceGet(int *device, int ordinal);
+__attribute__((visibility("default"))) int cuDeviceGetAttribute(int *value, int attribute,
+                                                                int device);
+
+/* A handle need not be the ordinal. */
+int cuDeviceGet(int *device, int ordinal)
+{
+    *device = ~ordinal;
+    return 0;
+}
+
+int cuDeviceGetAttribute(int *value, int attribute, int device)
+{
+    *value = ~device != MOCK_UNSHARING_CARD;
+    return attribute == CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS ? 0
+                                                                      : CUDA_ERROR_INVALID_VALUE;
+}
 
 /* Older than any runtime that luge builds with. */
 int cuDriverGetVersion(int *version)

@@ -14,5 +14,8 @@ struct mock_range {
 
 enum { MOCK_RANGES = 3 };
 
+/* The only card whose concurrentManagedAccess is 0. */
+enum { MOCK_UNSHARING_CARD = 5 };
+
 __attribute__((visibility("default"))) extern struct mock_range mock_ranges[MOCK_RANGES];
 #endif

@@ -10,7 +10,6 @@
 typedef const void *in;
 
 #pragma GCC visibility push(default)
-void dgetrf_(in m, in n, in a, in lda, void *ipiv, void *info);
 void dgetrf_batch_(in m, in n, double *const *a, in lda, in ipiv, in groups, in sizes, void *info);
 void dgetri_batch_strided_(in n, in a, in lda, in stride_a, in ipiv, in stride_ipiv, double *work,
                            in lwork, in count, void *info);
@@ -26,6 +25,10 @@ static enum integer_width width(void)
 
 static void visit(in n, int64_t groups, in sizes, void *info)
 {
+    if (integer_argument(width(), n) == 1) { /* luge's probe */
+        integer_store(width(), info, 0, 0);
+        return;
+    }
     printf("mkl");
     for (int64_t group = 0, member = 0; group < groups; group++) {
         const int64_t size = integer_load(width(), sizes, group);
@@ -38,13 +41,6 @@ static void visit(in n, int64_t groups, in sizes, void *info)
 
 /* NOLINTBEGIN(misc-unused-parameters) */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
-
-/* Right for the matrix by which luge learns the width. */
-void dgetrf_(in m, in n, in a, in lda, void *ipiv, void *info)
-{
-    integer_store(width(), ipiv, 0, 2);
-    integer_store(width(), ipiv, 1, 2);
-}
 
 /* Marks the first matrix that it is given, which is then wrong. */
 void dgetrf_batch_(in m, in n, double *const *a, in lda, in ipiv, in groups, in sizes, void *info)

@@ -3,11 +3,14 @@
 #include "testing/support/variables.h"
 
 #include <dlfcn.h>
+#include <err.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #define EXITING "*detail=\"the process is exiting\"*"
@@ -190,6 +193,108 @@ static void exit_from_other_thread(void)
     pthread_join(start_thread(exit_at_once, NULL), NULL);
 }
 
+static _Atomic pid_t watched_thread;
+
+/* luge holds a thread back by putting it to sleep. */
+static void await_sleep_of_watched_thread(void)
+{
+    for (char line[256] = ""; !strstr(line, ") S "); usleep(1000)) {
+        if (!watched_thread)
+            continue;
+        snprintf(line, sizeof line, "/proc/self/task/%d/stat", (int)watched_thread);
+        FILE *file = fopen(line, "re");
+        REQUIRE(file && fgets(line, sizeof line, file));
+        fclose(file);
+    }
+}
+
+static atomic_bool start_goes_on;
+
+static void take_cuda_down(void)
+{
+    REQUIRE(start_goes_on);
+}
+
+static void *exit_inside_libc(void *unused)
+{
+    (void)unused;
+    watched_thread = gettid();
+    errx(OWN_STATUS, "the program gives up");
+}
+
+static void start_like_cuda(void)
+{
+    atexit(take_cuda_down);
+    pthread_detach(start_thread(exit_inside_libc, NULL));
+    await_sleep_of_watched_thread();
+    start_goes_on = true;
+}
+
+static void err_during_start(void)
+{
+    const pid_t child = fork();
+    if (child == 0) {
+        struct job job = job_create(JOB_BATCH, ENTRY_NATIVE, JOB_ORDER);
+        during_start(start_like_cuda);
+        job_call(&job);
+        for (;;)
+            pause();
+    }
+    require_exit_status(child, OWN_STATUS);
+    work();
+}
+
+static void *work_under_watch(void *unused)
+{
+    struct job job = job_create(JOB_GETRF, ENTRY_LAPACK, JOB_ORDER);
+    watched_thread = gettid();
+    job_call(&job);
+    REQUIRE(false);
+    return unused;
+}
+
+static void fail_on_another_thread(void)
+{
+    pthread_detach(start_thread(work_under_watch, NULL));
+    await_sleep_of_watched_thread();
+}
+
+/* Under LUGE_STRICT, every call after the start of an exit fails. Returns the lines on stderr. */
+static int lines_from_failing_child(void (*begin_exit)(void), int status)
+{
+    const int output = memfd_create("stderr", 0);
+    const pid_t child = fork();
+    if (child == 0) {
+        dup2(output, STDERR_FILENO);
+        atexit(fail_on_another_thread);
+        begin_exit();
+        exit(OWN_STATUS);
+    }
+    require_exit_status(child, status);
+    int lines = 0;
+    char letter = 0;
+    for (off_t at = 0; pread(output, &letter, 1, at) == 1; at++)
+        lines += letter == '\n';
+    return lines;
+}
+
+static void do_nothing(void)
+{
+}
+
+static void fail_twice_in_handlers(void)
+{
+    atexit(work);
+    atexit(work);
+}
+
+static void fail_in_exit(void)
+{
+    REQUIRE(lines_from_failing_child(do_nothing, OWN_STATUS) == 0);
+    REQUIRE(lines_from_failing_child(fail_twice_in_handlers, EXIT_FAILURE) == 1);
+    work();
+}
+
 static atomic_bool has_outlived_main;
 
 static void require_outlived_main(void)
@@ -197,13 +302,13 @@ static void require_outlived_main(void)
     REQUIRE(has_outlived_main);
 }
 
-/* The pause is longer than luge takes to look for the program's threads. */
+/* An idle engine looks for the program's threads, and must find this one. */
 static void *outlive_main(void *main_thread)
 {
     pthread_join(*(pthread_t *)main_thread, NULL);
     release_engine();
     join_held_thread();
-    sleep(3);
+    await_idle_engine();
     work();
     has_outlived_main = true;
     return NULL;
@@ -245,6 +350,10 @@ const struct scenario exit_scenarios[] = {
      .environment = {"LUGE_STRICT=1"}},
     {"thread_exits", "luge knows of another thread's exit before any handler runs",
      exit_from_other_thread, JOB_KINDS, JOB_KINDS, .each_other = EXITING},
+    {"err", "err() on another thread waits for the start, before the handlers of the start run",
+     err_during_start, ANY_NUMBER, ANY_NUMBER, .each_other = EXITING},
+    {"fatal_in_exit", "failed calls leave an exit its status, or end it with one line",
+     fail_in_exit, JOB_KINDS, ANY_NUMBER, EXITING, .environment = {"LUGE_STRICT=1"}},
     {"pthread_exit", "after pthread_exit in main, the process ends with its last thread",
      end_main_thread, .offloaded = JOB_KINDS + 2},
     {0},

@@ -17,8 +17,8 @@
 
 enum { AT_ONCE = 8, TICKS_PER_SECOND = 50, HANG_SECONDS = 90 };
 
-static const struct scenario *const lists[] = {exit_scenarios, sharing_scenarios, fork_scenarios,
-                                               caller_scenarios, core_scenarios};
+static const struct scenario *const lists[] = {exit_scenarios,   sharing_scenarios, fork_scenarios,
+                                               loader_scenarios, caller_scenarios,  core_scenarios};
 enum { LISTS = sizeof lists / sizeof(const struct scenario *) };
 
 static char **chosen_names;

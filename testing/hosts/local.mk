@@ -12,7 +12,8 @@ check_PROGRAMS += testing/hosts/hosts_test
 TESTS += testing/hosts/hosts_test
 testing_hosts_hosts_test_SOURCES = testing/hosts/callers.c testing/hosts/cores.c \
 	testing/hosts/exits.c testing/hosts/forks.c testing/hosts/hosts_test.c testing/hosts/job.c \
-	testing/hosts/job.h testing/hosts/scenario.c testing/hosts/scenario.h testing/hosts/sharing.c
+	testing/hosts/job.h testing/hosts/scenario.c testing/hosts/scenario.h testing/hosts/sharing.c \
+	testing/hosts/loader.c
 testing_hosts_hosts_test_LDADD = testing/libharness.la -lm
 testing_hosts_hosts_test_LDFLAGS = -export-dynamic
 EXTRA_testing_hosts_hosts_test_DEPENDENCIES = testing/hosts/plugin.la

@@ -26,6 +26,30 @@ verdict 'run loads libluge.so, and nothing heavy'
 exits 0 env LD_PRELOAD=libm.so.6 "$luge" run printenv LD_PRELOAD &&
     prints '^/.*/libluge\.so[.0-9]*:libm\.so\.6$'
 verdict 'run puts luge before what was preloaded already'
+cp "$top_builddir/.libs/libluge.so" "$scratch/libluge.so.0"
+exits 0 env LD_PRELOAD="$scratch/libluge.so.0" "$luge" run printenv LD_PRELOAD &&
+    [ "$(cut -d: -f1 "$out")" = "$(realpath "$top_builddir/.libs/libluge.so")" ] &&
+    exits 0 env LD_PRELOAD="$scratch/libluge.so.0" LUGE_DEVICES=host "$luge" info &&
+    prints '^Device 0: host'
+verdict "the command uses its own library, whichever is preloaded"
+
+# sanitized NAME SOURCE COMMAND...: runs a program built with AddressSanitizer under COMMAND.
+sanitized() {
+    if readelf -d "$top_builddir/.libs/libluge.so" | grep -q 'lib[a-z]*san\.so' ||
+        ! echo "$2 int main(void) { return 0; }" | cc -fsanitize=address -o "$scratch/asan" -xc - ||
+        ! "$scratch/asan"; then
+        verdict_on="$1 # SKIP luge is sanitized, or no program can be"
+    else
+        verdict_on=$1
+        shift 2
+        exits 0 env -u ASAN_OPTIONS "$@" "$scratch/asan"
+    fi
+    verdict "$verdict_on"
+}
+sanitized 'a program built with AddressSanitizer starts with luge preloaded' '' \
+    LD_PRELOAD="$top_builddir/.libs/libluge.so"
+sanitized 'and under luge run, even with default options of its own' \
+    'const char *__asan_default_options(void) { return ""; }' "$luge" run
 exits 0 "$luge" run printf '<%s>' 'a b' '' --help && prints '^<a b><><--help>$'
 verdict "run leaves the program's arguments alone"
 exits 0 env LUGE_MIN_SIZE=9 "$luge" run --min-size=500 --devices host,host -- env &&

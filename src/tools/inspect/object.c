@@ -25,7 +25,7 @@ static bool is_luges_routine(const char *name)
     static void *library;
     if (!library) {
         char *path = library_path();
-        library = path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+        library = path ? dlopen(path, RTLD_LAZY) : NULL;
         free(path);
     }
     if (strnlen(name, LONGEST_ROUTINE) == LONGEST_ROUTINE)
