@@ -56,11 +56,13 @@ static void add_gnu_places(struct cores *cores)
     loader_leave();
 }
 
-/* Found once, and without a lock, which a fork could leave held. Null if out of memory. */
+/* Found once, and without a lock, which a fork could leave held. Null if out of memory, or if
+ * another thread has the loader. */
 static const struct cores *cores_before_binding(void)
 {
     static struct cores *_Atomic known;
-    struct cores *found = known ? NULL : malloc(sizeof *found), *none = NULL;
+    const bool looks = !known && loader_await(LOADER_LOAD_LOCK, LOADER_PATIENCE_SECONDS);
+    struct cores *found = looks ? malloc(sizeof *found) : NULL, *none = NULL;
     if (found) {
         *found = at_load;
         add_gnu_places(found);
