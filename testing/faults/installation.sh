@@ -11,7 +11,7 @@ falls_back() {
     run "LUGE_MIN_SIZE=1 $2" "$calls"
     check "$1: the CPU does each call" 4 out 'info=0 right' 0 err . 4 log "$3"
     run "LUGE_MIN_SIZE=1 LUGE_STRICT=1 $2" "$calls"
-    check "$1: under LUGE_STRICT each is an error" 4 out '=-1005' 4 out unchanged 4 err "$3"
+    check_end "$1: under LUGE_STRICT the first ends the program" 0 out info= 1 err "$3"
 }
 
 # without LIBRARY: an engine that needs a library which is nowhere in its place.

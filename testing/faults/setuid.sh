@@ -13,7 +13,8 @@ give_up() {
 linked_run() {
     : >log
     # shellcheck disable=SC2086 # a list
-    env -i LD_LIBRARY_PATH="${LD_LIBRARY_PATH:-}" $2 "./$1" dgetrf >out 2>err || echo "exit status $?" >>out
+    env -i LD_LIBRARY_PATH="${LD_LIBRARY_PATH:-}" $2 "./$1" suffix=_64_ bits=64 dgetrf \
+        >out 2>err || echo "exit status $?" >>out
 }
 
 if readelf -d "$luge" | grep -q 'lib[a-z]*san\.so'; then give_up "built with a sanitizer"; fi
@@ -52,7 +53,7 @@ check "a plain copy loads it" 1 out info=77
 
 for variable in HWLOC_PLUGINS_PATH HWLOC_XMLFILE CUDA_INJECTION64_PATH CUBLAS_LOGDEST_DBG; do
     linked_run setgid "$offload LUGE_STRICT=1 $variable=named"
-    check "with $variable it does not load the engine" 1 err "reason=no-engine .*$variable is set"
+    check_end "with $variable it does not load the engine" 1 err "reason=no-engine .*$variable is set"
 done
 linked_run setgid "$offload HWLOC_XMLFILE=named"
 check "and the CPU does the call" 1 out 'info=0 right' 0 err .
