@@ -26,7 +26,7 @@ check_PROGRAMS =
 check_LTLIBRARIES =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md docs quickstart
+EXTRA_DIST = LICENSE NEWS.md README.md docs quickstart
 
 TEST_EXTENSIONS = .sh
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh

@@ -82,7 +82,7 @@ $(nodist_man_MANS): build-aux/man_page.awk packaging/folders Makefile
 	$(AM_V_GEN)$(AWK) -v page=$(@F) -v summary='$(summary)' -v version=$(VERSION) \
 	  -v docdir='$(docdir)' -f $(filter %.awk,$^) $(filter %.md,$^) >$@.new && mv $@.new $@
 
-doc_DATA = LICENSE README.md
+doc_DATA = LICENSE NEWS.md README.md
 manualdir = $(docdir)/docs
 manual_DATA = $(wildcard $(srcdir)/docs/*.md $(srcdir)/docs/*.svg $(srcdir)/docs/*.csv)
 
