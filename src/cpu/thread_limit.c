@@ -1,6 +1,5 @@
 #include "cpu/thread_limit.h"
 
-#include "base/clock.h"
 #include "base/descriptors.h"
 #include "base/loader.h"
 #include "base/text.h"
@@ -135,20 +134,16 @@ static void find_libraries(void)
     fclose(maps);
 }
 
-/* Nothing cheap tells that a library has been loaded, so searches get a share of the time. */
-static void find_libraries_when_due(void)
+/* Only after a library has been loaded; and not under a constructor that may be waiting for us. */
+static void find_new_libraries(void)
 {
-    static const double PAUSE_PER_SEARCH = 100, LONGEST_PAUSE = 1;
-    static _Atomic double next_search;
-    const double now = clock_seconds();
-    double due = next_search;
-    /* Until a search has ended, no thread can rely on another's. */
-    if (now < due ||
-        (due > 0 && !atomic_compare_exchange_strong(&next_search, &due, now + LONGEST_PAUSE)))
+    static atomic_ullong loads_searched;
+    loader_counter *counter = loader_loads();
+    const unsigned long long loads = counter ? *counter : 1;
+    if (loads == loads_searched || !loader_await(LOADER_LOAD_LOCK, LOADER_PATIENCE_SECONDS))
         return;
     find_libraries();
-    const double end = clock_seconds(), pause = PAUSE_PER_SEARCH * (end - now);
-    next_search = end + (pause < LONGEST_PAUSE ? pause : LONGEST_PAUSE);
+    loads_searched = loads;
 }
 
 static void lower(struct thread_limit *limit, int threads, const char *source)
@@ -161,7 +156,7 @@ struct thread_limit thread_limit(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_variables);
-    find_libraries_when_due();
+    find_new_libraries();
 
     struct thread_limit limit = {0};
     bool is_loaded[VENDOR_COUNT] = {0};

@@ -9,10 +9,8 @@
 #include <limits.h>
 #include <link.h>
 #include <pthread.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { CORES = 8, PATIENCE_SECONDS = 30, CHORES = 20 };
@@ -44,10 +42,6 @@ static void check_library(const void *name)
     openblas_set_num_threads(CORES);
     bool follows = thread_limit().threads == CORES;
     void *library = load(name);
-    *in(library, "mock_threads") = 3;
-    for (const time_t deadline = time(NULL) + PATIENCE_SECONDS;
-         thread_limit().threads != 3 && time(NULL) < deadline;)
-        sched_yield();
     for (int threads = 1; threads <= CORES + 1; threads += 2) {
         *in(library, "mock_threads") = threads;
         follows &= thread_limit().threads == min64(threads, CORES);
