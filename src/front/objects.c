@@ -8,6 +8,10 @@
 #include <string.h>
 #include <sys/auxv.h>
 
+/* ThreadSanitizer's, if the program has it. It does not see the lock that guards the objects. */
+void AnnotateIgnoreReadsBegin(const char *file, int line) __attribute__((weak));
+void AnnotateIgnoreReadsEnd(const char *file, int line) __attribute__((weak));
+
 struct visit {
     void (*visit)(void *);
     void *context;
@@ -18,17 +22,22 @@ static int visit_once(struct dl_phdr_info *object, size_t size, void *argument)
     (void)object;
     (void)size;
     const struct visit *visit = argument;
+    if (AnnotateIgnoreReadsBegin)
+        AnnotateIgnoreReadsBegin("", 0);
     visit->visit(visit->context);
+    if (AnnotateIgnoreReadsEnd)
+        AnnotateIgnoreReadsEnd("", 0);
     return 1;
 }
 
 void objects_visit(void (*visit)(void *), void *context)
 {
+    struct visit call = {visit, context};
     loader_enter();
     if (loader_await(LOADER_LIST_LOCK, LOADER_PATIENCE_SECONDS))
-        dl_iterate_phdr(visit_once, &(struct visit){visit, context});
+        dl_iterate_phdr(visit_once, &call);
     else
-        visit(context); /* whoever is stuck in a callback keeps the list as it is */
+        visit_once(NULL, 0, &call); /* whoever is stuck in a callback keeps the list as it is */
     loader_leave();
 }
 

@@ -15,13 +15,15 @@ solver=$top_srcdir/testing/callers/solver.c
 client=$top_builddir/testing/front/client
 split='LUGE_DEVICES=host LUGE_MIN_SIZE=10'
 
-# program OUTPUT ARGUMENT...
-program() {
-    cc -O2 -D_GNU_SOURCE -Wl,--no-as-needed -o "$@" -lm -ldl -pthread
+# library OUTPUT ARGUMENT...
+library() {
+    cc -O2 -D_GNU_SOURCE -shared -fPIC -Wl,--no-as-needed -o "$@" -lm -ldl -pthread
 }
 
-library() {
-    program "$@" -shared -fPIC
+# The same. A sanitized luge needs its runtime before libc.
+runtime=$(ldd "$luge" | awk '/lib[at]san/ { print $3 }')
+program() {
+    cc -O2 -D_GNU_SOURCE -Wl,--no-as-needed ${runtime:+"$runtime"} -o "$@" -lm -ldl -pthread
 }
 
 # start 'SETTING=VALUE ...' 'PRELOADED ...' COMMAND...: leaves the files out, err and log.

@@ -210,8 +210,12 @@ static void await_sleep_of_watched_thread(void)
 
 static atomic_bool start_goes_on;
 
-static void take_cuda_down(void)
+/* As for C++'s static objects. ThreadSanitizer's atexit would bypass luge. */
+int __cxa_atexit(void (*handler)(void *), void *object, void *library);
+
+static void take_cuda_down(void *unused)
 {
+    (void)unused;
     REQUIRE(start_goes_on);
 }
 
@@ -224,7 +228,7 @@ static void *exit_inside_libc(void *unused)
 
 static void start_like_cuda(void)
 {
-    atexit(take_cuda_down);
+    __cxa_atexit(take_cuda_down, NULL, NULL);
     pthread_detach(start_thread(exit_inside_libc, NULL));
     await_sleep_of_watched_thread();
     start_goes_on = true;

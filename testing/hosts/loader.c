@@ -1,4 +1,5 @@
 /* Another thread is inside a dl_iterate_phdr callback, and waits there for the caller. */
+#include "testing/harness/library.h"
 #include "testing/hosts/scenario.h"
 
 #include <dlfcn.h>
@@ -41,6 +42,7 @@ static void call_against_holder(void (*before)(void), enum job_kind kinds)
     struct job jobs[JOB_KINDS];
     for (enum job_kind kind = 0; kind < kinds; kind++)
         jobs[kind] = job_create(kind, ENTRY_LAPACK, JOB_ORDER);
+    REQUIRE(library_find("luge_version")); /* the harness calls dlopen, once */
     const pthread_t holder = start_thread(hold_when_asked, NULL);
     before();
     for (enum job_kind kind = 0; kind < kinds; kind++)
