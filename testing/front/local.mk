@@ -14,7 +14,9 @@ front_scripts = testing/front/exports.sh testing/front/forwarding.sh testing/fro
 	testing/front/neighbours.sh
 TESTS += $(front_unit_tests) $(front_scripts)
 EXTRA_DIST += $(front_scripts) testing/front/common.sh testing/front/.clang-tidy \
-	testing/front/neighbours
+	testing/front/neighbours/constructor.c testing/front/neighbours/jumper.c \
+	testing/front/neighbours/own_names.c testing/front/neighbours/profiler.c \
+	testing/front/neighbours/tail_call.c testing/front/neighbours/tail_host.c
 
 ## The scripts preload luge and a LAPACK into this program, which links neither.
 check_PROGRAMS += $(front_unit_tests) testing/front/client
