@@ -115,8 +115,12 @@ static atomic_int timeouts, timeouts_handled;
 /* The engine waits for requests in this, and comes back once it has acted on a timeout. */
 EXPORTED int sem_timedwait(sem_t *semaphore, const struct timespec *deadline)
 {
-    timeouts_handled = timeouts;
     const __typeof__(&sem_timedwait) next = dlsym(RTLD_NEXT, "sem_timedwait");
+    char thread[16] = "";
+    pthread_getname_np(pthread_self(), thread, sizeof thread);
+    if (strcmp(thread, "luge-driver") != 0)
+        return next(semaphore, deadline);
+    timeouts_handled = timeouts;
     const int result = next(semaphore, deadline);
     timeouts += result != 0 && errno == ETIMEDOUT;
     return result;
