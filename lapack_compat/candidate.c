@@ -105,16 +105,21 @@ struct candidate candidate_in(const void *object, const struct symbol *symbol, i
     return query.candidate;
 }
 
+static void ask_if_luge_is_initial(void *answer)
+{
+    *(bool *)answer = object_is_initial(loader_own_object());
+}
+
 /* Only the loader knows of RTLD_GLOBAL. Were luge just a plug-in's dependency, RTLD_NEXT would mean
  * that plug-in's others, whoever calls. */
 const void *candidate_in_global_scope(const struct symbol *symbol)
 {
-    if (!loading_await(URGENCY_LOW))
+    bool is_initial = false;
+    objects_visit(ask_if_luge_is_initial, &is_initial);
+    if (!is_initial || !loading_await(URGENCY_LOW))
         return NULL;
     loader_enter();
-    void *program = dlopen(NULL, RTLD_LAZY);
-    const bool is_global = program && dlsym(program, "luge_version");
-    const void *function = is_global ? dlsym(RTLD_NEXT, symbol_name(symbol).text) : NULL;
+    const void *function = dlsym(RTLD_NEXT, symbol_name(symbol).text);
     dlerror(); /* NOLINT(concurrency-mt-unsafe): the program must not see our failed look-ups */
     loader_leave();
     return function;

@@ -46,22 +46,30 @@ static void *at_address(uintptr_t address)
     return (void *)address; /* NOLINT(performance-no-int-to-ptr) */
 }
 
-struct placing {
+/* The latest objects to be kept, which spares later searches the loader's lock. */
+enum { KEPT_REMEMBERED = 64 };
+static const struct link_map *_Atomic kept[KEPT_REMEMBERED];
+static atomic_uint kept_count;
+
+struct inquiry {
     const void *address;
-    bool is_initial;
+    bool stays;
 };
 
-static void place(void *context)
+static void ask_if_staying(void *context)
 {
-    struct placing *placing = context;
-    placing->is_initial = object_is_initial(object_at(placing->address));
+    struct inquiry *inquiry = context;
+    const struct link_map *object = object_at(inquiry->address);
+    inquiry->stays = object_is_initial(object);
+    for (int i = 0; object && i < KEPT_REMEMBERED; i++)
+        inquiry->stays |= kept[i] == object;
 }
 
 bool objects_keep(const void *address, bool *is_kept)
 {
-    struct placing placing = {address, false};
-    objects_visit(place, &placing);
-    *is_kept = placing.is_initial;
+    struct inquiry inquiry = {address, false};
+    objects_visit(ask_if_staying, &inquiry);
+    *is_kept = inquiry.stays;
     if (*is_kept || !loading_await(URGENCY_LOW))
         return true;
     Dl_info unused;
@@ -70,6 +78,8 @@ bool objects_keep(const void *address, bool *is_kept)
     *is_kept = dladdr1(address, &unused, (void **)&object, RTLD_DL_LINKMAP) &&
                dlopen(object->l_name, RTLD_LAZY | RTLD_NOLOAD);
     loader_leave();
+    if (*is_kept)
+        kept[kept_count++ % KEPT_REMEMBERED] = object;
     return *is_kept;
 }
 
@@ -264,7 +274,7 @@ static size_t value_of(const struct link_map *object, ElfW(Sxword) tag)
 static bool any_imports(const struct lookup *lookup, const ElfW(Rela) * relocations, size_t first,
                         size_t bytes)
 {
-    for (size_t i = first; i < bytes / sizeof *relocations; i++) {
+    for (size_t i = first; lookup->symbols && relocations && i < bytes / sizeof *relocations; i++) {
         const ElfW(Sym) *symbol = &lookup->symbols[ELF64_R_SYM(relocations[i].r_info)];
         if (symbol->st_shndx == SHN_UNDEF &&
             strcmp(lookup->strings + symbol->st_name, lookup->name) == 0)

@@ -5,7 +5,8 @@
  *   mkl, dgetc2, ...     batches and full pivoting: see client_call.h
  *   KEY=VALUE            change the calls that follow: see struct options
  *   load=FILE            load a library RTLD_LOCAL
- *   plugin=FILE          the same, then have it call dgetrf_, then close it
+ *   global=FILE          load one RTLD_GLOBAL
+ *   plugin=FILE          load one RTLD_LOCAL, then have it call dgetrf_, then close it
  *   managed=FILE         load the mock driver, and call all memory managed, of the unshared kind
  *   fork                 a child takes the remaining arguments, and then the parent does
  *   chdir, close, traps  go to /; close all files from 3 up; trap everything and round upwards */
@@ -68,6 +69,8 @@ static bool take_assignment(const char *key, const char *value, struct options *
         options->trans = value[0];
     else if (strcmp(key, "load") == 0)
         load(value);
+    else if (strcmp(key, "global") == 0)
+        return dlopen(value, RTLD_NOW | RTLD_GLOBAL);
     else if (strcmp(key, "plugin") == 0)
         run_plugin(value);
     else if (strcmp(key, "managed") == 0)

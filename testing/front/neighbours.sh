@@ -68,6 +68,10 @@ for bits in 32 64; do
     done
 done
 
+library underlinked.so "$solver" -DINTEGER=long
+start "$split" "$luge" "$client" "load=$openblas" "global=$openblas64" plugin=./underlinked.so
+check_solver "a LAPACK loaded with RTLD_GLOBAL serves a plug-in that has none" 5 log found_by=next
+
 cp "$luge" other.so
 for order in "$luge ./other.so" "$luge ./profiler.so ./other.so"; do
     start "$split" "$order" ./solver64
