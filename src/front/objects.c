@@ -8,6 +8,10 @@
 #include <string.h>
 #include <sys/auxv.h>
 
+/* ThreadSanitizer's, if the program has it. It does not see the lock that guards the objects. */
+void AnnotateIgnoreReadsBegin(const char *file, int line) __attribute__((weak));
+void AnnotateIgnoreReadsEnd(const char *file, int line) __attribute__((weak));
+
 struct visit {
     void (*visit)(void *);
     void *context;
@@ -18,17 +22,22 @@ static int visit_once(struct dl_phdr_info *object, size_t size, void *argument)
     (void)object;
     (void)size;
     const struct visit *visit = argument;
+    if (AnnotateIgnoreReadsBegin)
+        AnnotateIgnoreReadsBegin("", 0);
     visit->visit(visit->context);
+    if (AnnotateIgnoreReadsEnd)
+        AnnotateIgnoreReadsEnd("", 0);
     return 1;
 }
 
 void objects_visit(void (*visit)(void *), void *context)
 {
+    struct visit call = {visit, context};
     loader_enter();
     if (loader_await(LOADER_LIST_LOCK, LOADER_PATIENCE_SECONDS))
-        dl_iterate_phdr(visit_once, &(struct visit){visit, context});
+        dl_iterate_phdr(visit_once, &call);
     else
-        visit(context); /* whoever is stuck in a callback keeps the list as it is */
+        visit_once(NULL, 0, &call); /* whoever is stuck in a callback keeps the list as it is */
     loader_leave();
 }
 
@@ -37,22 +46,30 @@ static void *at_address(uintptr_t address)
     return (void *)address; /* NOLINT(performance-no-int-to-ptr) */
 }
 
-struct placing {
+/* The latest objects to be kept, which spares later searches the loader's lock. */
+enum { KEPT_REMEMBERED = 64 };
+static const struct link_map *_Atomic kept[KEPT_REMEMBERED];
+static atomic_uint kept_count;
+
+struct inquiry {
     const void *address;
-    bool is_initial;
+    bool stays;
 };
 
-static void place(void *context)
+static void ask_if_staying(void *context)
 {
-    struct placing *placing = context;
-    placing->is_initial = object_is_initial(object_at(placing->address));
+    struct inquiry *inquiry = context;
+    const struct link_map *object = object_at(inquiry->address);
+    inquiry->stays = object_is_initial(object);
+    for (int i = 0; object && i < KEPT_REMEMBERED; i++)
+        inquiry->stays |= kept[i] == object;
 }
 
 bool objects_keep(const void *address, bool *is_kept)
 {
-    struct placing placing = {address, false};
-    objects_visit(place, &placing);
-    *is_kept = placing.is_initial;
+    struct inquiry inquiry = {address, false};
+    objects_visit(ask_if_staying, &inquiry);
+    *is_kept = inquiry.stays;
     if (*is_kept || !loading_await(URGENCY_LOW))
         return true;
     Dl_info unused;
@@ -61,6 +78,8 @@ bool objects_keep(const void *address, bool *is_kept)
     *is_kept = dladdr1(address, &unused, (void **)&object, RTLD_DL_LINKMAP) &&
                dlopen(object->l_name, RTLD_LAZY | RTLD_NOLOAD);
     loader_leave();
+    if (*is_kept)
+        kept[kept_count++ % KEPT_REMEMBERED] = object;
     return *is_kept;
 }
 
@@ -255,7 +274,7 @@ static size_t value_of(const struct link_map *object, ElfW(Sxword) tag)
 static bool any_imports(const struct lookup *lookup, const ElfW(Rela) * relocations, size_t first,
                         size_t bytes)
 {
-    for (size_t i = first; i < bytes / sizeof *relocations; i++) {
+    for (size_t i = first; lookup->symbols && relocations && i < bytes / sizeof *relocations; i++) {
         const ElfW(Sym) *symbol = &lookup->symbols[ELF64_R_SYM(relocations[i].r_info)];
         if (symbol->st_shndx == SHN_UNDEF &&
             strcmp(lookup->strings + symbol->st_name, lookup->name) == 0)
