@@ -59,8 +59,7 @@ static void offload_with_wide_pivots(struct call *call, int64_t *wide, struct re
     call->pivots = narrow;
     dispatch_run(record);
     call->pivots = NULL;
-    const bool has_result = record->route == ROUTE_DEVICE || record->outcome.committed;
-    if (has_result && routine_writes_pivots(call->routine))
+    if (record->route == ROUTE_DEVICE && routine_writes_pivots(call->routine))
         for (int64_t i = 0; i < count; i++)
             wide[i] = narrow[i];
     free(narrow);

@@ -42,7 +42,7 @@ libluge_la_SOURCES = lapack_compat/exports.c lapack_compat/forward.c lapack_comp
 	src/front/batch_member.c src/front/batch_member.h src/front/native.c src/front/native_batch.c \
 	src/front/native_batch.h src/front/native_batch_exports.c \
 	src/front/native_cpu.c src/front/native_cpu.h \
-	src/front/record.c src/front/record.h src/front/spoil.c src/front/spoil.h \
+	src/front/record.c src/front/record.h src/front/headroom.c src/front/headroom.h \
 	src/front/before_main.c src/front/before_main.h src/front/startup.c src/front/startup.h \
 	src/front/exit_watch.c src/front/exit_watch.h src/front/workload.c src/front/workload.h
 libluge_la_LIBADD = src/libfront.la src/libbase.la

@@ -1,6 +1,7 @@
 #include "lapack_compat/provider_cache.h"
 
 #include "base/loader.h"
+#include "base/signals.h"
 #include "front/context.h"
 #include "front/loading.h"
 #include "lapack_compat/fatal.h"
@@ -83,12 +84,8 @@ static bool is_worth_keeping(const struct provider *provider)
 static struct provider search_undisturbed(const struct provider_request *request)
 {
     int cancellation = 0;
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    for (const int *fault = (const int[]){SIGSEGV, SIGBUS, SIGILL, SIGSYS, SIGTRAP, 0}; *fault;)
-        sigdelset(&blocked, *fault++);
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-    pthread_sigmask(SIG_BLOCK, &blocked, &before);
+    const sigset_t before = signals_block_asynchronous();
     const struct provider provider = provider_search(request);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     pthread_setcancelstate(cancellation, &cancellation);

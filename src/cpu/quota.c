@@ -1,5 +1,6 @@
 #include "cpu/quota.h"
 
+#include "base/descriptors.h"
 #include "base/text.h"
 #include "base/view.h"
 
@@ -133,6 +134,7 @@ int quota_limit(int cores)
 
 int64_t quota_free_memory(void)
 {
+    RESERVE_STANDARD_DESCRIPTORS();
     const int64_t kilobytes = read_number("/proc", "meminfo", "MemAvailable:", 0);
     return min64(kilobytes < 0 ? INT64_MAX : kilobytes << 10, least_in_groups("memory", memory_in));
 }
@@ -142,6 +144,7 @@ static int64_t left_of(int resource, const char *usage)
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur > (rlim_t)LARGEST_NUMBER)
         return INT64_MAX;
+    RESERVE_STANDARD_DESCRIPTORS();
     const int64_t kilobytes = read_number("/proc/self", "status", usage, 0);
     return kilobytes < 0 ? 0 : max64(0, (int64_t)limit.rlim_cur - (kilobytes << 10));
 }

@@ -15,7 +15,7 @@
 enum {
     IDLE_SECONDS = 2,   /* without a call; then device memory goes back for others to use */
     GRACE_SECONDS = 2,  /* that exit() gives a call to finish */
-    WRITE_SECONDS = 60, /* more, if the call is writing its result and stopping would spoil that */
+    WRITE_SECONDS = 60, /* more, if the call is writing its result */
     STOP_SECONDS = 5,   /* that it then gives the call to leave the devices */
     HOLD_SECONDS = 5,   /* that the caller of a stopped call waits for the process to end */
 };
@@ -60,7 +60,8 @@ static void stop_at_exit(void)
     if (driver.process != getpid() || atomic_exchange(&driver.exiting, true) ||
         rests_within(GRACE_SECONDS))
         return;
-    for (int second = 0; second < WRITE_SECONDS && driver.node.monitor.committed; second++)
+    const bool is_writing = driver.node.monitor.committed || driver.node.undo.is_written;
+    for (int second = 0; second < WRITE_SECONDS && is_writing; second++)
         if (rests_within(1))
             return;
     driver.has_stopped_call = true;

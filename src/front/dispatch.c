@@ -2,12 +2,13 @@
 
 #include "base/arguments.h"
 #include "base/loader.h"
+#include "front/batch_member.h"
 #include "front/before_main.h"
 #include "front/engine_loader.h"
 #include "front/exit_watch.h"
 #include "front/findings.h"
+#include "front/headroom.h"
 #include "front/loading.h"
-#include "front/spoil.h"
 #include "front/startup.h"
 #include "front/tally.h"
 #include "front/workload.h"
@@ -133,11 +134,11 @@ void dispatch_fail(struct record *record, int error)
     /* Every other error promises that nothing has changed. */
     if (record->outcome.finished > 0)
         error = LUGE_ERROR_DEVICE_LOST;
-    if (error == LUGE_ERROR_DEVICE_LOST && record->batch) {
-        record->outcome.committed = true;
-        spoil_members(record->batch, record->outcome.finished);
-    } else if (error == LUGE_ERROR_DEVICE_LOST) {
-        spoil_result(record->call);
+    if (error == LUGE_ERROR_DEVICE_LOST && record->batch &&
+        record->batch->info.at.place != PLACE_DEVICE) {
+        const struct batch rest =
+            batch_part(record->batch, record->outcome.finished, record->batch->count);
+        batch_set_info(&rest, error);
     }
     record_failure(record, error);
 }
@@ -191,13 +192,7 @@ static void handle_failure(struct record *record)
     }
     record->reason = reason_for(outcome->status);
     record->detail = outcome->detail;
-    if (!outcome->is_rescued) {
-        dispatch_fail(record, LUGE_ERROR_DEVICE_LOST);
-        return;
-    }
-    record->route = ROUTE_CPU;
-    record->threads = outcome->threads;
-    record_result(record, outcome->info);
+    dispatch_fail(record, LUGE_ERROR_DEVICE_LOST);
 }
 
 static enum urgency urgency_of(const struct record *record)
@@ -295,6 +290,19 @@ static void load_and_run(struct record *record, bool knows_devices)
         run_unless_busy(engine, record, knows_devices);
 }
 
+/* A resident batch allocates nothing on the host, and is too quick for a look at the limits. */
+static void run_within_limits(struct record *record, bool knows_devices)
+{
+    struct headroom headroom = {0};
+    if (is_resident(record) ||
+        headroom_hold(&headroom, !knows_devices, dispatch_machine(record->settings)->cores))
+        load_and_run(record, knows_devices);
+    else
+        dispatch_give_up(record, REASON_NO_MEMORY,
+                         "too close to a ulimit or to the job's memory limit");
+    headroom_give_back(&headroom);
+}
+
 static void note_if_missed(struct record *record)
 {
     const bool lacks_gpu = record->reason == REASON_NO_DEVICE || record->reason == REASON_NO_ENGINE;
@@ -315,7 +323,7 @@ void dispatch_run(struct record *record)
     } else if (!exit_watch_enter()) {
         dispatch_give_up(record, REASON_NO_DEVICE, EXIT_WATCH_IS_EXITING);
     } else {
-        load_and_run(record, finding != NULL);
+        run_within_limits(record, finding != NULL);
         exit_watch_leave();
         note_if_missed(record);
     }

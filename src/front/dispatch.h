@@ -16,7 +16,7 @@ void dispatch_run(struct record *);
 void dispatch_give_up(struct record *, enum reason, const char *detail);
 
 /* Ends the call in a luge_error. If that is a lost device, as it always is once members have been
- * finished, what is unfinished is spoilt. */
+ * finished, the others get it as their INFO. */
 void dispatch_fail(struct record *, int error);
 
 /* What is known or assumed so far of the machine that the settings name. */

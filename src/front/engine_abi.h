@@ -13,15 +13,13 @@ enum { ENGINE_ABI = 8 };
 
 struct outcome {
     enum status status;
-    bool committed;   /* write-back began: after a failure, the caller's arrays are spoilt */
-    bool is_rescued;  /* unless the CPU finished the call: then they are right, and so is INFO */
+    bool committed;   /* arrays on a device were written; after a failure, the host's are intact */
     int64_t info;     /* LAPACK's INFO, if the status is STATUS_OK */
     int64_t finished; /* of a batch's members, from the first; see run_batch */
 
     /* For the log. Strings are static. */
     int devices;
     int gpus, gpu[MAX_DEVICES];      /* their cards; none for host devices */
-    int threads;                     /* that rescued the call */
     int64_t block, slabs;            /* more than one slab: the matrix did not fit on the devices */
     int64_t device_bytes;            /* the most that any one device held */
     double steal;                    /* the CPU's fraction of each update */
@@ -96,7 +94,7 @@ struct engine {
                     const struct scenario *, struct forecast *);
 
     /* The batch is valid and not empty, and at most one card holds any of it. After a failure the
-     * finished members are right, and the rest are untouched unless the outcome is committed.
+     * finished members are right, and the rest are as they were, but for what is committed.
      * A resident batch needs no meet() first, and may run beside other calls. */
     void (*run_batch)(const struct batch *, const struct settings *, struct outcome *);
 

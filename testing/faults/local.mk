@@ -1,7 +1,7 @@
 ## Faults around luge, met through libluge.so. The scripts use the client of testing/front/.
 fault_scripts = testing/faults/installation.sh testing/faults/outputs.sh \
 	testing/faults/setuid.sh testing/faults/shortages.sh testing/faults/guest.sh \
-	testing/faults/paths.sh
+	testing/faults/paths.sh testing/faults/recovery.sh
 TESTS += $(fault_scripts)
 EXTRA_DIST += $(fault_scripts) testing/faults/common.sh testing/faults/.clang-tidy
 
@@ -44,6 +44,15 @@ testing_faults_host_engine_la_LIBADD = $(HWLOC_LIBS) -lm
 testing_faults_host_engine_la_DEPENDENCIES = src/libengine.la
 testing_faults_host_engine_la_LDFLAGS = -module -avoid-version -rpath $(abs_builddir) \
 	-Wl,-z,nodelete -Wl,-z,defs -Wl,src/.libs/libengine.a,-lhwloc,-lm
+
+check_LTLIBRARIES += testing/faults/failing_engine.la
+testing_faults_failing_engine_la_SOURCES = $(testing_faults_host_engine_la_SOURCES) \
+	testing/faults/failing_device.c
+testing_faults_failing_engine_la_CPPFLAGS = $(AM_CPPFLAGS)
+testing_faults_failing_engine_la_LIBADD = $(testing_faults_host_engine_la_LIBADD)
+testing_faults_failing_engine_la_DEPENDENCIES = src/libengine.la
+testing_faults_failing_engine_la_LDFLAGS = $(testing_faults_host_engine_la_LDFLAGS) \
+	-Wl,--wrap=host_backend_seed
 
 ## A setuid program ignores LD_PRELOAD, and libtool's wrapper script.
 check_PROGRAMS += testing/faults/linked_client

@@ -31,13 +31,13 @@ check "the CPU finishes what a failed GPU left, which is not tried again" 1 out 
     2 out 'info=42 unchanged' 4 out 'info=0 right' 1 out 'engine run' 0 err . \
     1 log 'route=cpu .*reason=device-failed count=5 finished=2 '
 run "$gpu MOCK_ENGINE=lost MOCK_FINISHED=2" 'count=5 native'
-check "a failure during write-back spoils the unfinished members alone" 1 out result=-1006 \
-    2 out 'info=42 unchanged' 3 out 'info=-1006 nan' 1 err '^luge: error in dgetrf_batch '
+check "a lost device fails the unfinished members alone" 1 out result=-1006 \
+    2 out 'info=42 unchanged' 3 out 'info=-1006 unchanged' 1 err '^luge: error in dgetrf_batch '
 run "$gpu MOCK_ENGINE=no-memory LUGE_STRICT=1" native
 check "under LUGE_STRICT a batch that cannot start is unchanged" 1 out result=-1005 \
     3 out 'info=-1 unchanged' 1 err .
 run "$gpu MOCK_ENGINE=failed MOCK_FINISHED=1 LUGE_STRICT=1" native
-check "one that has begun does not claim to be" 1 out result=-1006 2 out 'info=-1006 nan'
+check "one that has begun does not claim to be" 1 out result=-1006 2 out 'info=-1006 unchanged'
 
 # The batch would save a small part of the start-up, and each getc2 about a tenth.
 lapack=$built/libmock_lapack.so

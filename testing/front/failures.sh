@@ -59,11 +59,8 @@ check "a failed GPU is left alone from then on" 16 out 'info=0 right' 1 out 'eng
 run "$offload MOCK_ENGINE=failed" all
 check "failed host devices are tried again" 16 out 'info=0 right' 16 out 'engine run'
 run "$offload MOCK_ENGINE=lost" all
-check_end "a failure after write-back began ends the program" 0 out info= 1 err . \
+check_end "a failure that has cost an array on a GPU ends the program" 0 out info= 1 err . \
     1 log 'route=failed reason=device-failed .*info=-1006'
-run "$gpu MOCK_ENGINE=rescued" 'dgesv dgesv'
-check "unless the CPU could finish the call; the GPU is left alone all the same" 1 out info=42 0 err . \
-    1 log 'route=cpu threads=5 reason=device-failed .*detail=' 1 out 'engine run' 1 out 'info=0 right'
 
 if [ -f "$reference" ]; then
     lapack=$reference

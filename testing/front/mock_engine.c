@@ -1,8 +1,7 @@
 /* An engine that computes nothing, prints each visit, and behaves as MOCK_ENGINE says:
  *
  *   old, absent, slow                       refused at loading; no device; a very slow one
- *   no-memory, no-threads, failed, lost     how every run ends; only `lost` has begun writing
- *   rescued                                 like `lost`, but finished by the CPU with INFO = 42
+ *   no-memory, no-threads, failed, lost     how every run ends; only `lost` has written to a device
  *   anything else                           every run succeeds, with INFO = 42
  *
  * A batch that fails has finished its first MOCK_FINISHED members. */
@@ -39,9 +38,7 @@ static void run(const struct call *call, const struct settings *settings, struct
     (void)settings;
     puts("engine run");
     errno = ENOTTY;
-    *outcome = (struct outcome){.committed = is("lost") || is("rescued"),
-                                .is_rescued = is("rescued"),
-                                .threads = 5,
+    *outcome = (struct outcome){.committed = is("lost"),
                                 .info = 42,
                                 .devices = 2,
                                 .block = 64,
