@@ -32,7 +32,7 @@ run_groups_at_once() { # run_groups_at_once PROGRAM [WRAPPER]...
 
 run_engine_tests() {
     local name failed=0
-    for name in queue seeded trace batch_seeded; do
+    for name in queue seeded trace batch_seeded peer; do
         "$top_builddir/testing/engine/${name}_test" || failed=1
     done
     return $failed

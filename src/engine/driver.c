@@ -60,7 +60,8 @@ static void stop_at_exit(void)
     if (driver.process != getpid() || atomic_exchange(&driver.exiting, true) ||
         rests_within(GRACE_SECONDS))
         return;
-    const bool is_writing = driver.node.monitor.committed || driver.node.undo.is_written;
+    const struct undo *undo = &driver.node.undo;
+    const bool is_writing = driver.node.monitor.committed || (undo->is_open && undo->is_written);
     for (int second = 0; second < WRITE_SECONDS && is_writing; second++)
         if (rests_within(1))
             return;

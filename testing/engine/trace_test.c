@@ -81,7 +81,7 @@ static int spans_on(const char *text, int process, const char *track, const char
 }
 
 /* The matrix has four blocks, and each is one leaf. */
-static bool shows_calls(const char *text, int calls)
+static bool shows_calls(const char *text, int calls, bool tests_links)
 {
     bool shows = is_plain_json(text) && spans_on(text, 0, "team", "factor") == 4 * calls &&
                  spans_on(text, 0, "staging 1", "upload") >= calls &&
@@ -90,7 +90,7 @@ static bool shows_calls(const char *text, int calls)
     for (int process = 1; process <= DEVICES; process++)
         shows = shows && spans_on(text, process, "compute", "gemm") >= calls &&
                 spans_on(text, process, "panel", "download") == 2 * calls &&
-                spans_on(text, process, "transfer", "receive") == 2 * calls;
+                spans_on(text, process, "transfer", "receive") == 2 * calls + tests_links;
     return shows;
 }
 
@@ -99,15 +99,15 @@ static void check_timeline(struct fixture *fixture)
     const char *name = fixture->rig->name, *path = fixture->trace_path;
     bool worked = calls_work(fixture, path, 1);
     read_file(fixture, path);
-    tap_check(worked && shows_calls(fixture->text, 1), "%s: one call gives JSON with every track",
-              name);
+    tap_check(worked && shows_calls(fixture->text, 1, true),
+              "%s: one call gives JSON with every track", name);
     worked = calls_work(fixture, path, 2);
     read_file(fixture, path);
-    tap_check(worked && shows_calls(fixture->text, 3), "%s: further calls extend it", name);
+    tap_check(worked && shows_calls(fixture->text, 3, true), "%s: further calls extend it", name);
     worked = calls_work(fixture, "", 1);
     read_file(fixture, path);
-    tap_check(worked && shows_calls(fixture->text, 3), "%s: a call without a trace leaves it whole",
-              name);
+    tap_check(worked && shows_calls(fixture->text, 3, true),
+              "%s: a call without a trace leaves it whole", name);
 }
 
 /* Three of the four panels have a step before them. */
@@ -118,7 +118,7 @@ static void check_governor(struct fixture *fixture)
     const bool worked = calls_work(fixture, fixture->trace_path, 1) && calls_work(fixture, "", 1);
     fixture->rig->settings.green = GREEN_OFF;
     read_file(fixture, fixture->trace_path);
-    tap_check(worked && shows_calls(fixture->text, 1) &&
+    tap_check(worked && shows_calls(fixture->text, 1, false) &&
                   occurrences(fixture->text, "\"panel threads\"") >= 4 &&
                   occurrences(fixture->text, "\"step: GPU - CPU (us)\"") == 3,
               "%s: the governor's steps are graphs", fixture->rig->name);
