@@ -21,7 +21,7 @@ done
 fail_in_turn LUGE_BLOCK=4 'n=12 suffix=_64_ bits=64' dgesv 1
 for step in dgetrf dgetri dgesv; do
     fail_in_turn 'LUGE_DEVICES=host LUGE_BLOCK=8 LUGE_MEMORY=9K' n=24 $step 1
-    check "which was out of core" 0 last slabs=1\ 
+    check "which was out of core" 0 last 'slabs=1 '
 done
 fail_in_turn LUGE_DEVICES=host n=200 dgetc2 1
 fail_in_turn LUGE_MEMORY=2K count=40 dgetrf_batch_strided 40
