@@ -34,30 +34,25 @@ SH_LOG_DRIVER = $(LOG_DRIVER)
 AM_TESTS_ENVIRONMENT = export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)' \
 	LUGE_TUNING=none;
 
-include lapack_compat/local.mk
-include src/cpu/local.mk
 include src/local.mk
-include src/plan/local.mk
-include src/cuda/local.mk
-include src/tools/local.mk
-include src/tools/tune/local.mk
+include lapack_compat/local.mk
 include packaging/local.mk
 include examples/local.mk
 include testing/local.mk
-include testing/callers/local.mk
-include testing/cpu/local.mk
-include testing/engine/local.mk
-include testing/cuda/local.mk
-include testing/front/local.mk
-include testing/faults/local.mk
-include testing/fuzz/local.mk
-include testing/properties/local.mk
-include testing/soak/local.mk
-include testing/hosts/local.mk
-include testing/ranks/local.mk
-include testing/green/local.mk
+include testing/external/callers/local.mk
+include testing/unit/cpu/local.mk
+include testing/unit/engine/local.mk
+include testing/unit/cuda/local.mk
+include testing/interpose/front/local.mk
+include testing/interpose/faults/local.mk
+include testing/unit/fuzz/local.mk
+include testing/routines/properties/local.mk
+include testing/interpose/soak/local.mk
+include testing/interpose/hosts/local.mk
+include testing/unit/ranks/local.mk
+include testing/unit/green/local.mk
 include testing/install/local.mk
 include testing/tools/local.mk
-include testing/answers/local.mk
-include testing/tuning/local.mk
-include testing/search/local.mk
+include testing/tools/answers/local.mk
+include testing/unit/tuning/local.mk
+include testing/unit/search/local.mk

@@ -1,16 +1,25 @@
 # Fails if a file under src/ or lapack_compat/ includes a header that its folder may not know.
 BEGIN {
-    count = split("base cpu front device host cuda plan matrix linalg engine tools", order)
+    count = split("base os settings routine node cpu model front lapack_compat device " \
+                  "backend/host backend/sim backend/cuda tuning plan energy matrix linalg engine " \
+                  "tools", order)
     for (i = 1; i <= count; i++)
         rank[order[i]] = i
-    # These two are one layer, and no other calls into LAPACK's names.
-    rank["lapack_compat"] = rank["front"]
-    for (i = rank["front"] + 1; i <= count; i++)
-        barred[order[i] ">lapack_compat"]
-    # Plans and algorithms reach a back end only through device/, and the back ends are independent.
-    split("linalg>host linalg>cuda matrix>host matrix>cuda plan>host plan>cuda cuda>host", pairs)
-    for (i in pairs)
-        barred[pairs[i]]
+}
+
+function layer_of(path,    part) {
+    sub(/^src\//, "", path)
+    split(path, part, "/")
+    return part[1] == "backend" ? part[1] "/" part[2] : part[1]
+}
+
+# Nothing calls LAPACK's names. Plans and algorithms reach a back end only through device/.
+function is_barred(from, to) {
+    if (from == to)
+        return 0
+    if (to ~ /^backend/)
+        return from != "engine" && from != "tools" && (from ">" to) != "backend/sim>backend/host"
+    return to == "lapack_compat"
 }
 
 function complain(message) {
@@ -19,18 +28,17 @@ function complain(message) {
 }
 
 FNR == 1 {
-    split(FILENAME, path, "/")
-    folder = path[path[1] == "src" ? 2 : 1]
+    folder = layer_of(FILENAME)
     if (!(folder in rank))
         complain("give " folder "/ a place in .ci/layers.awk")
 }
 
 /^ *# *include *["<][^">]*\// && folder in rank {
-    split($0, included, "[\"</]")
-    other = included[2]
+    split($0, included, "[\"<>]")
+    other = layer_of(included[2])
     if (/include *</ && !(other in rank))
         next
-    if (!(other in rank) || rank[other] > rank[folder] || (folder ">" other) in barred)
+    if (!(other in rank) || rank[other] > rank[folder] || is_barred(folder, other))
         complain(folder "/ may not include " other "/")
 }
 

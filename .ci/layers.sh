@@ -15,14 +15,14 @@ while read -r file header; do
     echo "layers.awk lets $file include $header"
     exit 1
 done <<'END'
-src/base/a.c "cpu/pool.h"
-src/base/a.c <cpu/pool.h>
-src/base/a.c "../cpu/pool.h"
-src/cpu/a.c "lapack_compat/forward.h"
-src/cuda/batch/a.cu "host/backend.h"
-src/linalg/a.c "cuda/backend.h"
-src/engine/a.c "lapack_compat/forward.h"
-src/tools/a.c "testing/tap.h"
+src/base/a.c "node/engine_pool.h"
+src/base/a.c <node/engine_pool.h>
+src/base/a.c "../node/engine_pool.h"
+src/cpu/a.c "lapack_compat/intercept.h"
+src/backend/cuda/batch/a.cu "backend/host/backend.h"
+src/linalg/a.c "backend/cuda/backend.h"
+src/engine/a.c "lapack_compat/intercept.h"
+src/tools/a.c "testing/support/tap.h"
 src/unknown/a.c "base/view.h"
 lapack_compat/a.c "device/queue.h"
 END

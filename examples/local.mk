@@ -2,7 +2,7 @@
 noinst_PROGRAMS += examples/plain_lapack
 examples_plain_lapack_LDADD = $(OPENBLAS_LIBS)
 
-## testing/install/ and testing/callers/ build and run the others.
+## testing/install/ and testing/external/callers/ build and run the others.
 if WITH_CUDA
 check_PROGRAMS += examples/resident_batch
 examples_resident_batch_LDADD = libluge.la $(CUDA_LIBS) -lm

@@ -1,7 +1,7 @@
 #include "lapack_compat/bare.h"
 
-#include "base/caller_state.h"
-#include "lapack_compat/provider_cache.h"
+#include "front/provider/provider_cache.h"
+#include "os/caller_state.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

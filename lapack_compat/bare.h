@@ -3,7 +3,7 @@
  * register or stack slot on the way. */
 #ifndef LUGE_LAPACK_COMPAT_BARE_H
 #define LUGE_LAPACK_COMPAT_BARE_H
-#include "lapack_compat/symbol.h"
+#include "front/provider/symbol.h"
 
 struct bare_name {
     struct bare_route *_Atomic routes;

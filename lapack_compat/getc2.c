@@ -1,13 +1,13 @@
 #include "lapack_compat/getc2.h"
 
-#include "base/batch_arguments.h"
 #include "front/context.h"
-#include "front/tally_tiny.h"
-#include "lapack_compat/fatal.h"
+#include "front/fatal.h"
+#include "front/provider/probe.h"
+#include "front/provider/provider_cache.h"
+#include "front/report/stats_tiny.h"
 #include "lapack_compat/named_batch.h"
 #include "lapack_compat/nan.h"
-#include "lapack_compat/probe.h"
-#include "lapack_compat/provider_cache.h"
+#include "routine/batch_arguments.h"
 
 static struct view matrix_of(const struct symbol *symbol, enum integer_width width,
                              const struct getc2_arguments *x)
@@ -52,7 +52,7 @@ static struct batch batch_of(struct view a, const struct getc2_arguments *x)
 
 /* False if the call is for the provider. LAPACK checks no argument, so odd ones are its business.
  */
-static bool run(struct named_batch *given, struct view a, struct record *record,
+static bool run(struct named_batch *given, struct view a, struct call_record *record,
                 struct caller_state *caller)
 {
     const enum argument bad = batch_bad_argument(&given->batch);
@@ -80,7 +80,7 @@ static void decide_and_run(const struct provider *provider, const void *call_sit
     struct named_batch given = {batch_of(a, x), provider->caller_width,
                                 provider_takes_as_given(provider), call_site};
     const struct call shape = batch_shape(&given.batch);
-    struct record record = fatal_record_begin(&shape, settings);
+    struct call_record record = fatal_record_begin(&shape, settings);
     record.batch = &given.batch;
     record.is_single = true;
     if (!run(&given, a, &record, caller)) {
@@ -130,7 +130,7 @@ void intercept_getc2(const struct symbol *symbol, const void *call_site,
         intercept_in_full(symbol, call_site, arguments, settings);
         return;
     }
-    if (tally_is_kept())
-        tally_tiny(symbol->precision, routine_form(ROUTINE_GETRF, PIVOTING_GETC2, false));
+    if (stats_is_kept())
+        stats_tiny(symbol->precision, routine_form(ROUTINE_GETRF, PIVOTING_GETC2, false));
     invoke(provider, arguments);
 }

@@ -1,6 +1,6 @@
 #ifndef LUGE_LAPACK_COMPAT_GETC2_H
 #define LUGE_LAPACK_COMPAT_GETC2_H
-#include "lapack_compat/symbol.h"
+#include "front/provider/symbol.h"
 
 struct getc2_arguments {
     const void *n, *lda;

@@ -1,16 +1,16 @@
 #include "lapack_compat/intercept.h"
 
-#include "base/arguments.h"
 #include "front/context.h"
 #include "front/dispatch.h"
+#include "front/fatal.h"
 #include "front/locate.h"
-#include "front/offload.h"
-#include "front/tally_tiny.h"
-#include "lapack_compat/fatal.h"
-#include "lapack_compat/forward.h"
-#include "lapack_compat/provider_cache.h"
-#include "lapack_compat/reentry.h"
+#include "front/provider/forward.h"
+#include "front/provider/provider_cache.h"
+#include "front/provider/reentry.h"
+#include "front/report/stats_tiny.h"
 #include "lapack_compat/workspace.h"
+#include "model/offload.h"
+#include "routine/arguments.h"
 
 #include <stdlib.h>
 
@@ -38,14 +38,14 @@ static enum reason screen(struct call *call, const struct forwarding *given)
     const int64_t lwork = integer_argument(given->width, x->lwork);
     if (lwork == -1 && call->a.cols >= 0 && call->a.ld >= max64(1, call->a.cols))
         return REASON_QUERY; /* whose arrays may be null */
-    if (x->trans && !transposition_from_letter(*x->trans, &call->transposition))
+    if (x->trans && !trans_from_letter(*x->trans, &call->trans))
         return REASON_BAD_ARGUMENT;
     if (call_bad_argument(call) || (x->lwork && lwork < max64(1, call->a.cols)))
         return REASON_BAD_ARGUMENT;
     return REASON_NONE;
 }
 
-static void offload_with_wide_pivots(struct call *call, int64_t *wide, struct record *record)
+static void offload_with_wide_pivots(struct call *call, int64_t *wide, struct call_record *record)
 {
     const int64_t count = min64(call->a.rows, call->a.cols);
     int32_t *narrow = calloc((size_t)count, sizeof *narrow);
@@ -65,7 +65,7 @@ static void offload_with_wide_pivots(struct call *call, int64_t *wide, struct re
     free(narrow);
 }
 
-static void offload(struct call *call, const struct forwarding *given, struct record *record)
+static void offload(struct call *call, const struct forwarding *given, struct call_record *record)
 {
     if (!call_locate_unless_managed(call)) /* pinned arrays need no staging */
         dispatch_give_up(record, REASON_NO_DEVICE, LOCATE_IS_MANAGED);
@@ -79,7 +79,7 @@ static void offload(struct call *call, const struct forwarding *given, struct re
 }
 
 static void run_valid_call(struct call *call, const struct forwarding *given,
-                           struct caller_state *caller, struct record *record)
+                           struct caller_state *caller, struct call_record *record)
 {
     const struct lapack_arguments *x = given->arguments;
     if (record->reason == REASON_NONE && dispatch_decide(record))
@@ -99,7 +99,7 @@ void intercept_decide_and_run(const struct symbol *symbol, const struct forwardi
                               const struct settings *settings, struct caller_state *caller)
 {
     struct call call = call_from(symbol, given);
-    struct record record = fatal_record_begin(&call, settings);
+    struct call_record record = fatal_record_begin(&call, settings);
     record.reason = screen(&call, given);
     if (record.reason == REASON_BAD_ARGUMENT && given->provider.function) {
         /* Logged first, because the program's xerbla may never return. */
@@ -139,7 +139,7 @@ __attribute__((noinline)) static void count_and_pass_on(const struct symbol *sym
 {
     const bool is_outer = !reentry_is_inner(provider, x->a, x->ipiv);
     if (is_outer) {
-        tally_tiny(symbol->precision, routine_form(symbol->routine, PIVOTING_PARTIAL, false));
+        stats_tiny(symbol->precision, routine_form(symbol->routine, PIVOTING_PARTIAL, false));
         reentry_enter(provider, x->a);
     }
     provider_invoke(provider, symbol->routine, x);
@@ -164,7 +164,7 @@ void intercept(const struct symbol *symbol, const void *call_site,
     const struct provider *provider = provider_cached(symbol, call_site);
     if (!can_pass_straight_on(provider, arguments, settings))
         intercept_in_full(symbol, call_site, arguments, settings);
-    else if (tally_is_kept())
+    else if (stats_is_kept())
         count_and_pass_on(symbol, provider, arguments);
     else
         provider_invoke(provider, symbol->routine, arguments);

@@ -2,12 +2,12 @@
 
 #include "front/context.h"
 #include "front/dispatch.h"
-#include "front/offload.h"
-#include "front/tally_tiny.h"
-#include "lapack_compat/fatal.h"
+#include "front/fatal.h"
+#include "front/provider/provider_cache.h"
+#include "front/provider/reentry.h"
+#include "front/report/stats_tiny.h"
 #include "lapack_compat/lapacke_adapter.h"
-#include "lapack_compat/provider_cache.h"
-#include "lapack_compat/reentry.h"
+#include "model/offload.h"
 
 #include <link.h>
 #include <stdlib.h>
@@ -54,7 +54,7 @@ static int64_t invoke(const struct provider *lapacke, const struct symbol *symbo
 struct job {
     struct lapacke_call c;
     struct provider lapacke, fortran;
-    struct record record;
+    struct call_record record;
     struct caller_state *caller;
 };
 
@@ -68,7 +68,7 @@ static int64_t invoke_as_caller(struct job *job)
 
 static int64_t hand_over(struct job *job)
 {
-    struct record *record = &job->record;
+    struct call_record *record = &job->record;
     const bool is_bad = record->reason == REASON_BAD_ARGUMENT;
     record->provider = job->lapacke.path;
     record->found_by = job->lapacke.found_by;
@@ -110,7 +110,7 @@ static bool lacked_memory(int64_t info)
 
 static int64_t run_before_lapacke(struct job *job)
 {
-    struct record *record = &job->record;
+    struct call_record *record = &job->record;
     if (lapacke_is_bad(&job->c)) {
         record->reason = REASON_BAD_ARGUMENT;
     } else if (lapacke_is_query(&job->c)) {
@@ -129,7 +129,7 @@ static int64_t run_before_lapacke(struct job *job)
 
 static int64_t run_without_lapacke(struct job *job)
 {
-    struct record *record = &job->record;
+    struct call_record *record = &job->record;
     int position = position_of_nan(job);
     if (!position)
         position = lapacke_bad_layout(&job->c);
@@ -176,7 +176,7 @@ __attribute__((noinline)) static int64_t count_and_invoke(const struct provider 
 {
     if (reentry_is_inner(lapacke, x->a, x->ipiv))
         return invoke(lapacke, symbol, x);
-    tally_tiny(symbol->precision, routine_form(symbol->routine, PIVOTING_PARTIAL, false));
+    stats_tiny(symbol->precision, routine_form(symbol->routine, PIVOTING_PARTIAL, false));
     reentry_enter(lapacke, x->ipiv);
     const int64_t info = invoke(lapacke, symbol, x);
     reentry_leave();
@@ -192,6 +192,6 @@ int64_t intercept_lapacke(const struct symbol *symbol, const void *call_site,
     if (lapacke && lapacke->function && !settings->log[0] &&
         offload_is_out_of_question(settings, integer_passed(lapacke->width, x->m),
                                    integer_passed(lapacke->width, x->n)))
-        return tally_is_kept() ? count_and_invoke(lapacke, symbol, x) : invoke(lapacke, symbol, x);
+        return stats_is_kept() ? count_and_invoke(lapacke, symbol, x) : invoke(lapacke, symbol, x);
     return intercept_in_full(symbol, call_site, x, settings);
 }

@@ -1,7 +1,7 @@
 /* Turns a call to LAPACKE into one to the Fortran name: column-major copies and a workspace. */
 #ifndef LUGE_LAPACK_COMPAT_LAPACKE_ADAPTER_H
 #define LUGE_LAPACK_COMPAT_LAPACKE_ADAPTER_H
-#include "lapack_compat/forward.h"
+#include "front/provider/forward.h"
 #include "lapack_compat/lapacke_call.h"
 
 /* LAPACKE's own codes. */

@@ -21,7 +21,7 @@ struct lapacke_call lapacke_call_from(const struct symbol *symbol, enum integer_
     c.call.a = view_in_layout(&c, x->a, x->n, x->lda);
     if (routine_solves(symbol->routine))
         c.call.b = view_in_layout(&c, x->b, x->nrhs, x->ldb);
-    transposition_from_letter(x->trans, &c.call.transposition);
+    trans_from_letter(x->trans, &c.call.trans);
     return c;
 }
 
@@ -67,7 +67,7 @@ bool lapacke_is_bad(const struct lapacke_call *c)
     if (lapacke_is_query(c)) /* whose arrays may be null */
         return c->given.n < 0 || in_fortran.a.ld < max64(1, c->given.n);
     if (c->call.routine == ROUTINE_GETRS &&
-        !transposition_from_letter(c->given.trans, &in_fortran.transposition))
+        !trans_from_letter(c->given.trans, &in_fortran.trans))
         return true;
     return call_bad_argument(&in_fortran) ||
            (symbol_takes_workspace(c->symbol) && c->given.lwork < max64(1, c->given.n));

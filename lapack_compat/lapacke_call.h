@@ -1,9 +1,7 @@
 /* A call to one of LAPACKE's names. */
 #ifndef LUGE_LAPACK_COMPAT_LAPACKE_CALL_H
 #define LUGE_LAPACK_COMPAT_LAPACKE_CALL_H
-#include "lapack_compat/symbol.h"
-
-enum { LAYOUT_BY_ROWS = 101, LAYOUT_BY_COLUMNS = 102 };
+#include "front/provider/symbol.h"
 
 /* Zero where the routine has none, but m is n for a square matrix. Integers come by value, each in
  * a register or a stack slot of 64 bits, whose upper half is garbage if the caller's have 32. */

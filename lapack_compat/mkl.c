@@ -1,12 +1,12 @@
 #include "lapack_compat/mkl.h"
 
 #include "front/context.h"
-#include "front/tally.h"
-#include "lapack_compat/fatal.h"
+#include "front/fatal.h"
+#include "front/provider/probe.h"
+#include "front/provider/provider_cache.h"
+#include "front/report/stats.h"
 #include "lapack_compat/mkl_sort.h"
 #include "lapack_compat/named_batch.h"
-#include "lapack_compat/probe.h"
-#include "lapack_compat/provider_cache.h"
 #include "lapack_compat/workspace.h"
 
 struct job {
@@ -22,7 +22,7 @@ struct job {
 struct group {
     struct named_batch given;
     struct call shape;
-    struct record record;
+    struct call_record record;
 };
 
 static void group_begin(struct group *group, const struct job *job, struct batch batch)
@@ -33,7 +33,7 @@ static void group_begin(struct group *group, const struct job *job, struct batch
     group->record.batch = &group->given.batch;
 }
 
-static void note_provider(struct record *record, const struct job *job)
+static void note_provider(struct call_record *record, const struct job *job)
 {
     record->provider = job->provider.path;
     record->found_by = job->provider.found_by;
@@ -62,10 +62,10 @@ static void forward_groups(struct job *job, struct mkl_place begin, struct mkl_p
 }
 
 /* A log needs the time of each group. The summary can book small ones' to the last. */
-static bool is_timed(const struct job *job, const struct record *record, struct mkl_place next)
+static bool is_timed(const struct job *job, const struct call_record *record, struct mkl_place next)
 {
     return job->settings->log[0] || record->missed_at > 0 ||
-           (tally_is_kept() && next.group == mkl_group_count(job->call));
+           (stats_is_kept() && next.group == mkl_group_count(job->call));
 }
 
 /* Groups that are left to oneMKL go there together, so that it can share them among its threads. */

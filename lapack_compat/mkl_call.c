@@ -1,6 +1,6 @@
 #include "lapack_compat/mkl_call.h"
 
-#include "base/arguments.h"
+#include "routine/arguments.h"
 
 #include <string.h>
 
@@ -76,8 +76,7 @@ struct batch mkl_group(const struct mkl_call *call, struct mkl_place place)
     *(batch.routine == ROUTINE_GETRS ? &batch.b : &batch.inverse) =
         series_at(call, ARGUMENT_B, ARGUMENT_LDB, ARGUMENT_STRIDE_B, place);
     if (batch.routine == ROUTINE_GETRS)
-        transposition_from_letter(*(char *)mkl_argument(call, ARGUMENT_TRANS),
-                                  &batch.transposition);
+        trans_from_letter(*(char *)mkl_argument(call, ARGUMENT_TRANS), &batch.trans);
     return batch;
 }
 
@@ -113,10 +112,10 @@ int mkl_bad_argument(const struct mkl_call *call, const struct batch *group)
     const struct series *b = solves ? &group->b : &group->inverse;
     struct batch without_members = *group; /* whose arrays may be null, like those of a query */
     without_members.count = min64(group->count, 0);
-    enum transposition unused;
+    enum trans unused;
     bool is_bad[ARGUMENT_END] = {
-        [ARGUMENT_TRANS] = solves && !transposition_from_letter(
-                                         *(char *)mkl_argument(call, ARGUMENT_TRANS), &unused),
+        [ARGUMENT_TRANS] =
+            solves && !trans_from_letter(*(char *)mkl_argument(call, ARGUMENT_TRANS), &unused),
         [ARGUMENT_STRIDE_A] = has_short_stride(&group->a, group->cols),
         [ARGUMENT_STRIDE_IPIV] = group->row_pivots.stride < batch_pivots(group),
         [ARGUMENT_B] = has_work && !b->data,

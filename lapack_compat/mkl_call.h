@@ -1,8 +1,8 @@
 /* The arguments of oneMKL's batch routines, and what oneMKL demands of them. */
 #ifndef LUGE_LAPACK_COMPAT_MKL_CALL_H
 #define LUGE_LAPACK_COMPAT_MKL_CALL_H
-#include "base/batch_arguments.h"
-#include "lapack_compat/symbol.h"
+#include "front/provider/symbol.h"
+#include "routine/batch_arguments.h"
 
 /* A strided call has one group. */
 struct mkl_call {

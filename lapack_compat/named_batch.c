@@ -1,11 +1,11 @@
 #include "lapack_compat/named_batch.h"
 
-#include "base/arguments.h"
-#include "base/batch_arguments.h"
 #include "front/batch_cpu.h"
 #include "front/dispatch.h"
 #include "front/locate.h"
 #include "luge.h"
+#include "routine/arguments.h"
+#include "routine/batch_arguments.h"
 
 #include <stdlib.h>
 
@@ -15,7 +15,7 @@ static void set_info(enum integer_width width, void *info, int64_t count, int64_
         integer_store(width, info, k, value);
 }
 
-void named_batch_fail(struct record *record, enum reason reason, int error,
+void named_batch_fail(struct call_record *record, enum reason reason, int error,
                       enum integer_width width, void *info, int64_t count)
 {
     record->reason = reason;
@@ -64,13 +64,13 @@ static void widen(const struct series *narrow, const struct series *wide, int64_
     }
 }
 
-static bool has_results(const struct record *record)
+static bool has_results(const struct call_record *record)
 {
     return record->has_info && record->route != ROUTE_FAILED;
 }
 
 /* The record's batch is this one, and its integers are narrow. */
-static void run(const struct named_batch *given, struct batch *batch, struct record *record,
+static void run(const struct named_batch *given, struct batch *batch, struct call_record *record,
                 struct caller_state *caller)
 {
     if (record->reason == REASON_NONE && !batch_locate_unless_managed(batch))
@@ -82,7 +82,7 @@ static void run(const struct named_batch *given, struct batch *batch, struct rec
         batch_run_on_cpu(record, caller, given->call_site);
 }
 
-static void run_narrowed(const struct named_batch *given, struct record *record,
+static void run_narrowed(const struct named_batch *given, struct call_record *record,
                          struct caller_state *caller)
 {
     const struct batch *wide = &given->batch;
@@ -117,7 +117,7 @@ static void run_narrowed(const struct named_batch *given, struct record *record,
 }
 
 /* Gives the record a reason unless the batch is for the devices. */
-static void decide(struct named_batch *given, struct record *record)
+static void decide(struct named_batch *given, struct call_record *record)
 {
     struct batch *batch = &given->batch;
     if (batch->count == 0 || batch_has_empty_members(batch))
@@ -129,7 +129,8 @@ static void decide(struct named_batch *given, struct record *record)
         record->reason = REASON_BAD_PIVOTS;
 }
 
-bool named_batch_run(struct named_batch *given, struct record *record, struct caller_state *caller)
+bool named_batch_run(struct named_batch *given, struct call_record *record,
+                     struct caller_state *caller)
 {
     if (record->reason == REASON_NONE)
         decide(given, record);

@@ -2,9 +2,9 @@
  * wide. */
 #ifndef LUGE_LAPACK_COMPAT_NAMED_BATCH_H
 #define LUGE_LAPACK_COMPAT_NAMED_BATCH_H
-#include "base/caller_state.h"
-#include "front/record.h"
-#include "lapack_compat/symbol.h"
+#include "front/provider/symbol.h"
+#include "front/report/call_record.h"
+#include "os/caller_state.h"
 
 struct named_batch {
     struct batch batch; /* with integers of this width */
@@ -17,9 +17,9 @@ struct named_batch {
  * leaves a fatal error in the record; or returns false, with nothing changed, if it is for the
  * program's own library. A batch that came back so may be given again, with its record, as one that
  * cannot be forwarded. */
-bool named_batch_run(struct named_batch *, struct record *, struct caller_state *);
+bool named_batch_run(struct named_batch *, struct call_record *, struct caller_state *);
 
 /* Refuses a wrong argument: a line on stderr, and the same INFO for `count` members. */
-void named_batch_fail(struct record *, enum reason, int error, enum integer_width, void *info,
+void named_batch_fail(struct call_record *, enum reason, int error, enum integer_width, void *info,
                       int64_t count);
 #endif

@@ -33,21 +33,21 @@ run_groups_at_once() { # run_groups_at_once PROGRAM [WRAPPER]...
 run_engine_tests() {
     local name failed=0
     for name in queue seeded trace batch_seeded peer; do
-        "$top_builddir/testing/engine/${name}_test" || failed=1
+        "$top_builddir/testing/unit/engine/${name}_test" || failed=1
     done
     return $failed
 }
 
 run_suite() { # run_suite NAME
-    local contract=$top_builddir/testing/contract
+    local contract=$top_builddir/testing/routines/contract
     case $1 in
     engine) run_engine_tests ;;
-    green) "$top_builddir/testing/green/green_test" ;;
-    cuda_limits | cuda_shapes) "$top_builddir/testing/cuda/${1#cuda_}_test" ;;
+    green) "$top_builddir/testing/unit/green/green_test" ;;
+    cuda_limits | cuda_shapes) "$top_builddir/testing/unit/cuda/${1#cuda_}_test" ;;
     contract | device_memory | cuda_guest) "$contract/$1_test" ;;
-    full_card) "$top_builddir/testing/faults/full_card_test" ;;
-    ranks) "$(dirname "$0")/ranks/one_card.sh" ;;
-    hosts) "$top_builddir/testing/hosts/hosts_test" ;;
+    full_card) "$top_builddir/testing/interpose/faults/full_card_test" ;;
+    ranks) "$(dirname "$0")/unit/ranks/one_card.sh" ;;
+    hosts) "$top_builddir/testing/interpose/hosts/hosts_test" ;;
     batch) run_groups_at_once "$contract/batch_test" ;;
     batch:*) "$contract/batch_test" "${1#batch:}" ;;
     memcheck | racecheck)
@@ -55,12 +55,12 @@ run_suite() { # run_suite NAME
             "${TEST_COMPUTE_SANITIZER:-compute-sanitizer}" --tool "$1" --target-processes all \
             --error-exitcode 1 --print-limit 5
         ;;
-    properties) "$top_builddir/testing/properties/property_test" ;;
-    soak) TEST_SOAK_PAIR=1 timeout "${TEST_SOAK_SECONDS:-120}" "$top_builddir/testing/soak/soak" ;;
-    accuracy | huge) "$top_builddir/testing/numerics/$1_test" ;;
-    lapacke | compiled | interpreted | onemkl) "$(dirname "$0")/callers/$1.sh" ;;
+    properties) "$top_builddir/testing/routines/properties/property_test" ;;
+    soak) TEST_SOAK_PAIR=1 timeout "${TEST_SOAK_SECONDS:-120}" "$top_builddir/testing/interpose/soak/soak" ;;
+    accuracy | huge) "$top_builddir/testing/routines/numerics/$1_test" ;;
+    lapacke | compiled | interpreted | onemkl) "$(dirname "$0")/external/callers/$1.sh" ;;
     resident) "$(dirname "$0")/install/resident.sh" ;;
-    *) "$(dirname "$0")/foreign/$1.sh" ;;
+    *) "$(dirname "$0")/external/foreign/$1.sh" ;;
     esac
 }
 

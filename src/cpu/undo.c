@@ -1,9 +1,9 @@
 #include "cpu/undo.h"
 
-#include "base/rank.h"
-#include "cpu/quota.h"
-#include "cpu/stream_copy.h"
-#include "cpu/thread.h"
+#include "cpu/blas/stream_copy.h"
+#include "os/quota.h"
+#include "os/rank.h"
+#include "os/thread.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,16 +1,16 @@
 /* What a back end provides: devices, queues on them, and memory. Failures go to the monitor. */
 #ifndef LUGE_DEVICE_BACKEND_H
 #define LUGE_DEVICE_BACKEND_H
-#include "base/settings.h"
 #include "device/peaks.h"
 #include "device/queue.h"
 #include "device/shapes.h"
+#include "settings/settings.h"
 
 enum { DEVICE_NAME_SIZE = 64 };
 
 struct device_facts {
     char name[DEVICE_NAME_SIZE];
-    int card;        /* logical devices on one card share this number, its memory and its speed */
+    int gpu;         /* logical devices on one GPU share this number, its memory and its speed */
     int numa_node;   /* -1 if unknown */
     int64_t address; /* on the bus */
     int generation;  /* 90 for compute capability 9.0; 0 if it has none */
@@ -34,7 +34,7 @@ struct backend_ops {
     /* Queues last until the back end closes. Null on failure. */
     struct queue *(*open_queue)(struct backend *, int device, enum duty);
 
-    /* What could be allocated on the device's card now, leaving room for others' small needs. */
+    /* What could be allocated on the device's GPU now, leaving room for others' small needs. */
     int64_t (*available_bytes)(struct backend *, int device);
 
     /* Null if there is not enough, which is not yet a failure. */

@@ -1,7 +1,7 @@
 /* What a device's batch kernels take, and roughly how long they take over it. */
 #ifndef LUGE_DEVICE_BATCH_H
 #define LUGE_DEVICE_BATCH_H
-#include "base/batch.h"
+#include "routine/batch.h"
 
 enum {
     BATCH_WARP_ORDER = 32,    /* up to this, a member has a warp or part of one */
@@ -14,6 +14,6 @@ static inline bool batch_fits_warps(const struct batch *batch)
 }
 
 /* Whether giving each of `count` members its own warp or block is possible, and quicker than
- * giving the whole card to each in turn. */
-bool batch_suits_side_by_side(const struct batch *, int64_t count);
+ * giving the whole GPU to each in turn. */
+bool batch_suits_pipeline(const struct batch *, int64_t count);
 #endif

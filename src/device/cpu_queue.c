@@ -1,28 +1,28 @@
 #include "device/cpu_queue.h"
 
-#include "base/clock.h"
-#include "cpu/panel.h"
-#include "cpu/product.h"
-#include "cpu/scan.h"
+#include "cpu/blas/gemm.h"
+#include "cpu/blas/scan.h"
+#include "cpu/lapack/getrf_panel.h"
+#include "os/clock.h"
 
 #include <stdlib.h>
 
 struct cpu_queue {
     struct queue queue;
-    struct pool *pool;
+    struct engine_pool *pool;
     struct cpu_panel *panel;
 };
 
 static void submit(struct queue *queue, const struct op *op)
 {
     const struct cpu_queue *cpu = (struct cpu_queue *)queue;
-    if (op->kind == OP_FACTOR) {
+    if (op->kind == OP_GETF2) {
         const int64_t zero = cpu_panel_factor(cpu->panel, op->to, op->swaps);
-        if (zero > 0 && *op->first_zero == 0)
-            *op->first_zero = (int32_t)(zero - 1 + op->swaps.origin);
-    } else if (op->kind == OP_SUBTRACT_PRODUCT) {
-        cpu_product_subtract(cpu->pool, queue->packing, op->to, op->from, op->by);
-    } else if (op->kind == OP_SWAP_ROWS) {
+        if (zero > 0 && *op->info == 0)
+            *op->info = (int32_t)(zero - 1 + op->swaps.origin);
+    } else if (op->kind == OP_GEMM) {
+        cpu_gemm(cpu->pool, queue->packing, op->to, op->from, op->by);
+    } else if (op->kind == OP_LASWP) {
         scan_swap_rows(cpu->pool, op->to, op->swaps);
     } else {
         assert(op->kind == OP_STAMP);
@@ -44,7 +44,7 @@ static bool after(struct queue *queue, struct fence fence)
     return false;
 }
 
-struct queue *cpu_queue_open(struct pool *pool, struct monitor *monitor)
+struct queue *cpu_queue_open(struct engine_pool *pool, struct monitor *monitor)
 {
     static const struct queue_ops ops = {.submit = submit, .mark = mark, .after = after};
     struct cpu_queue *cpu = malloc(sizeof *cpu);
@@ -79,7 +79,7 @@ static void run_own_devices(void *context, int member, int members)
 
 void cpu_queue_for_each_device(const struct machine *machine, device_task *task, void *context)
 {
-    struct pool *pool = ((struct cpu_queue *)machine->cpu)->pool;
+    struct engine_pool *pool = ((struct cpu_queue *)machine->cpu)->pool;
     struct dispatch dispatch = {machine->devices, task, context};
     pool_run(pool, (int)min64(machine->devices, pool_team_limit(pool)), run_own_devices, &dispatch);
 }

@@ -1,8 +1,8 @@
 /* The queues that an algorithm runs on. */
 #ifndef LUGE_DEVICE_MACHINE_H
 #define LUGE_DEVICE_MACHINE_H
-#include "base/settings.h"
 #include "device/queue.h"
+#include "settings/settings.h"
 
 /* Staging lanes move data between the caller's memory and a device, and are served in this
  * order. Operations on one lane start in order, but overlap. */
@@ -26,7 +26,7 @@ struct machine {
     struct device device[MAX_DEVICES];
     bool peers; /* every device can receive from every other directly */
 
-    /* Runs OP_FACTOR, OP_SUBTRACT_PRODUCT and OP_SWAP_ROWS on host memory before it returns. */
+    /* Runs OP_GETF2, OP_GEMM and OP_LASWP on host memory before it returns. */
     struct queue *cpu;
 
     /* Runs a task per device, side by side, so that feeding many devices takes no longer than

@@ -2,23 +2,23 @@
  * queue.h has a function that builds each kind and says what it means. */
 #ifndef LUGE_DEVICE_OP_H
 #define LUGE_DEVICE_OP_H
-#include "base/batch.h"
 #include "base/swaps.h"
 #include "base/triangle.h"
+#include "routine/batch.h"
 
 enum op_kind {
     OP_UPLOAD,
     OP_DOWNLOAD,
     OP_RECEIVE,
     OP_COPY,
-    OP_FILL,
+    OP_LASET,
     OP_FLIP_SIGNS,
-    OP_SWAP_ROWS,
+    OP_LASWP,
     OP_EXTRACT_ROWS,
-    OP_SOLVE,
-    OP_SUBTRACT_PRODUCT,
+    OP_TRSM,
+    OP_GEMM,
     OP_TRACK_NORM,
-    OP_FACTOR,
+    OP_GETF2,
     OP_BATCH,
     OP_STAMP,
     OP_KIND_COUNT,
@@ -45,13 +45,13 @@ struct op {
     double diagonal;
     const int32_t *columns; /* OP_COPY, OP_DOWNLOAD: where in `to` each column goes, or null */
     double *result;         /* OP_TRACK_NORM, OP_STAMP */
-    int32_t *first_zero;    /* OP_FACTOR */
+    int32_t *info;          /* OP_GETF2 */
     const struct batch *batch;
 };
 
 const char *op_name(enum op_kind);
 
-/* For OP_FACTOR on a device: the columns of its panel, `from`, that are left of its leaf, `to`. */
+/* For OP_GETF2 on a device: the columns of its panel, `from`, that are left of its leaf, `to`. */
 static inline int64_t op_leaf_left(const struct op *op)
 {
     return (op->to.data - op->from.data) / (op->from.ld * (int64_t)op->from.type->size);

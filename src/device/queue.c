@@ -1,9 +1,9 @@
 #include "device/queue.h"
 
-#include "base/clock.h"
-#include "base/settings.h"
-#include "cpu/thread.h"
 #include "device/trace.h"
+#include "os/clock.h"
+#include "os/thread.h"
+#include "settings/settings.h"
 
 const char *op_name(enum op_kind kind)
 {
@@ -12,14 +12,14 @@ const char *op_name(enum op_kind kind)
         [OP_DOWNLOAD] = "download",
         [OP_RECEIVE] = "receive",
         [OP_COPY] = "copy",
-        [OP_FILL] = "fill",
+        [OP_LASET] = "fill",
         [OP_FLIP_SIGNS] = "flip signs",
-        [OP_SWAP_ROWS] = "swap rows",
+        [OP_LASWP] = "swap rows",
         [OP_EXTRACT_ROWS] = "extract rows",
-        [OP_SOLVE] = "solve",
-        [OP_SUBTRACT_PRODUCT] = "gemm",
+        [OP_TRSM] = "solve",
+        [OP_GEMM] = "gemm",
         [OP_TRACK_NORM] = "track norm",
-        [OP_FACTOR] = "factor",
+        [OP_GETF2] = "factor",
         [OP_BATCH] = "batch",
         [OP_STAMP] = "stamp",
     };
@@ -142,14 +142,14 @@ void queue_copy_scattered(struct queue *queue, struct view to, const int32_t *co
         queue_submit(queue, &(struct op){OP_COPY, .to = to, .from = from, .columns = columns});
 }
 
-void queue_fill(struct queue *queue, struct view a, double diagonal)
+void queue_laset(struct queue *queue, struct view a, double diagonal)
 {
-    queue_submit(queue, &(struct op){OP_FILL, .to = a, .part = PART_ALL, .diagonal = diagonal});
+    queue_submit(queue, &(struct op){OP_LASET, .to = a, .part = PART_ALL, .diagonal = diagonal});
 }
 
 void queue_clear_below_diagonal(struct queue *queue, struct view a)
 {
-    queue_submit(queue, &(struct op){OP_FILL, .to = a, .part = PART_BELOW_DIAGONAL});
+    queue_submit(queue, &(struct op){OP_LASET, .to = a, .part = PART_BELOW_DIAGONAL});
 }
 
 void queue_flip_signs(struct queue *queue, struct view a, enum signs signs)
@@ -158,7 +158,7 @@ void queue_flip_signs(struct queue *queue, struct view a, enum signs signs)
         queue_submit(queue, &(struct op){OP_FLIP_SIGNS, .to = a, .signs = signs});
 }
 
-void queue_swap_rows(struct queue *queue, struct view a, struct swaps swaps)
+void queue_laswp(struct queue *queue, struct view a, struct swaps swaps)
 {
     /* Devices take at most MAX_BLOCK swaps at a time. The CPU takes all, to make one pass. */
     const int64_t most = queue->device < 0 ? max64(1, swaps.count) : MAX_BLOCK;
@@ -166,8 +166,7 @@ void queue_swap_rows(struct queue *queue, struct view a, struct swaps swaps)
     for (int64_t run = 0; run < runs; run++) {
         const int64_t begin = most * (swaps.undo ? runs - 1 - run : run);
         const struct swaps part = swaps_part(swaps, begin, min64(swaps.count, begin + most));
-        queue_submit(queue,
-                     &(struct op){OP_SWAP_ROWS, .to = view_from_row(a, begin), .swaps = part});
+        queue_submit(queue, &(struct op){OP_LASWP, .to = view_from_row(a, begin), .swaps = part});
     }
 }
 
@@ -179,43 +178,42 @@ void queue_extract_rows(struct queue *queue, struct view rows, struct view a, st
 
 static struct op solve_op(struct view b, struct view t, enum triangle triangle)
 {
-    return (struct op){OP_SOLVE, .to = b, .from = t, .triangle = triangle};
+    return (struct op){OP_TRSM, .to = b, .from = t, .triangle = triangle};
 }
 
 /* Leaves only small triangles to substitution; the rest of the work becomes GEMM. */
 /* NOLINTNEXTLINE(misc-no-recursion): halves the rows each time */
 static void submit_solve(struct queue *queue, const struct op *op)
 {
-    if (op->to.rows <= queue->solve_rows) {
+    if (op->to.rows <= queue->trsm_rows) {
         submit_unwatched(queue, op);
         return;
     }
-    const struct halves h = triangle_halves(op->to, op->from, op->triangle, queue->solve_rows);
+    const struct halves h = triangle_halves(op->to, op->from, op->triangle, queue->trsm_rows);
     const struct op first = solve_op(h.b1, h.t11, op->triangle);
     const struct op second = solve_op(h.b2, h.t22, op->triangle);
     submit_solve(queue, &first);
-    submit_unwatched(queue,
-                     &(struct op){OP_SUBTRACT_PRODUCT, .to = h.b2, .from = h.t21, .by = h.b1});
+    submit_unwatched(queue, &(struct op){OP_GEMM, .to = h.b2, .from = h.t21, .by = h.b1});
     submit_solve(queue, &second);
 }
 
-void queue_solve(struct queue *queue, struct view b, struct view t, enum triangle triangle)
+void queue_trsm(struct queue *queue, struct view b, struct view t, enum triangle triangle)
 {
     assert(t.rows == t.cols && t.rows == b.rows);
     const struct op op = solve_op(b, t, triangle);
     submit_watched(queue, &op, submit_solve);
 }
 
-void queue_solve_right(struct queue *queue, struct view b, struct view t, enum triangle triangle)
+void queue_trsm_right(struct queue *queue, struct view b, struct view t, enum triangle triangle)
 {
-    queue_solve(queue, view_transposed(b), view_transposed(t), triangle_transposed(triangle));
+    queue_trsm(queue, view_transposed(b), view_transposed(t), triangle_transposed(triangle));
 }
 
-void queue_subtract_product(struct queue *queue, struct view c, struct view a, struct view b)
+void queue_gemm(struct queue *queue, struct view c, struct view a, struct view b)
 {
     assert(c.rows == a.rows && a.cols == b.rows && b.cols == c.cols);
     if (a.cols > 0)
-        queue_submit(queue, &(struct op){OP_SUBTRACT_PRODUCT, .to = c, .from = a, .by = b});
+        queue_submit(queue, &(struct op){OP_GEMM, .to = c, .from = a, .by = b});
 }
 
 void queue_track_norm(struct queue *queue, double *norm, struct view a)
@@ -223,19 +221,19 @@ void queue_track_norm(struct queue *queue, double *norm, struct view a)
     queue_submit(queue, &(struct op){OP_TRACK_NORM, .to = a, .result = norm});
 }
 
-void queue_factor(struct queue *queue, struct view a, struct swaps swaps, int32_t *first_zero)
+void queue_getf2(struct queue *queue, struct view a, struct swaps swaps, int32_t *info)
 {
     assert(!a.by_rows && a.cols <= a.rows && a.cols == swaps.count);
-    queue_submit(queue, &(struct op){OP_FACTOR, .to = a, .swaps = swaps, .first_zero = first_zero});
+    queue_submit(queue, &(struct op){OP_GETF2, .to = a, .swaps = swaps, .info = info});
 }
 
-void queue_factor_within(struct queue *queue, struct view panel, int64_t left, struct swaps swaps,
-                         int32_t *first_zero)
+void queue_getf2_in_panel(struct queue *queue, struct view panel, int64_t left, struct swaps swaps,
+                          int32_t *info)
 {
     assert(!panel.by_rows && swaps.count <= panel.rows);
     const struct view leaf = view_cols(panel, left, left + swaps.count);
-    queue_submit(queue, &(struct op){OP_FACTOR, .to = leaf, .from = panel, .swaps = swaps,
-                                     .first_zero = first_zero});
+    queue_submit(queue,
+                 &(struct op){OP_GETF2, .to = leaf, .from = panel, .swaps = swaps, .info = info});
 }
 
 void queue_batch(struct queue *queue, const struct batch *batch)

@@ -27,11 +27,11 @@ struct queue_ops {
 struct queue {
     const struct queue_ops *ops;
     struct monitor *monitor;
-    int device;         /* -1 for the CPU */
-    const char *name;   /* its track in a timeline; null leaves it out */
-    int64_t solve_rows; /* the largest triangle that OP_SOLVE takes */
-    bool wait_spins;    /* its `wait` keeps a core busy */
-    void *packing;      /* the CPU's products need room there: see cpu/product.h */
+    int device;        /* -1 for the CPU */
+    const char *name;  /* its track in a timeline; null leaves it out */
+    int64_t trsm_rows; /* the largest triangle that OP_TRSM takes */
+    bool wait_spins;   /* its `wait` keeps a core busy */
+    void *packing;     /* the CPU's products need room there: see cpu/blas/gemm.h */
 };
 
 void queue_submit(struct queue *, const struct op *);
@@ -68,35 +68,35 @@ void queue_copy_upper(struct queue *, struct view to, struct view from);
 void queue_copy_scattered(struct queue *, struct view to, const int32_t *columns, struct view from);
 
 /* Zeros, but for the given value on the diagonal. */
-void queue_fill(struct queue *, struct view a, double diagonal);
+void queue_laset(struct queue *, struct view a, double diagonal);
 void queue_clear_below_diagonal(struct queue *, struct view a);
 
 void queue_flip_signs(struct queue *, struct view a, enum signs);
-void queue_swap_rows(struct queue *, struct view a, struct swaps);
+void queue_laswp(struct queue *, struct view a, struct swaps);
 
 /* Swaps rows, then moves the first swaps.count of them to `rows` and leaves zeros: one pass. */
 void queue_extract_rows(struct queue *, struct view rows, struct view a, struct swaps);
 
 /* B := inv(T) B, and B := B inv(T). Always by substitution: multiplying by an inverted
  * triangle is unstable on matrices that LAPACK handles. */
-void queue_solve(struct queue *, struct view b, struct view t, enum triangle);
-void queue_solve_right(struct queue *, struct view b, struct view t, enum triangle);
+void queue_trsm(struct queue *, struct view b, struct view t, enum triangle);
+void queue_trsm_right(struct queue *, struct view b, struct view t, enum triangle);
 
 /* C := C - A B */
-void queue_subtract_product(struct queue *, struct view c, struct view a, struct view b);
+void queue_gemm(struct queue *, struct view c, struct view a, struct view b);
 
 /* Raises *norm, on the device, to the largest sum of |re| + |im| over a column of A. NaN beats
  * everything. */
 void queue_track_norm(struct queue *, double *norm, struct view a);
 
-/* LU of a leaf, which has contiguous columns and is not wide. If *first_zero is 0 and a pivot is
+/* LU of a leaf, which has contiguous columns and is not wide. If *info is 0 and a pivot is
  * zero, it becomes that pivot's LAPACK index. For the CPU's queue. */
-void queue_factor(struct queue *, struct view a, struct swaps, int32_t *first_zero);
+void queue_getf2(struct queue *, struct view a, struct swaps, int32_t *info);
 
 /* The same on a device, for swaps.count columns of a panel from column `left`, within the limit of
  * device/leaf.h. The panel's other columns get the swaps too. */
-void queue_factor_within(struct queue *, struct view panel, int64_t left, struct swaps,
-                         int32_t *first_zero);
+void queue_getf2_in_panel(struct queue *, struct view panel, int64_t left, struct swaps,
+                          int32_t *info);
 
 /* Runs a resident batch, in place, which must stay as it is until the queue has passed it. Its
  * order is at most BATCH_BLOCK_ORDER, unless it is to be factored with full pivoting. */

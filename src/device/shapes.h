@@ -61,7 +61,7 @@ enum {
     MOST_BATCH_WARPS = 4,
 };
 
-/* Good on any card. */
+/* Good on any GPU. */
 static inline struct launch_shapes plain_launch_shapes(void)
 {
     struct launch_shapes shapes = {32, 4, 128, 4, {4, 4, 4, 4}, {{{0, 0, 0, 0, 0, 0, 0, 0, 0}}}};

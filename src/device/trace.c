@@ -1,8 +1,8 @@
 #include "device/trace.h"
 
-#include "base/clock.h"
-#include "base/rank.h"
 #include "base/text.h"
+#include "os/clock.h"
+#include "os/rank.h"
 
 #include <errno.h>
 #include <fcntl.h>

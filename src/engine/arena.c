@@ -1,6 +1,6 @@
 #include "engine/arena.h"
 
-#include "plan/deal.h"
+#include "node/gpu_assignment.h"
 
 static void release_on(struct arenas *arenas, int device)
 {
@@ -22,14 +22,15 @@ int64_t arenas_allowance(struct arenas *arenas, int device, struct memory_cap ca
     if (arenas->device[device].bytes > limit)
         release_on(arenas, device);
 
-    int64_t room = backend->ops->available_bytes(backend, device), sharers = 1;
+    int64_t room = backend->ops->available_bytes(backend, device), ranks_on_cores = 1;
     for (int other = 0; other < backend->devices; other++) {
-        if (backend->facts[other].card == facts->card) {
+        if (backend->facts[other].gpu == facts->gpu) {
             room += arenas->device[other].bytes;
-            sharers += other != device;
+            ranks_on_cores += other != device;
         }
     }
-    return min64(limit, deal_memory(room, facts->total_bytes, arenas->ranks[device]) / sharers);
+    return min64(limit,
+                 assign_memory(room, facts->total_bytes, arenas->ranks[device]) / ranks_on_cores);
 }
 
 char *arenas_reserve(struct arenas *arenas, int device, int64_t bytes)

@@ -12,10 +12,10 @@ struct arena {
 struct arenas {
     struct backend *backend;
     struct arena device[MAX_DEVICES], pinned;
-    int ranks[MAX_DEVICES]; /* processes that share each device's card, this one included */
+    int ranks[MAX_DEVICES]; /* processes that share each device's GPU, this one included */
 };
 
-/* What a call may take on a device: its share of the card's room, within the cap. Frees the
+/* What a call may take on a device: its share of the GPU's room, within the cap. Frees the
  * device's arena if that alone is over the cap. */
 int64_t arenas_allowance(struct arenas *, int device, struct memory_cap);
 

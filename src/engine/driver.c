@@ -1,10 +1,10 @@
 #include "engine/driver.h"
 
-#include "base/descriptors.h"
-#include "base/loader.h"
-#include "cpu/thread.h"
-#include "cpu/thread_limit.h"
-#include "engine/program.h"
+#include "os/descriptors.h"
+#include "os/loader.h"
+#include "os/process_watch.h"
+#include "os/thread.h"
+#include "os/thread_limit.h"
 
 #include <semaphore.h>
 #include <stdio.h>
@@ -89,7 +89,7 @@ static const char *obstacle(void)
 {
     if (driver.exiting)
         return EXITING;
-    return program_closed_descriptors() ? "the program has closed luge's file descriptors" : NULL;
+    return process_closed_descriptors() ? "the program has closed luge's file descriptors" : NULL;
 }
 
 static void run_unless_refused(driver_request *request, void *context, const char **refusal)
@@ -116,7 +116,7 @@ static void await_request(void)
         if (!has_released)
             run_unless_refused(release_memory, NULL, &(const char *){NULL});
         /* libc does this as the last thread ends, which CUDA's never do. */
-        if (!driver.exiting && program_has_no_threads()) {
+        if (!driver.exiting && process_has_no_threads()) {
             driver.exiting = true;
             exit(0); /* NOLINT(concurrency-mt-unsafe): the program has no thread left */
         }
@@ -127,7 +127,7 @@ static void *drive(void *unused)
 {
     (void)unused;
     pthread_setname_np(pthread_self(), "luge-driver");
-    program_watch_descriptors();
+    process_watch_descriptors();
     for (uint64_t requests = 1;; requests++) {
         await_request();
         run_unless_refused(driver.request, driver.context, &driver.refusal);
@@ -207,7 +207,7 @@ enum status driver_run(driver_request *request, void *context, char detail[STATU
     return status;
 }
 
-struct errand {
+struct node_request {
     const struct settings *settings;
     driver_request *run;
     void *context;
@@ -215,20 +215,20 @@ struct errand {
     char *detail;
 };
 
-static void run_errand(struct node *node, void *context)
+static void run_node_request(struct node *node, void *context)
 {
-    struct errand *errand = context;
-    if (node_open(node, errand->settings))
-        errand->run(node, errand->context);
-    errand->status = node->monitor.status;
-    if (errand->status != STATUS_OK)
-        memcpy(errand->detail, node->monitor.detail, STATUS_DETAIL_SIZE);
+    struct node_request *request = context;
+    if (node_open(node, request->settings))
+        request->run(node, request->context);
+    request->status = node->monitor.status;
+    if (request->status != STATUS_OK)
+        memcpy(request->detail, node->monitor.detail, STATUS_DETAIL_SIZE);
 }
 
 enum status driver_run_on_open_node(const struct settings *settings, driver_request *run,
                                     void *context, char detail[STATUS_DETAIL_SIZE])
 {
-    struct errand errand = {settings, run, context, .detail = detail};
-    const enum status status = driver_run(run_errand, &errand, detail);
-    return status == STATUS_OK ? errand.status : status;
+    struct node_request request = {settings, run, context, .detail = detail};
+    const enum status status = driver_run(run_node_request, &request, detail);
+    return status == STATUS_OK ? request.status : status;
 }

@@ -1,16 +1,16 @@
 /* What libluge-engine.so exports. */
-#include "base/descriptors.h"
-#include "base/file_name.h"
 #include "config.h"
-#include "cpu/thread.h"
 #include "device/trace.h"
-#include "engine/calibrate.h"
 #include "engine/driver.h"
 #include "engine/node_start.h"
 #include "engine/node_tuning.h"
-#include "engine/predict.h"
+#include "engine/probe/calibrate.h"
+#include "engine/probe/predict.h"
+#include "engine/probe/tuning_entries.h"
 #include "engine/run_batch.h"
-#include "engine/tuning_entries.h"
+#include "os/descriptors.h"
+#include "os/thread.h"
+#include "settings/file_name.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -24,7 +24,7 @@ struct request {
     struct outcome *outcome;
     struct node_report *report;
     bool starts; /* a device, for the report */
-    int card;
+    int gpu;
 };
 
 __attribute__((constructor)) static void prepare_for_cuda(void)
@@ -38,7 +38,7 @@ static void describe_device(const struct node *node, int d, struct device_report
     const struct device_facts *facts = &backend->facts[d];
     const bool runs = node->state[d] == DEVICE_STARTED;
     *device =
-        (struct device_report){.ordinal = facts->card,
+        (struct device_report){.ordinal = facts->gpu,
                                .total_bytes = facts->total_bytes,
                                .free_bytes = runs ? backend->ops->available_bytes(backend, d) : -1,
                                .ranks = node->arenas.ranks[d],
@@ -50,12 +50,12 @@ static void describe_node(struct node *node, void *context)
 {
     const struct request *request = context;
     struct node_report *report = request->report;
-    if (node_prepare(node, request->settings, request->card) &&
-        (!request->starts || node_start_one(node, request->card))) {
+    if (node_prepare(node, request->settings, request->gpu) &&
+        (!request->starts || node_start_one(node, request->gpu))) {
         report->backend = node->backend->name;
         report->devices = node->own;
-        report->cards_seen = node->cards_seen;
-        report->rivals = node->rivals;
+        report->gpus_seen = node->gpus_seen;
+        report->ranks_sharing = node->ranks_sharing;
     }
     for (int d = 0; d < report->devices; d++)
         describe_device(node, d, &report->device[d]);
@@ -76,13 +76,13 @@ static void report_on_driver(struct request request)
 
 static void describe(const struct settings *settings, struct node_report *report)
 {
-    report_on_driver((struct request){.settings = settings, .report = report, .card = -1});
+    report_on_driver((struct request){.settings = settings, .report = report, .gpu = -1});
 }
 
-static void meet(const struct settings *settings, int card, struct node_report *report)
+static void open_devices(const struct settings *settings, int gpu, struct node_report *report)
 {
     report_on_driver(
-        (struct request){.settings = settings, .report = report, .starts = true, .card = card});
+        (struct request){.settings = settings, .report = report, .starts = true, .gpu = gpu});
 }
 
 /* A timeline that cannot be written costs one warning, not the call. */
@@ -190,40 +190,40 @@ static enum status measure_rates(const struct settings *settings, const struct s
     return driver_run_on_open_node(settings, calibrate_node, &request, detail);
 }
 
-struct prediction {
+struct prediction_request {
     const struct call *call;
     bool b_is_identity;
     const struct settings *settings;
     const struct scenario *scenario;
-    struct forecast *forecast;
+    struct prediction *prediction;
 };
 
 /* On the driver only because the timeline is the node's. */
 static void predict_on_node(struct node *node, void *context)
 {
-    const struct prediction *request = context;
+    const struct prediction_request *request = context;
     const bool is_traced = !request->scenario->is_resident;
     trace_to(node, request->settings);
-    *request->forecast = predict(request->call, request->b_is_identity, request->settings,
-                                 request->scenario, is_traced ? node->monitor.trace : NULL);
+    *request->prediction = predict(request->call, request->b_is_identity, request->settings,
+                                   request->scenario, is_traced ? node->monitor.trace : NULL);
     flush_trace(node);
 }
 
 static void simulate(const struct call *call, bool b_is_identity, const struct settings *settings,
-                     const struct scenario *scenario, struct forecast *forecast)
+                     const struct scenario *scenario, struct prediction *prediction)
 {
     char detail[STATUS_DETAIL_SIZE];
-    struct prediction request = {call, b_is_identity, settings, scenario, forecast};
+    struct prediction_request request = {call, b_is_identity, settings, scenario, prediction};
     const enum status status = driver_run(predict_on_node, &request, detail);
     if (status != STATUS_OK)
-        *forecast = (struct forecast){.status = status};
+        *prediction = (struct prediction){.status = status};
 }
 
 __attribute__((visibility("default"))) const struct engine luge_engine = {
     .abi = ENGINE_ABI,
     .version = PACKAGE_VERSION,
     .describe = describe,
-    .meet = meet,
+    .open_devices = open_devices,
     .run = run,
     .calibrate = measure_rates,
     .reference_rates = &reference_rates,

@@ -1,13 +1,13 @@
 #include "engine/node.h"
 
-#include "base/loader.h"
-#include "cpu/ration.h"
-#include "cpu/thread_limit.h"
 #include "device/cpu_queue.h"
-#include "engine/node_cards.h"
+#include "engine/node_gpus.h"
 #include "engine/node_start.h"
 #include "engine/node_tuning.h"
 #include "engine/peer_links.h"
+#include "os/loader.h"
+#include "os/thread_budget.h"
+#include "os/thread_limit.h"
 
 /* More threads than this only make a panel's meetings longer; more devices need more to stage. */
 enum { USEFUL_THREADS = 32, THREADS_PER_DEVICE = 8 };
@@ -28,7 +28,7 @@ int node_threads(const struct node *node, const struct settings *settings)
 {
     if (settings->threads > 0 || !node->topology)
         return (int)settings->threads;
-    const int cores = ration_threads(topology_cores(node->topology));
+    const int cores = threads_within_quota(topology_cores(node->topology));
     return node_useful_threads(threads_within(cores, node->thread_limit),
                                node->backend ? node->own : 0);
 }
@@ -64,12 +64,12 @@ static void open_threads(struct node *node, const struct settings *settings)
     node->staging = staging_open(node->backend, node->pool, node->topology, &node->undo);
 }
 
-bool node_prepare(struct node *node, const struct settings *settings, int card)
+bool node_prepare(struct node *node, const struct settings *settings, int gpu)
 {
     struct monitor *monitor = &node->monitor;
-    const bool lacks_card = node_note_visit(node, settings, card);
+    const bool lacks_gpu = node_note_visit(node, settings, gpu);
     const bool reusable = node->backend && node->backend->ops->is_intact(node->backend) &&
-                          is_open_for(node, settings) && !lacks_card &&
+                          is_open_for(node, settings) && !lacks_gpu &&
                           follow_thread_limit(node, settings);
     if (!reusable)
         node_close(node);

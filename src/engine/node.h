@@ -4,7 +4,7 @@
 #include "engine/arena.h"
 #include "matrix/staging.h"
 #include "plan/plan.h"
-#include "plan/tuning_file.h"
+#include "tuning/file.h"
 
 enum device_state { DEVICE_UNTRIED, DEVICE_STARTED, DEVICE_REFUSED };
 
@@ -17,14 +17,14 @@ struct node {
     struct device_list list; /* what was asked for */
     int64_t threads_asked, ranks_asked;
     int thread_limit, pool_limit; /* the caller's, or 0; and the one that the pool follows */
-    struct device_list visited;   /* cards on which calls have had arrays */
-    int cards_seen, rivals;       /* usable GPUs, and the ranks that see them all */
+    struct device_list visited;   /* GPUs on which calls have had arrays */
+    int gpus_seen, ranks_sharing; /* usable GPUs, and the ranks that see them all */
 
     struct backend *backend; /* null while the node is closed */
     int own; /* of its devices, from the first; the rest only serve arrays that are on them */
     enum device_state state[MAX_DEVICES]; /* see node_start.h */
     bool is_half_started;
-    struct pool *pool;
+    struct engine_pool *pool;
     struct queue *cpu;
     struct staging *staging;
     struct device device[MAX_DEVICES];
@@ -44,8 +44,8 @@ struct node {
  * monitor, and leaves any failure there. */
 bool node_open(struct node *, const struct settings *);
 
-/* The same, for a call with arrays on `card`, or -1. Under DEVICES_AUTO it starts no device. */
-bool node_prepare(struct node *, const struct settings *, int card);
+/* The same, for a call with arrays on `gpu`, or -1. Under DEVICES_AUTO it starts no device. */
+bool node_prepare(struct node *, const struct settings *, int gpu);
 void node_close(struct node *);
 
 /* Gives back what calls reserved. Closes the node if the program has reset a device. */
@@ -54,15 +54,15 @@ void node_release_memory(struct node *);
 /* Fails the call, since an arena could not be reserved. */
 void node_lacks_memory(struct node *);
 
-/* Arrays on a card are worked on there; `card` is -1 if there are none. */
-static inline bool node_may_reach(const struct node *node, int device, int card)
+/* Arrays on a GPU are worked on there; `gpu` is -1 if there are none. */
+static inline bool node_may_reach(const struct node *node, int device, int gpu)
 {
-    return card < 0 ? device < node->own : card == node->backend->facts[device].card;
+    return gpu < 0 ? device < node->own : gpu == node->backend->facts[device].gpu;
 }
 
-static inline bool node_may_use(const struct node *node, int device, int card)
+static inline bool node_may_use(const struct node *node, int device, int gpu)
 {
-    return node_may_reach(node, device, card) && node->state[device] != DEVICE_REFUSED;
+    return node_may_reach(node, device, gpu) && node->state[device] != DEVICE_REFUSED;
 }
 
 /* How many threads a node starts unless it is told. */

@@ -4,10 +4,10 @@
 #define LUGE_ENGINE_NODE_START_H
 #include "engine/node.h"
 
-/* These start all of the node's own devices, or one that a call with arrays on `card` may use. If
+/* These start all of the node's own devices, or one that a call with arrays on `gpu` may use. If
  * they cannot, the cause is in the monitor. */
 bool node_start_own(struct node *);
-bool node_start_one(struct node *, int card);
+bool node_start_one(struct node *, int gpu);
 
 /* What a planner has made of the bytes that it may use on each device. */
 struct choice {
@@ -20,5 +20,5 @@ typedef struct choice planner(void *context, const int64_t *room);
 
 /* Plans until the plan has only started devices, of which one must be at hand already. False if the
  * call does not fit, or after a failure, which is in the monitor. */
-bool node_plan(struct node *, int card, struct memory_cap, planner *, void *context);
+bool node_plan(struct node *, int gpu, struct memory_cap, planner *, void *context);
 #endif

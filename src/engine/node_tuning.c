@@ -1,7 +1,7 @@
 #include "engine/node_tuning.h"
 
 #include "config.h"
-#include "plan/tuning_save.h"
+#include "tuning/save.h"
 
 #ifdef LUGE_WITH_CUDA
 #include <cublas_v2.h>
@@ -10,10 +10,10 @@ enum { CUBLAS_VER_MAJOR };
 #endif
 
 /* cuBLAS's major version is in its soname, so it is the one that luge was built with. */
-struct hardware hardware_of_card(const char *name, bool is_cuda)
+struct hardware hardware_of_gpu(const char *name, bool is_cuda)
 {
     struct hardware hardware = {.cublas = is_cuda ? CUBLAS_VER_MAJOR : 0};
-    model_name_set(hardware.card, word_trimmed(name));
+    model_name_set(hardware.gpu, word_trimmed(name));
     return hardware;
 }
 
@@ -26,10 +26,10 @@ static int first_alike(const struct backend *backend, int device)
     return first;
 }
 
-static bool repeats_a_card(const struct backend *backend, int device)
+static bool repeats_a_gpu(const struct backend *backend, int device)
 {
     int first = 0;
-    while (backend->facts[first].card != backend->facts[device].card)
+    while (backend->facts[first].gpu != backend->facts[device].gpu)
         first++;
     return first < device;
 }
@@ -38,11 +38,11 @@ static struct hardware hardware_around(const struct node *node, int device)
 {
     const struct backend *backend = node->backend;
     struct hardware hardware =
-        hardware_of_card(backend->facts[device].name, node->list.kind != DEVICES_HOST);
+        hardware_of_gpu(backend->facts[device].name, node->list.kind != DEVICES_HOST);
     for (int d = backend->devices - 1; d >= 0; d--) {
-        hardware.cards += d < node->own && !repeats_a_card(backend, d);
+        hardware.gpus += d < node->own && !repeats_a_gpu(backend, d);
         if (first_alike(backend, d) != first_alike(backend, device))
-            model_name_set(hardware.other_card, word_trimmed(backend->facts[d].name));
+            model_name_set(hardware.other_gpu, word_trimmed(backend->facts[d].name));
     }
     hardware.devices = node->own;
     model_name_set(hardware.cpu, word_trimmed(topology_cpu_model(node->topology)));
@@ -60,10 +60,10 @@ static void put_in_force(struct node *node)
 {
     for (int d = 0; d < node->backend->devices; d++) {
         struct tuning own = node->tuning[0];
-        memcpy(own.card, node->tuning[first_alike(node->backend, d)].card, sizeof own.card);
+        memcpy(own.gpu, node->tuning[first_alike(node->backend, d)].gpu, sizeof own.gpu);
         node->tuning[d] = own;
         for (int p = 0; p < PRECISION_COUNT; p++)
-            node->backend->shapes[d][p] = own.card[p].shapes;
+            node->backend->shapes[d][p] = own.gpu[p].shapes;
     }
     staging_limit_threads(node->staging, node->tuning[0].staging_threads);
 }
@@ -103,7 +103,7 @@ void node_follow_tuning(struct node *node, const struct settings *settings)
 
 double node_gemm_flops(const struct node *node, int device, enum precision precision)
 {
-    return tuned_or(node->tuning[device].card[precision].gemm_flops,
+    return tuned_or(node->tuning[device].gpu[precision].gemm_flops,
                     node->backend->facts[device].flops[precision]);
 }
 

@@ -13,7 +13,7 @@ void node_follow_tuning(struct node *, const struct settings *);
 /* The first device's built-in model. What is in force on device d is node->tuning[d]. */
 void node_built_in_tuning(const struct node *, struct tuning *);
 
-/* Puts the tuning in force until the next load. Only cards like the first get its cards' part. */
+/* Puts the tuning in force until the next load. Only GPUs like the first get its GPUs' part. */
 void node_use_tuning(struct node *, const struct tuning *);
 
 /* As measured, or else as the back end estimates it. */
@@ -22,8 +22,8 @@ double node_gemm_flops(const struct node *, int device, enum precision);
 /* Fills in all of the report that tuning has a say in. */
 void node_report_tuning(const struct node *, struct node_report *);
 
-/* A card by itself, with nothing known of its node. */
-struct hardware hardware_of_card(const char *name, bool is_cuda);
+/* A GPU by itself, with nothing known of its node. */
+struct hardware hardware_of_gpu(const char *name, bool is_cuda);
 
 /* Writes the tuning where the settings say, in one step. Other precisions than those chosen keep
  * what the file had. If `tuning` is null, only checks that it could. `message` gets the file's

@@ -1,6 +1,6 @@
 #include "engine/operands.h"
 
-#include "base/arguments.h"
+#include "routine/arguments.h"
 
 #include <string.h>
 
@@ -36,7 +36,7 @@ int64_t operands_first_zero_pivot(struct view factors)
 
 static int64_t first_zero_on_diagonal(const struct workspace *work)
 {
-    const struct view a = work->a.home;
+    const struct view a = work->a.user;
     if (!work->a.is_resident)
         return operands_first_zero_pivot(a);
     const struct view copy = view_of(a.type, work->leaf, 1, a.cols, 1);

@@ -1,4 +1,4 @@
-/* Which devices may copy from each other. Behind an IOMMU, cards can claim that they do and deliver
+/* Which devices may copy from each other. Behind an IOMMU, GPUs can claim that they do and deliver
  * wrong data without any error, so each link carries a pattern before its first use. */
 #ifndef LUGE_ENGINE_PEER_LINKS_H
 #define LUGE_ENGINE_PEER_LINKS_H

@@ -7,7 +7,7 @@
 
 struct entry {
     struct entry *older;
-    int card;
+    int gpu;
     struct tuning tuning;
     const char *path;
     char asked[]; /* LUGE_TUNING */
@@ -16,18 +16,18 @@ struct entry {
 /* Threads that come at once each add the same entry. */
 static struct entry *_Atomic newest;
 
-static const struct entry *add_entry(int card, const struct settings *settings, card_namer *namer)
+static const struct entry *add_entry(int gpu, const struct settings *settings, gpu_namer *namer)
 {
     char name[DEVICE_NAME_SIZE];
     const size_t size = strlen(settings->tuning) + 1;
-    struct entry *entry = namer(card, name) ? calloc(1, sizeof *entry + size) : NULL;
+    struct entry *entry = namer(gpu, name) ? calloc(1, sizeof *entry + size) : NULL;
     if (!entry)
         return NULL;
-    entry->card = card;
+    entry->gpu = gpu;
     memcpy(entry->asked, settings->tuning, size);
     for (int p = 0; p < PRECISION_COUNT; p++)
-        entry->tuning.card[p].shapes = plain_launch_shapes();
-    const struct hardware hardware = hardware_of_card(name, true);
+        entry->tuning.gpu[p].shapes = plain_launch_shapes();
+    const struct hardware hardware = hardware_of_gpu(name, true);
     entry->path = tuning_load(settings, &hardware, &entry->tuning).path;
 
     entry->older = newest;
@@ -36,15 +36,15 @@ static const struct entry *add_entry(int card, const struct settings *settings, 
     return entry;
 }
 
-struct resident_tuning resident_tuning_for(int card, enum precision precision,
-                                           const struct settings *settings, card_namer *namer)
+struct resident_tuning resident_tuning_for(int gpu, enum precision precision,
+                                           const struct settings *settings, gpu_namer *namer)
 {
     const struct entry *entry = settings->is_untuned ? NULL : newest;
-    while (entry && (entry->card != card || strcmp(entry->asked, settings->tuning) != 0))
+    while (entry && (entry->gpu != gpu || strcmp(entry->asked, settings->tuning) != 0))
         entry = entry->older;
     if (!entry && !settings->is_untuned)
-        entry = add_entry(card, settings, namer);
+        entry = add_entry(gpu, settings, namer);
     if (!entry)
         return (struct resident_tuning){plain_launch_shapes(), NULL};
-    return (struct resident_tuning){entry->tuning.card[precision].shapes, entry->path};
+    return (struct resident_tuning){entry->tuning.gpu[precision].shapes, entry->path};
 }

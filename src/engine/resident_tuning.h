@@ -1,4 +1,4 @@
-/* The tuning of a card on which no node is open, for batches that run on the caller's thread. */
+/* The tuning of a GPU on which no node is open, for batches that run on the caller's thread. */
 #ifndef LUGE_ENGINE_RESIDENT_TUNING_H
 #define LUGE_ENGINE_RESIDENT_TUNING_H
 #include "device/backend.h"
@@ -8,10 +8,10 @@ struct resident_tuning {
     const char *path; /* of the file in force, or null */
 };
 
-typedef bool card_namer(int card, char name[DEVICE_NAME_SIZE]);
+typedef bool gpu_namer(int gpu, char name[DEVICE_NAME_SIZE]);
 
-/* Takes no lock. Only the first call for a card and a LUGE_TUNING allocates, names the card or
+/* Takes no lock. Only the first call for a GPU and a LUGE_TUNING allocates, names the GPU or
  * reads a file. */
-struct resident_tuning resident_tuning_for(int card, enum precision, const struct settings *,
-                                           card_namer *);
+struct resident_tuning resident_tuning_for(int gpu, enum precision, const struct settings *,
+                                           gpu_namer *);
 #endif

@@ -1,12 +1,12 @@
 #include "engine/run.h"
 
-#include "base/arguments.h"
-#include "cpu/scan.h"
+#include "backend/host/backend.h"
+#include "cpu/blas/scan.h"
 #include "engine/node_start.h"
 #include "engine/node_tuning.h"
 #include "engine/operands.h"
-#include "host/backend.h"
-#include "linalg/routines.h"
+#include "linalg/algorithms.h"
+#include "routine/arguments.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -17,10 +17,10 @@ struct reservation {
     char *memory[MAX_DEVICES], *pinned;
 };
 
-void refuse_card(struct monitor *monitor, int card)
+void refuse_gpu(struct monitor *monitor, int gpu)
 {
     monitor_fail(monitor, STATUS_NO_MEMORY,
-                 "the arrays are on GPU %d, which is not in LUGE_DEVICES", card);
+                 "the arrays are on GPU %d, which is not in LUGE_DEVICES", gpu);
 }
 
 struct planning {
@@ -41,7 +41,7 @@ static struct choice plan_call(void *context, const int64_t *room)
         candidate[d] =
             (struct candidate){room[d], node_gemm_flops(node, d, job->call->a.type->precision),
                                node->backend->facts[d].leaf_rows, &node->tuning[d]};
-        if (node_may_use(node, d, call_card(job->call)))
+        if (node_may_use(node, d, call_gpu(job->call)))
             job->most = max64(job->most, room[d]);
     }
     struct plan *plan = job->plan;
@@ -55,10 +55,10 @@ static bool make_plan(struct node *node, const struct call *call, const struct s
 {
     struct planning job = {node, call, *settings, plan, -1};
     job.settings.threads = pool_team_limit(node->pool);
-    if (node_plan(node, call_card(call), settings->memory, plan_call, &job))
+    if (node_plan(node, call_gpu(call), settings->memory, plan_call, &job))
         return true;
     if (job.most < 0)
-        refuse_card(&node->monitor, call_card(call));
+        refuse_gpu(&node->monitor, call_gpu(call));
     else
         monitor_fail(&node->monitor, STATUS_NO_MEMORY,
                      "%" PRId64 " bytes on a device cannot hold three block columns", job.most);
@@ -130,7 +130,7 @@ static void run_reserved(struct node *node, const struct call *call,
     outcome->device_bytes = plan->layout.bytes;
     outcome->steal = plan->steal;
 
-    if (call_card(call) >= 0)
+    if (call_gpu(call) >= 0)
         node->backend->ops->await_program(node->backend, plan->device[0], call->stream);
     outcome->info = operands_take(work, call);
     if (outcome->info != 0 || node->monitor.status != STATUS_OK)
@@ -144,9 +144,9 @@ static void run_reserved(struct node *node, const struct call *call,
 
     staging_use_call(node->staging, &(struct call){0});
     operands_give(work, call);
-    if (routine_inverts(call->routine) && work->first_zero != 0)
+    if (routine_inverts(call->routine) && work->info != 0)
         undo_end(&node->undo, true);
-    outcome->info = work->first_zero;
+    outcome->info = work->info;
     outcome->panel = panels_used(work);
     outcome->method = method.name;
     outcome->guard = method.guard;
@@ -172,7 +172,7 @@ void outcome_take_devices(struct outcome *outcome, const struct node *node, cons
     outcome->devices = devices;
     outcome->gpus = node->list.kind == DEVICES_HOST ? 0 : devices;
     for (int g = 0; g < outcome->gpus; g++)
-        outcome->gpu[g] = node->backend->facts[device[g]].card;
+        outcome->gpu[g] = node->backend->facts[device[g]].gpu;
 }
 
 void outcome_take_verdict(struct outcome *outcome, const struct monitor *monitor)
@@ -182,11 +182,11 @@ void outcome_take_verdict(struct outcome *outcome, const struct monitor *monitor
     memcpy(outcome->detail, monitor->detail, sizeof outcome->detail);
 }
 
-bool run_begin(struct node *node, enum routine routine, int card, const struct settings *settings,
+bool run_begin(struct node *node, enum routine routine, int gpu, const struct settings *settings,
                struct outcome *outcome)
 {
     *outcome = (struct outcome){.backend = "none", .panel = "none", .method = "none"};
-    if (!node_prepare(node, settings, card) || !node_start_one(node, card)) {
+    if (!node_prepare(node, settings, gpu) || !node_start_one(node, gpu)) {
         outcome_take_verdict(outcome, &node->monitor);
         return false;
     }
@@ -200,7 +200,7 @@ bool run_begin(struct node *node, enum routine routine, int card, const struct s
 
 /* cuBLAS loads kernels in mid-call, and reports a lack of room for them as a failure. A device that
  * is really lost cannot say how much memory is free. This takes the monitor over. */
-static bool has_full_card(struct node *node)
+static bool has_full_gpu(struct node *node)
 {
     node->monitor.status = STATUS_OK;
     bool is_full = false;
@@ -231,7 +231,7 @@ void run_end(struct node *node, struct outcome *outcome)
     undo_end(&node->undo, outcome->status != STATUS_OK);
     if (outcome->status != STATUS_DEVICE_FAILED)
         return;
-    if (has_full_card(node))
+    if (has_full_gpu(node))
         outcome->status = STATUS_NO_MEMORY;
     node->monitor.status = STATUS_DEVICE_FAILED;
     node_close(node);
@@ -240,7 +240,7 @@ void run_end(struct node *node, struct outcome *outcome)
 void run_call(struct node *node, const struct call *call, const struct settings *settings,
               struct outcome *outcome)
 {
-    if (!run_begin(node, call->routine, call_card(call), settings, outcome))
+    if (!run_begin(node, call->routine, call_gpu(call), settings, outcome))
         return;
     if (run_keep_input(node, call))
         run_on_open_node(node, call, settings, outcome);

@@ -12,7 +12,7 @@ void run_call(struct node *, const struct call *, const struct settings *, struc
 
 /* The three parts of that. If run_begin fails, the outcome is complete and the others are not
  * called. Between the two ends, failures are in the monitor alone. */
-bool run_begin(struct node *, enum routine, int card, const struct settings *, struct outcome *);
+bool run_begin(struct node *, enum routine, int gpu, const struct settings *, struct outcome *);
 void run_on_open_node(struct node *, const struct call *, const struct settings *,
                       struct outcome *);
 void run_end(struct node *, struct outcome *);
@@ -27,6 +27,6 @@ void outcome_take_devices(struct outcome *, const struct node *, const int *devi
 /* The status, its detail, and whether anything was committed. */
 void outcome_take_verdict(struct outcome *, const struct monitor *);
 
-/* Fails a call whose arrays are on a card that the settings leave out. */
-void refuse_card(struct monitor *, int card);
+/* Fails a call whose arrays are on a GPU that the settings leave out. */
+void refuse_gpu(struct monitor *, int gpu);
 #endif

@@ -1,16 +1,16 @@
 #include "engine/run_batch.h"
 
-#include "base/batch_arguments.h"
+#include "backend/cuda/resident.h"
 #include "config.h"
-#include "cuda/resident.h"
 #include "device/batch.h"
-#include "engine/large_member.h"
+#include "engine/batch_looped.h"
 #include "engine/node_start.h"
 #include "engine/resident_tuning.h"
-#include "linalg/side_by_side.h"
-#include "linalg/whole_card.h"
+#include "linalg/batch/batch_pipeline.h"
+#include "linalg/batch/getc2_large.h"
 #include "matrix/workspace.h"
 #include "plan/batch_plan.h"
+#include "routine/batch_arguments.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -22,21 +22,21 @@ struct job {
     const struct batch *batch;
     const struct settings *settings;
     struct outcome *outcome;
-    int near; /* a device on the card that holds any of the arrays */
+    int near; /* a device on the GPU that holds any of the arrays */
     struct batch_plan plan;
     struct batch_slot ring[MAX_DEVICES * SLOTS_PER_DEVICE];
 };
 
-static const char *side_by_side_method(const struct batch *batch)
+static const char *batch_pipeline_method(const struct batch *batch)
 {
     return batch_fits_warps(batch) ? "warp" : "block";
 }
 
 #ifdef LUGE_WITH_CUDA
-static bool allows_card(const struct device_list *list, int card)
+static bool allows_gpu(const struct device_list *list, int gpu)
 {
     for (int d = 0; d < list->count; d++)
-        if (list->ordinal[d] == card)
+        if (list->ordinal[d] == gpu)
             return true;
     return list->kind == DEVICES_AUTO;
 }
@@ -46,28 +46,28 @@ bool run_batch_directly(const struct batch *batch, const struct settings *settin
 {
     if (settings->devices.kind == DEVICES_HOST || batch->inverse.data ||
         !batch_is_resident(batch) ||
-        !(batch_has_empty_members(batch) || batch_suits_side_by_side(batch, batch->count)))
+        !(batch_has_empty_members(batch) || batch_suits_pipeline(batch, batch->count)))
         return false;
     struct monitor monitor = {0};
-    const int card = batch_card(batch);
+    const int gpu = batch_gpu(batch);
     const char *tuning_path = NULL;
-    if (allows_card(&settings->devices, card)) {
+    if (allows_gpu(&settings->devices, gpu)) {
         const struct resident_tuning tuning =
-            resident_tuning_for(card, batch->type->precision, settings, resident_card_name);
+            resident_tuning_for(gpu, batch->type->precision, settings, resident_gpu_name);
         tuning_path = tuning.path;
         resident_batch_run(batch, &tuning.shapes, &monitor);
     } else {
-        refuse_card(&monitor, card);
+        refuse_gpu(&monitor, gpu);
     }
 
     *outcome = (struct outcome){.finished = monitor.status == STATUS_OK ? batch->count : 0,
                                 .devices = 1,
                                 .gpus = 1,
-                                .gpu = {card},
+                                .gpu = {gpu},
                                 .slabs = 1,
                                 .backend = "cuda",
                                 .panel = "none",
-                                .method = side_by_side_method(batch),
+                                .method = batch_pipeline_method(batch),
                                 .tuning = tuning_path};
     outcome_take_verdict(outcome, &monitor);
     return true;
@@ -99,7 +99,7 @@ static bool take_memory(struct job *job)
         if (!memory)
             return false;
         job->ring[s] = (struct batch_slot){.queue = queue[turn % QUEUES],
-                                           .at = {PLACE_DEVICE, node->backend->facts[d].card},
+                                           .at = {PLACE_DEVICE, node->backend->facts[d].gpu},
                                            .memory = memory + turn * plan->slot_bytes,
                                            .pinned = pinned + s * plan->slot_bytes};
     }
@@ -118,7 +118,7 @@ static bool reserve(struct job *job)
 {
     struct node *node = job->node;
     for (int attempt = 0; attempt < RESERVATION_ATTEMPTS; attempt++) {
-        if (!node_plan(node, batch_card(job->batch), job->settings->memory, plan_batch, job)) {
+        if (!node_plan(node, batch_gpu(job->batch), job->settings->memory, plan_batch, job)) {
             monitor_fail(&node->monitor, STATUS_NO_MEMORY,
                          "full pivoting needs %" PRId64 " bytes on one device", job->plan.bytes);
             return false;
@@ -131,7 +131,7 @@ static bool reserve(struct job *job)
     return false;
 }
 
-static bool give_whole_card(struct job *job, const struct batch *member)
+static bool give_whole_gpu(struct job *job, const struct batch *member)
 {
     struct node *node = job->node;
     const struct batch_plan *plan = &job->plan;
@@ -146,7 +146,7 @@ static bool give_whole_card(struct job *job, const struct batch *member)
     staging_use_memory(node->staging, plan->device[0], NULL, layout_chunk_bytes(&call, INT64_MAX));
     staging_use_call(node->staging, &call);
     const bool is_finished =
-        whole_card_factor(member, &node->device[plan->device[0]], room, &job->ring[0], node->pool);
+        getc2_large(member, &node->device[plan->device[0]], room, &job->ring[0], node->pool);
     staging_use_call(node->staging, &(struct call){0});
     return is_finished;
 }
@@ -156,7 +156,7 @@ static bool give_pipeline(struct job *job, const struct batch *member)
 {
     struct outcome own = *job->outcome;
     own.device_bytes = 0;
-    const bool is_finished = large_member_run(job->node, job->near, member, job->settings, &own);
+    const bool is_finished = batch_looped_run(job->node, job->near, member, job->settings, &own);
     own.info = 0;
     if (own.device_bytes >= job->outcome->device_bytes)
         *job->outcome = own;
@@ -184,14 +184,14 @@ static void run_planned(struct job *job)
     outcome->device_bytes = plan->bytes;
     outcome->slabs = plan->chunks;
     switch (plan->way) {
-    case WAY_SIDE_BY_SIDE:
-        outcome->method = side_by_side_method(job->batch);
-        outcome->finished = side_by_side_run(job->batch, plan->members, job->ring,
-                                             plan->devices * plan->slots, job->node->pool);
+    case WAY_PIPELINE:
+        outcome->method = batch_pipeline_method(job->batch);
+        outcome->finished = batch_pipeline_run(job->batch, plan->members, job->ring,
+                                               plan->devices * plan->slots, job->node->pool);
         break;
-    case WAY_WHOLE_CARD:
+    case WAY_WHOLE_GPU:
         outcome->method = "whole-card";
-        run_one_at_a_time(job, give_whole_card);
+        run_one_at_a_time(job, give_whole_gpu);
         break;
     default:
         run_one_at_a_time(job, give_pipeline);
@@ -204,9 +204,9 @@ static void clear_info(const struct job *job)
     if (batch->info.at.place == PLACE_DEVICE) {
         struct queue *queue = job->node->device[job->near].compute;
         job->node->monitor.committed = true;
-        queue_fill(queue,
-                   indices_as_view((int32_t *)batch->info.data, (struct range){0, batch->count}),
-                   0);
+        queue_laset(queue,
+                    indices_as_view((int32_t *)batch->info.data, (struct range){0, batch->count}),
+                    0);
         if (queue_finish(queue) != STATUS_OK)
             return;
     } else {
@@ -216,7 +216,7 @@ static void clear_info(const struct job *job)
     job->outcome->finished = batch->count;
 }
 
-static bool has_inverse_apart_on_card(const struct batch *batch)
+static bool has_inverse_apart_on_gpu(const struct batch *batch)
 {
     return batch->inverse.data &&
            (batch->a.at.place == PLACE_DEVICE || batch->inverse.at.place == PLACE_DEVICE);
@@ -225,15 +225,15 @@ static bool has_inverse_apart_on_card(const struct batch *batch)
 static void run_job(struct job *job)
 {
     struct node *node = job->node;
-    const int card = batch_card(job->batch);
-    while (job->near < node->backend->devices && !node_may_use(node, job->near, card))
+    const int gpu = batch_gpu(job->batch);
+    while (job->near < node->backend->devices && !node_may_use(node, job->near, gpu))
         job->near++;
     if (job->near == node->backend->devices)
-        refuse_card(&node->monitor, card);
-    else if (has_inverse_apart_on_card(job->batch))
+        refuse_gpu(&node->monitor, gpu);
+    else if (has_inverse_apart_on_gpu(job->batch))
         monitor_fail(&node->monitor, STATUS_NO_MEMORY,
                      "on a GPU, matrices are only inverted in place");
-    else if (card >= 0)
+    else if (gpu >= 0)
         node->backend->ops->await_program(node->backend, job->near, job->batch->stream);
     if (node->monitor.status != STATUS_OK)
         return;
@@ -246,7 +246,7 @@ static void run_job(struct job *job)
 void run_batch(struct node *node, const struct batch *batch, const struct settings *settings,
                struct outcome *outcome)
 {
-    if (run_begin(node, batch->routine, batch_card(batch), settings, outcome)) {
+    if (run_begin(node, batch->routine, batch_gpu(batch), settings, outcome)) {
         struct job job = {node, batch, settings, .outcome = outcome};
         run_job(&job);
         run_end(node, outcome);

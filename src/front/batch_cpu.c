@@ -1,21 +1,22 @@
 #include "front/batch_cpu.h"
 
-#include "base/batch_arguments.h"
-#include "cpu/batch_loop.h"
+#include "cpu/batch/batch_loop.h"
 #include "front/batch_member.h"
 #include "front/dispatch.h"
 #include "front/native_cpu.h"
-#include "front/offload_batch.h"
 #include "luge.h"
+#include "model/offload_batch.h"
+#include "routine/batch_arguments.h"
 
-static struct batch unfinished(const struct record *record, int64_t also_done)
+static struct batch unfinished(const struct call_record *record, int64_t also_done)
 {
     return batch_part(record->batch, record->outcome.finished + also_done, record->batch->count);
 }
 
-void batch_run_on_cpu(struct record *record, struct caller_state *caller, const void *call_site)
+void batch_run_on_cpu(struct call_record *record, struct caller_state *caller,
+                      const void *call_site)
 {
-    const int threads = offload_batch_threads(record->settings, dispatch_machine(record->settings));
+    const int threads = offload_batch_threads(record->settings, dispatch_rates(record->settings));
     struct batch rest = unfinished(record, 0);
     int64_t done = 0;
     if (batch_has_empty_members(&rest)) {

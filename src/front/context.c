@@ -1,7 +1,7 @@
 #include "front/context.h"
 
-#include "base/caller_state.h"
-#include "front/tally.h"
+#include "front/report/stats.h"
+#include "os/caller_state.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -20,7 +20,7 @@ static void read_environment(void)
     struct caller_state caller;
     caller_state_save(&caller);
     settings_from_environment(&environment);
-    tally_join();
+    stats_join();
     caller_state_restore(&caller);
     context_environment = &environment;
 }

@@ -1,7 +1,7 @@
 #ifndef LUGE_FRONT_CONTEXT_H
 #define LUGE_FRONT_CONTEXT_H
-#include "base/settings.h"
 #include "luge.h"
+#include "settings/settings.h"
 
 /* Once it has been read, tiny calls get the environment without a call. */
 extern __attribute__((visibility("hidden"))) const struct settings *_Atomic context_environment;

@@ -1,18 +1,18 @@
 #include "front/dispatch.h"
 
-#include "base/arguments.h"
-#include "base/loader.h"
 #include "front/batch_member.h"
-#include "front/before_main.h"
+#include "front/device_cache.h"
 #include "front/engine_loader.h"
-#include "front/exit_watch.h"
-#include "front/findings.h"
-#include "front/headroom.h"
-#include "front/loading.h"
+#include "front/queued_work.h"
+#include "front/report/stats.h"
 #include "front/startup.h"
-#include "front/tally.h"
-#include "front/workload.h"
 #include "luge.h"
+#include "os/before_main.h"
+#include "os/exit_watch.h"
+#include "os/headroom.h"
+#include "os/loader.h"
+#include "os/loading.h"
+#include "routine/arguments.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -20,7 +20,7 @@
 #include <string.h>
 
 static pthread_once_t guess_once = PTHREAD_ONCE_INIT;
-static struct machine guess;
+static struct offload_rates guess;
 
 /* What a running engine would have saved so far. Once that would have paid for starting it, it is
  * started: the program then never loses more than twice the start-up, however it goes on. */
@@ -29,14 +29,14 @@ static atomic_bool startup_is_paid;
 
 static void make_guess(void)
 {
-    guess = machine_assumed();
+    guess = offload_rates_assumed();
 }
 
-const struct machine *dispatch_machine(const struct settings *settings)
+const struct offload_rates *dispatch_rates(const struct settings *settings)
 {
-    const struct finding *finding = finding_for(&settings->devices);
-    if (finding)
-        return &finding->machine;
+    const struct device_cache_entry *entry = device_cache_find(&settings->devices);
+    if (entry)
+        return &entry->rates;
     pthread_once(&guess_once, make_guess);
     return &guess;
 }
@@ -47,40 +47,40 @@ static double startup_left(void)
     return startup_is_paid || left < 0 ? 0 : left;
 }
 
-static int card_of(const struct record *record)
+static int gpu_of(const struct call_record *record)
 {
-    return record->batch ? batch_card(record->batch) : call_card(record->call);
+    return record->batch ? batch_gpu(record->batch) : call_gpu(record->call);
 }
 
-static bool is_resident(const struct record *record)
+static bool is_resident(const struct call_record *record)
 {
     return record->batch && batch_is_resident(record->batch);
 }
 
-static bool is_worthwhile(const struct record *record, const struct machine *machine,
+static bool is_worthwhile(const struct call_record *record, const struct offload_rates *rates,
                           double startup)
 {
     if (record->batch)
-        return offload_batch_is_worthwhile(record->batch, record->rival, record->settings, machine,
+        return offload_batch_is_worthwhile(record->batch, record->rival, record->settings, rates,
                                            startup);
-    return offload_is_worthwhile(record->call, record->settings, machine, startup);
+    return offload_is_worthwhile(record->call, record->settings, rates, startup);
 }
 
-static double saving(const struct record *record, const struct machine *machine)
+static double saving(const struct call_record *record, const struct offload_rates *rates)
 {
     if (record->batch)
-        return offload_batch_saving(record->batch, record->rival, record->settings, machine);
-    return offload_saving(record->call, machine);
+        return offload_batch_saving(record->batch, record->rival, record->settings, rates);
+    return offload_saving(record->call, rates);
 }
 
-static void weigh(struct record *record)
+static void weigh(struct call_record *record)
 {
-    const struct machine *machine = dispatch_machine(record->settings);
-    if (is_worthwhile(record, machine, startup_left()))
+    const struct offload_rates *rates = dispatch_rates(record->settings);
+    if (is_worthwhile(record, rates, startup_left()))
         return;
     record->reason = REASON_SMALL;
-    if (is_worthwhile(record, machine, 0)) {
-        forgone_nanoseconds += (int64_t)(1e9 * saving(record, machine));
+    if (is_worthwhile(record, rates, 0)) {
+        forgone_nanoseconds += (int64_t)(1e9 * saving(record, rates));
         record->detail = "not yet worth starting the engine";
         record->is_early = true;
     }
@@ -88,40 +88,40 @@ static void weigh(struct record *record)
 
 /* What weigh would decide with the devices turned on. It keeps a sum of its own, so that the
  * summary changes no other call's route. */
-static void weigh_for_summary(struct record *record)
+static void weigh_for_summary(struct call_record *record)
 {
     static _Atomic int64_t forgone;
     const struct settings *settings = record->settings;
     if (settings->min_size > 0) {
         if (max64(record->call->a.rows, record->call->a.cols) >= settings->min_size)
-            tally_miss(record);
+            stats_miss(record);
         return;
     }
-    const double gain = saving(record, dispatch_machine(settings));
+    const double gain = saving(record, dispatch_rates(settings));
     if (gain <= 0)
         return;
     forgone += (int64_t)(1e9 * gain);
     if (1e-9 * (double)forgone > offload_startup_seconds)
-        tally_miss(record);
+        stats_miss(record);
     else
         record->is_early = true;
 }
 
-bool dispatch_decide(struct record *record)
+bool dispatch_decide(struct call_record *record)
 {
     const struct device_list *devices = &record->settings->devices;
-    const int card = card_of(record);
-    if (call_is_empty(record->call) && card < 0) { /* empty members' INFO may be on a card */
+    const int gpu = gpu_of(record);
+    if (call_is_empty(record->call) && gpu < 0) { /* empty members' INFO may be on a GPU */
         record->reason = REASON_EMPTY;
     } else if (!record->batch && call_is_too_large(record->call)) {
         record->reason = REASON_TOO_LARGE;
     } else if (devices->kind == DEVICES_NONE) {
         record->reason = REASON_DISABLED;
-        if (card >= 0)
+        if (gpu >= 0)
             record_failure(record, LUGE_ERROR_NOT_OFFLOADED);
-        else if (tally_is_kept())
+        else if (stats_is_kept())
             weigh_for_summary(record);
-    } else if (card < 0) {
+    } else if (gpu < 0) {
         weigh(record);
     } else if (devices->kind == DEVICES_HOST) {
         dispatch_give_up(record, REASON_NO_DEVICE, "host devices cannot reach arrays on a GPU");
@@ -129,7 +129,7 @@ bool dispatch_decide(struct record *record)
     return record->reason == REASON_NONE;
 }
 
-void dispatch_fail(struct record *record, int error)
+void dispatch_fail(struct call_record *record, int error)
 {
     /* Every other error promises that nothing has changed. */
     if (record->outcome.finished > 0)
@@ -143,11 +143,11 @@ void dispatch_fail(struct record *record, int error)
     record_failure(record, error);
 }
 
-void dispatch_give_up(struct record *record, enum reason reason, const char *detail)
+void dispatch_give_up(struct call_record *record, enum reason reason, const char *detail)
 {
     record->reason = reason;
     record->detail = detail;
-    if (record->settings->strict || card_of(record) >= 0) /* the CPU cannot reach those */
+    if (record->settings->strict || gpu_of(record) >= 0) /* the CPU cannot reach those */
         dispatch_fail(record, LUGE_ERROR_NOT_OFFLOADED);
 }
 
@@ -166,22 +166,22 @@ static enum reason reason_for(enum status status)
 }
 
 /* A CUDA error sticks to the process. Shortages pass, and host devices start afresh. With arrays on
- * a card the fault may be the program's stream; if it is not, the next call meets it again. */
-static void remember_if_lasting(const struct record *record)
+ * a GPU the fault may be the program's stream; if it is not, the next call meets it again. */
+static void remember_if_lasting(const struct call_record *record)
 {
     const struct settings *settings = record->settings;
     const struct outcome *failure = &record->outcome;
     const struct device_list *devices = &settings->devices;
     const bool sticks = failure->status == STATUS_DEVICE_FAILED && devices->kind != DEVICES_HOST &&
-                        card_of(record) < 0;
+                        gpu_of(record) < 0;
     if (failure->status != STATUS_NO_DEVICE && !sticks)
         return;
-    struct finding finding = {*devices, failure->status, "", *dispatch_machine(settings)};
-    memcpy(finding.detail, failure->detail, sizeof finding.detail);
-    finding_keep(&finding);
+    struct device_cache_entry entry = {*devices, failure->status, "", *dispatch_rates(settings)};
+    memcpy(entry.detail, failure->detail, sizeof entry.detail);
+    device_cache_keep(&entry);
 }
 
-static void handle_failure(struct record *record)
+static void handle_failure(struct call_record *record)
 {
     const struct outcome *outcome = &record->outcome;
     if (!is_resident(record))
@@ -195,32 +195,34 @@ static void handle_failure(struct record *record)
     dispatch_fail(record, LUGE_ERROR_DEVICE_LOST);
 }
 
-static enum urgency urgency_of(const struct record *record)
+static enum urgency urgency_of(const struct call_record *record)
 {
-    return record->settings->strict || card_of(record) >= 0 ? URGENCY_HIGH : URGENCY_LOW;
+    return record->settings->strict || gpu_of(record) >= 0 ? URGENCY_HIGH : URGENCY_LOW;
 }
 
 /* Opens devices not tried before, and decides again now that their speed is known. */
-static bool meet_devices(const struct engine *engine, struct record *record)
+static bool open_devices(const struct engine *engine, struct call_record *record)
 {
     const struct settings *settings = record->settings;
     struct node_report node = {0};
-    startup_meet_devices(engine, settings, card_of(record), urgency_of(record), &node);
+    startup_open_devices(engine, settings, gpu_of(record), urgency_of(record), &node);
     if (node.status != STATUS_OK) {
         record->outcome.status = node.status;
         memcpy(record->outcome.detail, node.detail, sizeof node.detail);
         handle_failure(record);
         return false;
     }
-    struct finding finding = {settings->devices, STATUS_OK, "", *dispatch_machine(settings)};
-    machine_learn(&finding.machine, &node);
-    finding_keep(&finding);
+    struct device_cache_entry entry = {settings->devices, STATUS_OK, "",
+                                       *dispatch_rates(settings)};
+    offload_rates_learn(&entry.rates, &node);
+    device_cache_keep(&entry);
     return dispatch_decide(record);
 }
 
-static void run_on_engine(const struct engine *engine, struct record *record, bool knows_devices)
+static void run_on_engine(const struct engine *engine, struct call_record *record,
+                          bool knows_devices)
 {
-    if (!knows_devices && !meet_devices(engine, record))
+    if (!knows_devices && !open_devices(engine, record))
         return;
     if (record->batch)
         engine->run_batch(record->batch, record->settings, &record->outcome);
@@ -238,30 +240,31 @@ static void run_on_engine(const struct engine *engine, struct record *record, bo
 }
 
 /* How long the call can wait for the engine and still gain. */
-static double patience(const struct record *record, const struct machine *machine)
+static double patience(const struct call_record *record, const struct offload_rates *rates)
 {
     const struct settings *settings = record->settings;
-    const bool is_forced = offload_is_preset(settings) || settings->strict || card_of(record) >= 0;
-    return is_forced ? INFINITY : saving(record, machine);
+    const bool is_forced = offload_is_preset(settings) || settings->strict || gpu_of(record) >= 0;
+    return is_forced ? INFINITY : saving(record, rates);
 }
 
-static void run_unless_busy(const struct engine *engine, struct record *record, bool knows_devices)
+static void run_unless_busy(const struct engine *engine, struct call_record *record,
+                            bool knows_devices)
 {
-    const struct machine *machine = dispatch_machine(record->settings);
+    const struct offload_rates *rates = dispatch_rates(record->settings);
     const double seconds =
         (knows_devices ? 0 : offload_startup_seconds) +
-        (record->batch ? offload_batch_device_seconds(record->batch, record->settings, machine)
-                       : offload_device_seconds(record->call, machine));
-    if (!workload_join(seconds, patience(record, machine))) {
+        (record->batch ? offload_batch_device_seconds(record->batch, record->settings, rates)
+                       : offload_device_seconds(record->call, rates));
+    if (!queued_work_add(seconds, patience(record, rates))) {
         record->reason = REASON_BUSY;
         return;
     }
     run_on_engine(engine, record, knows_devices);
-    workload_leave(seconds);
+    queued_work_remove(seconds);
 }
 
 /* hwloc and CUDA may use the loader at any time, on threads that the caller waits for. */
-static const char *loader_obstacle(const struct record *record)
+static const char *loader_obstacle(const struct call_record *record)
 {
     const bool runs_on_this_thread = is_resident(record);
     if (!runs_on_this_thread && loader_is_held_by_caller())
@@ -271,7 +274,7 @@ static const char *loader_obstacle(const struct record *record)
     return startup_load_engine(urgency_of(record)) ? NULL : LOADING_IS_BLOCKED;
 }
 
-static void load_and_run(struct record *record, bool knows_devices)
+static void load_and_run(struct call_record *record, bool knows_devices)
 {
     const char *obstacle = loader_obstacle(record);
     if (obstacle) {
@@ -291,11 +294,11 @@ static void load_and_run(struct record *record, bool knows_devices)
 }
 
 /* A resident batch allocates nothing on the host, and is too quick for a look at the limits. */
-static void run_within_limits(struct record *record, bool knows_devices)
+static void run_within_limits(struct call_record *record, bool knows_devices)
 {
     struct headroom headroom = {0};
     if (is_resident(record) ||
-        headroom_hold(&headroom, !knows_devices, dispatch_machine(record->settings)->cores))
+        headroom_hold(&headroom, !knows_devices, dispatch_rates(record->settings)->cores))
         load_and_run(record, knows_devices);
     else
         dispatch_give_up(record, REASON_NO_MEMORY,
@@ -303,18 +306,18 @@ static void run_within_limits(struct record *record, bool knows_devices)
     headroom_give_back(&headroom);
 }
 
-static void note_if_missed(struct record *record)
+static void note_if_missed(struct call_record *record)
 {
     const bool lacks_gpu = record->reason == REASON_NO_DEVICE || record->reason == REASON_NO_ENGINE;
-    if (tally_is_kept() && lacks_gpu && record->route == ROUTE_FORWARDED)
-        tally_miss(record);
+    if (stats_is_kept() && lacks_gpu && record->route == ROUTE_FORWARDED)
+        stats_miss(record);
 }
 
-void dispatch_run(struct record *record)
+void dispatch_run(struct call_record *record)
 {
-    const struct finding *finding = finding_for(&record->settings->devices);
-    if (finding && finding->status != STATUS_OK) {
-        dispatch_give_up(record, reason_for(finding->status), finding->detail);
+    const struct device_cache_entry *entry = device_cache_find(&record->settings->devices);
+    if (entry && entry->status != STATUS_OK) {
+        dispatch_give_up(record, reason_for(entry->status), entry->detail);
         note_if_missed(record);
     } else if (engine_is_inherited()) {
         dispatch_give_up(record, REASON_FORKED, NULL);
@@ -323,7 +326,7 @@ void dispatch_run(struct record *record)
     } else if (!exit_watch_enter()) {
         dispatch_give_up(record, REASON_NO_DEVICE, EXIT_WATCH_IS_EXITING);
     } else {
-        run_within_limits(record, finding != NULL);
+        run_within_limits(record, entry != NULL);
         exit_watch_leave();
         note_if_missed(record);
     }

@@ -4,21 +4,21 @@
  * caller_state_save and caller_state_restore. */
 #ifndef LUGE_FRONT_DISPATCH_H
 #define LUGE_FRONT_DISPATCH_H
-#include "front/record.h"
+#include "front/report/call_record.h"
 
 /* Whether a valid call should be offloaded. It reads neither arrays nor pivots. */
-bool dispatch_decide(struct record *);
+bool dispatch_decide(struct call_record *);
 
 /* Offloads a call that should be, and whose pivots are regular. */
-void dispatch_run(struct record *);
+void dispatch_run(struct call_record *);
 
 /* Gives up on a call that should be offloaded: to the CPU, or under LUGE_STRICT to an error. */
-void dispatch_give_up(struct record *, enum reason, const char *detail);
+void dispatch_give_up(struct call_record *, enum reason, const char *detail);
 
 /* Ends the call in a luge_error. If that is a lost device, as it always is once members have been
  * finished, the others get it as their INFO. */
-void dispatch_fail(struct record *, int error);
+void dispatch_fail(struct call_record *, int error);
 
 /* What is known or assumed so far of the machine that the settings name. */
-const struct machine *dispatch_machine(const struct settings *);
+const struct offload_rates *dispatch_rates(const struct settings *);
 #endif

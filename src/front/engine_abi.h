@@ -2,10 +2,10 @@
  * this is not a public interface: a differing `abi` or `version` refuses the engine. */
 #ifndef LUGE_FRONT_ENGINE_ABI_H
 #define LUGE_FRONT_ENGINE_ABI_H
-#include "base/batch.h"
-#include "base/descriptors.h"
-#include "base/settings.h"
-#include "base/status.h"
+#include "model/node_report.h"
+#include "os/descriptors.h"
+#include "routine/batch.h"
+#include "settings/settings.h"
 
 #define ENGINE_FILE "libluge-engine.so"
 #define ENGINE_SYMBOL "luge_engine"
@@ -19,7 +19,7 @@ struct outcome {
 
     /* For the log. Strings are static. */
     int devices;
-    int gpus, gpu[MAX_DEVICES];      /* their cards; none for host devices */
+    int gpus, gpu[MAX_DEVICES];      /* their GPUs; none for host devices */
     int64_t block, slabs;            /* more than one slab: the matrix did not fit on the devices */
     int64_t device_bytes;            /* the most that any one device held */
     double steal;                    /* the CPU's fraction of each update */
@@ -33,36 +33,8 @@ struct outcome {
     char detail[STATUS_DETAIL_SIZE]; /* the cause of a failure, for people */
 };
 
-struct device_report {
-    char name[64];
-    int ordinal;
-    int64_t total_bytes, free_bytes; /* the second is -1 if it would take a context to tell */
-    int ranks;                       /* that share its memory */
-    bool is_near;                    /* to the process's cores, or not known to be far */
-    double flops[PRECISION_COUNT];   /* estimated GEMM rate, per second */
-};
-
-/* What luge tune found. Zero leaves it to the offload model. */
-struct offload_tuning {
-    double link_bytes;
-    int factor_from[PRECISION_COUNT], invert_from[PRECISION_COUNT]; /* orders */
-};
-
-struct node_report {
-    enum status status;
-    char detail[STATUS_DETAIL_SIZE];
-    const char *backend;
-    int threads;            /* set even if there is no device */
-    int cards_seen, rivals; /* usable GPUs, and the ranks that see them all */
-    int devices;
-    struct device_report device[MAX_DEVICES];
-    const char *tuning;  /* the file in force, or null */
-    bool is_tuned_whole; /* or else only its card's part is */
-    struct offload_tuning offload;
-};
-
-/* From host/forecast.h, for the command alone. */
-struct forecast;
+/* From backend/sim/prediction.h, for the command alone. */
+struct prediction;
 struct rates;
 struct scenario;
 
@@ -76,9 +48,9 @@ struct engine {
     /* Opens the devices that the settings name. Under DEVICES_AUTO it starts no context. */
     void (*describe)(const struct settings *, struct node_report *);
 
-    /* The same, but it starts one device, for a call with arrays on `card` or -1. An exit allows
+    /* The same, but it starts one device, for a call with arrays on `gpu` or -1. An exit allows
      * this more time than it does a call. */
-    void (*meet)(const struct settings *, int card, struct node_report *);
+    void (*open_devices)(const struct settings *, int gpu, struct node_report *);
 
     /* The call is valid, A is not empty, and i <= pivots[i - 1] <= n where they are read from the
      * host. B is empty only in gesv. */
@@ -91,14 +63,14 @@ struct engine {
 
     /* Simulates a call, of which only the shapes are read. It opens no device. */
     void (*predict)(const struct call *, bool b_is_identity, const struct settings *,
-                    const struct scenario *, struct forecast *);
+                    const struct scenario *, struct prediction *);
 
-    /* The batch is valid and not empty, and at most one card holds any of it. After a failure the
+    /* The batch is valid and not empty, and at most one GPU holds any of it. After a failure the
      * finished members are right, and the rest are as they were, but for what is committed.
-     * A resident batch needs no meet() first, and may run beside other calls. */
+     * A resident batch needs no open_devices() first, and may run beside other calls. */
     void (*run_batch)(const struct batch *, const struct settings *, struct outcome *);
 
-    const struct tuning_entries *tuning; /* see engine/tuning_entries.h */
+    const struct tuning_entries *tuning; /* see engine/probe/tuning_entries.h */
 
     void (*share_descriptors)(struct reservations *); /* descriptors_share, if it opens files */
 };

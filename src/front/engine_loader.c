@@ -1,10 +1,10 @@
 #include "front/engine_loader.h"
 
-#include "base/loader.h"
 #include "config.h"
-#include "cpu/cores.h"
-#include "front/vetting.h"
+#include "front/engine_checks.h"
 #include "luge.h"
+#include "os/cores.h"
+#include "os/loader.h"
 
 #include <dlfcn.h>
 #include <limits.h>

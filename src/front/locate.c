@@ -1,9 +1,9 @@
 #include "front/locate.h"
 
-#include "base/arguments.h"
-#include "base/loader.h"
 #include "front/engine_loader.h"
-#include "front/objects.h"
+#include "os/loader.h"
+#include "os/objects.h"
+#include "routine/arguments.h"
 
 #include <stdatomic.h>
 
@@ -73,10 +73,10 @@ static bool find_driver(struct locator *locator)
 }
 
 /* On WSL 2, for one, the CPU must not touch any managed memory while a kernel runs. */
-static bool shares_managed_memory(const struct locator *locator, int card)
+static bool shares_managed_memory(const struct locator *locator, int gpu)
 {
     int device = 0, is_shared = 0;
-    return locator->find_device(&device, card) == 0 &&
+    return locator->find_device(&device, gpu) == 0 &&
            locator->describe_device(&is_shared, DEVICE_CONCURRENT_MANAGED_ACCESS, device) == 0 &&
            is_shared;
 }
@@ -87,16 +87,16 @@ static struct location locate(struct locator *locator, const void *first, const 
                                      ATTRIBUTE_DEVICE_ORDINAL, ATTRIBUTE_RANGE_START,
                                      ATTRIBUTE_RANGE_SIZE};
     unsigned type = 0, is_managed = 0;
-    int card = 0;
+    int gpu = 0;
     uintptr_t start = 0, size = 0;
-    void *values[] = {&type, &is_managed, &card, &start, &size};
+    void *values[] = {&type, &is_managed, &gpu, &start, &size};
     if (locator->describe_pointer(sizeof values / sizeof *values, attributes, values,
                                   (uintptr_t)first) != 0 ||
-        (is_managed && shares_managed_memory(locator, card)))
+        (is_managed && shares_managed_memory(locator, gpu)))
         return (struct location){.place = PLACE_HOST};
     locator->has_met_managed |= is_managed != 0;
     if (type == MEMORY_DEVICE || is_managed)
-        return (struct location){PLACE_DEVICE, card};
+        return (struct location){PLACE_DEVICE, gpu};
     const bool is_all_pinned = type == MEMORY_HOST && (uintptr_t)last - start < size;
     return (struct location){.place = is_all_pinned ? PLACE_PINNED : PLACE_HOST};
 }
@@ -135,20 +135,20 @@ bool call_locate_unless_managed(struct call *call)
 }
 
 /* A kernel loads whole elements. A misaligned load would be the end of the program's context. */
-static bool is_stray(const void *array, struct location at, size_t element_size, int card)
+static bool is_stray(const void *array, struct location at, size_t element_size, int gpu)
 {
-    return at.place == PLACE_DEVICE && (at.card != card || (uintptr_t)array % element_size != 0);
+    return at.place == PLACE_DEVICE && (at.gpu != gpu || (uintptr_t)array % element_size != 0);
 }
 
 int call_stray_argument(const struct call *call)
 {
-    const int card = call_card(call), pivots = routine_pivots_position(call->routine);
+    const int gpu = call_gpu(call), pivots = routine_pivots_position(call->routine);
     const size_t size = call->a.type->size;
-    if (is_stray(call->a.data, call->a_at, size, card))
+    if (is_stray(call->a.data, call->a_at, size, gpu))
         return routine_matrix_position(call->routine);
-    if (is_stray(call->pivots, call->pivots_at, sizeof *call->pivots, card))
+    if (is_stray(call->pivots, call->pivots_at, sizeof *call->pivots, gpu))
         return pivots;
-    return is_stray(call->b.data, call->b_at, size, card) ? pivots + 1 : 0;
+    return is_stray(call->b.data, call->b_at, size, gpu) ? pivots + 1 : 0;
 }
 
 /* `last` is the offset of a member's last byte. */
@@ -209,13 +209,13 @@ bool batch_locate_unless_managed(struct batch *batch)
 static bool series_is_stray(const struct batch *batch, const struct series *series,
                             size_t element_size)
 {
-    const int card = batch_card(batch);
+    const int gpu = batch_gpu(batch);
     if (!series->is_table)
-        return is_stray(series->data, series->at, element_size, card);
+        return is_stray(series->data, series->at, element_size, gpu);
     if (series->table_at.place == PLACE_DEVICE)
-        return is_stray(series->data, series->table_at, sizeof(char *), card);
+        return is_stray(series->data, series->table_at, sizeof(char *), gpu);
     for (int64_t k = 0; series->at.place == PLACE_DEVICE && k < batch->count; k++)
-        if (is_stray(series_member(series, k), series->at, element_size, card))
+        if (is_stray(series_member(series, k), series->at, element_size, gpu))
             return true;
     return false;
 }

@@ -1,9 +1,9 @@
 /* The routines of luge.h that take one matrix. */
-#include "base/arguments.h"
 #include "front/context.h"
 #include "front/dispatch.h"
 #include "front/locate.h"
 #include "front/native_cpu.h"
+#include "routine/arguments.h"
 
 /* Who is calling, and in which precision. */
 struct entry {
@@ -15,8 +15,8 @@ struct entry {
 #define ENTRY(precision) ((struct entry){context, &scalars[precision], __builtin_return_address(0)})
 
 /* For a call that is valid and not empty. */
-static void locate_and_run(struct call *call, struct record *record, struct caller_state *caller,
-                           const void *call_site)
+static void locate_and_run(struct call *call, struct call_record *record,
+                           struct caller_state *caller, const void *call_site)
 {
     call_locate(call);
     const bool can_see_pivots =
@@ -39,7 +39,7 @@ static int run(struct entry entry, const struct call *given, int bad_argument)
     caller_state_save(&caller);
     struct call call = *given;
     call.stream = context_stream(entry.context);
-    struct record record = record_begin(&call, context_settings(entry.context));
+    struct call_record record = record_begin(&call, context_settings(entry.context));
     if (bad_argument) {
         record_refusal(&record, REASON_BAD_ARGUMENT, -bad_argument);
     } else if (call_is_empty(&call)) {
@@ -77,7 +77,7 @@ static int getrs(struct entry entry, char trans, int64_t n, int64_t nrhs, const 
                         .a = view_of(entry.type, (void *)a, n, n, lda),
                         .b = view_of(entry.type, b, n, nrhs, ldb),
                         .pivots = (int32_t *)ipiv};
-    const bool trans_is_valid = transposition_from_letter(trans, &call.transposition);
+    const bool trans_is_valid = trans_from_letter(trans, &call.trans);
     return run(entry, &call, trans_is_valid ? call_bad_argument(&call) : 1);
 }
 

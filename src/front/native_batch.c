@@ -1,11 +1,11 @@
 #include "front/native_batch.h"
 
-#include "base/arguments.h"
-#include "base/batch_arguments.h"
 #include "front/batch_cpu.h"
 #include "front/context.h"
 #include "front/dispatch.h"
 #include "front/locate.h"
+#include "routine/arguments.h"
+#include "routine/batch_arguments.h"
 
 static bool takes(const struct native_batch *x, enum argument argument)
 {
@@ -34,7 +34,8 @@ static bool takes(const struct native_batch *x, enum argument argument)
 }
 
 /* Where there is no m, it is n, whose position it gets. */
-static void refuse_argument(struct record *record, const struct native_batch *x, enum argument bad)
+static void refuse_argument(struct call_record *record, const struct native_batch *x,
+                            enum argument bad)
 {
     int position = 1;
     for (enum argument earlier = ARGUMENT_TRANS; earlier < bad; earlier++)
@@ -73,8 +74,9 @@ static void keep_only_info(struct batch *batch)
 }
 
 /* For a batch without bad arguments, of at least one member. */
-static void locate_and_run(const struct native_batch *x, struct batch *batch, struct record *record,
-                           struct caller_state *caller, const void *call_site)
+static void locate_and_run(const struct native_batch *x, struct batch *batch,
+                           struct call_record *record, struct caller_state *caller,
+                           const void *call_site)
 {
     if (batch_has_empty_members(batch))
         keep_only_info(batch);
@@ -106,11 +108,11 @@ int native_batch_run(const luge_context *context, const void *call_site,
     struct batch batch = batch_from(x, x->form == FORM_SINGLE ? &single_info : x->info);
     batch.stream = context_stream(context);
     const bool trans_is_bad =
-        takes(x, ARGUMENT_TRANS) && !transposition_from_letter(x->trans, &batch.transposition);
+        takes(x, ARGUMENT_TRANS) && !trans_from_letter(x->trans, &batch.trans);
     const enum argument bad = trans_is_bad ? ARGUMENT_TRANS : batch_bad_argument(&batch);
 
     const struct call shape = batch_shape(&batch);
-    struct record record = record_begin(&shape, context_settings(context));
+    struct call_record record = record_begin(&shape, context_settings(context));
     record.batch = &batch;
     record.is_single = x->form == FORM_SINGLE;
     if (bad) {

@@ -1,7 +1,7 @@
 #ifndef LUGE_FRONT_NATIVE_BATCH_H
 #define LUGE_FRONT_NATIVE_BATCH_H
-#include "base/batch.h"
 #include "luge.h"
+#include "routine/batch.h"
 
 enum native_form { FORM_STRIDED, FORM_TABLE, FORM_SINGLE /* luge_?getc2 */ };
 

@@ -1,12 +1,12 @@
 #include "front/native_cpu.h"
 
-#include "base/arguments.h"
-#include "cpu/dense.h"
+#include "cpu/blas/dense.h"
 #include "cpu/undo.h"
 #include "front/batch_member.h"
-#include "lapack_compat/forward.h"
-#include "lapack_compat/provider_cache.h"
+#include "front/provider/forward.h"
+#include "front/provider/provider_cache.h"
 #include "luge.h"
+#include "routine/arguments.h"
 
 #include <stdlib.h>
 
@@ -14,7 +14,7 @@
 enum { WORKSPACE_COLUMNS = 64 };
 
 struct job {
-    struct record *record;
+    struct call_record *record;
     struct caller_state *caller;
     const void *call_site;
 
@@ -34,7 +34,7 @@ static struct provider provider_of(const struct job *job, enum routine routine)
 
 static void run_routine(const struct job *job, const struct call *call, enum routine routine)
 {
-    const char trans = transposition_letter(call->transposition);
+    const char trans = trans_letter(call->trans);
     int64_t info = 0;
     const struct lapack_arguments arguments = {
         .trans = &trans,
@@ -98,7 +98,8 @@ static void job_release(struct job *job)
     free(job->kept);
 }
 
-void native_run_on_cpu(struct record *record, struct caller_state *caller, const void *call_site)
+void native_run_on_cpu(struct call_record *record, struct caller_state *caller,
+                       const void *call_site)
 {
     struct job job = {.record = record, .caller = caller, .call_site = call_site};
     if (job_reserve(&job))
@@ -129,7 +130,7 @@ static bool has_lapack(const struct job *job, const struct batch *batch)
     return provider_of(job, ROUTINE_GETRF).function && provider_of(job, ROUTINE_GETRI).function;
 }
 
-int64_t native_run_in_turn(const struct batch *batch, struct record *record,
+int64_t native_run_in_turn(const struct batch *batch, struct call_record *record,
                            struct caller_state *caller, const void *call_site)
 {
     struct job job = {.record = record, .caller = caller, .call_site = call_site};

@@ -1,8 +1,8 @@
 #include "front/startup.h"
 
-#include "base/loader.h"
 #include "front/engine_loader.h"
-#include "front/exit_watch.h"
+#include "os/exit_watch.h"
+#include "os/loader.h"
 
 #include <stdatomic.h>
 
@@ -27,11 +27,11 @@ bool startup_load_engine(enum urgency urgency)
 struct meeting {
     const struct engine *engine;
     struct settings settings;
-    int card;
+    int gpu;
     struct node_report report;
 };
 
-static void meet(void *context)
+static void open_devices(void *context)
 {
     struct meeting *meeting = context;
     if (!exit_watch_enter()) {
@@ -41,16 +41,16 @@ static void meet(void *context)
     /* A fork that began before the engine was loaded would not wait for CUDA, so it goes first. */
     loader_enter();
     loader_leave();
-    meeting->engine->meet(&meeting->settings, meeting->card, &meeting->report);
+    meeting->engine->open_devices(&meeting->settings, meeting->gpu, &meeting->report);
     exit_watch_note_start();
     exit_watch_leave();
 }
 
-void startup_meet_devices(const struct engine *engine, const struct settings *settings, int card,
+void startup_open_devices(const struct engine *engine, const struct settings *settings, int gpu,
                           enum urgency urgency, struct node_report *report)
 {
-    struct meeting meeting = {engine, *settings, .card = card};
-    if (loading_run(urgency, meet, &meeting, sizeof meeting))
+    struct meeting meeting = {engine, *settings, .gpu = gpu};
+    if (loading_run(urgency, open_devices, &meeting, sizeof meeting))
         *report = meeting.report;
     else
         *report = (struct node_report){STATUS_NO_THREADS, .detail = LOADING_IS_BLOCKED};

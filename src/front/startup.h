@@ -2,12 +2,12 @@
 #ifndef LUGE_FRONT_STARTUP_H
 #define LUGE_FRONT_STARTUP_H
 #include "front/engine_abi.h"
-#include "front/loading.h"
+#include "os/loading.h"
 
 /* True once engine_load will answer at once. */
 bool startup_load_engine(enum urgency);
 
 /* The engine's meet(). If the loader is locked, the report has STATUS_NO_THREADS. */
-void startup_meet_devices(const struct engine *, const struct settings *, int card, enum urgency,
+void startup_open_devices(const struct engine *, const struct settings *, int gpu, enum urgency,
                           struct node_report *);
 #endif

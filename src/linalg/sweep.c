@@ -4,12 +4,12 @@ static struct step begin_step(const struct sweep *sweep, int64_t index)
 {
     struct workspace *work = sweep->work;
     const int64_t k = sweep->backward ? sweep->steps.end - 1 - index : sweep->steps.begin + index;
-    const struct range columns = cyclic_columns(&work->a.at, k);
+    const struct range columns = cyclic_columns(&work->a.dist, k);
     return (struct step){
         .k = k,
         .diagonal = range_before(columns, work->order),
         .cols = range_length(columns),
-        .origin = cyclic_owner(&work->a.at, k),
+        .origin = cyclic_owner(&work->a.dist, k),
         .streamed = !matrix_holds(&work->a, k),
         .panel = &work->panel[work->panels_made++ % PANEL_BUFFERS],
     };
@@ -18,7 +18,7 @@ static struct step begin_step(const struct sweep *sweep, int64_t index)
 static struct range rows_in_matrix(const struct sweep *sweep, const struct step *step)
 {
     return (struct range){sweep->rows == ROWS_DOWN ? step->diagonal.begin : 0,
-                          sweep->rows == ROWS_UP ? step->diagonal.end : sweep->work->a.home.rows};
+                          sweep->rows == ROWS_UP ? step->diagonal.end : sweep->work->a.user.rows};
 }
 
 /* Devices beyond the slab's last block have no columns, and need no panel. */
@@ -44,10 +44,10 @@ static void fetch_panel(const struct sweep *sweep, const struct step *step, bool
     } else {
         matrix_await(a, range_of_one(step->k));
         if (is_shared)
-            share_finish_urgent(&sweep->work->share, queue);
+            steal_finish_urgent(&sweep->work->steal, queue);
         else
             queue_after(queue, queue_mark(origin->compute));
-        queue_copy(queue, to, view_rows(cyclic_block(&a->at, step->k), rows.begin, rows.end));
+        queue_copy(queue, to, view_rows(cyclic_block(&a->dist, step->k), rows.begin, rows.end));
     }
     step->panel->arrived[step->origin] = queue_mark(queue);
     if (sweep->fetch)
@@ -66,8 +66,8 @@ static void spread_panel(const struct sweep *sweep, const struct step *step)
     struct range rows = rows_in_matrix(sweep, step);
     if (sweep->rows == ROWS_SAVED)
         rows.end = work->plan->layout.saved_row + step->cols;
-    const struct route route = {step->origin, receivers(sweep), sweep->backward};
-    panel_broadcast(step->panel, work->machine, &work->relay, route, rows, step->cols);
+    const struct ring ring = {step->origin, receivers(sweep), sweep->backward};
+    panel_broadcast(step->panel, work->machine, &work->relay, ring, rows, step->cols);
 }
 
 static void begin_updates(const struct sweep *sweep, const struct step *step)
@@ -81,7 +81,7 @@ static void begin_updates(const struct sweep *sweep, const struct step *step)
 static void apply_panel(const struct sweep *sweep, const struct step *step, int d,
                         struct range blocks)
 {
-    if (cyclic_share(&sweep->target->at, d, blocks).cols == 0)
+    if (cyclic_local(&sweep->target->dist, d, blocks).cols == 0)
         return;
     queue_after(sweep_compute(sweep, d), step->panel->arrived[d]);
     sweep->update(sweep, step, d, blocks);
@@ -100,14 +100,14 @@ static void apply_to_remainder(void *context, int d)
     if (d >= receivers(sweep))
         return;
     struct queue *compute = sweep_compute(sweep, d);
-    share_collect(&sweep->work->share, d);
-    if (rest->done >= 0 && cyclic_owner(&sweep->target->at, rest->done) == d) {
+    steal_collect(&sweep->work->steal, d);
+    if (rest->done >= 0 && cyclic_owner(&sweep->target->dist, rest->done) == d) {
         apply_panel(sweep, rest->step, d, range_before(sweep->slab, rest->done));
         apply_panel(sweep, rest->step, d, range_from(sweep->slab, rest->done + 1));
     } else {
         apply_panel(sweep, rest->step, d, sweep->slab);
     }
-    share_divide(&sweep->work->share, d);
+    steal_divide(&sweep->work->steal, d);
     rest->step->panel->applied[d] = queue_mark(compute);
 }
 
@@ -122,13 +122,13 @@ static void apply_to_all_but(const struct sweep *sweep, const struct step *step,
 static void apply_and_fetch(const struct sweep *sweep, const struct step *step,
                             const struct step *next)
 {
-    struct share *share = &sweep->work->share;
+    struct steal_run *steal = &sweep->work->steal;
     const bool is_in_slab = sweep->target == &sweep->work->a && range_holds(sweep->slab, next->k);
     if (is_in_slab) {
-        share_collect(share, next->origin);
+        steal_collect(steal, next->origin);
         apply_panel(sweep, step, next->origin, range_of_one(next->k));
     }
-    const bool is_shared = is_in_slab && share_hurry(share, next->origin);
+    const bool is_shared = is_in_slab && steal_hurry(steal, next->origin);
     if (!is_shared)
         fetch_panel(sweep, next, false);
     apply_to_all_but(sweep, step, is_in_slab ? next->k : -1);
@@ -140,7 +140,7 @@ static bool must_stop(const struct sweep *sweep)
 {
     const struct workspace *work = sweep->work;
     return work->machine->monitor->status != STATUS_OK ||
-           (sweep->stops_at_zero_pivot && work->first_zero != 0);
+           (sweep->stops_at_zero_pivot && work->info != 0);
 }
 
 void sweep_run(const struct sweep *sweep)
@@ -155,7 +155,7 @@ void sweep_run(const struct sweep *sweep)
     for (int64_t index = 0; index < count; index++) {
         /* The devices are still applying the previous panel while this one is made. */
         spread_panel(sweep, &step);
-        share_finish(&work->share); /* the CPU's part of that, now that this one is under way */
+        steal_finish(&work->steal); /* the CPU's part of that, now that this one is under way */
         if (must_stop(sweep))
             return;
         if (index == 0)
@@ -172,10 +172,10 @@ void sweep_run(const struct sweep *sweep)
             sweep->retire(sweep, &step);
 
         if (has_next && !work->plan->look_ahead) {
-            share_finish(&work->share);
+            steal_finish(&work->steal);
             fetch_panel(sweep, &next, false);
         }
         step = next;
     }
-    share_finish(&work->share);
+    steal_finish(&work->steal);
 }

@@ -58,7 +58,7 @@ void sweep_run(const struct sweep *);
 /* Device d's copy of the panel, in the matrix's rows. */
 static inline struct view step_panel(const struct sweep *sweep, const struct step *step, int d)
 {
-    return view_rows(view_cols(step->panel->copy[d], 0, step->cols), 0, sweep->work->a.home.rows);
+    return view_rows(view_cols(step->panel->copy[d], 0, step->cols), 0, sweep->work->a.user.rows);
 }
 
 /* The rows of A beside the diagonal block. */
@@ -84,10 +84,10 @@ static inline struct queue *sweep_compute(const struct sweep *sweep, int d)
 }
 
 /* C := C - A B as the last thing that an `update` does with these three. The CPU may take part. */
-static inline void sweep_subtract_product(const struct sweep *sweep, int d, struct view c,
-                                          struct view a, struct view b)
+static inline void sweep_gemm(const struct sweep *sweep, int d, struct view c, struct view a,
+                              struct view b)
 {
-    share_subtract_product(&sweep->work->share, d, c, a, b);
+    steal_gemm(&sweep->work->steal, d, c, a, b);
 }
 
 static inline struct queue *step_panel_queue(const struct sweep *sweep, const struct step *step)

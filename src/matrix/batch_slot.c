@@ -9,16 +9,16 @@ void batch_slot_assign(struct batch_slot *slot, const struct batch *chunk)
     slot->resident.inverse = (struct series){0};
     slot->resident.a_is_copy = chunk->a.at.place != PLACE_DEVICE;
 
-    struct series *const series[PARCELS] = PARCEL_SERIES(&slot->resident);
-    for (int name = 0; name < PARCELS; name++) {
-        const struct parcel *parcel = &slot->layout.parcel[name];
-        char *data = slot->memory + parcel->offset;
-        if (parcel->is_table) {
+    struct series *const series[PACKED_OPERANDS] = PACKED_SERIES(&slot->resident);
+    for (int name = 0; name < PACKED_OPERANDS; name++) {
+        const struct packed_operand *packed_operand = &slot->layout.packed_operand[name];
+        char *data = slot->memory + packed_operand->offset;
+        if (packed_operand->is_table) {
             series[name]->data = data;
             series[name]->table_at = slot->at;
-        } else if (parcel->each.type) {
-            *series[name] =
-                (struct series){data, parcel->each.ld, view_bytes(parcel->each), .at = slot->at};
+        } else if (packed_operand->each.type) {
+            *series[name] = (struct series){data, packed_operand->each.ld,
+                                            view_bytes(packed_operand->each), .at = slot->at};
         }
     }
 }
@@ -32,20 +32,20 @@ static struct view words(char *memory, int64_t begin, int64_t end)
 static void upload(const struct batch_slot *slot)
 {
     const struct slot_layout *at = &slot->layout;
-    const struct series *const series[PARCELS] = PARCEL_SERIES(&slot->home);
+    const struct series *const series[PACKED_OPERANDS] = PACKED_SERIES(&slot->home);
     queue_upload(slot->queue, words(slot->memory, 0, at->up_end),
                  words(slot->pinned, 0, at->up_end));
-    for (int name = 0; name < PARCELS; name++) {
-        const struct parcel *parcel = &at->parcel[name];
-        if (parcel->goes_up_directly) {
-            const int64_t bytes = slot->home.count * view_bytes(parcel->each);
-            queue_upload(slot->queue, words(slot->memory + parcel->offset, 0, bytes),
+    for (int name = 0; name < PACKED_OPERANDS; name++) {
+        const struct packed_operand *packed_operand = &at->packed_operand[name];
+        if (packed_operand->goes_up_directly) {
+            const int64_t bytes = slot->home.count * view_bytes(packed_operand->each);
+            queue_upload(slot->queue, words(slot->memory + packed_operand->offset, 0, bytes),
                          words(series[name]->data, 0, bytes));
         }
     }
 }
 
-static void copy_info_on_card(const struct batch_slot *slot)
+static void copy_info_on_gpu(const struct batch_slot *slot)
 {
     const struct series *info = &slot->home.info;
     const int64_t bytes = slot->home.count * (int64_t)sizeof(int32_t);
@@ -59,7 +59,7 @@ void batch_slot_send(struct batch_slot *slot)
     upload(slot);
     queue_batch(slot->queue, &slot->resident);
     if (slot->home.info.at.place == PLACE_DEVICE)
-        copy_info_on_card(slot);
+        copy_info_on_gpu(slot);
     queue_download(slot->queue, words(slot->pinned, at->back_begin, at->back_end),
                    words(slot->memory, at->back_begin, at->back_end));
     slot->returned = queue_mark(slot->queue);

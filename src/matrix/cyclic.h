@@ -4,8 +4,8 @@
  * the next slab can move in block by block as this one moves out. */
 #ifndef LUGE_MATRIX_CYCLIC_H
 #define LUGE_MATRIX_CYCLIC_H
-#include "base/settings.h"
 #include "base/view.h"
+#include "settings/settings.h"
 
 struct range {
     int64_t begin, end;
@@ -80,7 +80,7 @@ static inline int64_t cyclic_offset(const struct cyclic *a, int d, int64_t slab_
 }
 
 /* Device d's part of some blocks of one slab, which is always contiguous. */
-static inline struct view cyclic_share(const struct cyclic *a, int d, struct range blocks)
+static inline struct view cyclic_local(const struct cyclic *a, int d, struct range blocks)
 {
     if (range_length(blocks) == 0)
         return view_cols(a->local[d], 0, 0);
@@ -92,6 +92,6 @@ static inline struct view cyclic_share(const struct cyclic *a, int d, struct ran
 /* Block j, on its owner. */
 static inline struct view cyclic_block(const struct cyclic *a, int64_t j)
 {
-    return cyclic_share(a, cyclic_owner(a, j), range_of_one(j));
+    return cyclic_local(a, cyclic_owner(a, j), range_of_one(j));
 }
 #endif

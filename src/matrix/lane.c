@@ -1,7 +1,7 @@
 #include "matrix/lane.h"
 
-#include "base/clock.h"
-#include "cpu/thread.h"
+#include "os/clock.h"
+#include "os/thread.h"
 
 #include <stdlib.h>
 
@@ -25,7 +25,7 @@ struct transfer {
 /* Tickets count transfers. */
 struct staging_lane {
     struct queue queue;
-    struct dock *dock;
+    struct transfer_queues *queues;
     struct transfer *oldest, *current, *last; /* `current` is the first not wholly taken */
     struct fence last_awaited;
     uint64_t added;
@@ -33,8 +33,8 @@ struct staging_lane {
     struct transfer spare;
 };
 
-struct dock {
-    struct pool *pool;
+struct transfer_queues {
+    struct engine_pool *pool;
     int64_t chunk_bytes;
     atomic_int untaken;       /* transfers, so that idle threads need no lock to see none */
     _Atomic double next_poll; /* until then, all of them are taken to be held up still */
@@ -52,17 +52,17 @@ static void append(struct staging_lane *lane, struct transfer contents)
     }
     *transfer = contents;
     transfer->lane = lane;
-    pthread_mutex_lock(&lane->dock->lock);
+    pthread_mutex_lock(&lane->queues->lock);
     *(lane->oldest ? &lane->last->next : &lane->oldest) = transfer;
     lane->last = transfer;
     if (!lane->current) {
         lane->current = transfer;
-        lane->dock->next_poll = 0;
+        lane->queues->next_poll = 0;
     }
     lane->added++;
-    lane->dock->untaken++;
-    pthread_mutex_unlock(&lane->dock->lock);
-    pool_wake(lane->dock->pool);
+    lane->queues->untaken++;
+    pthread_mutex_unlock(&lane->queues->lock);
+    pool_wake(lane->queues->pool);
 }
 
 static void submit(struct queue *queue, const struct op *op)
@@ -78,7 +78,7 @@ static void submit(struct queue *queue, const struct op *op)
         whole.device = view_transposed(whole.device);
     }
     const struct view a = whole.device;
-    const int64_t elements = lane->dock->chunk_bytes / (int64_t)a.type->size;
+    const int64_t elements = lane->queues->chunk_bytes / (int64_t)a.type->size;
     const int64_t rows = min64(a.rows, max64(1, elements / min64(a.cols, MIN_CHUNK_COLS)));
     const int64_t cols = min64(a.cols, elements / rows);
     append(lane, (struct transfer){.whole = whole,
@@ -117,11 +117,11 @@ static void wait_for(struct fence fence)
     for (unsigned turns = 0; !passed(fence) && clock_seconds() < patience;)
         thread_spin(&turns);
 
-    struct dock *dock = ((struct staging_lane *)fence.queue)->dock;
-    pthread_mutex_lock(&dock->lock);
+    struct transfer_queues *queues = ((struct staging_lane *)fence.queue)->queues;
+    pthread_mutex_lock(&queues->lock);
     while (!passed(fence))
-        pthread_cond_wait(&dock->progress, &dock->lock);
-    pthread_mutex_unlock(&dock->lock);
+        pthread_cond_wait(&queues->progress, &queues->lock);
+    pthread_mutex_unlock(&queues->lock);
 }
 
 static void retire_finished(struct staging_lane *lane)
@@ -135,13 +135,13 @@ static void retire_finished(struct staging_lane *lane)
         lane->done++;
     }
     if (lane->done != before)
-        pthread_cond_broadcast(&lane->dock->progress);
+        pthread_cond_broadcast(&lane->queues->progress);
 }
 
 static void advance(struct staging_lane *lane)
 {
     lane->current = lane->current->next;
-    lane->dock->untaken--;
+    lane->queues->untaken--;
 }
 
 /* True if a transfer with chunks left is then current. */
@@ -152,7 +152,7 @@ static bool skip_passed_waits(struct staging_lane *lane)
             return false;
         advance(lane);
         retire_finished(lane);
-        pool_wake(lane->dock->pool);
+        pool_wake(lane->queues->pool);
     }
     return lane->current != NULL;
 }
@@ -176,67 +176,68 @@ static struct chunk cut_chunk(struct transfer *transfer)
     return chunk;
 }
 
-enum chore_result dock_take(struct dock *dock, struct chunk *chunk)
+enum task_result transfer_queues_take(struct transfer_queues *queues, struct chunk *chunk)
 {
-    if (dock->untaken == 0)
-        return CHORE_NONE;
-    if (clock_seconds() < dock->next_poll || pthread_mutex_trylock(&dock->lock) != 0)
-        return CHORE_BLOCKED;
-    enum chore_result result = CHORE_BLOCKED;
-    for (int l = 0; l < LANE_COUNT && result != CHORE_DONE; l++) {
-        struct staging_lane *lane = &dock->lane[l];
+    if (queues->untaken == 0)
+        return TASK_NONE;
+    if (clock_seconds() < queues->next_poll || pthread_mutex_trylock(&queues->lock) != 0)
+        return TASK_BLOCKED;
+    enum task_result result = TASK_BLOCKED;
+    for (int l = 0; l < LANE_COUNT && result != TASK_DONE; l++) {
+        struct staging_lane *lane = &queues->lane[l];
         if (skip_passed_waits(lane)) {
             *chunk = cut_chunk(lane->current);
             if (lane->current->taken == lane->current->chunks)
                 advance(lane);
-            result = CHORE_DONE;
+            result = TASK_DONE;
         }
     }
-    if (result == CHORE_BLOCKED)
-        dock->next_poll = clock_seconds() + POLL_SECONDS;
-    pthread_mutex_unlock(&dock->lock);
+    if (result == TASK_BLOCKED)
+        queues->next_poll = clock_seconds() + POLL_SECONDS;
+    pthread_mutex_unlock(&queues->lock);
     return result;
 }
 
-void dock_give_back(struct dock *dock, const struct chunk *chunk)
+void transfer_queues_give_back(struct transfer_queues *queues, const struct chunk *chunk)
 {
-    pthread_mutex_lock(&dock->lock);
+    pthread_mutex_lock(&queues->lock);
     chunk->transfer->finished++;
     retire_finished(chunk->transfer->lane);
-    pthread_mutex_unlock(&dock->lock);
+    pthread_mutex_unlock(&queues->lock);
 }
 
-struct dock *dock_open(struct monitor *monitor, struct pool *pool, int device)
+struct transfer_queues *transfer_queues_open(struct monitor *monitor, struct engine_pool *pool,
+                                             int device)
 {
     static const struct queue_ops ops = {submit, mark, after, passed, wait_for};
-    struct dock *dock = calloc(1, sizeof *dock);
-    if (!dock)
+    struct transfer_queues *queues = calloc(1, sizeof *queues);
+    if (!queues)
         return NULL;
-    dock->pool = pool;
-    pthread_mutex_init(&dock->lock, NULL);
-    pthread_cond_init(&dock->progress, NULL);
+    queues->pool = pool;
+    pthread_mutex_init(&queues->lock, NULL);
+    pthread_cond_init(&queues->progress, NULL);
     for (int l = 0; l < LANE_COUNT; l++) {
-        dock->lane[l].queue = (struct queue){&ops, monitor, .device = device};
-        dock->lane[l].dock = dock;
+        queues->lane[l].queue = (struct queue){&ops, monitor, .device = device};
+        queues->lane[l].queues = queues;
     }
-    return dock;
+    return queues;
 }
 
-void dock_close(struct dock *dock)
+void transfer_queues_close(struct transfer_queues *queues)
 {
-    if (!dock)
+    if (!queues)
         return;
-    pthread_cond_destroy(&dock->progress);
-    pthread_mutex_destroy(&dock->lock);
-    free(dock);
+    pthread_cond_destroy(&queues->progress);
+    pthread_mutex_destroy(&queues->lock);
+    free(queues);
 }
 
-struct queue *dock_lane(struct dock *dock, enum lane lane)
+struct queue *transfer_queues_lane(struct transfer_queues *queues, enum lane lane)
 {
-    return &dock->lane[lane].queue;
+    return &queues->lane[lane].queue;
 }
 
-void dock_set_chunk_bytes(struct dock *dock, int64_t bytes)
+void transfer_queues_set_chunk_bytes(struct transfer_queues *queues, int64_t bytes)
 {
-    dock->chunk_bytes = bytes;
+    queues->chunk_bytes = bytes;
 }

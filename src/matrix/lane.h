@@ -1,11 +1,11 @@
 /* The queue side of staging: transfers wait in a device's lanes, and leave them in chunks. */
 #ifndef LUGE_MATRIX_LANE_H
 #define LUGE_MATRIX_LANE_H
-#include "cpu/pool.h"
 #include "device/machine.h"
+#include "node/engine_pool.h"
 
 /* The lanes of one device. */
-struct dock;
+struct transfer_queues;
 
 /* A piece of a transfer that fits one staging buffer. */
 struct chunk {
@@ -17,15 +17,15 @@ struct chunk {
 };
 
 /* Null if out of memory. */
-struct dock *dock_open(struct monitor *, struct pool *, int device);
-void dock_close(struct dock *);
+struct transfer_queues *transfer_queues_open(struct monitor *, struct engine_pool *, int device);
+void transfer_queues_close(struct transfer_queues *);
 
-struct queue *dock_lane(struct dock *, enum lane);
+struct queue *transfer_queues_lane(struct transfer_queues *, enum lane);
 
 /* While the lanes are empty. */
-void dock_set_chunk_bytes(struct dock *, int64_t bytes);
+void transfer_queues_set_chunk_bytes(struct transfer_queues *, int64_t bytes);
 
-/* The result is CHORE_DONE if there was a chunk to take; each must be given back when done. */
-enum chore_result dock_take(struct dock *, struct chunk *);
-void dock_give_back(struct dock *, const struct chunk *);
+/* The result is TASK_DONE if there was a chunk to take; each must be given back when done. */
+enum task_result transfer_queues_take(struct transfer_queues *, struct chunk *);
+void transfer_queues_give_back(struct transfer_queues *, const struct chunk *);
 #endif

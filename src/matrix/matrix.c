@@ -11,8 +11,8 @@ struct slot {
 
 bool matrix_open(struct matrix *a)
 {
-    a->slot = calloc((size_t)a->at.slab_blocks + 1, sizeof *a->slot);
-    a->stored = calloc((size_t)cyclic_blocks(&a->at) + 1, sizeof *a->stored);
+    a->slot = calloc((size_t)a->dist.slab_blocks + 1, sizeof *a->slot);
+    a->stored = calloc((size_t)cyclic_blocks(&a->dist) + 1, sizeof *a->stored);
     return a->slot && a->stored;
 }
 
@@ -24,13 +24,13 @@ void matrix_close(struct matrix *a)
 
 static struct slot *slot_of(const struct matrix *a, int64_t j)
 {
-    return &a->slot[j % a->at.slab_blocks];
+    return &a->slot[j % a->dist.slab_blocks];
 }
 
 static struct view at_home(const struct matrix *a, struct range rows, int64_t j)
 {
-    const struct range columns = cyclic_columns(&a->at, j);
-    return view_cols(view_rows(a->home, rows.begin, rows.end), columns.begin, columns.end);
+    const struct range columns = cyclic_columns(&a->dist, j);
+    return view_cols(view_rows(a->user, rows.begin, rows.end), columns.begin, columns.end);
 }
 
 static void bring(const struct matrix *a, struct queue *lane, struct view to, struct view from)
@@ -40,7 +40,7 @@ static void bring(const struct matrix *a, struct queue *lane, struct view to, st
 
 bool matrix_holds(const struct matrix *a, int64_t j)
 {
-    return a->at.slab_blocks > 0 && slot_of(a, j)->taken && slot_of(a, j)->block == j;
+    return a->dist.slab_blocks > 0 && slot_of(a, j)->taken && slot_of(a, j)->block == j;
 }
 
 void matrix_claim(struct matrix *a, int64_t j)
@@ -53,14 +53,14 @@ void matrix_claim(struct matrix *a, int64_t j)
 
 void matrix_load(struct matrix *a, int64_t j, int64_t rows)
 {
-    if (j < 0 || j >= cyclic_blocks(&a->at) || matrix_holds(a, j))
+    if (j < 0 || j >= cyclic_blocks(&a->dist) || matrix_holds(a, j))
         return;
     matrix_claim(a, j);
-    const struct range top = {0, min64(rows, a->home.rows)};
-    struct queue *lane = matrix_lane(a, cyclic_owner(&a->at, j), LANE_IN);
+    const struct range top = {0, min64(rows, a->user.rows)};
+    struct queue *lane = matrix_lane(a, cyclic_owner(&a->dist, j), LANE_IN);
     queue_after(lane, slot_of(a, j)->ready);
     queue_after(lane, a->stored[j]);
-    bring(a, lane, view_rows(cyclic_block(&a->at, j), 0, top.end), at_home(a, top, j));
+    bring(a, lane, view_rows(cyclic_block(&a->dist, j), 0, top.end), at_home(a, top, j));
     slot_of(a, j)->ready = queue_mark(lane);
     slot_of(a, j)->is_new = true;
 }
@@ -68,7 +68,7 @@ void matrix_load(struct matrix *a, int64_t j, int64_t rows)
 void matrix_load_all(struct matrix *a, struct range blocks)
 {
     for (int64_t j = blocks.begin; j < blocks.end; j++)
-        matrix_load(a, j, a->home.rows);
+        matrix_load(a, j, a->user.rows);
 }
 
 void matrix_await(struct matrix *a, struct range blocks)
@@ -94,9 +94,9 @@ void matrix_read(const struct matrix *a, int d, struct view to, struct range row
 
 void matrix_store(struct matrix *a, int64_t j, struct range rows)
 {
-    const int d = cyclic_owner(&a->at, j);
+    const int d = cyclic_owner(&a->dist, j);
     struct queue *lane = matrix_lane(a, d, LANE_OUT);
-    const struct view from = view_rows(cyclic_block(&a->at, j), rows.begin, rows.end);
+    const struct view from = view_rows(cyclic_block(&a->dist, j), rows.begin, rows.end);
     queue_after(lane, queue_mark(a->machine->device[d].compute));
 
     struct monitor *monitor = a->machine->monitor;
@@ -104,8 +104,8 @@ void matrix_store(struct matrix *a, int64_t j, struct range rows)
         monitor->committed = true;
     if (a->column_order[d])
         (a->is_resident ? queue_copy_scattered : queue_scatter)(
-            lane, view_rows(a->home, rows.begin, rows.end),
-            a->column_order[d] + cyclic_columns(&a->at, j).begin, from);
+            lane, view_rows(a->user, rows.begin, rows.end),
+            a->column_order[d] + cyclic_columns(&a->dist, j).begin, from);
     else
         (a->is_resident ? queue_copy : queue_download)(lane, at_home(a, rows, j), from);
     a->stored[j] = queue_mark(lane);
@@ -113,7 +113,7 @@ void matrix_store(struct matrix *a, int64_t j, struct range rows)
 
 void matrix_store_all(struct matrix *a, struct range rows)
 {
-    for (int64_t j = 0; j < cyclic_blocks(&a->at); j++)
+    for (int64_t j = 0; j < cyclic_blocks(&a->dist); j++)
         matrix_store(a, j, rows);
 }
 
@@ -126,6 +126,6 @@ void matrix_evict(struct matrix *a, int64_t j)
 void matrix_forget(struct matrix *a)
 {
     a->on_arrival = NULL;
-    for (int64_t s = 0; s < a->at.slab_blocks; s++)
+    for (int64_t s = 0; s < a->dist.slab_blocks; s++)
         a->slot[s] = (struct slot){0};
 }

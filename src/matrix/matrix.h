@@ -7,9 +7,9 @@
 
 struct matrix {
     const struct machine *machine;
-    struct view home; /* the caller's array */
-    struct cyclic at; /* slab_blocks is 0 if the matrix stays at home */
-    bool is_resident; /* home is on the devices' own card */
+    struct view user;   /* the caller's array */
+    struct cyclic dist; /* slab_blocks is 0 if the matrix stays at home */
+    bool is_resident;   /* home is on the devices' own GPU */
 
     /* If set, stores send global column c to column column_order[d][c] at home. */
     const int32_t *column_order[MAX_DEVICES];
@@ -28,7 +28,7 @@ void matrix_close(struct matrix *);
 
 static inline bool matrix_is_in_core(const struct matrix *a)
 {
-    return a->at.slab_blocks >= cyclic_blocks(&a->at);
+    return a->dist.slab_blocks >= cyclic_blocks(&a->dist);
 }
 
 /* The queue that carries the matrix between home and device d. */

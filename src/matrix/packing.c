@@ -1,16 +1,16 @@
 #include "matrix/packing.h"
 
-#include "base/clock.h"
-#include "cpu/dense.h"
+#include "cpu/blas/dense.h"
 #include "device/trace.h"
+#include "os/clock.h"
 
 #include <string.h>
 
 enum { PIECE_BYTES = 64 << 10, BYTES_PER_THREAD = 256 << 10 };
 
-/* One parcel on its way in or out. Its members' columns are counted straight through, and cut into
- * pieces, so that many small members and a few large ones share out equally well. */
-struct haul {
+/* One packed operand on its way in or out. Its members' columns are counted straight through, and
+ * cut into pieces, so that many small members and a few large ones share out equally well. */
+struct pack_job {
     struct series home;
     struct view packed; /* all the members, side by side */
     int64_t cols;       /* of each */
@@ -20,8 +20,8 @@ struct haul {
 };
 
 struct packing {
-    struct haul haul[2 * PARCELS];
-    int hauls;
+    struct pack_job job[2 * PACKED_OPERANDS];
+    int pack_jobs;
     int64_t pieces;
     _Atomic int64_t taken;
 };
@@ -34,25 +34,25 @@ static void copy(struct view to, struct view from)
         dense_copy(to, from);
 }
 
-static bool stays(const struct haul *haul, int64_t member)
+static bool stays(const struct pack_job *job, int64_t member)
 {
-    return haul->info && haul->info[member] != 0;
+    return job->info && job->info[member] != 0;
 }
 
-static void copy_piece(const struct haul *haul, int64_t piece)
+static void copy_piece(const struct pack_job *job, int64_t piece)
 {
-    const struct view packed = haul->packed;
-    const struct series *home = &haul->home;
-    const int64_t cols = haul->cols, begin = piece * haul->piece_cols;
-    const int64_t end = min64(packed.cols, begin + haul->piece_cols);
+    const struct view packed = job->packed;
+    const struct series *home = &job->home;
+    const int64_t cols = job->cols, begin = piece * job->piece_cols;
+    const int64_t end = min64(packed.cols, begin + job->piece_cols);
     const bool members_adjoin =
         !home->is_table && home->stride == home->ld * cols * (int64_t)packed.type->size;
 
     for (int64_t member = begin / cols, next = 0; member * cols < end; member = next) {
         next = member + 1;
-        if (stays(haul, member))
+        if (stays(job, member))
             continue;
-        while (members_adjoin && next * cols < end && !stays(haul, next))
+        while (members_adjoin && next * cols < end && !stays(job, next))
             next++;
         const int64_t left = member * cols;
         const int64_t first = max64(begin, left), last = min64(end, next * cols);
@@ -60,7 +60,7 @@ static void copy_piece(const struct haul *haul, int64_t piece)
             view_of(packed.type, series_member(home, member), packed.rows, last - left, home->ld);
         const struct view theirs = view_from_col(run, first - left);
         const struct view ours = view_cols(packed, first, last);
-        copy(haul->unpacks ? theirs : ours, haul->unpacks ? ours : theirs);
+        copy(job->unpacks ? theirs : ours, job->unpacks ? ours : theirs);
     }
 }
 
@@ -71,48 +71,49 @@ static void copy_pieces(void *context, int member, int members)
     struct packing *packing = context;
     int h = 0;
     for (int64_t piece = packing->taken++; piece < packing->pieces; piece = packing->taken++) {
-        while (h + 1 < packing->hauls && piece >= packing->haul[h + 1].first_piece)
+        while (h + 1 < packing->pack_jobs && piece >= packing->job[h + 1].first_piece)
             h++;
-        copy_piece(&packing->haul[h], piece - packing->haul[h].first_piece);
+        copy_piece(&packing->job[h], piece - packing->job[h].first_piece);
     }
 }
 
-static struct series home_of(const struct batch_slot *slot, enum parcel_name name, bool unpacks)
+static struct series home_of(const struct batch_slot *slot, enum packed_name name, bool unpacks)
 {
     const struct batch *chunk = &slot->home;
-    const struct parcel *parcel = &slot->layout.parcel[name];
-    const struct series *const series[PARCELS] = PARCEL_SERIES(chunk);
-    if (parcel->is_table)
+    const struct packed_operand *packed_operand = &slot->layout.packed_operand[name];
+    const struct series *const series[PACKED_OPERANDS] = PACKED_SERIES(chunk);
+    if (packed_operand->is_table)
         return (struct series){series[name]->data, .ld = 1, .stride = sizeof(char *)};
     struct series home =
-        name == PARCEL_A && unpacks && chunk->inverse.data ? chunk->inverse : *series[name];
-    if (parcel->each.cols == 1)
-        home.ld = parcel->each.rows;
+        name == PACKED_A && unpacks && chunk->inverse.data ? chunk->inverse : *series[name];
+    if (packed_operand->each.cols == 1)
+        home.ld = packed_operand->each.rows;
     return home;
 }
 
-static void add_hauls(struct packing *packing, const struct batch_slot *slot, bool unpacks)
+static void add_pack_jobs(struct packing *packing, const struct batch_slot *slot, bool unpacks)
 {
-    const int32_t *info = (int32_t *)(slot->pinned + slot->layout.parcel[PARCEL_INFO].offset);
+    const int32_t *info =
+        (int32_t *)(slot->pinned + slot->layout.packed_operand[PACKED_INFO].offset);
     const bool heeds_info = unpacks && slot->home.routine != ROUTINE_GETRF;
-    for (int name = 0; name < PARCELS; name++) {
-        const struct parcel *parcel = &slot->layout.parcel[name];
-        if (!(unpacks ? parcel->comes_back : parcel->goes_up))
+    for (int name = 0; name < PACKED_OPERANDS; name++) {
+        const struct packed_operand *packed_operand = &slot->layout.packed_operand[name];
+        if (!(unpacks ? packed_operand->comes_back : packed_operand->goes_up))
             continue;
-        const struct view each = parcel->each;
-        const struct haul haul = {
+        const struct view each = packed_operand->each;
+        const struct pack_job job = {
             .home = home_of(slot, name, unpacks),
-            .packed = view_of(each.type, slot->pinned + parcel->offset, each.rows,
+            .packed = view_of(each.type, slot->pinned + packed_operand->offset, each.rows,
                               each.cols * slot->home.count, each.rows),
             .cols = each.cols,
             .unpacks = unpacks,
-            .info = heeds_info && name != PARCEL_INFO ? info : NULL,
+            .info = heeds_info && name != PACKED_INFO ? info : NULL,
             .piece_cols = ceil_div(PIECE_BYTES, each.rows * (int64_t)each.type->size),
             .first_piece = packing->pieces,
         };
-        if (haul.home.at.place != PLACE_DEVICE) {
-            packing->haul[packing->hauls++] = haul;
-            packing->pieces += ceil_div(haul.packed.cols, haul.piece_cols);
+        if (job.home.at.place != PLACE_DEVICE) {
+            packing->job[packing->pack_jobs++] = job;
+            packing->pieces += ceil_div(job.packed.cols, job.piece_cols);
         }
     }
 }
@@ -127,21 +128,21 @@ static void trace_chunk(const struct batch_slot *slot, const char *track, enum o
         *span = (struct span){begin, clock_seconds()};
 }
 
-int packing_threads(const struct pool *pool, const struct batch *batch)
+int packing_threads(const struct engine_pool *pool, const struct batch *batch)
 {
     const int64_t wanted = slot_layout_of(batch, batch->count).bytes / BYTES_PER_THREAD;
     return (int)min64(pool_team_limit(pool), max64(1, wanted));
 }
 
-void packing_run(struct pool *pool, int threads, const struct batch_slot *packed,
+void packing_run(struct engine_pool *pool, int threads, const struct batch_slot *packed,
                  const struct batch_slot *unpacked)
 {
     const double begin = clock_seconds();
     struct packing packing = {0};
     if (packed)
-        add_hauls(&packing, packed, false);
+        add_pack_jobs(&packing, packed, false);
     if (unpacked)
-        add_hauls(&packing, unpacked, true);
+        add_pack_jobs(&packing, unpacked, true);
     pool_run(pool, (int)min64(threads, max64(1, packing.pieces)), copy_pieces, &packing);
     if (packed)
         trace_chunk(packed, "packing", OP_UPLOAD, begin);

@@ -64,13 +64,13 @@ static void pass_through_host(const struct broadcast *broadcast, struct relay *r
 }
 
 void panel_broadcast(struct panel *panel, const struct machine *machine, struct relay *relay,
-                     struct route route, struct range rows, int64_t cols)
+                     struct ring ring, struct range rows, int64_t cols)
 {
-    struct broadcast broadcast = {panel, machine, rows, {route.origin}, 1};
+    struct broadcast broadcast = {panel, machine, rows, {ring.origin}, 1};
     for (int hop = 1; hop < machine->devices; hop++) {
         const int d =
-            (route.origin + (route.backward ? machine->devices - hop : hop)) % machine->devices;
-        if (d < route.receivers) {
+            (ring.origin + (ring.backward ? machine->devices - hop : hop)) % machine->devices;
+        if (d < ring.receivers) {
             broadcast.stop[broadcast.stops++] = d;
             panel_await_vacancy(panel, d, machine->device[d].transfer);
         }
@@ -78,7 +78,7 @@ void panel_broadcast(struct panel *panel, const struct machine *machine, struct 
     if (broadcast.stops == 1)
         return;
 
-    const int64_t column_bytes = view_bytes(piece_on(&broadcast, route.origin, range_of_one(0)));
+    const int64_t column_bytes = view_bytes(piece_on(&broadcast, ring.origin, range_of_one(0)));
     const int64_t chain_pieces = min64(MAX_CHAIN_PIECES, 2 * broadcast.stops - 3);
     const int64_t width =
         machine->peers ? ceil_div(cols, chain_pieces) : relay->bytes / column_bytes;

@@ -23,7 +23,7 @@ struct relay {
 };
 
 /* The way round: from `origin` to the other devices below `receivers`, the next owner first. */
-struct route {
+struct ring {
     int origin, receivers;
     bool backward;
 };
@@ -32,6 +32,6 @@ struct route {
 void panel_await_vacancy(const struct panel *, int d, struct queue *);
 
 /* Sends part of the origin's copy round, once its `arrived` fence passes, and sets the others'. */
-void panel_broadcast(struct panel *, const struct machine *, struct relay *, struct route,
+void panel_broadcast(struct panel *, const struct machine *, struct relay *, struct ring,
                      struct range rows, int64_t cols);
 #endif

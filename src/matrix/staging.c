@@ -1,10 +1,10 @@
 #include "matrix/staging.h"
 
-#include "base/clock.h"
-#include "cpu/dense.h"
-#include "cpu/stream_copy.h"
+#include "cpu/blas/dense.h"
+#include "cpu/blas/stream_copy.h"
 #include "device/trace.h"
 #include "matrix/lane.h"
+#include "os/clock.h"
 #include "plan/layout.h"
 
 #include <pthread.h>
@@ -21,24 +21,24 @@ struct channel {
     char *scratch;
 };
 
-struct port {
-    struct dock *dock;
+struct device_channels {
+    struct transfer_queues *queues;
     atomic_uint turn;
     struct channel channel[STAGING_CHANNELS];
 };
 
 /* A pinned buffer, and the chunk that is passing through it. */
-struct tray {
+struct bounce_buffer {
     char *pinned;
-    struct port *port; /* null while it is empty */
+    struct device_channels *channels; /* null while it is empty */
     struct chunk chunk;
     bool is_direct; /* the chunk is in pinned memory already, and goes past the buffer */
     struct fence moved;
 };
 
-/* A worker fills or empties one tray while the link is busy with the other. */
-struct porter {
-    struct tray tray[2];
+/* A worker fills or empties one bounce buffer while the link is busy with the other. */
+struct staging_worker {
+    struct bounce_buffer bounce[2];
     int next;
     int order[MAX_DEVICES]; /* its own device, then others on its NUMA node, then the rest */
     char name[16];
@@ -52,13 +52,13 @@ struct staging {
     bool is_equipped; /* with pinned buffers */
     atomic_int thread_limit;
     struct view pinned_array[2]; /* the caller's A and B, or empty */
-    struct port port[MAX_DEVICES];
-    struct porter porter[];
+    struct device_channels channels[MAX_DEVICES];
+    struct staging_worker worker[];
 };
 
-static struct view packed(const struct tray *tray, char *memory)
+static struct view packed(const struct bounce_buffer *bounce, char *memory)
 {
-    const struct view shape = tray->chunk.device;
+    const struct view shape = bounce->chunk.device;
     return view_of(shape.type, memory, shape.rows, shape.cols, shape.rows);
 }
 
@@ -98,33 +98,35 @@ static void unpack(const struct chunk *chunk, struct view pinned)
     stream_copy_finish();
 }
 
-static void copy_on_host(const struct staging *staging, const struct porter *porter,
-                         const struct tray *tray)
+static void copy_on_host(const struct staging *staging, const struct staging_worker *worker,
+                         const struct bounce_buffer *bounce)
 {
     const struct monitor *monitor = staging->backend->monitor;
-    const struct chunk *chunk = &tray->chunk;
-    const struct view pinned = packed(tray, tray->pinned);
+    const struct chunk *chunk = &bounce->chunk;
+    const struct view pinned = packed(bounce, bounce->pinned);
     const double begin = clock_seconds();
     if (chunk->kind == OP_UPLOAD)
         pack(staging, pinned, chunk->host);
     else
         unpack(chunk, pinned);
     struct span *span =
-        trace_add(monitor->trace, -1, porter->name, &(struct op){chunk->kind, .to = pinned});
+        trace_add(monitor->trace, -1, worker->name, &(struct op){chunk->kind, .to = pinned});
     if (span)
         *span = (struct span){begin, clock_seconds()};
 }
 
 /* A copy engine cannot transpose, so a chunk of a matrix stored by rows stops over in scratch. */
-static void queue_on_device(struct tray *tray)
+static void queue_on_device(struct bounce_buffer *bounce)
 {
-    struct channel *channel = &tray->port->channel[tray->port->turn++ % STAGING_CHANNELS];
-    const struct view device = tray->chunk.device;
-    const struct view pinned = tray->is_direct ? tray->chunk.host : packed(tray, tray->pinned);
-    const struct view landing = device.by_rows ? packed(tray, channel->scratch) : device;
+    struct channel *channel =
+        &bounce->channels->channel[bounce->channels->turn++ % STAGING_CHANNELS];
+    const struct view device = bounce->chunk.device;
+    const struct view pinned =
+        bounce->is_direct ? bounce->chunk.host : packed(bounce, bounce->pinned);
+    const struct view landing = device.by_rows ? packed(bounce, channel->scratch) : device;
 
     pthread_mutex_lock(&channel->lock);
-    if (tray->chunk.kind == OP_UPLOAD) {
+    if (bounce->chunk.kind == OP_UPLOAD) {
         queue_upload(channel->queue, landing, pinned);
         if (device.by_rows)
             queue_copy(channel->queue, device, landing);
@@ -133,7 +135,7 @@ static void queue_on_device(struct tray *tray)
             queue_copy(channel->queue, landing, device);
         queue_download(channel->queue, pinned, landing);
     }
-    tray->moved = queue_mark(channel->queue);
+    bounce->moved = queue_mark(channel->queue);
     pthread_mutex_unlock(&channel->lock);
 }
 
@@ -159,65 +161,66 @@ static bool can_go_directly(const struct staging *staging, const struct chunk *c
     return false;
 }
 
-static void send_chunk(const struct staging *staging, const struct porter *porter,
-                       struct tray *tray)
+static void send_chunk(const struct staging *staging, const struct staging_worker *worker,
+                       struct bounce_buffer *bounce)
 {
     const bool is_wanted = staging->backend->monitor->status == STATUS_OK;
-    const bool goes_up = tray->chunk.kind == OP_UPLOAD;
+    const bool goes_up = bounce->chunk.kind == OP_UPLOAD;
     if (is_wanted && !goes_up)
-        prepare_write(staging, &tray->chunk);
-    else if (is_wanted && !tray->is_direct)
-        copy_on_host(staging, porter, tray);
-    queue_on_device(tray);
-    if (is_wanted && goes_up && tray->is_direct)
-        undo_save(staging->undo, tray->chunk.host);
+        prepare_write(staging, &bounce->chunk);
+    else if (is_wanted && !bounce->is_direct)
+        copy_on_host(staging, worker, bounce);
+    queue_on_device(bounce);
+    if (is_wanted && goes_up && bounce->is_direct)
+        undo_save(staging->undo, bounce->chunk.host);
 }
 
-static enum chore_result start_chunk(struct staging *staging, struct porter *porter,
-                                     struct tray *tray)
+static enum task_result start_chunk(struct staging *staging, struct staging_worker *worker,
+                                    struct bounce_buffer *bounce)
 {
-    enum chore_result result = CHORE_NONE;
+    enum task_result result = TASK_NONE;
     for (int rank = 0; rank < staging->backend->devices; rank++) {
-        struct port *port = &staging->port[porter->order[rank]];
-        const enum chore_result here = dock_take(port->dock, &tray->chunk);
-        if (here == CHORE_BLOCKED)
+        struct device_channels *channels = &staging->channels[worker->order[rank]];
+        const enum task_result here = transfer_queues_take(channels->queues, &bounce->chunk);
+        if (here == TASK_BLOCKED)
             result = here;
-        if (here != CHORE_DONE)
+        if (here != TASK_DONE)
             continue;
-        tray->port = port;
-        tray->is_direct = can_go_directly(staging, &tray->chunk);
-        send_chunk(staging, porter, tray);
-        return CHORE_DONE;
+        bounce->channels = channels;
+        bounce->is_direct = can_go_directly(staging, &bounce->chunk);
+        send_chunk(staging, worker, bounce);
+        return TASK_DONE;
     }
     return result;
 }
 
-static void finish_chunk(struct staging *staging, struct porter *porter, struct tray *tray)
+static void finish_chunk(struct staging *staging, struct staging_worker *worker,
+                         struct bounce_buffer *bounce)
 {
     struct monitor *monitor = staging->backend->monitor;
-    const struct chunk *chunk = &tray->chunk;
-    fence_wait(tray->moved);
-    if (chunk->kind == OP_DOWNLOAD && !tray->is_direct && monitor->status == STATUS_OK)
-        copy_on_host(staging, porter, tray);
-    dock_give_back(tray->port->dock, chunk);
-    tray->port = NULL;
+    const struct chunk *chunk = &bounce->chunk;
+    fence_wait(bounce->moved);
+    if (chunk->kind == OP_DOWNLOAD && !bounce->is_direct && monitor->status == STATUS_OK)
+        copy_on_host(staging, worker, bounce);
+    transfer_queues_give_back(bounce->channels->queues, chunk);
+    bounce->channels = NULL;
 }
 
-static enum chore_result carry(void *context, int thread)
+static enum task_result carry(void *context, int thread)
 {
     struct staging *staging = context;
-    struct porter *porter = &staging->porter[thread];
-    enum chore_result result = CHORE_NONE;
+    struct staging_worker *worker = &staging->worker[thread];
+    enum task_result result = TASK_NONE;
     const bool may_start = staging->thread_limit == 0 || thread <= staging->thread_limit;
     if (may_start)
-        result = start_chunk(staging, porter, &porter->tray[porter->next]);
-    porter->next = !porter->next;
-    if (porter->tray[porter->next].port) {
-        finish_chunk(staging, porter, &porter->tray[porter->next]);
-        result = CHORE_DONE;
+        result = start_chunk(staging, worker, &worker->bounce[worker->next]);
+    worker->next = !worker->next;
+    if (worker->bounce[worker->next].channels) {
+        finish_chunk(staging, worker, &worker->bounce[worker->next]);
+        result = TASK_DONE;
     }
-    if (result != CHORE_DONE && may_start && undo_save_ahead(staging->undo))
-        result = CHORE_DONE;
+    if (result != TASK_DONE && may_start && undo_save_ahead(staging->undo))
+        result = TASK_DONE;
     return result;
 }
 
@@ -237,30 +240,31 @@ static void rank_devices(const struct staging *staging, int thread, int *order)
 }
 
 /* Runs on the worker itself, so that its buffers land on its NUMA node. */
-static void equip_porter(void *context, int thread, int threads)
+static void equip_worker(void *context, int thread, int threads)
 {
     (void)threads;
     struct staging *staging = context;
-    struct porter *porter = &staging->porter[thread];
+    struct staging_worker *worker = &staging->worker[thread];
     if (thread == 0)
         return;
-    snprintf(porter->name, sizeof porter->name, "staging %d", thread);
-    rank_devices(staging, thread, porter->order);
+    snprintf(worker->name, sizeof worker->name, "staging %d", thread);
+    rank_devices(staging, thread, worker->order);
     char *pinned =
         staging->backend->ops->allocate_pinned(staging->backend, INT64_C(2) * MAX_CHUNK_BYTES);
     if (!pinned) {
         monitor_fail(staging->backend->monitor, STATUS_NO_MEMORY, "no pinned memory for staging");
         return;
     }
-    porter->tray[0].pinned = pinned;
-    porter->tray[1].pinned = pinned + MAX_CHUNK_BYTES;
+    worker->bounce[0].pinned = pinned;
+    worker->bounce[1].pinned = pinned + MAX_CHUNK_BYTES;
 }
 
-struct staging *staging_open(struct backend *backend, struct pool *pool,
+struct staging *staging_open(struct backend *backend, struct engine_pool *pool,
                              const struct topology *topology, struct undo *undo)
 {
     const int threads = pool_threads(pool);
-    struct staging *staging = calloc(1, sizeof *staging + (size_t)threads * sizeof(struct porter));
+    struct staging *staging =
+        calloc(1, sizeof *staging + (size_t)threads * sizeof(struct staging_worker));
     if (!staging) {
         monitor_fail(backend->monitor, STATUS_NO_MEMORY, "out of host memory");
         return NULL;
@@ -270,27 +274,27 @@ struct staging *staging_open(struct backend *backend, struct pool *pool,
     staging->undo = undo;
     staging->threads = threads;
     for (int d = 0; d < backend->devices; d++) {
-        staging->port[d].dock = dock_open(backend->monitor, pool, d);
-        if (!staging->port[d].dock)
+        staging->channels[d].queues = transfer_queues_open(backend->monitor, pool, d);
+        if (!staging->channels[d].queues)
             monitor_fail(backend->monitor, STATUS_NO_MEMORY, "out of host memory");
     }
     return staging;
 }
 
-void staging_start(struct staging *staging, struct pool *pool, int device)
+void staging_start(struct staging *staging, struct engine_pool *pool, int device)
 {
     struct backend *backend = staging->backend;
     for (int c = 0; c < STAGING_CHANNELS; c++) {
-        struct channel *channel = &staging->port[device].channel[c];
+        struct channel *channel = &staging->channels[device].channel[c];
         channel->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
         channel->queue = backend->ops->open_queue(backend, device, DUTY_MOVES);
     }
     if (staging->is_equipped)
         return;
     staging->is_equipped = true;
-    pool_run(pool, staging->threads, equip_porter, staging);
+    pool_run(pool, staging->threads, equip_worker, staging);
     if (backend->monitor->status == STATUS_OK)
-        pool_set_chore(pool, carry, staging);
+        pool_set_task(pool, carry, staging);
 }
 
 void staging_close(struct staging *staging)
@@ -299,15 +303,15 @@ void staging_close(struct staging *staging)
         return;
     for (int thread = 0; thread < staging->threads; thread++)
         staging->backend->ops->release_pinned(staging->backend,
-                                              staging->porter[thread].tray[0].pinned);
+                                              staging->worker[thread].bounce[0].pinned);
     for (int d = 0; d < staging->backend->devices; d++)
-        dock_close(staging->port[d].dock);
+        transfer_queues_close(staging->channels[d].queues);
     free(staging);
 }
 
 struct queue *staging_lane(const struct staging *staging, int device, enum lane lane)
 {
-    return dock_lane(staging->port[device].dock, lane);
+    return transfer_queues_lane(staging->channels[device].queues, lane);
 }
 
 void staging_limit_threads(struct staging *staging, int workers)
@@ -317,10 +321,10 @@ void staging_limit_threads(struct staging *staging, int workers)
 
 void staging_use_memory(struct staging *staging, int device, char *chunks, int64_t chunk_bytes)
 {
-    struct port *port = &staging->port[device];
-    dock_set_chunk_bytes(port->dock, chunk_bytes);
+    struct device_channels *channels = &staging->channels[device];
+    transfer_queues_set_chunk_bytes(channels->queues, chunk_bytes);
     for (int c = 0; c < STAGING_CHANNELS; c++)
-        port->channel[c].scratch = chunks ? chunks + c * chunk_bytes : NULL;
+        channels->channel[c].scratch = chunks ? chunks + c * chunk_bytes : NULL;
 }
 
 void staging_use_call(struct staging *staging, const struct call *call)

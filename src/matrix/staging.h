@@ -2,22 +2,22 @@
  * buffers on all the pool's workers: one thread copies at a tenth of a link's speed. */
 #ifndef LUGE_MATRIX_STAGING_H
 #define LUGE_MATRIX_STAGING_H
-#include "base/call.h"
-#include "cpu/pool.h"
 #include "cpu/undo.h"
 #include "device/backend.h"
 #include "device/machine.h"
+#include "node/engine_pool.h"
+#include "routine/call.h"
 
 struct staging;
 
 /* What a download overwrites is first saved in `undo`. Failures are in the monitor. Close it either
  * way, after the pool and before the back end. */
-struct staging *staging_open(struct backend *, struct pool *, const struct topology *,
+struct staging *staging_open(struct backend *, struct engine_pool *, const struct topology *,
                              struct undo *);
 void staging_close(struct staging *);
 
-/* Serves a device that has started. With the first it becomes the pool's chore. */
-void staging_start(struct staging *, struct pool *, int device);
+/* Serves a device that has started. With the first it becomes the pool's background task. */
+void staging_start(struct staging *, struct engine_pool *, int device);
 
 struct queue *staging_lane(const struct staging *, int device, enum lane);
 

@@ -1,12 +1,12 @@
 #include "matrix/workspace.h"
 
-#include "base/arguments.h"
 #include "matrix/pinned.h"
+#include "routine/arguments.h"
 
 enum { ALIGNMENT = 256, RELAY_BYTES = 8 << 20 };
 
 struct pinned_layout {
-    int64_t pivots, columns, probes, leaf, relay, relay_bytes, share, bytes;
+    int64_t pivots, columns, probes, leaf, relay, relay_bytes, steal, bytes;
 };
 
 static struct view pinned_probes(const struct plan *plan, struct view a, char *memory)
@@ -33,8 +33,8 @@ static struct pinned_layout lay_out_pinned(const struct machine *machine, const 
         const int64_t cols = min64(RELAY_BYTES / column_bytes, plan->block / RELAY_BUFFERS);
         at.relay_bytes = round_up(max64(1, cols) * column_bytes, ALIGNMENT);
     }
-    at.share = at.relay + RELAY_BUFFERS * at.relay_bytes;
-    at.bytes = at.share + share_pinned_bytes(plan, call);
+    at.steal = at.relay + RELAY_BUFFERS * at.relay_bytes;
+    at.bytes = at.steal + steal_pinned_bytes(plan, call);
     return at;
 }
 
@@ -59,9 +59,9 @@ static void place_on_devices(struct workspace *work, char *const *memory)
 {
     const struct plan *plan = work->plan;
     const struct layout *layout = &plan->layout;
-    const struct view a = work->a.home;
-    work->a.at = deal(plan, a, &layout->a, layout->a.offset, memory);
-    work->b.at = deal(plan, work->b.home, &layout->b, layout->b.offset, memory);
+    const struct view a = work->a.user;
+    work->a.dist = deal(plan, a, &layout->a, layout->a.offset, memory);
+    work->b.dist = deal(plan, work->b.user, &layout->b, layout->b.offset, memory);
     for (int p = 0; p < PANEL_BUFFERS; p++) {
         struct panel *panel = &work->panel[p];
         panel->row_block = deal(plan, view_rows(a, 0, min64(a.rows, plan->block)), &layout->a,
@@ -73,7 +73,7 @@ static void place_on_devices(struct workspace *work, char *const *memory)
     for (int d = 0; d < plan->devices; d++) {
         work->device_pivots[d] = (int32_t *)(memory[d] + layout->pivots);
         work->device_columns[d] = (int32_t *)(memory[d] + layout->columns);
-        work->device_first_zero[d] = (int32_t *)(memory[d] + layout->first_zero);
+        work->device_info[d] = (int32_t *)(memory[d] + layout->info);
         work->device_norms[d] = (double *)(memory[d] + layout->norms);
         work->device_probes[d] = view_of(a.type, memory[d] + layout->probes, a.rows,
                                          layout_probe_cols(layout), layout->panel_ld);
@@ -84,25 +84,25 @@ bool workspace_open(struct workspace *work, const struct machine *machine, const
                     const struct call *call, char *const *memory, char *pinned)
 {
     const struct pinned_layout at = lay_out_pinned(machine, plan, call);
-    const bool transposed = call->routine == ROUTINE_GETRS && call->transposition != TRANSPOSE_NONE;
+    const bool transposed = call->routine == ROUTINE_GETRS && call->trans != TRANSPOSE_NONE;
     *work = (struct workspace){
         .machine = machine,
         .plan = plan,
-        .a = {machine, .home = transposed ? view_transposed(call->a) : call->a,
+        .a = {machine, .user = transposed ? view_transposed(call->a) : call->a,
               .is_resident = call->a_at.place == PLACE_DEVICE},
-        .b = {machine, .home = call->b, .is_resident = call->b_at.place == PLACE_DEVICE},
+        .b = {machine, .user = call->b, .is_resident = call->b_at.place == PLACE_DEVICE},
         .order = min64(call->a.rows, call->a.cols),
         .relay.bytes = at.relay_bytes,
         .pivots = (int32_t *)(pinned + at.pivots),
         .columns = (int32_t *)(pinned + at.columns),
         .norms = (double *)pinned,
         .probes = pinned_probes(plan, call->a, pinned + at.probes),
-        .first_zero_on = (int32_t *)(pinned + NORM_COUNT * sizeof(double)),
+        .info_on = (int32_t *)(pinned + NORM_COUNT * sizeof(double)),
         .leaf = pinned + at.leaf,
     };
     for (int r = 0; r < RELAY_BUFFERS; r++)
         work->relay.buffer[r] = pinned + at.relay + r * at.relay_bytes;
-    share_open(&work->share, machine, plan, call, pinned + at.share);
+    steal_open(&work->steal, machine, plan, call, pinned + at.steal);
     place_on_devices(work, memory);
     return matrix_open(&work->a) && matrix_open(&work->b);
 }
@@ -115,7 +115,7 @@ void workspace_close(struct workspace *work)
 
 struct view workspace_leaf(const struct workspace *work, int64_t rows, int64_t cols)
 {
-    return pinned_view(work->a.home.type, work->leaf, rows, cols);
+    return pinned_view(work->a.user.type, work->leaf, rows, cols);
 }
 
 void workspace_send_pivots(const struct workspace *work, int d, struct queue *queue,
@@ -125,8 +125,8 @@ void workspace_send_pivots(const struct workspace *work, int d, struct queue *qu
                  indices_as_view(work->pivots, range));
 }
 
-void workspace_swap_at_home(const struct workspace *work, struct view part, struct range range,
-                            bool undo)
+void workspace_laswp_user(const struct workspace *work, struct view part, struct range range,
+                          bool undo)
 {
     const bool resident = work->a.is_resident;
     struct swaps swaps =
@@ -135,5 +135,5 @@ void workspace_swap_at_home(const struct workspace *work, struct view part, stru
     struct queue *queue = resident ? work->machine->device[0].compute : work->machine->cpu;
     if (resident)
         workspace_send_pivots(work, 0, queue, range);
-    queue_swap_rows(queue, part, swaps);
+    queue_laswp(queue, part, swaps);
 }

@@ -1,10 +1,10 @@
 /* Everything that one call works with, laid over memory that was reserved for it beforehand. */
 #ifndef LUGE_MATRIX_WORKSPACE_H
 #define LUGE_MATRIX_WORKSPACE_H
+#include "energy/pacer.h"
 #include "matrix/matrix.h"
-#include "matrix/pacer.h"
 #include "matrix/panel.h"
-#include "matrix/share.h"
+#include "matrix/steal_run.h"
 #include "plan/plan.h"
 
 struct workspace {
@@ -17,23 +17,23 @@ struct workspace {
     struct panel panel[PANEL_BUFFERS];
     int64_t panels_made;
     struct relay relay;
-    struct share share;
+    struct steal_run steal;
 
     /* On each device. */
     int32_t *device_pivots[MAX_DEVICES], *device_columns[MAX_DEVICES];
-    int32_t *device_first_zero[MAX_DEVICES];
+    int32_t *device_info[MAX_DEVICES];
     double *device_norms[MAX_DEVICES];
     struct view device_probes[MAX_DEVICES];
 
     /* In pinned memory. */
-    int32_t *pivots;        /* LAPACK's ipiv */
-    int32_t *columns;       /* room for a permutation of the columns */
-    int32_t *first_zero_on; /* one per device */
+    int32_t *pivots;  /* LAPACK's ipiv */
+    int32_t *columns; /* room for a permutation of the columns */
+    int32_t *info_on; /* one per device */
     double *norms;
     struct view probes; /* room for the vectors of all groups */
     char *leaf;
 
-    int32_t first_zero; /* LAPACK's INFO */
+    int32_t info; /* LAPACK's INFO */
     int64_t cpu_panels, gpu_panels;
 };
 
@@ -61,5 +61,5 @@ void workspace_send_pivots(const struct workspace *, int d, struct queue *, stru
 
 /* Applies a range of the pivots to part of A's home that starts at the first of their rows. The
  * machine is idle. */
-void workspace_swap_at_home(const struct workspace *, struct view part, struct range, bool undo);
+void workspace_laswp_user(const struct workspace *, struct view part, struct range, bool undo);
 #endif

@@ -10,7 +10,7 @@ enum {
     CHUNKS_PER_DEVICE = 8,
     LEAST_CHUNK_BYTES = 512 << 10,
 
-    /* Large members have a block each, and a chunk grows until it has enough to fill a card. */
+    /* Large members have a block each, and a chunk grows until it has enough to fill a GPU. */
     FILLING_MEMBERS = 132,
     MOST_CHUNK_BYTES = 64 << 20,
 
@@ -48,7 +48,7 @@ static bool fit_side_by_side(struct batch_plan *plan, const struct batch *batch,
     if (slots == 0 || member_bytes > MOST_CHUNK_BYTES)
         return false;
 
-    *plan = (struct batch_plan){.way = WAY_SIDE_BY_SIDE};
+    *plan = (struct batch_plan){.way = WAY_PIPELINE};
     plan->members = min64(wanted_members(batch->count, member_bytes, usable),
                           (most_room / slots - SLOT_SLACK_BYTES) / member_bytes);
     plan->chunks = ceil_div(batch->count, plan->members);
@@ -56,20 +56,20 @@ static bool fit_side_by_side(struct batch_plan *plan, const struct batch *batch,
     plan->slot_bytes = slot_layout_of(batch, plan->members).bytes;
     plan->bytes = plan->slots * plan->slot_bytes;
     choose_devices(plan, room, candidates, plan->chunks);
-    return batch_suits_side_by_side(
+    return batch_suits_pipeline(
         batch, min64(plan->slots * plan->members, ceil_div(batch->count, plan->devices)));
 }
 
-static bool fit_whole_card(struct batch_plan *plan, const struct batch *batch, const int64_t *room,
-                           int candidates)
+static bool fit_whole_gpu(struct batch_plan *plan, const struct batch *batch, const int64_t *room,
+                          int candidates)
 {
-    struct batch on_card = *batch;
-    *plan = (struct batch_plan){WAY_WHOLE_CARD, .slots = 1, .members = 1, .chunks = batch->count};
+    struct batch on_gpu = *batch;
+    *plan = (struct batch_plan){WAY_WHOLE_GPU, .slots = 1, .members = 1, .chunks = batch->count};
     if (batch->a.at.place != PLACE_DEVICE) {
-        on_card.a = (struct series){0};
+        on_gpu.a = (struct series){0};
         plan->matrix_ld = round_up(batch->rows, LINE_ELEMENTS);
     }
-    plan->slot_bytes = plan->matrix_offset = slot_layout_of(&on_card, 1).bytes;
+    plan->slot_bytes = plan->matrix_offset = slot_layout_of(&on_gpu, 1).bytes;
     plan->bytes = plan->matrix_offset + plan->matrix_ld * batch->cols * (int64_t)batch->type->size;
     choose_devices(plan, room, candidates, 1);
     return plan->devices > 0;
@@ -81,7 +81,7 @@ bool batch_plan_make(struct batch_plan *plan, const struct batch *batch, const i
     if (fit_side_by_side(plan, batch, room, candidates))
         return true;
     if (batch_pivots_fully(batch))
-        return fit_whole_card(plan, batch, room, candidates);
-    *plan = (struct batch_plan){.way = WAY_PIPELINE};
+        return fit_whole_gpu(plan, batch, room, candidates);
+    *plan = (struct batch_plan){.way = WAY_LOOPED};
     return true;
 }

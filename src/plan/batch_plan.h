@@ -1,16 +1,16 @@
 /* How a batch will run: on which devices, in what chunks, in how much memory. */
 #ifndef LUGE_PLAN_BATCH_PLAN_H
 #define LUGE_PLAN_BATCH_PLAN_H
-#include "base/batch.h"
-#include "base/settings.h"
+#include "routine/batch.h"
+#include "settings/settings.h"
 
 /* While the team fills one and empties another, the rest keep the link busy both ways. */
 enum { SLOTS_PER_DEVICE = 4 };
 
 enum batch_way {
-    WAY_SIDE_BY_SIDE, /* chunks of members stream through the slots */
-    WAY_WHOLE_CARD,   /* full pivoting, one member at a time on one device */
-    WAY_PIPELINE,     /* each member is a call, with a plan of its own; the rest of this is zero */
+    WAY_PIPELINE,  /* chunks of members stream through the slots */
+    WAY_WHOLE_GPU, /* full pivoting, one member at a time on one device */
+    WAY_LOOPED,    /* each member is a call, with a plan of its own; the rest of this is zero */
 };
 
 struct batch_plan {
@@ -22,7 +22,7 @@ struct batch_plan {
     int64_t slot_bytes;
     int64_t bytes; /* on each device: its slots, and then any matrix */
 
-    /* Where a member that has the whole card is copied to, if it is on the host. */
+    /* Where a member that has the whole GPU is copied to, if it is on the host. */
     int64_t matrix_offset, matrix_ld;
 };
 

@@ -1,6 +1,6 @@
 #include "plan/layout.h"
 
-#include "base/arguments.h"
+#include "routine/arguments.h"
 
 enum {
     ALIGNMENT = 256,
@@ -87,9 +87,9 @@ static bool fit_all(struct layout *layout, const struct call *call, int64_t bloc
                               .probe_groups = probe_groups};
     layout->norms = take(layout, NORM_COUNT * sizeof(double));
     layout->pivots = take(layout, min64(a.rows, a.cols) * (int64_t)sizeof(int32_t));
-    layout->first_zero = take(layout, sizeof(int32_t));
+    layout->info = take(layout, sizeof(int32_t));
     layout->columns = take(
-        layout, call_card(call) < 0 && probe_groups == 0 ? 0 : a.cols * (int64_t)sizeof(int32_t));
+        layout, call_gpu(call) < 0 && probe_groups == 0 ? 0 : a.cols * (int64_t)sizeof(int32_t));
     layout->chunks = take(layout, STAGING_CHANNELS * layout->chunk_bytes);
 
     /* Inversion overwrites a panel's diagonal block, and keeps the original below the last row. */

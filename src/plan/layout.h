@@ -1,13 +1,13 @@
 /* Where a call's buffers lie in the one allocation that it has on each device. */
 #ifndef LUGE_PLAN_LAYOUT_H
 #define LUGE_PLAN_LAYOUT_H
-#include "base/call.h"
+#include "routine/call.h"
 
 enum {
     PANEL_BUFFERS = 2,    /* one is applied while the next is made */
     STAGING_CHANNELS = 4, /* queues per device that the staging threads share */
     MAX_CHUNK_BYTES = 2 << 20,
-    PROBES_PER_GROUP = 8, /* see linalg/inverse_check.h */
+    PROBES_PER_GROUP = 8, /* see linalg/lu/inverse_check.h */
 };
 
 enum norm { NORM_OF_A, NORM_OF_X, NORM_OF_RESIDUAL, NORM_COUNT };
@@ -22,7 +22,7 @@ struct slab_room {
 /* Offsets are in bytes. */
 struct layout {
     int64_t bytes;
-    int64_t norms, first_zero, pivots;
+    int64_t norms, info, pivots;
     int64_t probes, probe_groups; /* for geinv in core; no groups if there is no room for them */
     int64_t columns;              /* a permutation, for probes or an array on the device */
     int64_t chunks, chunk_bytes;  /* a chunk per staging channel */

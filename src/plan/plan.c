@@ -1,10 +1,10 @@
 #include "plan/plan.h"
 
-#include "cpu/panel.h"
+#include "cpu/lapack/getrf_panel.h"
 
-#include "base/flops.h"
 #include "device/leaf.h"
-#include "plan/steal.h"
+#include "plan/steal_plan.h"
+#include "routine/flops.h"
 
 #include <math.h>
 
@@ -155,11 +155,11 @@ static enum panel_place panel_for(const struct call *call, enum panel_place aske
     return place == PANEL_AUTO && call->a_at.place == PLACE_DEVICE ? PANEL_GPU : place;
 }
 
-static void apply_handicap(struct plan *plan, const struct call *call, struct handicap handicap)
+static void apply_ablation(struct plan *plan, const struct call *call, struct ablation ablation)
 {
-    plan->look_ahead &= !handicap.no_look_ahead;
-    plan->merges_update = !handicap.no_merged_update;
-    if (handicap.one_block_size)
+    plan->look_ahead &= !ablation.no_look_ahead;
+    plan->merges_update = !ablation.no_merged_update;
+    if (ablation.one_block_size)
         plan->leaf = min64(CPU_PANEL_MAX_COLS, min64(plan->block, call->a.cols));
 }
 
@@ -186,7 +186,7 @@ bool plan_make(struct plan *best, const struct call *call, const struct settings
             plan.devices > ceil_div(widest(call), plan.block))
             continue;
         plan.leaf = leaf_for(&plan, call);
-        apply_handicap(&plan, call, settings->handicap);
+        apply_ablation(&plan, call, settings->ablation);
         plan.steal = steal_fraction(&plan, call, settings->steal, tuned.steal);
         plan_early_start(&plan, call);
 
@@ -204,7 +204,7 @@ bool plan_make(struct plan *best, const struct call *call, const struct settings
 
 int64_t plan_gpu_leaf(const struct plan *plan, const struct scalar *type, int64_t rows)
 {
-    const int tuned = plan->tuning->card[type->precision].leaf;
+    const int tuned = plan->tuning->gpu[type->precision].leaf;
     return min64(leaf_cols(type, rows, plan->leaf_rows), tuned > 0 ? tuned : LEAF_MAX_COLS);
 }
 
@@ -225,7 +225,7 @@ double plan_gpu_column_seconds(const struct plan *plan, const struct scalar *typ
         return GPU_TALL_COLUMN_SECONDS;
     /* A leaf's arithmetic takes as long as if it filled every multiprocessor. */
     const double arithmetic = flops_per_term(type) * (double)(cols * plan->leaf_rows) / plan->flops;
-    return tuned_or(plan->tuning->card[type->precision].leaf_column_seconds,
+    return tuned_or(plan->tuning->gpu[type->precision].leaf_column_seconds,
                     GPU_COLUMN_SECONDS + arithmetic);
 }
 

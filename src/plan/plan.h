@@ -1,10 +1,10 @@
 /* How one call will run: on which devices, in what blocks, in how much memory. */
 #ifndef LUGE_PLAN_PLAN_H
 #define LUGE_PLAN_PLAN_H
-#include "base/call.h"
-#include "base/settings.h"
 #include "plan/layout.h"
-#include "plan/tuning.h"
+#include "routine/call.h"
+#include "settings/settings.h"
+#include "tuning/tuning.h"
 
 /* A device as the plan sees it. */
 struct candidate {
@@ -27,7 +27,7 @@ struct plan {
     enum panel_place panel;
     const struct tuning *tuning; /* the first device's */
     double cpu_flops; /* of the whole team's product; 0 if the CPU has no time to spare */
-    double steal;     /* the fraction of each update that the CPU takes: see plan/steal.h */
+    double steal;     /* the fraction of each update that the CPU takes: see plan/steal_plan.h */
 
     /* Factoring starts on the first early[0] block columns, and goes on with the first early[1],
      * while the rest is still arriving. Zero if it waits for all. */

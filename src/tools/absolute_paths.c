@@ -1,6 +1,6 @@
 #include "tools/absolute_paths.h"
 
-#include "base/settings.h"
+#include "settings/settings.h"
 
 #include <err.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* luge info: what luge would use on this machine, and for which calls; or what it can do for a
  * program. */
 #include "front/engine_loader.h"
-#include "front/offload_batch.h"
 #include "luge.h"
+#include "model/offload_batch.h"
 #include "tools/commands.h"
 #include "tools/info_share.h"
 #include "tools/inspect/verdict.h"
@@ -59,8 +59,8 @@ static void print_order(int64_t order)
         printf(" %7" PRId64, order);
 }
 
-static void print_thresholds(const struct settings *settings, const struct machine *assumed,
-                             const struct machine *known)
+static void print_thresholds(const struct settings *settings, const struct offload_rates *assumed,
+                             const struct offload_rates *known)
 {
     static const struct {
         const char *label;
@@ -108,8 +108,8 @@ static void print_info(void)
 
     struct node_report node = {0};
     const char *why_none = describe_node(&settings, &node);
-    const struct machine assumed = machine_assumed();
-    struct machine known = assumed;
+    const struct offload_rates assumed = offload_rates_assumed();
+    struct offload_rates known = assumed;
     if (why_none) {
         printf("Devices: none (%s)\n"
                "  Every call goes to the program's own LAPACK.%s\n",
@@ -117,7 +117,7 @@ static void print_info(void)
                settings.devices.kind == DEVICES_NONE ? "" : " The thresholds assume one GPU.");
     } else {
         print_devices(&settings, &node);
-        machine_learn(&known, &node);
+        offload_rates_learn(&known, &node);
     }
     print_threads(&settings,
                   node.threads > 0 ? node.threads : offload_batch_threads(&settings, &assumed));

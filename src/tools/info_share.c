@@ -1,8 +1,8 @@
 #include "tools/info_share.h"
 
-#include "base/rank.h"
-#include "cpu/ration.h"
-#include "cpu/thread_limit.h"
+#include "os/rank.h"
+#include "os/thread_budget.h"
+#include "os/thread_limit.h"
 
 #include <stdio.h>
 
@@ -20,11 +20,11 @@ static void print_share(const struct settings *settings, const struct node_repor
 {
     const int locals = rank_of_process()->locals;
     if (settings->devices.kind == DEVICES_AUTO)
-        printf("Share: %d of the %d GPUs", node->devices, node->cards_seen);
+        printf("Share: %d of the %d GPUs", node->devices, node->gpus_seen);
     else
         printf("Share: the devices in LUGE_DEVICES, of those");
-    printf(" that %d of the node's %d ranks can see", node->rivals, locals);
-    if (node->rivals < locals)
+    printf(" that %d of the node's %d ranks can see", node->ranks_sharing, locals);
+    if (node->ranks_sharing < locals)
         printf(", according to %s", settings->ranks > 0 ? "LUGE_RANKS" : "Slurm");
     putchar('\n');
 }
@@ -58,12 +58,12 @@ void print_devices(const struct settings *settings, const struct node_report *no
 
 void print_threads(const struct settings *settings, int threads)
 {
-    const struct ration ration = ration_of_process();
+    const struct thread_budget budget = thread_budget_of_process();
     printf("CPU threads: %d\n", threads);
     if (settings->threads > 0)
         return;
-    if (ration.sharers > 1)
-        printf("  %d ranks share this one's %d CPUs.\n", ration.sharers, ration.cpus);
+    if (budget.ranks_on_cores > 1)
+        printf("  %d ranks share this one's %d CPUs.\n", budget.ranks_on_cores, budget.cpus);
     const struct thread_limit limit = thread_limit();
     if (limit.threads > 0)
         printf("  %s allows %d.\n", limit.source, limit.threads);

@@ -1,6 +1,6 @@
 /* luge run: runs a program with libluge.so preloaded, and sums up its calls. */
-#include "base/clock.h"
-#include "base/settings.h"
+#include "os/clock.h"
+#include "settings/settings.h"
 #include "tools/absolute_paths.h"
 #include "tools/commands.h"
 #include "tools/message.h"
@@ -84,21 +84,21 @@ static int become(char **program)
 static int run_and_sum_up(char **program)
 {
     const double started = clock_seconds();
-    struct tally_sheet *sheet = tally_sheet_create();
+    struct stats_shm *shm = stats_shm_create();
     int ending = 0;
-    const pid_t child = sheet ? supervised_fork(program, &ending) : -1;
+    const pid_t child = shm ? supervised_fork(program, &ending) : -1;
     if (child < 0) {
         warn("there will be no summary");
         return become(program);
     }
     if (child == 0) {
         const int status = become(program);
-        tally_sheet_close(sheet);
+        stats_shm_close(shm);
         return status;
     }
-    if (tally_sheet_is_open(sheet)) {
-        tally_sheet_close(sheet);
-        summary_print(sheet, program[0], clock_seconds() - started);
+    if (stats_shm_is_open(shm)) {
+        stats_shm_close(shm);
+        summary_print(shm, program[0], clock_seconds() - started);
     }
     end_likewise(ending);
 }
@@ -129,6 +129,6 @@ int command_run(int argc, char **argv)
     if (!preload_luge())
         return EXIT_OWN_FAULT;
     /* Under another luge run, that one's summary covers these calls. */
-    return sums_up && !tally_sheet_inherited() ? run_and_sum_up(argv + optind)
-                                               : become(argv + optind);
+    return sums_up && !stats_shm_inherited() ? run_and_sum_up(argv + optind)
+                                             : become(argv + optind);
 }

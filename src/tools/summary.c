@@ -1,6 +1,6 @@
 #include "tools/summary.h"
 
-#include "base/rank.h"
+#include "os/rank.h"
 #include "tools/inspect/verdict.h"
 #include "tools/message.h"
 
@@ -15,7 +15,7 @@
 enum { MOST_ROUTINES = 4, PATIENCE_MILLISECONDS = 5000 };
 
 struct run {
-    const struct tally_sheet *sheet;
+    const struct stats_shm *shm;
     double seconds;
     int64_t calls, tiny_calls;
 };
@@ -25,29 +25,29 @@ static const char *plural(int64_t count)
     return count == 1 ? "" : "s";
 }
 
-static double seconds_of(const struct tally_sum *sum)
+static double seconds_of(const struct stats_sum *sum)
 {
     return 1e-9 * (double)sum->nanoseconds;
 }
 
-static const struct tally_row *offloaded(const struct run *run)
+static const struct stats_row *offloaded(const struct run *run)
 {
-    return &run->sheet->rows[ROUTE_DEVICE][REASON_NONE];
+    return &run->shm->rows[ROUTE_DEVICE][REASON_NONE];
 }
 
-static struct run run_of(const struct tally_sheet *sheet, double seconds)
+static struct run run_of(const struct stats_shm *shm, double seconds)
 {
-    struct run run = {sheet, seconds, 0, 0};
-    for (int i = 0; i < TALLY_OWN_LANES + TALLY_SHARED_LANES; i++)
-        run.tiny_calls += sheet->lanes[i].calls;
+    struct run run = {shm, seconds, 0, 0};
+    for (int i = 0; i < STATS_OWN_LANES + STATS_SHARED_LANES; i++)
+        run.tiny_calls += shm->lanes[i].calls;
     run.calls = run.tiny_calls;
     for (int route = 0; route < ROUTE_COUNT; route++)
         for (int reason = 0; reason < REASON_COUNT; reason++)
-            run.calls += sheet->rows[route][reason].sum.calls;
+            run.calls += shm->rows[route][reason].sum.calls;
     return run;
 }
 
-static void append_routines(struct text *text, const struct tally_row *row)
+static void append_routines(struct text *text, const struct stats_row *row)
 {
     int count = 0;
     for (int form = 0; form < ROUTINE_FORMS; form++)
@@ -68,7 +68,7 @@ static void append_table(struct text *text, const struct run *run)
                 "largest n", "routines");
     for (int i = 0; i < ROUTE_COUNT; i++)
         for (int reason = 0; reason < REASON_COUNT; reason++) {
-            const struct tally_row *row = &run->sheet->rows[routes[i]][reason];
+            const struct stats_row *row = &run->shm->rows[routes[i]][reason];
             if (row->sum.calls == 0)
                 continue;
             text_append(text, "\n  %-10s %-13s %10" PRId64 " %10.3f %10" PRId64 " ",
@@ -80,11 +80,11 @@ static void append_table(struct text *text, const struct run *run)
         return;
     text_append(text, "\n  %-10s %-13s %10" PRId64 " %10s %10s ", route_name(ROUTE_FORWARDED),
                 "tiny", run->tiny_calls, "not timed", "-");
-    append_routines(text, &run->sheet->tiny);
+    append_routines(text, &run->shm->tiny);
 }
 
-/* The program could write anything into the sheet. */
-static void append_detail(struct text *text, const char *label, const struct tally_row *row)
+/* The program could write anything into the segment. */
+static void append_detail(struct text *text, const char *label, const struct stats_row *row)
 {
     char detail[STATUS_DETAIL_SIZE];
     snprintf(detail, sizeof detail, "%.*s", (int)sizeof detail - 1, row->detail);
@@ -96,9 +96,9 @@ static void append_details(struct text *text, const struct run *run)
 {
     for (int reason = REASON_SMALL + 1; reason < REASON_COUNT; reason++) {
         int route = 0;
-        while (route + 1 < ROUTE_COUNT && !run->sheet->rows[route][reason].has_detail)
+        while (route + 1 < ROUTE_COUNT && !run->shm->rows[route][reason].has_detail)
             route++;
-        append_detail(text, reason_name(reason), &run->sheet->rows[route][reason]);
+        append_detail(text, reason_name(reason), &run->shm->rows[route][reason]);
     }
     if (strncmp(offloaded(run)->detail, "host", sizeof "host") == 0)
         text_append(text, "\n  The devices were the host back end, which runs on the CPU.");
@@ -106,9 +106,9 @@ static void append_details(struct text *text, const struct run *run)
 
 static void append_missed(struct text *text, const struct run *run)
 {
-    const struct tally_sum *missed = &run->sheet->missed;
+    const struct stats_sum *missed = &run->shm->missed;
     /* A process that dies in such a call leaves the stopwatch running. */
-    const double span = fmin(tally_stopwatch_seconds(run->sheet), seconds_of(missed));
+    const double span = fmin(stats_stopwatch_seconds(run->shm), seconds_of(missed));
     text_append(text,
                 "With a GPU, %" PRId64
                 " call%s would have been offloaded: %.3f s, %.0f%% of the run.",
@@ -118,20 +118,20 @@ static void append_missed(struct text *text, const struct run *run)
 
 static void append_advice(struct text *text, const struct run *run)
 {
-    const struct tally_sheet *sheet = run->sheet;
+    const struct stats_shm *shm = run->shm;
     int64_t too_small = run->tiny_calls;
     for (int route = 0; route < ROUTE_COUNT; route++)
-        too_small += sheet->rows[route][REASON_SMALL].sum.calls;
-    if (sheet->missed.calls > 0) {
+        too_small += shm->rows[route][REASON_SMALL].sum.calls;
+    if (shm->missed.calls > 0) {
         text_append(text, "\n  ");
         append_missed(text, run);
     }
-    if (sheet->early.calls > 0 && sheet->missed.calls + offloaded(run)->sum.calls == 0)
+    if (shm->early.calls > 0 && shm->missed.calls + offloaded(run)->sum.calls == 0)
         text_append(text,
                     "\n  %" PRId64
                     " call%s (%.3f s) would gain on a GPU, but too little to pay for "
                     "starting it.",
-                    sheet->early.calls, plural(sheet->early.calls), seconds_of(&sheet->early));
+                    shm->early.calls, plural(shm->early.calls), seconds_of(&shm->early));
     else if (too_small == run->calls)
         text_append(text, "\n  No call was large enough to offload; `luge info` has the sizes.");
 }
@@ -140,14 +140,14 @@ static void append_totals(struct text *text, const struct run *run)
 {
     text_append(text, "%" PRId64 " of %" PRId64 " call%s offloaded, in a run of %.3f s",
                 offloaded(run)->sum.calls, run->calls, plural(run->calls), run->seconds);
-    if (run->sheet->processes > 1)
-        text_append(text, " with %" PRId64 " calling processes", run->sheet->processes);
+    if (run->shm->processes > 1)
+        text_append(text, " with %" PRId64 " calling processes", run->shm->processes);
     text_append(text, ".");
 }
 
 static void append_page(struct text *text, const struct run *run, const char *program)
 {
-    if (run->sheet->processes == 0) {
+    if (run->shm->processes == 0) {
         text_append(text, "no call was intercepted.\n  ");
         verdict_append_cause(text, program);
     } else if (run->calls == 0) {
@@ -162,7 +162,7 @@ static void append_page(struct text *text, const struct run *run, const char *pr
 
 static void append_line(struct text *text, const struct run *run)
 {
-    if (run->sheet->processes == 0) {
+    if (run->shm->processes == 0) {
         text_append(text, "no call was intercepted.");
         return;
     }
@@ -172,19 +172,19 @@ static void append_line(struct text *text, const struct run *run)
     for (int reason = REASON_NO_ENGINE; reason < REASON_COUNT; reason++) {
         int64_t calls = 0;
         for (int route = 0; route < ROUTE_COUNT; route++)
-            calls += run->sheet->rows[route][reason].sum.calls;
+            calls += run->shm->rows[route][reason].sum.calls;
         if (calls > 0)
             text_append(text, " %s: %" PRId64 ".", reason_name(reason), calls);
     }
-    if (run->sheet->missed.calls > 0) {
+    if (run->shm->missed.calls > 0) {
         text_append(text, " ");
         append_missed(text, run);
     }
 }
 
-void summary_print(const struct tally_sheet *sheet, const char *program, double run_seconds)
+void summary_print(const struct stats_shm *shm, const char *program, double run_seconds)
 {
-    const struct run run = run_of(sheet, run_seconds);
+    const struct run run = run_of(shm, run_seconds);
     char buffer[PIPE_BUF];
     struct text text = text_in(buffer, sizeof buffer);
     text_append(&text, "luge run: ");

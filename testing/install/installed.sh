@@ -3,8 +3,8 @@
 # source or build. It loads the modules with each system that LMOD_CMD or MODULES_CMD names.
 # Usage: installed.sh LIBDIR DOCDIR [MODULEFILESDIR]
 set -u
-# shellcheck source=testing/foreign/common.sh
-. "$(dirname "$0")/../foreign/common.sh"
+# shellcheck source=testing/external/foreign/common.sh
+. "$(dirname "$0")/../external/foreign/common.sh"
 libdir=$1 examples=$2/examples modulefiles=${3-}
 read -ra cc <<<"${CC:-cc}"
 read -ra fc <<<"${FC:-gfortran}"

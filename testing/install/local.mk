@@ -1,7 +1,6 @@
-install_scripts = testing/install/folders.sh testing/install/moved.sh testing/install/resident.sh \
-	testing/install/staged.sh
+install_scripts = %D%/folders.sh %D%/moved.sh %D%/resident.sh %D%/staged.sh
 TESTS += $(install_scripts)
-EXTRA_DIST += $(install_scripts) testing/install/installed.sh
+EXTRA_DIST += $(install_scripts) %D%/installed.sh
 
 ## Modulefiles name the final folders, so those under a DESTDIR cannot be loaded.
 installcheck-local:

@@ -1,8 +1,8 @@
 #!/bin/bash
 # The example of a batch that is on the GPU already.
 set -u
-# shellcheck source=testing/foreign/common.sh
-. "$(dirname "$0")/../foreign/common.sh"
+# shellcheck source=testing/external/foreign/common.sh
+. "$(dirname "$0")/../external/foreign/common.sh"
 gpu_devices=0
 
 example() { # example DEVICES NAME

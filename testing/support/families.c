@@ -228,7 +228,7 @@ struct view tied_matrix(const struct scalar *type, int64_t rows, int64_t cols, i
     return a;
 }
 
-struct view right_hand_sides(struct view a, enum transposition op, int64_t count, uint64_t seed)
+struct view right_hand_sides(struct view a, enum trans op, int64_t count, uint64_t seed)
 {
     const struct view wide_a = matrix_converted(wide_type(a.type), a);
     const struct view x = family_matrix(FAMILY_RANDOM, wide_a.type, a.rows, count, seed);

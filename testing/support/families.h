@@ -1,7 +1,7 @@
 /* Test matrices. Unsafe block algorithms pass on random ones, so most families target one. */
 #ifndef LUGE_TESTING_SUPPORT_FAMILIES_H
 #define LUGE_TESTING_SUPPORT_FAMILIES_H
-#include "base/call.h"
+#include "routine/call.h"
 
 enum family {
     FAMILY_RANDOM,
@@ -26,5 +26,5 @@ struct view tied_matrix(const struct scalar *type, int64_t rows, int64_t cols, i
 
 /* op(A) X for a random X. A random B would give an ill-conditioned A a huge solution, whose norm
  * would hide the residual of an unsafe solve. */
-struct view right_hand_sides(struct view a, enum transposition op, int64_t count, uint64_t seed);
+struct view right_hand_sides(struct view a, enum trans op, int64_t count, uint64_t seed);
 #endif

@@ -104,8 +104,7 @@ void matrix_swap_rows(struct view a, const int32_t *pivots, int64_t count)
         }
 }
 
-void matrix_add_product(struct view c, double alpha, enum transposition op, struct view a,
-                        struct view b)
+void matrix_add_product(struct view c, double alpha, enum trans op, struct view a, struct view b)
 {
     static const CBLAS_TRANSPOSE ops[] = {[TRANSPOSE_NONE] = CblasNoTrans,
                                           [TRANSPOSE_PLAIN] = CblasTrans,

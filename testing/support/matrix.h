@@ -1,7 +1,7 @@
 /* Matrices in host memory, of any precision and either storage order. */
 #ifndef LUGE_TESTING_SUPPORT_MATRIX_H
 #define LUGE_TESTING_SUPPORT_MATRIX_H
-#include "base/call.h"
+#include "routine/call.h"
 
 /* Zeroed memory for free(). Ends the test if there is none. */
 void *allocate(int64_t count, size_t size);
@@ -28,8 +28,7 @@ void matrix_copy(struct view to, struct view from);
 void matrix_swap_rows(struct view a, const int32_t *pivots, int64_t count);
 
 /* C += alpha op(A) B, by OpenBLAS. All three are column-major and of one wide type. */
-void matrix_add_product(struct view c, double alpha, enum transposition op, struct view a,
-                        struct view b);
+void matrix_add_product(struct view c, double alpha, enum trans op, struct view a, struct view b);
 
 /* For tests that need the cores, on which OpenBLAS's threads would spin between products. */
 void matrix_use_one_thread(void);

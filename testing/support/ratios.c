@@ -93,7 +93,7 @@ double ratio_of_factors(struct view a, struct view lu, const int32_t *pivots)
     return multiplier > bound ? INFINITY : ratio;
 }
 
-double ratio_of_solution(enum transposition op, struct view a, struct view x, struct view b)
+double ratio_of_solution(enum trans op, struct view a, struct view x, struct view b)
 {
     const struct view wide_a = widened(a), wide_x = widened(x), residual = widened(b);
     matrix_add_product(residual, -1, op, wide_a, wide_x);

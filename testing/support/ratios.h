@@ -3,7 +3,7 @@
  * `ratio < RATIO_LIMIT` or ratio_worst, never with `>=` or fmax. */
 #ifndef LUGE_TESTING_SUPPORT_RATIOS_H
 #define LUGE_TESTING_SUPPORT_RATIOS_H
-#include "base/call.h"
+#include "routine/call.h"
 
 enum { RATIO_LIMIT = 30 };
 
@@ -15,7 +15,7 @@ bool pivots_in_range(const int32_t *pivots, int64_t count, int64_t rows);
 double ratio_of_factors(struct view a, struct view lu, const int32_t *pivots);
 
 /* The worst column's |b - op(A) x| / (|op(A)| |x| eps). */
-double ratio_of_solution(enum transposition op, struct view a, struct view x, struct view b);
+double ratio_of_solution(enum trans op, struct view a, struct view x, struct view b);
 
 /* |I - X A| / (n |A| |X| eps). */
 double ratio_of_inverse(struct view a, struct view x);

@@ -1,5 +1,5 @@
 /* The benchmark's check passes OpenBLAS's results, and fails them after any one injury. */
-#include "testing/tap.h"
+#include "testing/support/tap.h"
 #include "tools/bench/residual.h"
 #include "tools/bench/with_openblas.h"
 #include "tools/message.h"

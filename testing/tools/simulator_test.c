@@ -1,9 +1,9 @@
 /* The simulator on round rates: tiny schedules against times worked out by hand, then real ones. */
-#include "engine/calibrate.h"
-#include "engine/predict.h"
-#include "host/simulator.h"
+#include "backend/sim/simulator.h"
+#include "engine/probe/calibrate.h"
+#include "engine/probe/predict.h"
 #include "plan/plan.h"
-#include "testing/tap.h"
+#include "testing/support/tap.h"
 
 #include <math.h>
 #include <stddef.h>
@@ -16,9 +16,9 @@ static const struct scalar *const type = &scalars[PRECISION_D];
 
 /* So a square takes 1 s on the link, 0.5 s to fill and 2 s to stage, and its GEMM takes 4 s. */
 static const struct rates round_rates = {
-    .solve_rows = ORDER,
+    .trsm_rows = ORDER,
     .threads = 9,
-    .price = {[OP_UPLOAD] = {0, 8e6}, [OP_DOWNLOAD] = {0, 8e6}, [OP_FILL] = {0, 16e6}},
+    .price = {[OP_UPLOAD] = {0, 8e6}, [OP_DOWNLOAD] = {0, 8e6}, [OP_LASET] = {0, 16e6}},
     .gemm = {{1, 2, 3, 4, 5}, {5e8, 5e8, 5e8, 5e8, 5e8}},
     .cpu_leaf = {{500, 1500, 2000, 3000, 4000}, {2, 4, 5, 6, 7}},
     .gpu_leaf = {{1, 2, 3, 4, 5}, {2, 2, 2, 2, 2}},
@@ -40,7 +40,7 @@ struct stage {
 
 typedef void schedule(const struct stage *);
 
-static struct forecast play(schedule *queue_all, const struct rates *rates, struct server server)
+static struct prediction play(schedule *queue_all, const struct rates *rates, struct server server)
 {
     struct monitor monitor = {0};
     struct simulator *simulator =
@@ -54,10 +54,10 @@ static struct forecast play(schedule *queue_all, const struct rates *rates, stru
     for (int d = 0; d < server.gpus; d++)
         stage.on[d] = view_of(type, simulator_addresses(simulator, d), ORDER, ORDER, ORDER);
     queue_all(&stage);
-    struct forecast forecast = {.status = machine_finish(machine)};
-    simulator_read(simulator, &forecast);
+    struct prediction prediction = {.status = machine_finish(machine)};
+    simulator_read(simulator, &prediction);
     simulator_close(simulator);
-    return forecast;
+    return prediction;
 }
 
 static bool is_near(double x, double expected)
@@ -75,7 +75,7 @@ static void expect(schedule *queue_all, const struct rates *rates, struct server
 
 static void gemm(const struct stage *s)
 {
-    queue_subtract_product(s->device[0].compute, s->on[0], s->on[0], s->on[0]);
+    queue_gemm(s->device[0].compute, s->on[0], s->on[0], s->on[0]);
 }
 
 static void upload_beside_gemm(const struct stage *s)
@@ -95,18 +95,17 @@ static void upload_before_gemm(const struct stage *s)
 static void fill_overtakes_gemm(const struct stage *s)
 {
     gemm(s);
-    queue_fill(s->device[0].panel, s->on[0], 0);
+    queue_laset(s->device[0].panel, s->on[0], 0);
     for (int i = 0; i < 3; i++)
         queue_download(s->device[0].panel, s->host, s->on[0]);
 }
 
 static void factor_on(struct queue *queue, struct view a)
 {
-    static int32_t pivots[RATED_LEAF_COLS], first_zero;
+    static int32_t pivots[RATED_LEAF_COLS], info;
     const struct view leaf = view_cols(a, 0, RATED_LEAF_COLS);
-    queue_submit(queue,
-                 &(struct op){OP_FACTOR, .to = leaf, .from = leaf,
-                              .swaps = swaps_of(pivots, 0, leaf.cols), .first_zero = &first_zero});
+    queue_submit(queue, &(struct op){OP_GETF2, .to = leaf, .from = leaf,
+                                     .swaps = swaps_of(pivots, 0, leaf.cols), .info = &info});
 }
 
 static void gpu_leaf_beside_gemm(const struct stage *s)
@@ -134,9 +133,9 @@ static void check_one_gpu(void)
 
     struct server server = roomy;
     server.gpus = 1;
-    const struct forecast forecast = play(upload_before_gemm, &round_rates, server);
-    tap_check(is_near(forecast.spent[ACTIVITY_BROADCAST][RESOURCE_LINK_UP], 1) &&
-                  is_near(forecast.spent[ACTIVITY_UPDATES][RESOURCE_GPU], 4),
+    const struct prediction prediction = play(upload_before_gemm, &round_rates, server);
+    tap_check(is_near(prediction.spent[ACTIVITY_BROADCAST][RESOURCE_LINK_UP], 1) &&
+                  is_near(prediction.spent[ACTIVITY_UPDATES][RESOURCE_GPU], 4),
               "idle time is blamed on what the compute queue waits for");
 }
 
@@ -198,7 +197,7 @@ static void store_after_gemm(const struct stage *s)
 static void fill_one(void *context, int d)
 {
     const struct stage *s = context;
-    queue_fill(s->device[d].compute, s->on[d], 0);
+    queue_laset(s->device[d].compute, s->on[d], 0);
 }
 
 static void fill_in_turn(const struct stage *s)
@@ -245,12 +244,12 @@ static double inversion_seconds(const struct rates *rates, struct server server,
     return predict(&call, false, settings, &(struct scenario){rates, server, false}, NULL).seconds;
 }
 
-static double total_spent(const struct forecast *forecast)
+static double total_spent(const struct prediction *prediction)
 {
     double seconds = 0;
     for (int a = 0; a < ACTIVITY_COUNT; a++)
         for (int r = 0; r < RESOURCE_COUNT; r++)
-            seconds += forecast->spent[a][r];
+            seconds += prediction->spent[a][r];
     return seconds;
 }
 
@@ -265,8 +264,8 @@ static void check_flop_bound(enum routine routine, int gpus, int64_t memory)
     scenario.server.gpus = gpus;
     const struct settings settings = {.memory.bytes = memory, .block = 256, .steal = {true, 0}};
     const struct call call = call_of(routine, 10001);
-    const struct forecast first = predict(&call, false, &settings, &scenario, NULL),
-                          again = predict(&call, false, &settings, &scenario, NULL);
+    const struct prediction first = predict(&call, false, &settings, &scenario, NULL),
+                            again = predict(&call, false, &settings, &scenario, NULL);
     /* The 128-row triangles, which are not GEMM, have up to 3% of the flops. */
     const double bound = 0.97 * call_flops(&call) / (gpus * flops);
     if (!tap_check(first.status == STATUS_OK && first.devices == gpus &&
@@ -291,8 +290,8 @@ static void check_each_rate(void)
         {RATE(price[OP_DOWNLOAD].rate), 0.1},
         {RATE(price[OP_COPY].rate), 0.01},
         {RATE(price[OP_EXTRACT_ROWS].rate), 0.01},
-        {RATE(price[OP_SOLVE].rate), 0.1},
-        {RATE(price[OP_SWAP_ROWS].latency), 10},
+        {RATE(price[OP_TRSM].rate), 0.1},
+        {RATE(price[OP_LASWP].latency), 10},
         {RATE(gemm.y[CURVE_POINTS - 1]), 0.1},
         {RATE(cpu_leaf.y[1]), 10},
         {RATE(retirement), 10},
@@ -335,20 +334,20 @@ static void check_each_server(void)
                   "an inversion is slower with %s", worse[w].name);
 }
 
-static void check_handicaps(void)
+static void check_ablations(void)
 {
     struct server server = typical;
     server.gpus = 1;
     struct settings settings = {.panel = PANEL_CPU, .block = 256};
     const double usual = inversion_seconds(&reference_rates, server, &settings);
-    settings.handicap = (struct handicap){.no_look_ahead = true};
+    settings.ablation = (struct ablation){.no_look_ahead = true};
     tap_check(inversion_seconds(&reference_rates, server, &settings) > 1.1 * usual,
               "without look-ahead the panels do not hide");
-    settings.handicap = (struct handicap){.no_merged_update = true};
+    settings.ablation = (struct ablation){.no_merged_update = true};
     tap_check(inversion_seconds(&reference_rates, server, &settings) > usual,
               "an unmerged update takes longer");
 
-    settings.handicap = (struct handicap){.one_block_size = true};
+    settings.ablation = (struct ablation){.one_block_size = true};
     const struct call call = call_of(ROUTINE_GEINV, 16000);
     const struct candidate gpu = {.bytes = INT64_C(1) << 36, .flops = 1e12};
     struct plan plan;
@@ -396,7 +395,7 @@ int main(void)
     check_flop_bound(ROUTINE_GEINV, 2, 300 << 20);
     check_each_rate();
     check_each_server();
-    check_handicaps();
+    check_ablations();
     check_calibration();
     return tap_finish();
 }

@@ -1,6 +1,6 @@
 #include "tools/bench/energy.h"
 
-#include "base/clock.h"
+#include "os/clock.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -14,7 +14,7 @@
 enum { LINE_BYTES = 64, POLL_MICROSECONDS = 5000 };
 
 /* NVML's counter moves every 20 to 100 ms, and RAPL's every millisecond. */
-static const double CARD_TICK_SECONDS = 0.12, LEAST_CARD_SECONDS = 0.5;
+static const double GPU_TICK_SECONDS = 0.12, LEAST_GPU_SECONDS = 0.5;
 static const double LEAST_PACKAGE_SECONDS = 0.01;
 
 static bool read_line(const char *folder, const char *name, char line[LINE_BYTES])
@@ -50,41 +50,40 @@ void energy_meter_add_packages(struct energy_meter *meter, const char *powercap)
 }
 
 /* NVML's functions return 0 on success. */
-void energy_meter_add_cards(struct energy_meter *meter, void *nvml,
-                            char (*address)[PCI_ADDRESS_SIZE], int cards)
+void energy_meter_add_gpus(struct energy_meter *meter, void *nvml,
+                           char (*address)[PCI_ADDRESS_SIZE], int gpus)
 {
     if (!nvml)
         return;
     int (*start)(void) = dlsym(nvml, "nvmlInit_v2");
     int (*find)(const char *, void **) = dlsym(nvml, "nvmlDeviceGetHandleByPciBusId_v2");
-    meter->read_card = dlsym(nvml, "nvmlDeviceGetTotalEnergyConsumption");
-    bool has_all = start && find && meter->read_card && start() == 0;
-    for (int card = 0; card < cards; card++)
-        has_all = has_all && find(address[card], &meter->card[card]) == 0;
-    meter->cards = has_all ? cards : 0;
+    meter->read_gpu = dlsym(nvml, "nvmlDeviceGetTotalEnergyConsumption");
+    bool has_all = start && find && meter->read_gpu && start() == 0;
+    for (int gpu = 0; gpu < gpus; gpu++)
+        has_all = has_all && find(address[gpu], &meter->gpu[gpu]) == 0;
+    meter->gpus = has_all ? gpus : 0;
 }
 
-static double card_joules(const struct energy_meter *meter, int card)
+static double device_joules(const struct energy_meter *meter, int gpu)
 {
     unsigned long long millijoules = 0;
-    return meter->read_card(meter->card[card], &millijoules) == 0 ? 1e-3 * (double)millijoules
-                                                                  : NAN;
+    return meter->read_gpu(meter->gpu[gpu], &millijoules) == 0 ? 1e-3 * (double)millijoules : NAN;
 }
 
 /* The run's last moments are not in a counter until it moves again. */
-static double cards_use(const struct energy_meter *meter)
+static double gpus_use(const struct energy_meter *meter)
 {
-    const double deadline = clock_seconds() + CARD_TICK_SECONDS;
-    double stale[MAX_DEVICES], joules = meter->cards > 0 ? 0 : NAN;
-    for (int card = 0; card < meter->cards; card++)
-        stale[card] = card_joules(meter, card);
-    for (int card = 0; card < meter->cards; card++) {
-        double fresh = card_joules(meter, card);
-        while (fresh == stale[card] && clock_seconds() < deadline) {
+    const double deadline = clock_seconds() + GPU_TICK_SECONDS;
+    double stale[MAX_DEVICES], joules = meter->gpus > 0 ? 0 : NAN;
+    for (int gpu = 0; gpu < meter->gpus; gpu++)
+        stale[gpu] = device_joules(meter, gpu);
+    for (int gpu = 0; gpu < meter->gpus; gpu++) {
+        double fresh = device_joules(meter, gpu);
+        while (fresh == stale[gpu] && clock_seconds() < deadline) {
             usleep(POLL_MICROSECONDS);
-            fresh = card_joules(meter, card);
+            fresh = device_joules(meter, gpu);
         }
-        joules += fresh - meter->card_joules[card];
+        joules += fresh - meter->device_joules[gpu];
     }
     return joules;
 }
@@ -107,8 +106,8 @@ static double process_cpu_seconds(void)
 
 void energy_meter_start(struct energy_meter *meter)
 {
-    for (int card = 0; card < meter->cards; card++)
-        meter->card_joules[card] = card_joules(meter, card);
+    for (int gpu = 0; gpu < meter->gpus; gpu++)
+        meter->device_joules[gpu] = device_joules(meter, gpu);
     for (int p = 0; p < meter->packages; p++)
         meter->package_joules[p] = read_joules(meter->package[p], "energy_uj");
     meter->cpu_seconds = process_cpu_seconds();
@@ -119,7 +118,7 @@ struct energy_use energy_meter_stop(const struct energy_meter *meter, double sec
     struct energy_use use = {process_cpu_seconds() - meter->cpu_seconds, NAN, NAN};
     if (seconds >= LEAST_PACKAGE_SECONDS)
         use.cpu_joules = packages_use(meter);
-    if (seconds >= LEAST_CARD_SECONDS)
-        use.gpu_joules = cards_use(meter);
+    if (seconds >= LEAST_GPU_SECONDS)
+        use.gpu_joules = gpus_use(meter);
     return use;
 }

@@ -15,23 +15,23 @@ struct energy_use {
 };
 
 struct energy_meter {
-    int (*read_card)(void *card, unsigned long long *millijoules);
-    int cards, packages;
-    void *card[MAX_DEVICES];
+    int (*read_gpu)(void *gpu, unsigned long long *millijoules);
+    int gpus, packages;
+    void *gpu[MAX_DEVICES];
     const char *package[MAX_PACKAGES]; /* their folders, among the zones */
     glob_t zones;
 
     /* At the start of a run. */
-    double cpu_seconds, card_joules[MAX_DEVICES], package_joules[MAX_PACKAGES];
+    double cpu_seconds, device_joules[MAX_DEVICES], package_joules[MAX_PACKAGES];
 };
 
 /* Finds the CPU packages under a folder like /sys/class/powercap. The meter starts zeroed. */
 void energy_meter_add_packages(struct energy_meter *, const char *powercap);
 
-/* `nvml` is from dlopen, or null. CUDA and NVML number the cards differently, so they go by their
+/* `nvml` is from dlopen, or null. CUDA and NVML number the GPUs differently, so they go by their
  * PCI addresses. */
-void energy_meter_add_cards(struct energy_meter *, void *nvml, char (*address)[PCI_ADDRESS_SIZE],
-                            int cards);
+void energy_meter_add_gpus(struct energy_meter *, void *nvml, char (*address)[PCI_ADDRESS_SIZE],
+                           int gpus);
 
 void energy_meter_start(struct energy_meter *);
 

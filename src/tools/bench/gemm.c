@@ -1,6 +1,6 @@
 #include "tools/bench/gemm.h"
 
-#include "engine/tuning_entries.h"
+#include "engine/probe/tuning_entries.h"
 #include "tools/bench/model.h"
 #include "tools/bench/table.h"
 #include "tools/tune/gemm_quest.h"
@@ -39,7 +39,7 @@ static void print_row(struct match *match, struct quest *quest, struct kernel_tr
     quest->describe(quest_value(quest, finding.quickest), &text);
 
     struct table *table = &match->table;
-    table_text(table, (char[]){trial->workbench->type->letter, '\0'});
+    table_text(table, (char[]){trial->kernel_timer->type->letter, '\0'});
     table_number(table, (double)trial->piece.order);
     table_number(table, (double)trial->piece.width);
     table_number(table, 1e-9 * kernel_rate(trial, seconds[0]));
@@ -50,11 +50,11 @@ static void print_row(struct match *match, struct quest *quest, struct kernel_tr
     table_text(table, design);
 }
 
-static void compare_at(struct match *match, struct workbench *workbench, int64_t order,
+static void compare_at(struct match *match, struct kernel_timer *kernel_timer, int64_t order,
                        int64_t depth)
 {
     struct gemm_design design = {0};
-    struct kernel_trial trial = gemm_trial(workbench, order, depth, &design);
+    struct kernel_trial trial = gemm_trial(kernel_timer, order, depth, &design);
     int pruned = 0;
     struct quest *quest = gemm_quest(&trial, &design, &pruned);
     struct rules rules = gemm_rules(quest, INFINITY);
@@ -68,16 +68,16 @@ static void compare_at(struct match *match, struct workbench *workbench, int64_t
     free(quest);
 }
 
-static void compare_all(struct workbench *workbench, void *context)
+static void compare_all(struct kernel_timer *kernel_timer, void *context)
 {
     struct match *match = context;
     for (int s = 0; s < match->sizes->count; s++) {
         const int64_t order = match->sizes->item[s];
-        if (order > workbench->order)
+        if (order > kernel_timer->order)
             warnx("order %" PRId64 " does not fit on the device", order);
-        for (int64_t depth = 128; depth <= MOST_PIECE_WIDTH && order <= workbench->order;
+        for (int64_t depth = 128; depth <= MOST_PIECE_WIDTH && order <= kernel_timer->order;
              depth *= 2)
-            compare_at(match, workbench, order, depth);
+            compare_at(match, kernel_timer, order, depth);
     }
 }
 
@@ -98,7 +98,7 @@ bool report_gemms(const struct options *options)
     table_heading(&match.table);
     for (int p = 0; p < options->precisions.count; p++) {
         char detail[STATUS_DETAIL_SIZE];
-        if (model.engine->tuning->lend_workbench(
+        if (model.engine->tuning->lend_kernel_timer(
                 &model.settings, &scalars[options->precisions.item[p]], MOST_GEMM_ORDER,
                 compare_all, &match, detail) != STATUS_OK)
             errx(EXIT_FAILURE, "%s", detail);

@@ -1,7 +1,7 @@
 #include "tools/bench/gpu.h"
 
-#include "base/clock.h"
-#include "cuda/type.h"
+#include "backend/cuda/type.h"
+#include "os/clock.h"
 #include "tools/bench/random.h"
 #include "tools/message.h"
 
@@ -13,7 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Large enough for an H100's full rate, and short on a card with weak double precision. */
+/* Large enough for an H100's full rate, and short on a GPU with weak double precision. */
 enum { GEMM_ORDER = 8192, GEMM_DEPTH = 2048, GEMM_RUNS = 6 };
 
 static bool cuda_worked(cudaError_t error)

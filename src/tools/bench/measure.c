@@ -1,6 +1,6 @@
 #include "tools/bench/measure.h"
 
-#include "base/clock.h"
+#include "os/clock.h"
 #include "tools/bench/gpu.h"
 #include "tools/bench/platform.h"
 #include "tools/bench/with_luge.h"
@@ -42,9 +42,9 @@ static struct energy_meter *energy_meter(void)
     static bool is_open;
     if (!is_open) {
         char address[MAX_DEVICES][PCI_ADDRESS_SIZE];
-        const int cards = gpu_pci_addresses(address);
-        if (cards > 0)
-            energy_meter_add_cards(&meter, dlopen("libnvidia-ml.so.1", RTLD_NOW), address, cards);
+        const int gpus = gpu_pci_addresses(address);
+        if (gpus > 0)
+            energy_meter_add_gpus(&meter, dlopen("libnvidia-ml.so.1", RTLD_NOW), address, gpus);
         energy_meter_add_packages(&meter, "/sys/class/powercap");
         is_open = true;
     }

@@ -48,16 +48,16 @@ static void print_prices(const struct rates *rates, FILE *stream)
         enum op_kind kind;
         const char *label;
     } listed[] = {
-        {OP_UPLOAD, "Pinned upload"},   {OP_DOWNLOAD, "Pinned download"},
-        {OP_COPY, "Transposing copy"},  {OP_FILL, "Fill"},
-        {OP_FLIP_SIGNS, "Sign flip"},   {OP_TRACK_NORM, "1-norm"},
-        {OP_SWAP_ROWS, "Row swaps"},    {OP_EXTRACT_ROWS, "Row extraction"},
-        {OP_SOLVE, "Triangular solve"},
+        {OP_UPLOAD, "Pinned upload"},  {OP_DOWNLOAD, "Pinned download"},
+        {OP_COPY, "Transposing copy"}, {OP_LASET, "Fill"},
+        {OP_FLIP_SIGNS, "Sign flip"},  {OP_TRACK_NORM, "1-norm"},
+        {OP_LASWP, "Row swaps"},       {OP_EXTRACT_ROWS, "Row extraction"},
+        {OP_TRSM, "Triangular solve"},
     };
     for (size_t i = 0; i < sizeof listed / sizeof *listed; i++) {
         const struct price price = rates->price[listed[i].kind];
         fprintf(stream, "  %-28s%.1f us + %.1f %s\n", listed[i].label, 1e6 * price.latency,
-                1e-9 * price.rate, listed[i].kind == OP_SOLVE ? "GFLOP/s" : "GB/s");
+                1e-9 * price.rate, listed[i].kind == OP_TRSM ? "GFLOP/s" : "GB/s");
     }
 }
 
@@ -81,7 +81,7 @@ void model_print_rates(const struct model *model, const struct scalar *type, FIL
             "  %-28slaunch %.1f, on a held lane %.1f, wake-up %.1f, small GEMM %.1f, behind a GEMM "
             "%.1f\n",
             "Latencies, us", 1e6 * rates->launch, 1e6 * rates->held_launch, 1e6 * rates->wake,
-            1e6 * rates->price[OP_SUBTRACT_PRODUCT].latency, 1e6 * rates->retirement);
+            1e6 * rates->price[OP_GEMM].latency, 1e6 * rates->retirement);
 }
 
 void model_require_rates(struct model *model, const struct scalar *type, FILE *stream)
@@ -102,7 +102,7 @@ void model_print_server(const struct server *server, FILE *stream)
         fprintf(stream, "%s\n", server->peer_link == PEER_PCIE ? "peers over PCIe" : "no peers");
 }
 
-static void add_forecast(struct forecast *sum, const struct forecast *part)
+static void add_prediction(struct prediction *sum, const struct prediction *part)
 {
     if (part->status != STATUS_OK)
         sum->status = part->status;
@@ -113,9 +113,9 @@ static void add_forecast(struct forecast *sum, const struct forecast *part)
             sum->spent[a][r] += part->spent[a][r];
 }
 
-struct forecast model_predict(const struct model *model, const struct problem *problem,
-                              const struct settings *settings, struct server server,
-                              bool is_resident)
+struct prediction model_predict(const struct model *model, const struct problem *problem,
+                                const struct settings *settings, struct server server,
+                                bool is_resident)
 {
     static const enum routine first_call[TASK_COUNT] = {
         [TASK_GETRF] = ROUTINE_GETRF,        [TASK_GETRF_GETRI] = ROUTINE_GETRF,
@@ -124,12 +124,12 @@ struct forecast model_predict(const struct model *model, const struct problem *p
     };
     const struct scenario scenario = {&model->rates, server, is_resident};
     struct call call = {first_call[problem->task], .a = problem->a, .b = problem->b};
-    struct forecast sum, inversion;
+    struct prediction sum, inversion;
     model->engine->predict(&call, problem->task == TASK_GESV_IDENTITY, settings, &scenario, &sum);
     if (problem->task == TASK_GETRF_GETRI) {
         call.routine = ROUTINE_GETRI;
         model->engine->predict(&call, false, settings, &scenario, &inversion);
-        add_forecast(&sum, &inversion);
+        add_prediction(&sum, &inversion);
     }
     if (sum.status != STATUS_OK) {
         warnx("cannot simulate order %" PRId64 ": it does not fit in memory", problem->a.rows);

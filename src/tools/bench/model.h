@@ -1,8 +1,8 @@
 /* The engine's simulator, as --simulate and --steps use it. */
 #ifndef LUGE_TOOLS_BENCH_MODEL_H
 #define LUGE_TOOLS_BENCH_MODEL_H
+#include "backend/sim/prediction.h"
 #include "front/engine_abi.h"
-#include "host/forecast.h"
 #include "tools/bench/platform.h"
 #include "tools/bench/problem.h"
 
@@ -28,7 +28,7 @@ void model_require_rates(struct model *model, const struct scalar *type, FILE *s
 void model_print_server(const struct server *server, FILE *stream);
 
 /* The sum over the task's calls. Its seconds are NaN, and stderr says why, if it cannot be done. */
-struct forecast model_predict(const struct model *model, const struct problem *problem,
-                              const struct settings *settings, struct server server,
-                              bool is_resident);
+struct prediction model_predict(const struct model *model, const struct problem *problem,
+                                const struct settings *settings, struct server server,
+                                bool is_resident);
 #endif

@@ -1,6 +1,6 @@
 #ifndef LUGE_TOOLS_BENCH_OPTIONS_H
 #define LUGE_TOOLS_BENCH_OPTIONS_H
-#include "host/forecast.h"
+#include "backend/sim/prediction.h"
 #include "tools/values.h"
 
 enum mode { MODE_CONTEST, MODE_OVERHEAD, MODE_SIMULATE, MODE_STEPS, MODE_BATCH, MODE_GEMM };

@@ -1,7 +1,7 @@
 #include "tools/bench/overhead.h"
 
-#include "base/clock.h"
-#include "base/settings.h"
+#include "os/clock.h"
+#include "settings/settings.h"
 #include "tools/bench/rivalry.h"
 #include "tools/bench/table.h"
 #include "tools/bench/with_luge.h"

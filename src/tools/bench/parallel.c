@@ -1,7 +1,7 @@
 #include "tools/bench/parallel.h"
 
-#include "base/settings.h"
 #include "base/view.h"
+#include "settings/settings.h"
 
 #include <pthread.h>
 #include <sched.h>

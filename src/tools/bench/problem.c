@@ -1,6 +1,6 @@
 #include "tools/bench/problem.h"
 
-#include "base/call.h"
+#include "routine/call.h"
 #include "tools/bench/random.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "tools/bench/rivalry.h"
 
-#include "base/clock.h"
+#include "os/clock.h"
 #include "tools/bench/measure.h"
 #include "tools/bench/platform.h"
 #include "tools/bench/with_luge.h"

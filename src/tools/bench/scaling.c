@@ -49,7 +49,7 @@ struct study {
 
 /* From host memory and back, and the sweep alone. Unknown seconds are NaN. */
 struct timing {
-    struct forecast whole, sweep;
+    struct prediction whole, sweep;
 };
 
 struct line {
@@ -60,36 +60,36 @@ struct line {
     double measured_seconds;         /* to compare with; or NaN */
 };
 
-static double seconds_on(const struct forecast *forecast, enum activity activity)
+static double seconds_on(const struct prediction *prediction, enum activity activity)
 {
     double seconds = 0;
     for (int r = 0; r < RESOURCE_COUNT; r++)
-        seconds += forecast->spent[activity][r];
+        seconds += prediction->spent[activity][r];
     return seconds;
 }
 
-static const char *name_limit(const struct forecast *forecast, char name[LIMIT_SIZE])
+static const char *name_limit(const struct prediction *prediction, char name[LIMIT_SIZE])
 {
     static const char *const activities[ACTIVITY_COUNT] = {
         "updates", "upload", "download", "panels", "broadcast", "imbalance", "host"};
     static const char *const resources[RESOURCE_COUNT] = {
         "GPU", "host link", "host link", "host link", "NVLink", "host memory", "cores"};
-    if (isnan(forecast->seconds))
+    if (isnan(prediction->seconds))
         return "";
     enum activity worst = ACTIVITY_UPDATES;
-    if (seconds_on(forecast, worst) < BUSY_ENOUGH * forecast->seconds)
+    if (seconds_on(prediction, worst) < BUSY_ENOUGH * prediction->seconds)
         for (enum activity a = worst = ACTIVITY_UPLOAD; a < ACTIVITY_COUNT; a++)
-            worst = seconds_on(forecast, a) > seconds_on(forecast, worst) ? a : worst;
+            worst = seconds_on(prediction, a) > seconds_on(prediction, worst) ? a : worst;
     int scarcest = 0;
     for (int r = 1; r < RESOURCE_COUNT; r++)
-        scarcest = forecast->spent[worst][r] > forecast->spent[worst][scarcest] ? r : scarcest;
+        scarcest = prediction->spent[worst][r] > prediction->spent[worst][scarcest] ? r : scarcest;
     snprintf(name, LIMIT_SIZE, "%s (%s)", activities[worst], resources[scarcest]);
     return name;
 }
 
 static void print_line(struct table *table, const struct line *line)
 {
-    const struct forecast *whole = &line->timing.whole, *sweep = &line->timing.sweep;
+    const struct prediction *whole = &line->timing.whole, *sweep = &line->timing.sweep;
     const struct timing *one = line->on_one_gpu;
     char limit[LIMIT_SIZE];
     table_text(table, (char[]){line->problem->a.type->letter, '\0'});

@@ -39,10 +39,10 @@ static bool print_row(struct table *table, const struct model *model, const stru
 {
     struct settings unshared = model->settings;
     unshared.steal = (struct steal){.is_fixed = true};
-    const struct forecast alone = model_predict(model, problem, &unshared, server, false);
+    const struct prediction alone = model_predict(model, problem, &unshared, server, false);
     if (alone.status != STATUS_OK)
         return false;
-    const struct forecast shared = model_predict(model, problem, &model->settings, server, false);
+    const struct prediction shared = model_predict(model, problem, &model->settings, server, false);
     const double gain = alone.seconds / shared.seconds - 1;
     const double allowed = shared.cpu_flops / shared.gpu_flops;
     table_text(table, (char[]){problem->a.type->letter, '\0'});

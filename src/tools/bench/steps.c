@@ -1,6 +1,6 @@
 #include "tools/bench/steps.h"
 
-#include "cpu/panel.h"
+#include "cpu/lapack/getrf_panel.h"
 #include "tools/bench/measure.h"
 #include "tools/bench/model.h"
 #include "tools/bench/room.h"
@@ -72,7 +72,7 @@ static struct settings settings_for(const struct model *model, enum step step)
         settings.block = CPU_PANEL_MAX_COLS;
     if (step < STEP_UNRESTRICTED)
         settings.panel = PANEL_CPU;
-    settings.handicap = (struct handicap){.no_look_ahead = step < STEP_LOOK_AHEAD,
+    settings.ablation = (struct ablation){.no_look_ahead = step < STEP_LOOK_AHEAD,
                                           .one_block_size = step < STEP_TWO_BLOCK_SIZES,
                                           .no_merged_update = step < STEP_MERGED};
     return settings;
@@ -135,10 +135,11 @@ static struct result simulate_step(struct climb *climb, const struct problem *pr
     server.gpus = asked->count > 0 ? (int)asked->item[0] : PUBLISHED_GPUS;
     if (step < STEP_CYCLIC)
         server.gpus = 1;
-    const struct forecast forecast =
+    const struct prediction prediction =
         model_predict(&climb->model, problem, &settings, server, false);
-    climb->has_failure |= forecast.status != STATUS_OK;
-    return (struct result){"simulated", forecast.devices, forecast.block, forecast.seconds, NAN};
+    climb->has_failure |= prediction.status != STATUS_OK;
+    return (struct result){"simulated", prediction.devices, prediction.block, prediction.seconds,
+                           NAN};
 }
 
 typedef struct result step_function(struct climb *, const struct problem *, enum step);

@@ -1,6 +1,6 @@
 #include "tools/bench/with_cusolver.h"
 
-#include "cuda/type.h"
+#include "backend/cuda/type.h"
 #include "tools/bench/pinning.h"
 #include "tools/message.h"
 

@@ -1,7 +1,7 @@
 #include "tools/bench/with_luge.h"
 
-#include "base/clock.h"
 #include "luge.h"
+#include "os/clock.h"
 #include "tools/bench/with_lapack.h"
 #include "tools/message.h"
 

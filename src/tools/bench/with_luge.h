@@ -1,8 +1,8 @@
 /* luge, set so that a call is either offloaded or fails. */
 #ifndef LUGE_TOOLS_BENCH_WITH_LUGE_H
 #define LUGE_TOOLS_BENCH_WITH_LUGE_H
-#include "base/settings.h"
 #include "luge.h"
+#include "settings/settings.h"
 #include "tools/bench/contender.h"
 
 /* From malloc memory, through LAPACK's names unless the trial needs a context or the routine has no

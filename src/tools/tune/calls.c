@@ -1,6 +1,6 @@
 #include "tools/tune/calls.h"
 
-#include "base/clock.h"
+#include "os/clock.h"
 #include "tools/bench/residual.h"
 
 #include <err.h>

@@ -1,6 +1,6 @@
 /* luge tune: shares the time out among the precisions and their groups, and stores what wins. */
-#include "base/clock.h"
 #include "front/engine_loader.h"
+#include "os/clock.h"
 #include "tools/commands.h"
 #include "tools/message.h"
 #include "tools/tune/gemm_quest.h"
@@ -12,11 +12,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* A weight is about the seconds that a part needs on a fast card. What it leaves goes to the rest.
+/* A weight is about the seconds that a part needs on a fast GPU. What it leaves goes to the rest.
  */
 static const struct {
     double weight;
-    void (*on_workbench)(struct tuner *, struct workbench *);
+    void (*on_kernel_timer)(struct tuner *, struct kernel_timer *);
     void (*on_calls)(struct tuner *);
 } parts[GROUP_COUNT] = {
     [GROUP_TRANSPOSE] = {1, tune_transposes},
@@ -38,15 +38,15 @@ static const double FIRST_SHARES = 2, LEAST_PRECISION_SECONDS = 15;
 /* Of the budget, for the last results' second races and for storing. */
 static const double RESERVE = 0.03;
 
-/* The workbench's largest product is to take no more than this share of a precision's time. */
+/* The kernel timer's largest product is to take no more than this share of a precision's time. */
 static const double PRODUCT_SHARE = 0.01;
 
 static void make_poor(struct tuning *tuning)
 {
     tuning->staging_threads = 1;
     for (int p = 0; p < PRECISION_COUNT; p++) {
-        tuning->card[p].leaf = tuning->node[p].cpu_leaf = 8;
-        tuning->card[p].shapes =
+        tuning->gpu[p].leaf = tuning->node[p].cpu_leaf = 8;
+        tuning->gpu[p].shapes =
             (struct launch_shapes){MOST_COPY_TILE, LEAST_COPY_WARPS, LEAST_SWAP_THREADS,
                                    LEAST_SWAP_COLS, .batch_warps = {1, 1, 1, 1}};
         for (int kind = 0; kind < SWEEP_KINDS; kind++)
@@ -126,19 +126,19 @@ static bool is_wanted(const struct tuner *tuner, int group)
            (group != GROUP_STAGING || is_first_precision(tuner));
 }
 
-static void use_workbench(struct workbench *workbench, void *context)
+static void use_kernel_timer(struct kernel_timer *kernel_timer, void *context)
 {
     struct tuner *tuner = context;
-    measure_peaks(tuner, workbench, is_first_precision(tuner));
+    measure_peaks(tuner, kernel_timer, is_first_precision(tuner));
     for (int group = 0; group < GROUP_COUNT; group++) {
-        if (parts[group].on_workbench && is_wanted(tuner, group)) {
+        if (parts[group].on_kernel_timer && is_wanted(tuner, group)) {
             tuner_begin_part(tuner, group_name(group), parts[group].weight);
-            parts[group].on_workbench(tuner, workbench);
+            parts[group].on_kernel_timer(tuner, kernel_timer);
         }
     }
 }
 
-static int64_t workbench_order(const struct tuner *tuner)
+static int64_t kernel_timer_order(const struct tuner *tuner)
 {
     const double flops = PRODUCT_SHARE * (tuner->end - clock_seconds()) *
                          tuner->node.device[0].flops[tuner->type->precision];
@@ -184,8 +184,8 @@ static bool tune_precision(struct tuner *tuner)
 {
     char detail[STATUS_DETAIL_SIZE];
     tuner_begin_part(tuner, "peaks", PEAKS_WEIGHT);
-    if (tuner->engine->lend_workbench(&tuner->settings, tuner->type, workbench_order(tuner),
-                                      use_workbench, tuner, detail) != STATUS_OK) {
+    if (tuner->engine->lend_kernel_timer(&tuner->settings, tuner->type, kernel_timer_order(tuner),
+                                         use_kernel_timer, tuner, detail) != STATUS_OK) {
         progress_erase(&tuner->progress);
         errx(EXIT_FAILURE, "%s", detail);
     }

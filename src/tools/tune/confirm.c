@@ -1,5 +1,5 @@
 /* The last word belongs to whole calls, with all the winners in force together. */
-#include "base/clock.h"
+#include "os/clock.h"
 #include "tools/tune/calls.h"
 #include "tools/tune/groups.h"
 
@@ -83,17 +83,17 @@ static void take_back_gemms(struct tuner *tuner, const struct sample *sample)
 {
     (void)sample;
     const enum precision p = tuner->type->precision;
-    memcpy(tuner->found.card[p].shapes.gemm, tuner->built_in.card[p].shapes.gemm,
-           sizeof tuner->found.card[p].shapes.gemm);
+    memcpy(tuner->found.gpu[p].shapes.gemm, tuner->built_in.gpu[p].shapes.gemm,
+           sizeof tuner->found.gpu[p].shapes.gemm);
 }
 
 /* All that the plan goes by, but the offload thresholds. */
 static void take_back_model(struct tuner *tuner, const struct sample *sample)
 {
     (void)sample;
-    struct card_tuning *card = &tuner->found.card[tuner->type->precision];
+    struct gpu_tuning *gpu = &tuner->found.gpu[tuner->type->precision];
     struct node_tuning *node = &tuner->found.node[tuner->type->precision];
-    *card = (struct card_tuning){.shapes = card->shapes};
+    *gpu = (struct gpu_tuning){.shapes = gpu->shapes};
     node->cpu_gemm_flops = node->cpu_column_seconds = node->cpu_row_seconds = 0;
     node->cpu_leaf = tuner->found.staging_threads = 0;
 }
@@ -102,7 +102,7 @@ static void take_back_all(struct tuner *tuner, bool keeps_stored)
 {
     const enum precision p = tuner->type->precision;
     const struct tuning *safe = keeps_stored ? &tuner->stored : &tuner->built_in;
-    tuner->found.card[p] = safe->card[p];
+    tuner->found.gpu[p] = safe->gpu[p];
     tuner->found.node[p] = safe->node[p];
     tuner->found.staging_threads = safe->staging_threads;
     progress_print(&tuner->progress, "  Precision %c %s", tuner->type->letter,
@@ -181,7 +181,7 @@ static int64_t order_to_confirm(struct tuner *tuner)
     int64_t order = max64(tuner->largest_order, FULL_ORDER);
     for (; order > tuner->quick_order; order /= 2) {
         const struct sample inverse = sample_of(tuner, SWEEP_INVERT, false, order);
-        if (CALLS_IN_ALL * sample_flops(&inverse) / trial_card(tuner)->gemm_flops <
+        if (CALLS_IN_ALL * sample_flops(&inverse) / trial_gpu(tuner)->gemm_flops <
             tuner_seconds_left(tuner))
             break;
     }

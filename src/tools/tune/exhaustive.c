@@ -1,5 +1,5 @@
 /* luge tune --exhaustive: how near the search comes to the best of all the GEMM designs. */
-#include "base/clock.h"
+#include "os/clock.h"
 #include "tools/tune/gemm_quest.h"
 #include "tools/tune/groups.h"
 
@@ -22,11 +22,11 @@ static void print_way(const char *way, const struct quest *quest, struct finding
            1e3 * seconds, 1e-12 * kernel_rate(quest->gauge.context, seconds), design);
 }
 
-static void compare(struct workbench *workbench, void *is_compared)
+static void compare(struct kernel_timer *kernel_timer, void *is_compared)
 {
     struct gemm_design design = {0};
-    const int64_t order = min64(LARGE_GEMM_ORDER, workbench->order);
-    struct kernel_trial trial = gemm_trial(workbench, order, DEPTH, &design);
+    const int64_t order = min64(LARGE_GEMM_ORDER, kernel_timer->order);
+    struct kernel_trial trial = gemm_trial(kernel_timer, order, DEPTH, &design);
     int pruned = 0;
     struct quest *quest = gemm_quest(&trial, &design, &pruned);
     struct finding finding[2];
@@ -42,7 +42,7 @@ static void compare(struct workbench *workbench, void *is_compared)
     if (finding[0].quickest != INCUMBENT && finding[1].quickest != INCUMBENT) {
         gemm_retime(quest, &trial, finding[0].quickest, finding[1].quickest, seconds);
         printf("\n%cgemm n=%" PRId64 " k=%d: %d designs fit the card, and %d more do not\n",
-               workbench->type->letter, order, DEPTH, quest->space.count, pruned);
+               kernel_timer->type->letter, order, DEPTH, quest->space.count, pruned);
         print_way("search", quest, finding[0], taken[0], seconds[0]);
         print_way("exhaustive", quest, finding[1], taken[1], seconds[1]);
         printf("  The search's design takes %.3f of the other's time, the two timed in turn\n",
@@ -57,8 +57,8 @@ bool compare_with_exhaustive(struct tuner *tuner)
     char detail[STATUS_DETAIL_SIZE] = "this device has no generated GEMM that gives a right result";
     bool is_compared = false;
     const int64_t order = tuner->settings.devices.kind == DEVICES_HOST ? 1 : LARGE_GEMM_ORDER;
-    if (tuner->engine->lend_workbench(&tuner->settings, tuner->type, order, compare, &is_compared,
-                                      detail) == STATUS_OK &&
+    if (tuner->engine->lend_kernel_timer(&tuner->settings, tuner->type, order, compare,
+                                         &is_compared, detail) == STATUS_OK &&
         is_compared)
         return true;
     warnx("%s", detail);

@@ -14,11 +14,11 @@ static const double QUICK_SECONDS = 1.5e-3, CAREFUL_SECONDS = 4e-3, SETTLED_SECO
 static const double SUSTAINED_SECONDS = 0.05;
 static const double MARGIN = 0.02;
 
-struct kernel_trial gemm_trial(struct workbench *workbench, int64_t order, int64_t depth,
+struct kernel_trial gemm_trial(struct kernel_timer *kernel_timer, int64_t order, int64_t depth,
                                const struct gemm_design *design)
 {
     const bool is_large = gemm_size_class(order * order) == GEMM_SIZES - 1;
-    return (struct kernel_trial){workbench,
+    return (struct kernel_trial){kernel_timer,
                                  {KERNEL_GEMM, order, depth},
                                  .design = design,
                                  .quick_seconds = QUICK_SECONDS,
@@ -48,7 +48,7 @@ struct quest *gemm_quest(struct kernel_trial *trial, struct gemm_design *paramet
         quest_create(parameter, sizeof *parameter, kernel_gauge(trial), GEMM_AXES, describe);
     quest->space.is_smooth[BAND] = true;
     struct gemm_design designs[MAX_GEMM_DESIGNS];
-    const int count = trial->workbench->list_gemms(trial->workbench, designs, pruned);
+    const int count = trial->kernel_timer->list_gemms(trial->kernel_timer, designs, pruned);
     for (int i = 0; i < count; i++) {
         const struct gemm_design d = designs[i];
         int tiles = 0; /* the first design that has them names them */
@@ -65,7 +65,7 @@ struct quest *gemm_quest(struct kernel_trial *trial, struct gemm_design *paramet
 struct rules gemm_rules(const struct quest *quest, double deadline)
 {
     const struct kernel_trial *trial = quest->gauge.context;
-    const int depth = 16 / trial->workbench->type->components;
+    const int depth = 16 / trial->kernel_timer->type->components;
     struct rules rules = {
         {{[TENSOR_DEPTH] = 4, [VECTOR_BYTES] = 16, [DEPTH] = depth, [STAGES] = 3, [BAND] = 8}},
         .most_tries = (int)max64(LEAST_TRIES, (quest->space.count - 1) / 10),

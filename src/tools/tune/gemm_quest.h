@@ -7,7 +7,7 @@
 enum { LARGE_GEMM_ORDER = 12288 };
 
 /* The trial is for the product, and is to have the design as its parameter. */
-struct kernel_trial gemm_trial(struct workbench *, int64_t order, int64_t depth,
+struct kernel_trial gemm_trial(struct kernel_timer *, int64_t order, int64_t depth,
                                const struct gemm_design *);
 
 /* Its candidates are the designs that the device allows; `pruned` gets the number of the others. */
@@ -16,6 +16,6 @@ struct quest *gemm_quest(struct kernel_trial *, struct gemm_design *parameter, i
 /* For a search that knows nothing yet. Of 250 designs or more it tries under a tenth. */
 struct rules gemm_rules(const struct quest *, double deadline);
 
-/* Times two candidates in turn, each for long enough that the card's clock settles. */
+/* Times two candidates in turn, each for long enough that the GPU's clock settles. */
 void gemm_retime(struct quest *, struct kernel_trial *, int one, int other, double seconds[2]);
 #endif

@@ -4,13 +4,13 @@
 #include "tools/tune/tuner.h"
 
 /* peaks.c. What depends on no precision is measured only the first time. */
-void measure_peaks(struct tuner *, struct workbench *, bool is_first);
+void measure_peaks(struct tuner *, struct kernel_timer *, bool is_first);
 
 /* kernels.c */
-void tune_transposes(struct tuner *, struct workbench *);
-void tune_swaps(struct tuner *, struct workbench *);
-void tune_gemms(struct tuner *, struct workbench *);
-void tune_batches(struct tuner *, struct workbench *);
+void tune_transposes(struct tuner *, struct kernel_timer *);
+void tune_swaps(struct tuner *, struct kernel_timer *);
+void tune_gemms(struct tuner *, struct kernel_timer *);
+void tune_batches(struct tuner *, struct kernel_timer *);
 
 /* peaks.c again, on whole calls. It sets the quick order. */
 void measure_calls(struct tuner *);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <unistd.h>
 
-/* A GEMM takes a card to its power limit, where the clock wanders by more than designs differ. So a
+/* A GEMM takes a GPU to its power limit, where the clock wanders by more than designs differ. So a
  * short timing is followed by a rest of so many times its length, which keeps the clock up. */
 static const double REST = 1.5, LONGEST_SHORT_SECONDS = 0.02;
 
@@ -25,7 +25,7 @@ static double seconds_taken(void *context, bool is_careful)
     const struct launch_shapes shapes = shapes_of(trial);
     const double least = is_careful ? trial->careful_seconds : trial->quick_seconds;
     const double seconds =
-        trial->workbench->seconds(trial->workbench, trial->piece, &shapes, least);
+        trial->kernel_timer->seconds(trial->kernel_timer, trial->piece, &shapes, least);
     if (trial->piece.kernel == KERNEL_GEMM && least < LONGEST_SHORT_SECONDS)
         usleep(
             (useconds_t)(1e6 * REST * fmin(seconds + fmax(seconds, least), LONGEST_SHORT_SECONDS)));
@@ -36,7 +36,7 @@ static bool is_right(void *context)
 {
     const struct kernel_trial *trial = context;
     const struct launch_shapes shapes = shapes_of(trial);
-    return trial->workbench->is_right(trial->workbench, trial->piece, &shapes);
+    return trial->kernel_timer->is_right(trial->kernel_timer, trial->piece, &shapes);
 }
 
 struct gauge kernel_gauge(struct kernel_trial *trial)
@@ -46,5 +46,5 @@ struct gauge kernel_gauge(struct kernel_trial *trial)
 
 double kernel_rate(const struct kernel_trial *trial, double seconds)
 {
-    return trial->workbench->amount(trial->workbench, trial->piece) / seconds;
+    return trial->kernel_timer->amount(trial->kernel_timer, trial->piece) / seconds;
 }

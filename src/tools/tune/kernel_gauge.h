@@ -1,11 +1,11 @@
-/* Gauges one piece of work on the workbench. */
+/* Gauges one piece of work on the kernel timer. */
 #ifndef LUGE_TOOLS_TUNE_KERNEL_GAUGE_H
 #define LUGE_TOOLS_TUNE_KERNEL_GAUGE_H
-#include "engine/workbench.h"
+#include "engine/probe/kernel_timer.h"
 #include "tools/tune/quest.h"
 
 struct kernel_trial {
-    struct workbench *workbench;
+    struct kernel_timer *kernel_timer;
     struct piece piece;
     const struct launch_shapes *shapes;    /* for any kernel but a GEMM */
     const struct gemm_design *design;      /* for that */

@@ -1,6 +1,6 @@
 /* The groups that time one kernel at a time. */
-#include "base/clock.h"
-#include "base/flops.h"
+#include "os/clock.h"
+#include "routine/flops.h"
 #include "tools/tune/gemm_quest.h"
 #include "tools/tune/groups.h"
 
@@ -17,16 +17,17 @@ enum { LATER_GEMM_TRIES = 24, LEAST_PRODUCTS = 16 };
 
 static const double QUICK_SECONDS = 2e-3, CAREFUL_SECONDS = 5e-3, MARGIN = 0.02;
 
-static struct kernel_trial trial_of(struct tuner *tuner, struct workbench *workbench,
+static struct kernel_trial trial_of(struct tuner *tuner, struct kernel_timer *kernel_timer,
                                     struct piece piece)
 {
-    return (struct kernel_trial){workbench, piece,         &trial_card(tuner)->shapes,
-                                 NULL,      QUICK_SECONDS, CAREFUL_SECONDS};
+    return (struct kernel_trial){kernel_timer, piece,         &trial_gpu(tuner)->shapes,
+                                 NULL,         QUICK_SECONDS, CAREFUL_SECONDS};
 }
 
-static struct piece step_of(const struct workbench *workbench, enum kernel kernel)
+static struct piece step_of(const struct kernel_timer *kernel_timer, enum kernel kernel)
 {
-    return (struct piece){kernel, workbench->order / 4 * 3, min64(BLOCK, workbench->order / 16)};
+    return (struct piece){kernel, kernel_timer->order / 4 * 3,
+                          min64(BLOCK, kernel_timer->order / 16)};
 }
 
 static double best_seconds(struct finding finding)
@@ -67,10 +68,10 @@ static_assert(OFFSET(copy_warps) == OFFSET(copy_tile) + sizeof(int) &&
                   OFFSET(swap_cols) == OFFSET(swap_threads) + sizeof(int),
               "they are neighbours");
 
-static void tune_pair(struct tuner *tuner, struct workbench *workbench, struct pair pair)
+static void tune_pair(struct tuner *tuner, struct kernel_timer *kernel_timer, struct pair pair)
 {
-    struct kernel_trial trial = trial_of(tuner, workbench, step_of(workbench, pair.kernel));
-    struct quest *quest = quest_create((char *)&trial_card(tuner)->shapes + pair.offset,
+    struct kernel_trial trial = trial_of(tuner, kernel_timer, step_of(kernel_timer, pair.kernel));
+    struct quest *quest = quest_create((char *)&trial_gpu(tuner)->shapes + pair.offset,
                                        2 * sizeof(int), kernel_gauge(&trial), 2, pair.describe);
     for (int first = pair.least[0]; first <= pair.most[0]; first *= 2)
         for (int second = pair.least[1]; second <= pair.most[1]; second *= 2)
@@ -83,9 +84,9 @@ static void describe_copy(const union value *value, struct text *text)
     text_append(text, "tile %d, warps %d", value->number[0], value->number[1]);
 }
 
-void tune_transposes(struct tuner *tuner, struct workbench *workbench)
+void tune_transposes(struct tuner *tuner, struct kernel_timer *kernel_timer)
 {
-    tune_pair(tuner, workbench,
+    tune_pair(tuner, kernel_timer,
               (struct pair){"transposes", KERNEL_TRANSPOSE, OFFSET(copy_tile),
                             .least = {LEAST_COPY_TILE, LEAST_COPY_WARPS},
                             .most = {MOST_COPY_TILE, MOST_COPY_WARPS}, describe_copy});
@@ -96,9 +97,9 @@ static void describe_swaps(const union value *value, struct text *text)
     text_append(text, "threads %d, columns %d", value->number[0], value->number[1]);
 }
 
-void tune_swaps(struct tuner *tuner, struct workbench *workbench)
+void tune_swaps(struct tuner *tuner, struct kernel_timer *kernel_timer)
 {
-    tune_pair(tuner, workbench,
+    tune_pair(tuner, kernel_timer,
               (struct pair){"row swaps", KERNEL_SWAPS, OFFSET(swap_threads),
                             .least = {LEAST_SWAP_THREADS, LEAST_SWAP_COLS},
                             .most = {MOST_SWAP_THREADS, MOST_SWAP_COLS}, describe_swaps});
@@ -109,13 +110,13 @@ static void describe_batch(const union value *value, struct text *text)
     text_append(text, "warps %d", value->number[0]);
 }
 
-void tune_batches(struct tuner *tuner, struct workbench *workbench)
+void tune_batches(struct tuner *tuner, struct kernel_timer *kernel_timer)
 {
     for (int c = BATCH_ORDERS - 1; c >= 0; c--) {
-        const struct piece piece = {KERNEL_BATCH, workbench->order / 2,
+        const struct piece piece = {KERNEL_BATCH, kernel_timer->order / 2,
                                     (int64_t)BATCH_ORDER_STEP * (c + 1)};
-        struct kernel_trial trial = trial_of(tuner, workbench, piece);
-        struct quest *quest = quest_create(&trial_card(tuner)->shapes.batch_warps[c], sizeof(int),
+        struct kernel_trial trial = trial_of(tuner, kernel_timer, piece);
+        struct quest *quest = quest_create(&trial_gpu(tuner)->shapes.batch_warps[c], sizeof(int),
                                            kernel_gauge(&trial), 1, describe_batch);
         for (int warps = LEAST_BATCH_WARPS; warps <= MOST_BATCH_WARPS; warps *= 2)
             add_numbers(quest, warps, 0);
@@ -155,14 +156,14 @@ struct neighbours {
     struct point last, of_depth[GEMM_DEPTHS];
 };
 
-static void tune_gemm_class(struct tuner *tuner, struct workbench *workbench, struct piece piece,
-                            int classes_left, struct neighbours *known)
+static void tune_gemm_class(struct tuner *tuner, struct kernel_timer *kernel_timer,
+                            struct piece piece, int classes_left, struct neighbours *known)
 {
     const int depth = gemm_depth_class(piece.width),
               size = gemm_size_class(piece.order * piece.order);
-    struct gemm_design *design = &trial_card(tuner)->shapes.gemm[depth][size];
-    struct kernel_trial trial = gemm_trial(workbench, piece.order, piece.width, design);
-    const double product = workbench->amount(workbench, piece) / trial_card(tuner)->gemm_flops;
+    struct gemm_design *design = &trial_gpu(tuner)->shapes.gemm[depth][size];
+    struct kernel_trial trial = gemm_trial(kernel_timer, piece.order, piece.width, design);
+    const double product = kernel_timer->amount(kernel_timer, piece) / trial_gpu(tuner)->gemm_flops;
     if (LEAST_PRODUCTS * product > tuner_seconds_left(tuner) / 3)
         return;
 
@@ -191,14 +192,14 @@ static void tune_gemm_class(struct tuner *tuner, struct workbench *workbench, st
     free(quest);
 }
 
-void tune_gemms(struct tuner *tuner, struct workbench *workbench)
+void tune_gemms(struct tuner *tuner, struct kernel_timer *kernel_timer)
 {
     static const int64_t orders[GEMM_SIZES] = {LARGE_GEMM_ORDER, 7168, 3072};
     static const int64_t depths[GEMM_DEPTHS] = {BLOCK, 256, 128, 1024};
     struct neighbours known = {0};
     for (int c = 0; c < GEMM_SIZES * GEMM_DEPTHS; c++) {
         const struct piece piece = {KERNEL_GEMM, orders[c / GEMM_DEPTHS], depths[c % GEMM_DEPTHS]};
-        if (piece.order <= workbench->order)
-            tune_gemm_class(tuner, workbench, piece, GEMM_SIZES * GEMM_DEPTHS - c, &known);
+        if (piece.order <= kernel_timer->order)
+            tune_gemm_class(tuner, kernel_timer, piece, GEMM_SIZES * GEMM_DEPTHS - c, &known);
     }
 }

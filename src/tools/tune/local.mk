@@ -1,8 +1,3 @@
-## luge tune, and what the engine does for it.
-src_libengine_la_SOURCES += src/engine/peaks.c src/engine/peaks.h src/engine/rig.c \
-	src/engine/rig.h src/engine/tuning_entries.c src/engine/tuning_entries.h \
-	src/engine/workbench.c src/engine/workbench.h
-
 noinst_LTLIBRARIES += src/tools/libtune.la
 src_tools_libtune_la_SOURCES = src/tools/tune/calls.c src/tools/tune/calls.h \
 	src/tools/tune/confirm.c src/tools/tune/exhaustive.c src/tools/tune/gemm_quest.c \

@@ -1,7 +1,7 @@
 #ifndef LUGE_TOOLS_TUNE_OPTIONS_H
 #define LUGE_TOOLS_TUNE_OPTIONS_H
 #include "base/scalar.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 
 /* In the order in which they are searched: each is timed with the results of those before it. */
 enum group {

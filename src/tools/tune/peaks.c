@@ -1,5 +1,5 @@
 /* What is measured, not searched: the peaks, and the rates that the plan's model rests on. */
-#include "base/clock.h"
+#include "os/clock.h"
 #include "tools/bench/random.h"
 #include "tools/tune/calls.h"
 #include "tools/tune/groups.h"
@@ -46,26 +46,26 @@ static void keep_figure(struct tuner *tuner, double *figure, double value)
     tuner_keep(tuner, figure, sizeof *figure);
 }
 
-static void measure_node(struct tuner *tuner, struct workbench *workbench, double seconds)
+static void measure_node(struct tuner *tuner, struct kernel_timer *kernel_timer, double seconds)
 {
     const struct link_peaks *link = &tuner->link_peaks;
-    workbench->measure_device(workbench, &tuner->device_peaks);
-    workbench->measure_links(workbench, seconds, &tuner->link_peaks);
+    kernel_timer->measure_device(kernel_timer, &tuner->device_peaks);
+    kernel_timer->measure_links(kernel_timer, seconds, &tuner->link_peaks);
     keep_figure(tuner, &tuner->trial.link_bytes, fmin(link->stage_in, link->stage_out));
     tuner_note_nearness(tuner, link->stage_in, link->up[0], false, "link", "staging in");
     tuner_note_nearness(tuner, link->stage_out, link->down[0], false, "link", "staging out");
     print_node(tuner);
 }
 
-void measure_peaks(struct tuner *tuner, struct workbench *workbench, bool is_first)
+void measure_peaks(struct tuner *tuner, struct kernel_timer *kernel_timer, bool is_first)
 {
     const double seconds = fmin(MOST_FIGURE_SECONDS, fmax(0, tuner_seconds_left(tuner)) / FIGURES);
     if (is_first)
-        measure_node(tuner, workbench, seconds);
+        measure_node(tuner, kernel_timer, seconds);
     struct work_peaks work;
-    workbench->measure_work(workbench, seconds, &work);
-    keep_figure(tuner, &trial_card(tuner)->gemm_flops, work.gpu_gemm_flops);
-    keep_figure(tuner, &trial_card(tuner)->leaf_column_seconds, work.gpu_column_seconds);
+    kernel_timer->measure_work(kernel_timer, seconds, &work);
+    keep_figure(tuner, &trial_gpu(tuner)->gemm_flops, work.gpu_gemm_flops);
+    keep_figure(tuner, &trial_gpu(tuner)->leaf_column_seconds, work.gpu_column_seconds);
     keep_figure(tuner, &trial_node(tuner)->cpu_gemm_flops, work.cpu_gemm_flops);
     tuner_note_nearness(tuner, work.cpu_panel_flops, work.cpu_gemm_flops, true, "CPU's GEMM",
                         "CPU's panel");

@@ -1,7 +1,7 @@
 /* The groups that time whole calls. */
-#include "base/clock.h"
-#include "cpu/panel.h"
+#include "cpu/lapack/getrf_panel.h"
 #include "device/leaf.h"
+#include "os/clock.h"
 #include "tools/tune/calls.h"
 #include "tools/tune/groups.h"
 
@@ -72,7 +72,7 @@ static void tune_leaf(struct tuner *tuner, enum panel_place place, double deadli
         sample_of(tuner, SWEEP_FACTOR, !on_cpu, min64(LEAF_ORDER, tuner->quick_order));
     sample.panel = place;
     struct quest *quest =
-        number_quest(&sample, on_cpu ? &trial_node(tuner)->cpu_leaf : &trial_card(tuner)->leaf);
+        number_quest(&sample, on_cpu ? &trial_node(tuner)->cpu_leaf : &trial_gpu(tuner)->leaf);
     const int most = on_cpu ? CPU_PANEL_MAX_COLS : (int)leaf_cols(tuner->type, 1, 1);
     for (int cols = LEAST_LEAF; cols <= most; cols *= 2)
         add_number(quest, cols);
@@ -98,7 +98,7 @@ static struct sweep_tuning *sweep_of(const struct sample *sample)
                 ->sweep[sample->kind][sample->is_resident][order_class_of(sample->order)];
 }
 
-/* A resident matrix has its panels on its card. */
+/* A resident matrix has its panels on its GPU. */
 static struct quest *sweep_quest(struct sample *sample)
 {
     static const int blocks[] = {64, 128, 256, 384, 512, 768, 1024, 1536, 2048};
@@ -128,7 +128,7 @@ struct ladder {
 static double cost_after_doubling(const struct sample *sample)
 {
     const double arithmetic =
-        fmin(sample->cost, sample_flops(sample) / trial_card(sample->tuner)->gemm_flops);
+        fmin(sample->cost, sample_flops(sample) / trial_gpu(sample->tuner)->gemm_flops);
     return 8 * arithmetic + 3 * (sample->cost - arithmetic);
 }
 
@@ -141,7 +141,7 @@ static struct ladder ladder_of(struct tuner *tuner, enum sweep_kind kind, bool i
                             is_resident,
                             0,
                             {{LOOK_AHEAD_ON, PANEL_AUTO, 256}},
-                            sample_flops(&sample) / trial_card(tuner)->gemm_flops};
+                            sample_flops(&sample) / trial_gpu(tuner)->gemm_flops};
     if (tuner->options->starts_poor)
         ladder.start = (struct point){{(int)poor.look_ahead, (int)poor.panel, poor.block}};
     for (int64_t order = tuner->quick_order; order < LEAST_CLASS_ORDER / 2; order *= 2)
@@ -233,7 +233,7 @@ static bool tune_steal(struct sample *sample, double deadline)
 void tune_stealing(struct tuner *tuner)
 {
     static const enum sweep_kind kinds[] = {SWEEP_FACTOR, SWEEP_INVERT, SWEEP_SOLVE};
-    const double gpu = trial_card(tuner)->gemm_flops, cpu = trial_node(tuner)->cpu_gemm_flops;
+    const double gpu = trial_gpu(tuner)->gemm_flops, cpu = trial_node(tuner)->cpu_gemm_flops;
     bool steals = false;
     for (int k = 0; k < SWEEP_KINDS && cpu > HOST_MARGIN * gpu; k++) {
         for (int c = order_class_of(max64(tuner->quick_order, tuner->largest_order)); c >= 0; c--) {

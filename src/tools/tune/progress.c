@@ -1,6 +1,6 @@
 #include "tools/tune/progress.h"
 
-#include "base/clock.h"
+#include "os/clock.h"
 
 #include <math.h>
 #include <stdarg.h>

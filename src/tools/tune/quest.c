@@ -1,6 +1,6 @@
 #include "tools/tune/quest.h"
 
-#include "base/clock.h"
+#include "os/clock.h"
 #include "tools/message.h"
 
 #include <stdlib.h>

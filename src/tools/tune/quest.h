@@ -3,8 +3,8 @@
 #ifndef LUGE_TOOLS_TUNE_QUEST_H
 #define LUGE_TOOLS_TUNE_QUEST_H
 #include "base/text.h"
-#include "plan/tuning.h"
 #include "tools/tune/search.h"
+#include "tuning/tuning.h"
 
 /* As struct judge, for whatever value the parameter has now. */
 struct gauge {

@@ -1,6 +1,6 @@
 /* The least orders from which the devices beat the CPU's LAPACK. */
-#include "base/clock.h"
-#include "front/offload.h"
+#include "model/offload.h"
+#include "os/clock.h"
 #include "tools/bench/with_openblas.h"
 #include "tools/tune/calls.h"
 #include "tools/tune/groups.h"
@@ -92,7 +92,7 @@ struct streak {
 /* Whether the devices must win at some order, as then only their arithmetic counts. */
 static bool outrun_cpu(struct tuner *tuner)
 {
-    return WINNING_SHARE * tuner->node.devices * trial_card(tuner)->gemm_flops >
+    return WINNING_SHARE * tuner->node.devices * trial_gpu(tuner)->gemm_flops >
            trial_node(tuner)->cpu_gemm_flops;
 }
 

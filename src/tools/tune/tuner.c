@@ -1,6 +1,6 @@
 #include "tools/tune/tuner.h"
 
-#include "base/clock.h"
+#include "os/clock.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -27,7 +27,7 @@ double tuner_slice(const struct tuner *tuner, double searches)
 bool tuner_is_built_in(const struct tuner *tuner, const struct tuning *tuning, enum precision p)
 {
     /* NOLINTBEGIN(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): a copy */
-    return memcmp(&tuning->card[p], &tuner->built_in.card[p], sizeof *tuning->card) == 0 &&
+    return memcmp(&tuning->gpu[p], &tuner->built_in.gpu[p], sizeof *tuning->gpu) == 0 &&
            memcmp(&tuning->node[p], &tuner->built_in.node[p], sizeof *tuning->node) == 0;
     /* NOLINTEND(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c) */
 }

@@ -1,7 +1,7 @@
 /* What the groups of `luge tune` share while they search one precision. */
 #ifndef LUGE_TOOLS_TUNE_TUNER_H
 #define LUGE_TOOLS_TUNE_TUNER_H
-#include "engine/tuning_entries.h"
+#include "engine/probe/tuning_entries.h"
 #include "tools/bench/room.h"
 #include "tools/tune/options.h"
 #include "tools/tune/progress.h"
@@ -48,9 +48,9 @@ struct tuner {
     struct nearness nearness[MOST_NEARNESSES];
 };
 
-static inline struct card_tuning *trial_card(struct tuner *tuner)
+static inline struct gpu_tuning *trial_gpu(struct tuner *tuner)
 {
-    return &tuner->trial.card[tuner->type->precision];
+    return &tuner->trial.gpu[tuner->type->precision];
 }
 
 static inline struct node_tuning *trial_node(struct tuner *tuner)

@@ -4,7 +4,7 @@
 #include "tools/bench/batch/entrant.h"
 #include "tools/bench/cuda_verdict.h"
 
-struct card {
+struct gpu {
     cudaStream_t stream;
 
     /* These belong to the workload that was admitted last, and are on the GPU. */
@@ -12,8 +12,8 @@ struct card {
     void *a_table, *b_table, *spare_table; /* pointers to each member's */
 };
 
-const struct card *card_in_use(void);
+const struct gpu *gpu_in_use(void);
 
 /* An entrant's `run`, given a function that queues its work on the stream. */
-bool card_run(struct heat *, bool (*queue_work)(struct heat *));
+bool gpu_run(struct heat *, bool (*queue_work)(struct heat *));
 #endif

@@ -8,6 +8,6 @@ const struct entrant *const entrants[ROLE_COUNT + 1] = {
 #ifdef LUGE_WITH_CUDA
     [ROLE_RESIDENT] = &luge_on_resident_batch,
     [ROLE_CUBLAS] = &cublas_batched,
-    [ROLE_COPY] = &card_copy,
+    [ROLE_COPY] = &gpu_copy,
 #endif
 };

@@ -27,7 +27,7 @@ struct heat {
     struct trial trial; /* for its variant, state and verdict */
     enum batch_task task;
     struct batch work;
-    bool is_round_trip; /* on a card, the time is the host's, from the call until the wait ends */
+    bool is_round_trip; /* on a GPU, the time is the host's, from the call until the wait ends */
 
     /* A run may change these. */
     struct batch result; /* begins as `work`; no INFO is checked if that has no data */
@@ -55,11 +55,11 @@ enum role { ROLE_LUGE, ROLE_OPENBLAS, ROLE_RESIDENT, ROLE_CUBLAS, ROLE_COPY, ROL
 /* Ends with null, which a build without CUDA has from ROLE_RESIDENT on. */
 extern const struct entrant *const entrants[ROLE_COUNT + 1];
 
-extern const struct site host_site, card_site;
+extern const struct site host_site, gpu_site;
 
 /* After a run on the host: restores what that has changed, on the calling thread alone. */
 void host_site_refresh(const struct pool *, const struct batch *workload);
 
 extern const struct entrant luge_on_host_batch, openblas_looped;
-extern const struct entrant luge_on_resident_batch, cublas_batched, card_copy;
+extern const struct entrant luge_on_resident_batch, cublas_batched, gpu_copy;
 #endif

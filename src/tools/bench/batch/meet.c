@@ -22,7 +22,7 @@ struct venue {
     struct batch work;
 };
 
-enum { VENUE_HOST, VENUE_CARD, VENUE_COUNT };
+enum { VENUE_HOST, VENUE_GPU, VENUE_COUNT };
 
 struct meet {
     const struct options *options;
@@ -35,7 +35,7 @@ struct meet {
 
 static struct venue *venue_of(struct meet *meet, enum role role)
 {
-    return &meet->venues[entrants[role]->site == &host_site ? VENUE_HOST : VENUE_CARD];
+    return &meet->venues[entrants[role]->site == &host_site ? VENUE_HOST : VENUE_GPU];
 }
 
 static void choose_entrants(struct meet *meet)

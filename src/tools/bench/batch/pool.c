@@ -1,6 +1,6 @@
 #include "tools/bench/batch/pool.h"
 
-#include "base/arguments.h"
+#include "routine/arguments.h"
 #include "tools/bench/random.h"
 #include "tools/bench/with_openblas.h"
 #include "tools/message.h"

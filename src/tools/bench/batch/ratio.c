@@ -53,7 +53,7 @@ static double scaled_norm(struct view residual, double unit)
 }
 
 /* C -= A B, where A is square. */
-static void subtract_product(struct view c, struct view a, struct view b)
+static void gemm(struct view c, struct view a, struct view b)
 {
     void (*zgemm)(const char *, const char *, const int *m, const int *n, const int *k,
                   const void *alpha, const void *a, const int *lda, const void *b, const int *ldb,
@@ -95,7 +95,7 @@ static double factors_ratio(struct view a, struct view lu, const struct batch *r
             *at(lu, i, j) = 0;
         }
     }
-    subtract_product(a, l, lu);
+    gemm(a, l, lu);
     free(l.data);
     return scaled_norm(a, unit);
 }
@@ -105,7 +105,7 @@ static double inverse_ratio(struct view left, struct view right, double epsilon)
     const struct view residual = zeros(left.rows, left.cols);
     for (int64_t i = 0; i < left.rows; i++)
         *at(residual, i, i) = 1;
-    subtract_product(residual, left, right);
+    gemm(residual, left, right);
     const double ratio =
         scaled_norm(residual, (double)left.rows * one_norm(left) * one_norm(right) * epsilon);
     free(residual.data);
@@ -114,7 +114,7 @@ static double inverse_ratio(struct view left, struct view right, double epsilon)
 
 static double solution_ratio(struct view a, struct view x, struct view b, double epsilon)
 {
-    subtract_product(b, a, x);
+    gemm(b, a, x);
     const double unit = one_norm(a) * epsilon;
     double worst = 0;
     for (int64_t j = 0; j < x.cols; j++)

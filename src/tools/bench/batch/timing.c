@@ -1,6 +1,6 @@
 #include "tools/bench/batch/timing.h"
 
-#include "base/clock.h"
+#include "os/clock.h"
 #include "tools/bench/measure.h"
 #include "tools/bench/parallel.h"
 #include "tools/message.h"
@@ -14,7 +14,7 @@ struct patience {
     int64_t least_repeats, most_repeats;
     double seconds;
 };
-static const struct patience on_host = {3, 20, 0.02}, on_card = {1, 20, 0.002};
+static const struct patience on_host = {3, 20, 0.02}, on_gpu = {1, 20, 0.002};
 
 /* A batch on the host that takes less than this is timed in a steady state: call after call, with
  * no other thread's work in between, until threads that start on demand have done so. */
@@ -140,7 +140,7 @@ static double best_seconds(struct runner *runner, const struct options *options)
     const bool is_long = runner->entrant->is_slow && best > LONG_SECONDS;
     for (int64_t done = options->warms_up ? 0 : 1; !isnan(best) && !is_long; done++) {
         const bool is_steady = is_on_host && runner->heat->work.count > 1 && best < SHORT_SECONDS;
-        struct patience patience = is_steady ? when_steady : is_on_host ? on_host : on_card;
+        struct patience patience = is_steady ? when_steady : is_on_host ? on_host : on_gpu;
         if (options->has_repeats)
             patience.least_repeats = patience.most_repeats = options->repeats;
         if (done >= patience.most_repeats ||

@@ -16,7 +16,7 @@ static cublasStatus_t getrf(const struct batch *work)
 {
     const int n = (int)work->rows, ld = (int)work->a.ld, count = (int)work->count;
     int *pivots = member_integers(&work->row_pivots, 0), *info = member_integers(&work->info, 0);
-    void *a = card_in_use()->a_table;
+    void *a = gpu_in_use()->a_table;
     switch (work->type->precision) {
     case PRECISION_S:
         return cublasSgetrfBatched(handle, n, a, ld, pivots, info, count);
@@ -33,7 +33,7 @@ static cublasStatus_t getri(const struct batch *work)
 {
     const int n = (int)work->rows, ld = (int)work->a.ld, count = (int)work->count;
     int *pivots = member_integers(&work->row_pivots, 0), *info = member_integers(&work->info, 0);
-    void *a = card_in_use()->a_table, *inverse = card_in_use()->spare_table;
+    void *a = gpu_in_use()->a_table, *inverse = gpu_in_use()->spare_table;
     switch (work->type->precision) {
     case PRECISION_S:
         return cublasSgetriBatched(handle, n, a, ld, pivots, inverse, ld, info, count);
@@ -52,7 +52,7 @@ static cublasStatus_t getrs(const struct batch *work)
     const int n = (int)work->rows, ld = (int)work->a.ld, count = (int)work->count;
     const int nrhs = (int)work->nrhs, *pivots = member_integers(&work->row_pivots, 0);
     const cublasOperation_t op = CUBLAS_OP_N;
-    void *a = card_in_use()->a_table, *b = card_in_use()->b_table;
+    void *a = gpu_in_use()->a_table, *b = gpu_in_use()->b_table;
     int info = 0;
     switch (work->type->precision) {
     case PRECISION_S:
@@ -69,7 +69,7 @@ static cublasStatus_t getrs(const struct batch *work)
 static bool open_cublas(struct heat *heat)
 {
     return handle || (cublas_worked(&heat->trial, cublasCreate(&handle), "cublasCreate") &&
-                      cublas_worked(&heat->trial, cublasSetStream(handle, card_in_use()->stream),
+                      cublas_worked(&heat->trial, cublasSetStream(handle, gpu_in_use()->stream),
                                     "cublasSetStream"));
 }
 
@@ -86,18 +86,18 @@ static bool queue_work(struct heat *heat)
     heat->result.pivoting = PIVOTING_PARTIAL;
     if (work->routine == ROUTINE_GETRF)
         return true;
-    heat->result.a.data = card_in_use()->spare;
+    heat->result.a.data = gpu_in_use()->spare;
     return cublas_worked(trial, getri(work), "getriBatched");
 }
 
 static bool run_cublas(struct heat *heat)
 {
-    return card_run(heat, queue_work);
+    return gpu_run(heat, queue_work);
 }
 
 const struct entrant cublas_batched = {
     .name = "cublas",
-    .site = &card_site,
+    .site = &gpu_site,
     .promise = PROMISES_EITHER_INVERSE,
     .open = open_cublas,
     .run = run_cublas,

@@ -4,17 +4,17 @@
 
 static bool open_resident(struct heat *heat)
 {
-    return open_luge_batch(heat, card_in_use()->stream);
+    return open_luge_batch(heat, gpu_in_use()->stream);
 }
 
 static bool run_resident(struct heat *heat)
 {
-    return card_run(heat, call_luge_batch);
+    return gpu_run(heat, call_luge_batch);
 }
 
 const struct entrant luge_on_resident_batch = {
     .name = "luge-resident",
-    .site = &card_site,
+    .site = &gpu_site,
     .is_luge = true,
     .open = open_resident,
     .run = run_resident,

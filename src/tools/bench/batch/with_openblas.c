@@ -2,7 +2,7 @@
  * both kinds of full pivoting. */
 #include "tools/bench/with_openblas.h"
 
-#include "cpu/thread.h"
+#include "os/thread.h"
 #include "tools/bench/batch/entrant.h"
 #include "tools/bench/parallel.h"
 #include "tools/message.h"

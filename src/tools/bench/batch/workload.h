@@ -1,7 +1,7 @@
 /* What --batch times: a strided batch of square members, with all its arrays in one block. */
 #ifndef LUGE_TOOLS_BENCH_BATCH_WORKLOAD_H
 #define LUGE_TOOLS_BENCH_BATCH_WORKLOAD_H
-#include "base/batch.h"
+#include "routine/batch.h"
 
 enum batch_task {
     BATCH_GETRF,

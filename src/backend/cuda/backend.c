@@ -1,0 +1,309 @@
+#include "backend/cuda/backend.h"
+
+#include "backend/cuda/check.h"
+#include "backend/cuda/context.h"
+#include "backend/cuda/facts.h"
+#include "backend/cuda/forks.h"
+#include "backend/cuda/gemm/launch.h"
+#include "backend/cuda/kernels.h"
+#include "backend/cuda/peaks.h"
+#include "backend/cuda/stream.h"
+
+#include <nvtx3/nvToolsExt.h>
+#include <stdlib.h>
+
+enum { MAX_STREAMS = 8 * MAX_DEVICES };
+
+/* cuBLAS allocates workspaces and loads kernels when it first needs them, in mid-call. */
+static const int64_t HEADROOM_BYTES = INT64_C(384) << 20;
+
+struct cuda_backend {
+    struct backend backend;
+    volatile int *gave_up; /* null until a device has started */
+    int first_started;     /* whose context holds the pinned memory */
+    bool has_started[MAX_DEVICES];
+    unsigned long long context[MAX_DEVICES]; /* their identities when they started */
+    bool was_reset[MAX_DEVICES];
+    int streams;
+    struct queue *stream[MAX_STREAMS];
+};
+
+static bool select_device(struct backend *backend, int device)
+{
+    const struct cuda_backend *cuda = (struct cuda_backend *)backend;
+    return cuda->has_started[device] && !cuda->was_reset[device] &&
+           context_enter(backend->monitor, backend->facts[device].gpu);
+}
+
+static bool is_intact(struct backend *backend)
+{
+    HOLD_FORKS();
+    struct cuda_backend *cuda = (struct cuda_backend *)backend;
+    bool intact = true;
+    for (int d = 0; d < backend->devices; d++) {
+        cuda->was_reset[d] =
+            cuda->has_started[d] && context_identity(backend->facts[d].gpu) != cuda->context[d];
+        intact = intact && !cuda->was_reset[d];
+    }
+    return intact;
+}
+
+static struct queue *open_queue(struct backend *backend, int device, enum duty duty)
+{
+    HOLD_FORKS();
+    struct cuda_backend *cuda = (struct cuda_backend *)backend;
+    assert(cuda->streams < MAX_STREAMS);
+    struct queue *queue = stream_open(backend, device, duty, cuda->gave_up);
+    if (queue)
+        cuda->stream[cuda->streams++] = queue;
+    return queue;
+}
+
+static int64_t available_bytes(struct backend *backend, int device)
+{
+    HOLD_FORKS();
+    size_t unused = 0, total = 0;
+    if (select_device(backend, device))
+        cuda_check(backend->monitor, cudaMemGetInfo(&unused, &total), "asking for free memory");
+    return max64(0, (int64_t)unused - HEADROOM_BYTES);
+}
+
+static void *allocated(struct backend *backend, cudaError_t error, void *memory)
+{
+    if (error == cudaErrorMemoryAllocation)
+        cudaGetLastError();
+    else
+        cuda_check(backend->monitor, error, "allocating memory");
+    return error == cudaSuccess ? memory : NULL;
+}
+
+static void *allocate(struct backend *backend, int device, int64_t bytes)
+{
+    HOLD_FORKS();
+    void *memory = NULL;
+    if (!select_device(backend, device))
+        return NULL;
+    const cudaError_t error = cudaMalloc(&memory, (size_t)bytes);
+    return allocated(backend, error, memory);
+}
+
+static void release(struct backend *backend, int device, void *memory)
+{
+    HOLD_FORKS();
+    if (memory && select_device(backend, device))
+        cuda_check(backend->monitor, cudaFree(memory), "freeing memory");
+}
+
+/* A device is selected first, or this thread would start a context on GPU 0. */
+static void *allocate_pinned(struct backend *backend, int64_t bytes)
+{
+    HOLD_FORKS();
+    void *memory = NULL;
+    if (!select_device(backend, ((struct cuda_backend *)backend)->first_started))
+        return NULL;
+    const cudaError_t error = cudaHostAlloc(&memory, (size_t)bytes, cudaHostAllocPortable);
+    return allocated(backend, error, memory);
+}
+
+static void release_pinned(struct backend *backend, void *memory)
+{
+    HOLD_FORKS();
+    if (memory && select_device(backend, ((struct cuda_backend *)backend)->first_started))
+        cuda_check(backend->monitor, cudaFreeHost(memory), "freeing pinned memory");
+}
+
+/* An event in the legacy stream follows all blocking streams, and leaves the others alone. */
+static cudaError_t await_blocking_streams(void)
+{
+    cudaEvent_t event = NULL;
+    cudaError_t error = cudaEventCreateWithFlags(&event, cudaEventDisableTiming);
+    if (error != cudaSuccess)
+        return error;
+    error = cudaEventRecord(event, cudaStreamLegacy);
+    if (error == cudaSuccess)
+        error = cudaEventSynchronize(event);
+    cudaEventDestroy(event);
+    return error;
+}
+
+/* The per-thread default stream would be that of our own thread, but all of them block. */
+static void await_program(struct backend *backend, int device, void *stream)
+{
+    HOLD_FORKS();
+    const bool is_per_thread = stream == cudaStreamPerThread;
+    if (select_device(backend, device) &&
+        context_may_await(backend->monitor, is_per_thread ? cudaStreamLegacy : stream))
+        cuda_check(backend->monitor,
+                   is_per_thread ? await_blocking_streams() : cudaStreamSynchronize(stream),
+                   "waiting for the program's stream");
+}
+
+static void settle_stamps(struct backend *backend)
+{
+    HOLD_FORKS();
+    struct cuda_backend *cuda = (struct cuda_backend *)backend;
+    for (int s = 0; s < cuda->streams; s++)
+        stream_settle_stamps(cuda->stream[s]);
+}
+
+static void close_backend(struct backend *backend)
+{
+    HOLD_FORKS();
+    struct cuda_backend *cuda = (struct cuda_backend *)backend;
+    for (int s = 0; s < cuda->streams; s++)
+        (cuda->was_reset[cuda->stream[s]->device] ? stream_abandon : stream_close)(cuda->stream[s]);
+    release_pinned(backend, (void *)cuda->gave_up);
+    cudaGetLastError();
+    free(cuda);
+}
+
+static void blame_gpu(struct monitor *monitor, int gpu, cudaError_t error)
+{
+    cudaGetLastError();
+    monitor_fail(monitor, error == cudaErrorMemoryAllocation ? STATUS_NO_MEMORY : STATUS_NO_DEVICE,
+                 "GPU %d: %s", gpu, cuda_explain(error));
+}
+
+/* The one place where a context begins. Under MPS only that knows its multiprocessors. */
+static bool start_device(struct backend *backend, int device, struct monitor *refusal)
+{
+    HOLD_FORKS();
+    struct cuda_backend *cuda = (struct cuda_backend *)backend;
+    const int gpu = backend->facts[device].gpu;
+    cudaError_t error = cudaSetDevice(gpu);
+    if (error == cudaSuccess)
+        error = cuda_read_facts(gpu, &backend->facts[device]);
+    if (error == cudaSuccess)
+        error = kernels_can_run();
+    if (error != cudaSuccess) {
+        blame_gpu(refusal, gpu, error);
+        return false;
+    }
+    cuda->has_started[device] = true;
+    cuda->context[device] = context_identity(gpu);
+    if (cuda->gave_up)
+        return true;
+    cuda->first_started = device;
+    cuda->gave_up = allocate_pinned(backend, sizeof(int));
+    if (cuda->gave_up)
+        *cuda->gave_up = 0;
+    else
+        monitor_fail(refusal, STATUS_NO_MEMORY, "no pinned memory");
+    return cuda->gave_up != NULL;
+}
+
+int cuda_survey(struct monitor *monitor, struct device_facts facts[MAX_DEVICES])
+{
+    HOLD_FORKS();
+    int gpus = 0, usable = 0;
+    cudaError_t error = cudaGetDeviceCount(&gpus);
+    if (error != cudaSuccess) {
+        monitor_fail(monitor, STATUS_NO_DEVICE, "%s", cuda_explain(error));
+        return 0;
+    }
+    error = cudaErrorNoDevice;
+    for (int gpu = 0; gpu < gpus && usable < MAX_DEVICES; gpu++) {
+        error = cuda_read_facts(gpu, &facts[usable]);
+        usable += error == cudaSuccess;
+    }
+    cudaGetLastError();
+    if (usable == 0)
+        blame_gpu(monitor, (int)max64(0, gpus - 1), error);
+    return usable;
+}
+
+static bool add_devices(struct backend *backend, const struct device_list *list)
+{
+    for (int d = 0; d < list->count; d++) {
+        const cudaError_t error = cuda_read_facts(list->ordinal[d], &backend->facts[d]);
+        if (error != cudaSuccess) {
+            blame_gpu(backend->monitor, list->ordinal[d], error);
+            return false;
+        }
+        for (int p = 0; p < PRECISION_COUNT; p++)
+            backend->shapes[d][p] = cuda_built_in_shapes(&backend->facts[d], (enum precision)p);
+    }
+    backend->devices = list->count;
+    return true;
+}
+
+static bool enable_reading(int gpu, int peer)
+{
+    int possible = 0;
+    if (cudaDeviceCanAccessPeer(&possible, gpu, peer) != cudaSuccess || !possible ||
+        cudaSetDevice(gpu) != cudaSuccess)
+        return false;
+    const cudaError_t error = cudaDeviceEnablePeerAccess(peer, 0);
+    return error == cudaSuccess || error == cudaErrorPeerAccessAlreadyEnabled;
+}
+
+/* Only on demand, as the program's own cudaDeviceEnablePeerAccess then reports it as enabled. */
+static bool connect_devices(struct backend *backend, int device, int other)
+{
+    HOLD_FORKS();
+    const int gpu = backend->facts[device].gpu, peer = backend->facts[other].gpu;
+    const bool is_direct = gpu == peer || enable_reading(gpu, peer);
+    cudaGetLastError();
+    return is_direct;
+}
+
+static int list_gemms(struct backend *backend, int device, const struct scalar *type,
+                      struct gemm_design designs[MAX_GEMM_DESIGNS], int *pruned)
+{
+    HOLD_FORKS();
+    *pruned = 0;
+    return select_device(backend, device) ? gemm_list_designs(type, designs, pruned) : 0;
+}
+
+static void measure_peaks(struct backend *backend, int device, void *memory, int64_t bytes,
+                          struct device_peaks *peaks)
+{
+    HOLD_FORKS();
+    *peaks = (struct device_peaks){0};
+    if (select_device(backend, device))
+        cuda_check(backend->monitor, peaks_measure(memory, bytes, peaks), "measuring peaks");
+}
+
+static void begin_range(const char *name)
+{
+    nvtxRangePushA(name);
+}
+
+static void end_range(void)
+{
+    nvtxRangePop();
+}
+
+struct backend *cuda_backend_open(struct monitor *monitor, const struct device_list *list)
+{
+    HOLD_FORKS();
+    static const struct backend_ops ops = {
+        .start = start_device,
+        .open_queue = open_queue,
+        .available_bytes = available_bytes,
+        .allocate = allocate,
+        .release = release,
+        .allocate_pinned = allocate_pinned,
+        .release_pinned = release_pinned,
+        .connect = connect_devices,
+        .is_intact = is_intact,
+        .await_program = await_program,
+        .settle_stamps = settle_stamps,
+        .close = close_backend,
+        .list_gemms = list_gemms,
+        .measure_peaks = measure_peaks,
+    };
+    struct cuda_backend *cuda = calloc(1, sizeof *cuda);
+    if (!cuda) {
+        monitor_fail(monitor, STATUS_NO_MEMORY, "out of host memory");
+        return NULL;
+    }
+    cuda->backend = (struct backend){&ops, "cuda", .monitor = monitor};
+    if (!add_devices(&cuda->backend, list)) {
+        free(cuda);
+        return NULL;
+    }
+    monitor->begin_range = begin_range;
+    monitor->end_range = end_range;
+    return &cuda->backend;
+}

@@ -1,0 +1,71 @@
+/* A batch as kernels see it. */
+#ifndef LUGE_BACKEND_CUDA_BATCH_MEMBER_CUH
+#define LUGE_BACKEND_CUDA_BATCH_MEMBER_CUH
+#include "backend/cuda/strided.cuh"
+
+/* A matrix with contiguous columns. */
+template <class T>
+struct Columns {
+    T *data;
+    int64_t ld;
+
+    __device__ T &operator()(int row, int col) const
+    {
+        return data[row + col * ld];
+    }
+};
+
+template <class T>
+struct Matrices {
+    char *data;
+    int64_t stride; /* negative for a table */
+    int64_t ld;
+
+    explicit Matrices(const series &given)
+        : data(given.data), stride(given.is_table ? -1 : max64(0, given.stride)), ld(given.ld)
+    {
+    }
+
+    __device__ Columns<T> operator[](int64_t member) const
+    {
+        char *first = stride < 0 ? reinterpret_cast<char **>(data)[member] : data + member * stride;
+        __builtin_assume(__isGlobal(first));
+        return {reinterpret_cast<T *>(first), ld};
+    }
+};
+
+/* Kept small, as each cache line of arguments delays a kernel's start. On a GPU, pivots and INFO
+ * are packed. Pivots that the routine does not have are null. */
+template <class T>
+struct Members {
+    Matrices<T> a;
+    int count, rows, cols, order; /* the order is the number of pivots */
+    int32_t *row_pivots, *info, *col_pivots;
+
+    explicit Members(const batch &given)
+        : a(given.a), count(given.count), rows(given.rows), cols(given.cols),
+          order(batch_pivots(&given)),
+          row_pivots(reinterpret_cast<int32_t *>(given.row_pivots.data)),
+          info(reinterpret_cast<int32_t *>(given.info.data)),
+          col_pivots(reinterpret_cast<int32_t *>(given.col_pivots.data))
+    {
+    }
+
+    __device__ int32_t *pivots_of(int32_t *all, int64_t member) const
+    {
+        return all + member * order;
+    }
+};
+
+/* Whether getrf could have given step k this pivot, which counts from 1. */
+__device__ inline bool is_regular(int pivot, int k, int order)
+{
+    return k < pivot && pivot <= order;
+}
+
+/* Where a line is after lines `one` and `other` have traded places. */
+__device__ inline int after_swap(int position, int one, int other)
+{
+    return position == one ? other : position == other ? one : position;
+}
+#endif

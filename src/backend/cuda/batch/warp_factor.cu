@@ -1,0 +1,42 @@
+/* LU with each kind of pivoting, for members up to order 32. */
+#include "backend/cuda/batch/launch.h"
+#include "backend/cuda/batch/warp_factor.cuh"
+
+template <class Class, pivoting KIND, class T = typename Class::T>
+__global__ void __launch_bounds__(Class::most_threads) factor_in_warps(const Members<T> members)
+{
+    const typename Class::Team team;
+    const Tile<T> tile = Class::tile(team);
+    const Seat seat = Class::seat(members);
+    const Columns<T> home = members.a[seat.member];
+    const int cols = Class::extent(members.cols);
+
+    T a[Class::width];
+    load_row(a, &home(team.rank, 0), home.ld, seat.has_row ? cols : 0);
+    const Factored my = factor_rows<KIND>(team, a, Class::extent(members.rows), cols, tile);
+    if (!seat.has_row)
+        return;
+
+    T *to = &home(my.position, 0);
+#pragma unroll 4
+    for (int j = 0; j < cols; j++, to += home.ld)
+        *to = tile(team.rank, j);
+    if (team.rank < cols) {
+        members.pivots_of(members.row_pivots, seat.member)[team.rank] = my.pivot_row + 1;
+        if (KIND != PIVOTING_PARTIAL)
+            members.pivots_of(members.col_pivots, seat.member)[team.rank] = my.pivot_col + 1;
+    }
+    if (team.rank == 0)
+        members.info[seat.member] = my.info;
+}
+
+cudaError_t launch_warp_factor(cudaStream_t stream, const batch *given, const launch_shapes *shapes)
+{
+    return with_warp_class(*given, [&](auto warp_class) {
+        using Class = decltype(warp_class);
+        with_pivoting(given->pivoting, [&](auto kind) {
+            Class::launch(factor_in_warps<Class, decltype(kind)::value>, stream, *given, *shapes,
+                          true);
+        });
+    });
+}

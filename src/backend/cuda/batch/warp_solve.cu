@@ -1,0 +1,41 @@
+/* Solves up to order 32: a lane holds its row of the factors, and one entry of B at a time. */
+#include "backend/cuda/batch/launch.h"
+#include "backend/cuda/batch/substitute.cuh"
+#include "backend/cuda/batch/warp.cuh"
+
+template <class Class, class T = typename Class::T>
+__global__ void __launch_bounds__(Class::most_threads) solve_in_warps(const Systems<T> systems)
+{
+    const Members<T> &members = systems.members;
+    const typename Class::Team team;
+    const Seat seat = Class::seat(members);
+    const int n = Class::extent(members.order);
+    const Columns<T> factors = members.a[seat.member], b = systems.b[seat.member];
+
+    T a[Class::width];
+    load_row(a, systems.entry(factors, team.rank, 0), systems.col_step(), seat.has_row ? n : 0);
+    const Diagonal<T> diagonal(seat.has_row ? factors(team.rank, team.rank) : from_real<T>(1));
+    bool are_regular = true;
+    const int from = origin_by_pivots(team, seat, systems.pivots_in, n, are_regular);
+    const int to = origin_by_pivots(team, seat, systems.pivots_out, n, are_regular);
+    if (seat.has_row && team.rank == 0)
+        members.info[seat.member] = are_regular ? 0 : MEMBER_BAD_PIVOTS;
+
+    const bool takes_part = seat.has_row && are_regular;
+    for (int j = 0; j < systems.nrhs; j++) {
+        T x = takes_part ? systems.adjusted(b(from, j)) : T{};
+        __syncwarp(); /* before another lane overwrites that */
+        x = substitute<true>(team, a, diagonal, systems.divides(true), n, x);
+        x = substitute<false>(team, a, diagonal, systems.divides(false), n, x);
+        if (takes_part)
+            b(to, j) = systems.adjusted(x);
+    }
+}
+
+cudaError_t launch_warp_solve(cudaStream_t stream, const batch *given, const launch_shapes *shapes)
+{
+    return with_warp_class(*given, [&](auto warp_class) {
+        using Class = decltype(warp_class);
+        Class::launch(solve_in_warps<Class>, stream, *given, *shapes, false);
+    });
+}

@@ -1,0 +1,89 @@
+#include "backend/cuda/cublas_gemm.h"
+
+#include "backend/cuda/type.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum { LARGE_ELEMENTS = 1 << 22 };
+
+/* Never cleared, as cuBLAS may remember the variable. */
+static atomic_bool may_emulate_double;
+
+/* The environment can talk cuBLAS's default mode into TF32 or emulated arithmetic; pedantic mode
+ * refuses. It may be slower in double, so there it is used only when the environment asks. */
+static cublasMath_t math_mode(const struct scalar *type)
+{
+    return type->is_double && !may_emulate_double ? CUBLAS_DEFAULT_MATH : CUBLAS_PEDANTIC_MATH;
+}
+
+static cublasOperation_t operation_for(struct view a)
+{
+    return a.by_rows ? CUBLAS_OP_T : CUBLAS_OP_N;
+}
+
+/* C has contiguous columns. Sizes fit an int, because pivots must. */
+static cublasStatus_t call_gemm(cublasHandle_t handle, struct view c, struct view a, struct view b)
+{
+    const cudaDataType type = cuda_type_of(c.type);
+    _Alignas(cuDoubleComplex) double _Complex one, minus_one;
+    scalar_store(c.type, &one, 1);
+    scalar_store(c.type, &minus_one, -1);
+
+    const bool pedantic = math_mode(c.type) == CUBLAS_PEDANTIC_MATH;
+    cublasComputeType_t arithmetic = CUBLAS_COMPUTE_32F_PEDANTIC;
+    if (c.type->is_double)
+        arithmetic = pedantic ? CUBLAS_COMPUTE_64F_PEDANTIC : CUBLAS_COMPUTE_64F;
+    return cublasGemmEx(handle, operation_for(a), operation_for(b), (int)c.rows, (int)c.cols,
+                        (int)a.cols, &minus_one, a.data, type, (int)a.ld, b.data, type, (int)b.ld,
+                        &one, c.data, type, (int)c.ld, arithmetic, CUBLAS_GEMM_DEFAULT);
+}
+
+/* cuBLAS's fast kernels need sizes that are multiples of 16 bytes, so a large product leaves its
+ * last row, column and term to thin ones. */
+static cublasStatus_t call_on_aligned_parts(cublasHandle_t handle, struct view c, struct view a,
+                                            struct view b)
+{
+    const int64_t grain = c.rows * c.cols < LARGE_ELEMENTS ? 1 : 16 / (int64_t)c.type->size;
+    const int64_t m = c.rows - c.rows % grain, n = c.cols - c.cols % grain,
+                  k = a.cols - a.cols % grain;
+    const struct view c0 = view_rows(c, 0, m), a0 = view_rows(a, 0, m);
+    const struct view c00 = view_cols(c0, 0, n), b0 = view_cols(b, 0, n);
+    const struct view parts[][3] = {
+        {c00, view_cols(a0, 0, k), view_rows(b0, 0, k)},
+        {c00, view_from_col(a0, k), view_from_row(b0, k)},
+        {view_from_col(c0, n), a0, view_from_col(b, n)},
+        {view_from_row(c, m), view_from_row(a, m), b},
+    };
+    cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
+    for (size_t p = 0; p < sizeof parts / sizeof *parts && status == CUBLAS_STATUS_SUCCESS; p++)
+        if (!view_is_empty(parts[p][0]) && !view_is_empty(parts[p][1]))
+            status = call_gemm(handle, parts[p][0], parts[p][1], parts[p][2]);
+    return status;
+}
+
+cublasStatus_t gemm_open(cublasHandle_t *handle, cudaStream_t stream)
+{
+    /* NOLINTNEXTLINE(concurrency-mt-unsafe): as cuBLAS does */
+    if (getenv("CUBLAS_EMULATE_DOUBLE_PRECISION"))
+        may_emulate_double = true;
+    cublasHandle_t created = NULL;
+    const cublasStatus_t status = cublasCreate(&created);
+    if (status != CUBLAS_STATUS_SUCCESS)
+        return status;
+    *handle = created;
+    return cublasSetStream(created, stream);
+}
+
+cublasStatus_t gemm_subtract(cublasHandle_t handle, struct view c, struct view a, struct view b)
+{
+    /* Padding can take these past an int, and cuBLAS would print a complaint. */
+    if (max64(c.ld, max64(a.ld, b.ld)) > INT32_MAX)
+        return CUBLAS_STATUS_NOT_SUPPORTED;
+    const cublasStatus_t status = cublasSetMathMode(handle, math_mode(c.type));
+    if (status != CUBLAS_STATUS_SUCCESS)
+        return status;
+    return c.by_rows ? call_on_aligned_parts(handle, view_transposed(c), view_transposed(b),
+                                             view_transposed(a))
+                     : call_on_aligned_parts(handle, c, a, b);
+}

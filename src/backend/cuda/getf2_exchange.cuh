@@ -1,0 +1,228 @@
+/* How the blocks of a leaf kernel agree on each pivot and share its row.
+ *
+ * At step j every block posts its best row: first a bid, then the whole row. One further warp per
+ * block, the courier, reads all bids and picks the winner. A bid carries all that the next search
+ * needs, so the critical path has one trip through memory per column, and the winner's row is
+ * fetched while that search is on. Rows are posted before step j - 1's update has reached them, and
+ * couriers apply it for themselves. */
+#ifndef LUGE_BACKEND_CUDA_GETF2_EXCHANGE_CUH
+#define LUGE_BACKEND_CUDA_GETF2_EXCHANGE_CUH
+#include "backend/cuda/mailbox.cuh"
+#include "backend/cuda/moves.cuh"
+#include "backend/cuda/pivot.cuh"
+
+constexpr int MAX_ROW_WARPS = LEAF_BLOCK_ROWS / WARP;
+
+/* Steps take turns with the boxes. A block can be one step ahead of another's reading of the
+ * bids, and two ahead of its reading of a row. */
+template <class T, int WIDTH>
+struct Post {
+    struct Bids {
+        Mailbox<T> pivot[LEAF_MAX_BLOCKS]; /* its note is the row */
+        Mailbox<T> next[LEAF_MAX_BLOCKS], multiplier[LEAF_MAX_BLOCKS];
+    } bids[2];
+    Mailbox<T> row[3][LEAF_MAX_BLOCKS][WIDTH];
+};
+
+template <class T, int WIDTH>
+struct Leaf {
+    Strided<T> panel; /* from the leaf's top row */
+    int left, cols;   /* where the leaf is in it */
+    swaps pivots;
+    int32_t *info;
+    Post<T, WIDTH> *post;
+    unsigned stamps_used;
+    volatile int *gave_up;
+
+    __device__ uint16_t stamp(int j) const
+    {
+        return stamps_used + j + 1;
+    }
+};
+
+template <class T, int WIDTH>
+struct Shared {
+    alignas(16) T pivot_row[2][WIDTH]; /* step j's is at j % 2 */
+    alignas(16) T candidate[WIDTH];
+    Bid bid[MAX_ROW_WARPS];
+    Divisor<T> divisor;
+    int partner[WIDTH];
+    Move move[WIDTH];
+};
+
+__device__ inline int lane()
+{
+    return threadIdx.x;
+}
+
+/* The courier is the last warp. */
+__device__ inline int row_warps()
+{
+    return blockDim.y - 1;
+}
+
+enum Barrier { BIDS_MADE = 1, ROW_FETCHED, PIVOT_CHOSEN };
+
+template <Barrier barrier>
+__device__ void wait_at()
+{
+    const int warps = barrier == BIDS_MADE ? row_warps() : blockDim.y;
+    asm volatile("barrier.sync %0, %1;" ::"n"(int(barrier)), "r"(warps * WARP) : "memory");
+}
+
+template <Barrier barrier>
+__device__ void arrive_at()
+{
+    asm volatile("barrier.arrive %0, %1;" ::"n"(int(barrier)), "r"(blockDim.y * WARP) : "memory");
+}
+
+template <class T>
+__device__ T from_lane(T x, int source)
+{
+    if constexpr (std::is_floating_point_v<T>)
+        return __shfl_sync(WHOLE_WARP, x, source);
+    else
+        return {from_lane(x.re, source), from_lane(x.im, source)};
+}
+
+/* A lane owns blocks lane, lane + WARP, ... and likewise columns of the pivot row. */
+template <class T, int WIDTH>
+class Courier
+{
+    static constexpr int COLS = (WIDTH + WARP - 1) / WARP;
+
+    /* Many seconds' worth. All blocks are resident, so only a faulty GPU gets there. */
+    static constexpr unsigned MAX_POLLS = 1 << 25;
+
+    /* No bid can be in sooner, and reading a box slows the write to it. */
+    static constexpr unsigned QUIET_CYCLES = 1250;
+
+    struct Claim {
+        Bid bid;
+        int block;
+        T pivot, next, multiplier;
+    };
+
+    struct Source {
+        int block;
+        T multiplier;
+    };
+
+    const Leaf<T, WIDTH> &leaf;
+    Shared<T, WIDTH> &shared;
+    unsigned polls = 0;
+
+    __device__ bool keeps_waiting(bool arrived)
+    {
+        return !__all_sync(WHOLE_WARP, arrived) && polls < MAX_POLLS && ++polls;
+    }
+
+    /* Lanes past the last block read its bid again, and ignore it. */
+    template <int BIDS>
+    __device__ Claim best_of_own_bids(int j)
+    {
+        const auto &boxes = leaf.post->bids[j % 2];
+        const auto block_at = [](int b) { return min(b * WARP + lane(), int(gridDim.x) - 1); };
+        const uint16_t stamp = leaf.stamp(j);
+        Mailbox<T> pivot[BIDS], next[BIDS], multiplier[BIDS];
+        bool arrived;
+        do {
+#pragma unroll
+            for (int b = 0; b < BIDS; b++) {
+                pivot[b] = Mailbox<T>::peek(&boxes.pivot[block_at(b)]);
+                next[b] = Mailbox<T>::peek(&boxes.next[block_at(b)]);
+                multiplier[b] = Mailbox<T>::peek(&boxes.multiplier[block_at(b)]);
+            }
+            arrived = true;
+#pragma unroll
+            for (int b = 0; b < BIDS; b++)
+                arrived &=
+                    pivot[b].bears(stamp) & next[b].bears(stamp) & multiplier[b].bears(stamp);
+        } while (keeps_waiting(arrived));
+
+        Claim best = {Bid::none(), 0, T{}, T{}, T{}};
+#pragma unroll
+        for (int b = 0; b < BIDS; b++) {
+            const unsigned row = pivot[b].note();
+            const Bid bid = Bid::of(pivot[b].value(), row, row == j);
+            if (b * WARP + lane() < gridDim.x && row != Bid::none().row &&
+                (b == 0 || bid.beats(best.bid)))
+                best = {bid, block_at(b), pivot[b].value(), next[b].value(), multiplier[b].value()};
+        }
+        return best;
+    }
+
+    __device__ Source choose_pivot(int j)
+    {
+        const Claim mine = gridDim.x <= WARP       ? best_of_own_bids<1>(j)
+                           : gridDim.x <= 2 * WARP ? best_of_own_bids<2>(j)
+                           : gridDim.x <= 3 * WARP ? best_of_own_bids<3>(j)
+                                                   : best_of_own_bids<LEAF_MAX_BLOCKS / WARP>(j);
+        const int holder = best_lane(mine.bid);
+        if (lane() == holder)
+            announce(j, mine);
+        wait_at<PIVOT_CHOSEN>();
+        if (lane() == holder && blockIdx.x == 0)
+            record_pivot(leaf.pivots, leaf.info, j, shared.partner[j], mine.pivot);
+        return {__shfl_sync(WHOLE_WARP, mine.block, holder), from_lane(mine.multiplier, holder)};
+    }
+
+    __device__ void announce(int j, const Claim &winner)
+    {
+        shared.divisor = Divisor<T>::of(winner.pivot);
+        if (j + 1 < WIDTH)
+            set_pivot_row(j, j + 1, winner.next, winner.multiplier);
+        shared.partner[j] = polls < MAX_POLLS ? winner.bid.row : j; /* in range, come what may */
+    }
+
+    __device__ void set_pivot_row(int j, int col, T posted, T multiplier)
+    {
+        shared.pivot_row[j % 2][col] =
+            minus_product(posted, multiplier, shared.pivot_row[(j + 1) % 2][col]);
+    }
+
+    /* The columns from j + 2 on. */
+    __device__ void fetch_row(int j, Source winner)
+    {
+        const Mailbox<T> *box = leaf.post->row[j % 3][winner.block];
+        Mailbox<T> entry[COLS];
+        bool arrived;
+        do {
+#pragma unroll
+            for (int c = 0; c < COLS; c++)
+                entry[c] = Mailbox<T>::peek(&box[min(WIDTH - 1, max(j + 2, c * WARP + lane()))]);
+            arrived = entry[0].bears(leaf.stamp(j)) & entry[COLS - 1].bears(leaf.stamp(j));
+        } while (keeps_waiting(arrived));
+#pragma unroll
+        for (int c = 0; c < COLS; c++) {
+            const int col = c * WARP + lane();
+            if (col >= j + 2 && col < WIDTH)
+                set_pivot_row(j, col, entry[c].value(), winner.multiplier);
+        }
+        __syncwarp();
+    }
+
+  public:
+    __device__ Courier(const Leaf<T, WIDTH> &work, Shared<T, WIDTH> &block)
+        : leaf(work), shared(block)
+    {
+    }
+
+    __device__ void run()
+    {
+        static_assert(COLS <= 2);
+        unsigned step_began = clock();
+        for (int j = 0; j < leaf.cols; j++) {
+            arrive_at<ROW_FETCHED>();
+            while (unsigned(clock()) - step_began < QUIET_CYCLES)
+                ;
+            const Source winner = choose_pivot(j);
+            step_began = clock();
+            if (j + 2 < leaf.cols)
+                fetch_row(j, winner);
+        }
+        if (polls == MAX_POLLS)
+            *leaf.gave_up = 1;
+    }
+};
+#endif

@@ -1,0 +1,45 @@
+/* Launchers of our own kernels, on the current device. Each takes the operations of its name. */
+#ifndef LUGE_BACKEND_CUDA_KERNELS_H
+#define LUGE_BACKEND_CUDA_KERNELS_H
+#include "base/bounds.h"
+#include "device/op.h"
+#include "device/shapes.h"
+
+#include <cuda_runtime_api.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { KERNEL_SOLVE_ROWS = 128, KERNEL_SCRATCH_BYTES = 8 * MAX_BLOCK };
+
+enum {
+    LEAF_BLOCK_ROWS = 352, /* what one multiprocessor's registers hold at full width */
+    LEAF_MAX_BLOCKS = 160,
+    LEAF_POST_BYTES = 512 << 10,
+};
+
+/* What a stream's leaves keep between them. */
+struct leaf_state {
+    int max_blocks;        /* that are resident at once */
+    void *post;            /* LEAF_POST_BYTES on the device */
+    unsigned stamps_used;  /* 0 at first */
+    volatile int *gave_up; /* in pinned memory: set if a leaf's blocks lost touch with each other */
+};
+
+/* Fails if the build has no code for the device. */
+cudaError_t kernels_can_run(void);
+
+cudaError_t launch_copy(cudaStream_t, const struct op *, const struct launch_shapes *);
+cudaError_t launch_elementwise(cudaStream_t, const struct op *);
+cudaError_t launch_norm(cudaStream_t, const struct op *);
+cudaError_t launch_swaps(cudaStream_t, const struct op *, const struct launch_shapes *,
+                         void *scratch);
+cudaError_t launch_solve(cudaStream_t, const struct op *);
+cudaError_t launch_leaf(cudaStream_t, const struct op *, struct leaf_state *, void *scratch);
+cudaError_t launch_tall_column(cudaStream_t, const struct op *, void *scratch);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,139 @@
+/* Row swaps applied cycle by cycle: every row that moves is read once and written once, in place.
+ */
+#include "backend/cuda/moves.cuh"
+#include "backend/cuda/strided.cuh"
+
+namespace
+{
+constexpr int PLANNERS = 128;
+
+static_assert(sizeof(Move) * MAX_BLOCK <= KERNEL_SCRATCH_BYTES);
+
+/* A thread owns a top row. */
+__global__ void __launch_bounds__(PLANNERS)
+    plan_moves(Move *moves, const int32_t *with, int count, int origin)
+{
+    __shared__ int partner[MAX_BLOCK];
+    for (int i = threadIdx.x; i < count; i += PLANNERS)
+        partner[i] = with[i] - origin;
+    __syncthreads();
+    const int i = blockIdx.x * PLANNERS + threadIdx.x;
+    if (i < count)
+        moves[i] = move_of(partner, count, i);
+}
+
+/* A thread's columns of one row. */
+template <class T, int COLS>
+struct Piece {
+    T x[COLS];
+
+    __device__ static int64_t col(int c)
+    {
+        return (int64_t(blockIdx.x) * COLS + c) * blockDim.x + threadIdx.x;
+    }
+
+    __device__ static Piece load(const Strided<T> &a, int row)
+    {
+        Piece piece{};
+#pragma unroll
+        for (int c = 0; c < COLS; c++)
+            if (col(c) < a.cols)
+                piece.x[c] = a(row, col(c));
+        return piece;
+    }
+
+    __device__ void store(const Strided<T> &a, int row) const
+    {
+#pragma unroll
+        for (int c = 0; c < COLS; c++)
+            if (col(c) < a.cols)
+                a(row, col(c)) = x[c];
+    }
+};
+
+/* Walks are counted, so that even corrupt pivots cannot make one endless. */
+__device__ bool is_first_of_ring(const Move *moves, int count, int row)
+{
+    int at = moves[row].next;
+    for (int steps = 0; at > row && steps < count; steps++)
+        at = moves[at].next;
+    return at == row;
+}
+
+/* In the next two kernels a block owns some columns of the ring that starts at row blockIdx.y.
+ * Top rows land in `top`, which is A itself unless they are being extracted. */
+template <int COLS, class T>
+__global__ void __launch_bounds__(MOST_SWAP_THREADS)
+    move_rows(Strided<T> top, Strided<T> a, const Move *moves, int count)
+{
+    const int first = blockIdx.y;
+    const bool extracting = top.data != a.data;
+    if (!is_first_of_ring(moves, count, first) || (!extracting && moves[first].from == first))
+        return;
+    const Piece<T, COLS> saved = Piece<T, COLS>::load(a, first);
+    int at = first;
+    do {
+        const Move move = moves[at];
+        const Piece<T, COLS> following =
+            move.next == first ? saved : Piece<T, COLS>::load(a, move.next);
+        if (move.from < count) {
+            following.store(top, at);
+        } else {
+            Piece<T, COLS>::load(a, move.from).store(top, at);
+            following.store(a, move.from);
+        }
+        if (extracting)
+            Piece<T, COLS>{}.store(a, at);
+        at = move.next;
+    } while (at != first);
+}
+
+template <class T, int COLS>
+__device__ void exchange(Piece<T, COLS> &carried, const Strided<T> &a, int row)
+{
+    const Piece<T, COLS> found = Piece<T, COLS>::load(a, row);
+    carried.store(a, row);
+    carried = found;
+}
+
+template <int COLS, class T>
+__global__ void __launch_bounds__(MOST_SWAP_THREADS)
+    move_rows_back(Strided<T> a, const Move *moves, int count)
+{
+    const int first = blockIdx.y;
+    if (!is_first_of_ring(moves, count, first) || moves[first].from == first)
+        return;
+    Piece<T, COLS> carried = Piece<T, COLS>::load(a, first);
+    int at = first;
+    do {
+        const Move move = moves[at];
+        if (move.from >= count)
+            exchange(carried, a, move.from);
+        exchange(carried, a, move.next);
+        at = move.next;
+    } while (at != first);
+}
+} // namespace
+
+cudaError_t launch_swaps(cudaStream_t stream, const op *op, const launch_shapes *shapes,
+                         void *scratch)
+{
+    const view a = op->kind == OP_EXTRACT_ROWS ? op->from : op->to;
+    const int count = op->swaps.count, threads = shapes->swap_threads;
+    Move *moves = static_cast<Move *>(scratch);
+    plan_moves<<<ceil_div(count, PLANNERS), PLANNERS, 0, stream>>>(moves, op->swaps.with, count,
+                                                                   op->swaps.origin);
+
+    return with_element_type(a.type, [&](auto element) {
+        using T = decltype(element);
+        with_power_of_two<LEAST_SWAP_COLS, MOST_SWAP_COLS>(shapes->swap_cols, [&](auto cols) {
+            constexpr int COLS = decltype(cols)::value;
+            const dim3 grid(ceil_div(a.cols, threads * COLS), count);
+            if (op->swaps.undo)
+                move_rows_back<COLS><<<grid, threads, 0, stream>>>(Strided<T>(a), moves, count);
+            else
+                move_rows<COLS>
+                    <<<grid, threads, 0, stream>>>(Strided<T>(op->to), Strided<T>(a), moves, count);
+        });
+    });
+}

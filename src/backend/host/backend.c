@@ -1,0 +1,280 @@
+#include "backend/host/backend.h"
+
+#include "backend/host/deferred_queue.h"
+#include "backend/host/execute.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MAX_QUEUES = 8 * MAX_DEVICES,
+    SOLVE_ROWS = 8,      /* small, so that small tests go through the recursion */
+    LEAF_ROWS = 64,      /* likewise, for leaves of every width */
+    RESHUFFLE_ODDS = 48, /* one in this many operations */
+    EAGER_ODDS = 4,
+    ALIGNMENT = 256,
+};
+
+static const double ONE_CORE_FLOPS = 2e10;
+
+struct host_queue {
+    struct deferred_queue deferred_queue;
+    struct host_backend *host;
+    enum duty duty; /* the schedule ignores it, as results must not depend on it */
+    uint32_t rank;  /* the highest that is ready runs, so some queues starve for long stretches */
+};
+
+struct host_backend {
+    struct backend backend;
+    pthread_mutex_t lock; /* guards everything below, and is held while an operation runs */
+    uint64_t random;
+    int64_t until_failure;
+    int queues;
+    struct host_queue queue[MAX_QUEUES];
+};
+
+static uint32_t next_random(struct host_backend *host)
+{
+    host->random = host->random * 6364136223846793005U + 1442695040888963407U;
+    return (uint32_t)(host->random >> 33);
+}
+
+static void reshuffle(struct host_backend *host)
+{
+    for (int q = 0; q < host->queues; q++)
+        host->queue[q].rank = next_random(host);
+}
+
+static bool fails_now(struct host_backend *host)
+{
+    return host->until_failure > 0 && --host->until_failure == 0;
+}
+
+/* A download that fails has written garbage to some of its place. */
+static void break_off(const struct op *op)
+{
+    const struct view to = view_as_stored(op->to);
+    for (int64_t j = 0; op->kind == OP_DOWNLOAD && j < ceil_div(to.cols, 2); j++)
+        memset(view_at(to, 0, j), 0x55, (size_t)to.rows * to.type->size);
+}
+
+/* Runs at most one operation. Waits that have passed are dropped on the way. */
+static void step(struct host_backend *host)
+{
+    if (next_random(host) % RESHUFFLE_ODDS == 0)
+        reshuffle(host);
+    struct host_queue *chosen = NULL;
+    for (int q = 0; q < host->queues; q++) {
+        struct host_queue *queue = &host->queue[q];
+        if (deferred_queue_is_ready(&queue->deferred_queue) &&
+            (!chosen || queue->rank > chosen->rank))
+            chosen = queue;
+    }
+    if (!chosen)
+        return;
+    struct monitor *monitor = host->backend.monitor;
+    if (fails_now(host)) {
+        break_off(&chosen->deferred_queue.first->op);
+        monitor_fail(monitor, STATUS_DEVICE_FAILED, "injected failure");
+    }
+    if (monitor->status == STATUS_OK)
+        host_execute(&chosen->deferred_queue.first->op, monitor);
+    deferred_queue_remove_first(&chosen->deferred_queue);
+}
+
+static struct host_backend *lock_host(struct queue *queue)
+{
+    struct host_backend *host = ((struct host_queue *)queue)->host;
+    pthread_mutex_lock(&host->lock);
+    return host;
+}
+
+/* Short of memory, it makes room by running operations. */
+static void add(struct host_backend *host, struct queue *queue, struct entry entry)
+{
+    while (!deferred_queue_add((struct deferred_queue *)queue, entry))
+        step(host);
+}
+
+static void submit(struct queue *queue, const struct op *op)
+{
+    assert(((struct host_queue *)queue)->duty != DUTY_MOVES ||
+           (op->kind != OP_GEMM && op->kind != OP_TRSM && op->kind != OP_GETF2));
+    struct host_backend *host = lock_host(queue);
+    add(host, queue, (struct entry){.op = *op});
+    if (next_random(host) % EAGER_ODDS == 0)
+        step(host);
+    pthread_mutex_unlock(&host->lock);
+}
+
+static struct fence mark(struct queue *queue)
+{
+    struct host_backend *host = lock_host(queue);
+    const struct fence fence = {queue, ((struct deferred_queue *)queue)->added};
+    pthread_mutex_unlock(&host->lock);
+    return fence;
+}
+
+static bool after(struct queue *queue, struct fence fence)
+{
+    if (fence.queue->ops != queue->ops)
+        return false;
+    struct host_backend *host = lock_host(queue);
+    add(host, queue, (struct entry){.awaited = fence});
+    pthread_mutex_unlock(&host->lock);
+    return true;
+}
+
+/* Asking makes progress, as time would on a real device. */
+static bool passed(struct fence fence)
+{
+    struct host_backend *host = lock_host(fence.queue);
+    if (!deferred_queue_passed(fence))
+        step(host);
+    const bool result = deferred_queue_passed(fence);
+    pthread_mutex_unlock(&host->lock);
+    return result;
+}
+
+static void wait_for(struct fence fence)
+{
+    struct host_backend *host = lock_host(fence.queue);
+    while (!deferred_queue_passed(fence))
+        step(host);
+    pthread_mutex_unlock(&host->lock);
+}
+
+static struct queue *open_queue(struct backend *backend, int device, enum duty duty)
+{
+    static const struct queue_ops ops = {submit, mark, after, passed, wait_for};
+    struct host_backend *host = (struct host_backend *)backend;
+    pthread_mutex_lock(&host->lock);
+    assert(host->queues < MAX_QUEUES);
+    struct host_queue *queue = &host->queue[host->queues++];
+    *queue = (struct host_queue){
+        .deferred_queue.queue = {&ops, backend->monitor, device, .trsm_rows = SOLVE_ROWS},
+        .host = host,
+        .duty = duty};
+    pthread_mutex_unlock(&host->lock);
+    return &queue->deferred_queue.queue;
+}
+
+static int64_t available_bytes(struct backend *backend, int device)
+{
+    return backend->facts[device].total_bytes;
+}
+
+static void *allocate_pinned(struct backend *backend, int64_t bytes)
+{
+    struct host_backend *host = (struct host_backend *)backend;
+    pthread_mutex_lock(&host->lock);
+    const bool fails = fails_now(host);
+    pthread_mutex_unlock(&host->lock);
+    return fails ? NULL : aligned_alloc(ALIGNMENT, (size_t)round_up(bytes, ALIGNMENT));
+}
+
+static void release_pinned(struct backend *backend, void *memory)
+{
+    (void)backend;
+    free(memory);
+}
+
+/* All ones is NaN in every precision, so reading what nothing wrote spoils the result. */
+static void *allocate(struct backend *backend, int device, int64_t bytes)
+{
+    (void)device;
+    void *memory = allocate_pinned(backend, bytes);
+    return memory ? memset(memory, 0xff, (size_t)bytes) : NULL;
+}
+
+static void release(struct backend *backend, int device, void *memory)
+{
+    (void)device;
+    release_pinned(backend, memory);
+}
+
+static bool connect_devices(struct backend *backend, int device, int other)
+{
+    return device < backend->devices && other < backend->devices;
+}
+
+static bool is_intact(struct backend *backend)
+{
+    (void)backend; /* the program cannot reach these devices */
+    return true;
+}
+
+static void await_program(struct backend *backend, int device, void *stream)
+{
+    (void)backend; /* a program has no way to queue work on these devices */
+    (void)device;
+    (void)stream;
+}
+
+static void settle_stamps(struct backend *backend)
+{
+    (void)backend; /* written as they ran */
+}
+
+static void close_backend(struct backend *backend)
+{
+    struct host_backend *host = (struct host_backend *)backend;
+    pthread_mutex_destroy(&host->lock);
+    free(host);
+}
+
+struct backend *host_backend_open(struct monitor *monitor, int devices)
+{
+    static const struct backend_ops ops = {
+        .open_queue = open_queue,
+        .available_bytes = available_bytes,
+        .allocate = allocate,
+        .release = release,
+        .allocate_pinned = allocate_pinned,
+        .release_pinned = release_pinned,
+        .connect = connect_devices,
+        .is_intact = is_intact,
+        .await_program = await_program,
+        .settle_stamps = settle_stamps,
+        .close = close_backend,
+    };
+    struct host_backend *host = calloc(1, sizeof *host);
+    if (!host) {
+        monitor_fail(monitor, STATUS_NO_MEMORY, "out of host memory");
+        return NULL;
+    }
+    pthread_mutex_init(&host->lock, NULL);
+    host->backend = (struct backend){&ops, "host", monitor, .devices = devices};
+
+    /* Between them the devices may take half of the machine's memory. */
+    const int64_t share = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2 / devices;
+    for (int d = 0; d < devices; d++) {
+        struct device_facts *facts = &host->backend.facts[d];
+        *facts = (struct device_facts){"host back end", .gpu = d, .numa_node = -1,
+                                       .total_bytes = share, .leaf_rows = LEAF_ROWS};
+        for (int p = 0; p < PRECISION_COUNT; p++) {
+            facts->flops[p] = ONE_CORE_FLOPS * (scalars[p].is_double ? 1 : 2) / devices;
+            host->backend.shapes[d][p] = plain_launch_shapes();
+        }
+    }
+    return &host->backend;
+}
+
+void host_backend_seed(struct backend *backend, uint64_t seed)
+{
+    struct host_backend *host = (struct host_backend *)backend;
+    pthread_mutex_lock(&host->lock);
+    host->random = seed;
+    reshuffle(host);
+    pthread_mutex_unlock(&host->lock);
+}
+
+void host_backend_fail_at(struct backend *backend, int64_t count)
+{
+    struct host_backend *host = (struct host_backend *)backend;
+    pthread_mutex_lock(&host->lock);
+    host->until_failure = count;
+    pthread_mutex_unlock(&host->lock);
+}

@@ -1,0 +1,145 @@
+#include "cpu/blas/dense.h"
+
+#include "cpu/blas/kernels.h"
+
+#include <complex.h>
+#include <string.h>
+
+enum { SUBSTITUTION_ROWS = 8, SWAP_BYTES = 16384 };
+
+/* A constant size lets the compiler turn each case into one move. */
+static inline void copy_element(void *to, const void *from, size_t size)
+{
+    if (size == 4)
+        memcpy(to, from, 4);
+    else if (size == 8)
+        memcpy(to, from, 8);
+    else
+        memcpy(to, from, 16);
+}
+
+void dense_copy(struct view to, struct view from)
+{
+    if (to.cols > 1 && (to.by_rows || to.rows == 1)) {
+        to = view_transposed(to);
+        from = view_transposed(from);
+    }
+    const size_t size = to.type->size;
+    const size_t to_step = size * (size_t)view_row_step(to),
+                 from_step = size * (size_t)view_row_step(from);
+    for (int64_t j = 0; j < to.cols; j++) {
+        char *target = view_at(to, 0, j);
+        const char *source = view_at(from, 0, j);
+        if (to_step == size && from_step == size)
+            memcpy(target, source, (size_t)to.rows * size);
+        else
+            for (int64_t i = 0; i < to.rows; i++, target += to_step, source += from_step)
+                copy_element(target, source, size);
+    }
+}
+
+void dense_scatter(struct view to, const int32_t *columns, struct view from)
+{
+    for (int64_t j = 0; j < from.cols; j++)
+        dense_copy(view_cols(to, columns[j], columns[j] + 1), view_cols(from, j, j + 1));
+}
+
+/* Swaps lines of `bytes` that lie `step` bytes apart. Inlined, a constant size becomes one move. */
+__attribute__((always_inline)) static inline void swap_lines(char *data, int64_t step, size_t bytes,
+                                                             struct swaps swaps, char *held)
+{
+    const int64_t direction = swaps.undo ? -1 : 1, end = swaps.undo ? -1 : swaps.count;
+    for (int64_t i = swaps.undo ? swaps.count - 1 : 0; i != end; i += direction) {
+        char *upper = data + i * step, *lower = data + (swaps.with[i] - swaps.origin) * step;
+        /* Moving one element onto itself costs less than guessing whether to. */
+        if (bytes <= sizeof(double complex) || upper != lower) {
+            memcpy(held, upper, bytes);
+            memmove(upper, lower, bytes);
+            memcpy(lower, held, bytes);
+        }
+    }
+}
+
+/* Not inlined, so that other callers need little stack. */
+__attribute__((noinline)) static void swap_contiguous_rows(struct view a, struct swaps swaps)
+{
+    char held[SWAP_BYTES];
+    const int64_t size = (int64_t)a.type->size, width = SWAP_BYTES / size;
+    for (int64_t j = 0; j < a.cols; j += width)
+        swap_lines(view_at(a, 0, j), a.ld * size, (size_t)(min64(width, a.cols - j) * size), swaps,
+                   held);
+}
+
+__attribute__((always_inline)) static inline void swap_in_columns(struct view a, int64_t size,
+                                                                  struct swaps swaps)
+{
+    char held[sizeof(double complex)];
+    for (int64_t j = 0; j < a.cols; j++)
+        swap_lines(a.data + j * a.ld * size, size, (size_t)size, swaps, held);
+}
+
+void dense_swap_rows(struct view a, struct swaps swaps)
+{
+    if (a.by_rows)
+        swap_contiguous_rows(a, swaps);
+    else if (a.type->size == 4)
+        swap_in_columns(a, 4, swaps);
+    else if (a.type->size == 8)
+        swap_in_columns(a, 8, swaps);
+    else
+        swap_in_columns(a, 16, swaps);
+}
+
+void dense_divide(struct view a, const void *divisor)
+{
+    const double complex by = scalar_load(a.type, divisor);
+    for (int64_t j = 0; j < a.cols; j++) {
+        for (int64_t i = 0; i < a.rows; i++) {
+            char *element = view_at(a, i, j);
+            const double complex x = scalar_load(a.type, element);
+            /* The square of any double is within long double's range. */
+            scalar_store(a.type, element,
+                         a.type->components == 1 ? creal(x) / creal(by)
+                                                 : (double complex)((long double complex)x / by));
+        }
+    }
+}
+
+void dense_gemm(struct view c, struct view a, struct view b)
+{
+    const struct kernels *kernels = kernels_for(c.type);
+    if (c.by_rows)
+        kernels->gemm(view_transposed(c), view_transposed(b), view_transposed(a));
+    else
+        kernels->gemm(c, a, b);
+}
+
+/* B has contiguous rows, or only one column. */
+static void substitute(struct view b, struct view t, enum triangle triangle)
+{
+    const struct kernels *kernels = kernels_for(b.type);
+    const bool down = triangle_is_lower(triangle);
+    for (int64_t done = 0; done < b.rows; done++) {
+        const int64_t j = down ? done : b.rows - 1 - done;
+        if (!triangle_is_unit(triangle))
+            dense_divide(view_rows(b, j, j + 1), view_at(t, j, j));
+        for (int64_t i = down ? j + 1 : 0; i < (down ? b.rows : j); i++)
+            kernels->axpy(b.cols, view_at(b, i, 0), view_at(t, i, j), view_at(b, j, 0));
+    }
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): halves the rows each time */
+void dense_solve(struct view b, struct view t, enum triangle triangle)
+{
+    if (b.rows > SUBSTITUTION_ROWS) {
+        const struct halves h = triangle_halves(b, t, triangle, SUBSTITUTION_ROWS);
+        dense_solve(h.b1, h.t11, triangle);
+        dense_gemm(h.b2, h.t21, h.b1);
+        dense_solve(h.b2, h.t22, triangle);
+    } else if (b.by_rows) {
+        substitute(b, t, triangle);
+    } else {
+        for (int64_t j = 0; j < b.cols; j++)
+            substitute(view_cols(b, j, j + 1), t, triangle);
+    }
+}

@@ -1,0 +1,218 @@
+#include "engine/batch_looped.h"
+
+#include "cpu/blas/dense.h"
+#include "cpu/blas/scan.h"
+#include "engine/operands.h"
+#include "plan/slot_layout.h"
+#include "routine/arguments.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct member {
+    struct node *node;
+    int device;
+    struct batch batch;               /* with no tables */
+    int32_t *row_pivots, *col_pivots; /* copies on the host of those that it reads */
+};
+
+static bool is_healthy(const struct member *member)
+{
+    return member->node->monitor.status == STATUS_OK;
+}
+
+static struct queue *queue_of(const struct member *member)
+{
+    return member->node->device[member->device].transfer;
+}
+
+static struct view words(void *memory, int64_t count)
+{
+    return indices_as_view(memory, (struct range){0, count});
+}
+
+/* Between calls the arenas are free for such errands. */
+static int32_t *pinned_words(const struct member *member, int64_t count)
+{
+    char *pinned = arenas_reserve_pinned(&member->node->arenas, count * (int64_t)sizeof(int32_t));
+    if (!pinned)
+        node_lacks_memory(member->node);
+    return (int32_t *)pinned;
+}
+
+static void fetch(const struct member *member, void *to, void *from, struct location at,
+                  int64_t count)
+{
+    if (at.place == PLACE_DEVICE) {
+        int32_t *pinned = pinned_words(member, count);
+        if (!pinned)
+            return;
+        queue_download(queue_of(member), words(pinned, count), words(from, count));
+        queue_finish(queue_of(member));
+        from = pinned;
+    }
+    if (is_healthy(member))
+        memcpy(to, from, (size_t)count * sizeof(int32_t));
+}
+
+static void send_to_gpu(const struct member *member, void *to, const int32_t *from, int64_t count)
+{
+    int32_t *pinned = pinned_words(member, count);
+    if (!pinned)
+        return;
+    memcpy(pinned, from, (size_t)count * sizeof(int32_t));
+    queue_upload(queue_of(member), words(to, count), words(pinned, count));
+    queue_finish(queue_of(member));
+}
+
+static void commit(const struct member *member)
+{
+    if (is_healthy(member))
+        member->node->monitor.committed = true;
+}
+
+static void look_up(const struct member *member, struct series *series)
+{
+    if (series->is_table)
+        fetch(member, (void *)&series->data, series->data, series->table_at,
+              sizeof(char *) / sizeof(int32_t));
+    series->is_table = false;
+}
+
+/* The pipeline trusts pivots on the host. */
+static bool take_pivots(const struct member *member, int32_t *copy, const struct series *pivots)
+{
+    if (!pivots->data)
+        return true;
+    fetch(member, copy, pivots->data, pivots->at, member->batch.rows);
+    return is_healthy(member) && pivots_are_regular(copy, member->batch.rows);
+}
+
+/* B := Q^T B, or with `undo`, Q B. */
+static void swap_by_columns(const struct member *member, struct view b, bool undo)
+{
+    struct node *node = member->node;
+    struct swaps swaps = swaps_of(member->col_pivots, 0, b.rows);
+    swaps.undo = undo;
+    if (member->batch.b.at.place != PLACE_DEVICE) {
+        if (undo_allow_write(&node->undo, b))
+            scan_swap_rows(node->pool, b, swaps);
+        else
+            monitor_lacks_undo(&node->monitor);
+        return;
+    }
+    swaps.with =
+        (int32_t *)arenas_reserve(&node->arenas, member->device, b.rows * (int64_t)sizeof(int32_t));
+    if (!swaps.with) {
+        node_lacks_memory(node);
+        return;
+    }
+    send_to_gpu(member, swaps.with, member->col_pivots, b.rows);
+    commit(member);
+    queue_laswp(queue_of(member), b, swaps);
+    queue_finish(queue_of(member));
+}
+
+/* With P A Q = L U, the pipeline solves for Q^T X; or if A is transposed, from Q^T B. */
+static void solve_with_column_pivots(const struct member *member, const struct call *call,
+                                     const struct settings *settings, struct outcome *outcome)
+{
+    const bool is_transposed = call->trans != TRANSPOSE_NONE;
+    if (is_transposed)
+        swap_by_columns(member, call->b, false);
+    if (is_healthy(member))
+        run_on_open_node(member->node, call, settings, outcome);
+    if (!is_transposed && is_healthy(member))
+        swap_by_columns(member, call->b, true);
+}
+
+/* The factors stay intact, so no failure here keeps the CPU from starting again. */
+static void invert_elsewhere(const struct member *member, struct call call,
+                             const struct settings *settings, struct outcome *outcome)
+{
+    const struct view factors = call.a;
+    outcome->info = operands_first_zero_pivot(factors);
+    if (outcome->info != 0)
+        return;
+    call.a = batch_matrix(&member->batch, &member->batch.inverse, 0);
+    call.a_at = member->batch.inverse.at;
+    dense_copy(call.a, factors);
+    run_on_open_node(member->node, &call, settings, outcome);
+}
+
+static struct call call_of(const struct member *member)
+{
+    const struct batch *batch = &member->batch;
+    struct call call = batch_shape(batch);
+    call.a.data = batch->a.data;
+    call.a_at = batch->a.at;
+    call.b.data = batch->b.data;
+    call.b_at = batch->b.at;
+    call.pivots = member->row_pivots;
+    if (routine_writes_pivots(batch->routine)) {
+        call.pivots = (int32_t *)batch->row_pivots.data;
+        call.pivots_at = batch->row_pivots.at;
+    }
+    call.stream = batch->stream;
+    return call;
+}
+
+static int32_t compute(const struct member *member, const struct settings *settings,
+                       struct outcome *outcome)
+{
+    const struct batch *batch = &member->batch;
+    if (routine_reads_pivots(batch->routine) &&
+        !(take_pivots(member, member->row_pivots, &batch->row_pivots) &&
+          take_pivots(member, member->col_pivots, &batch->col_pivots)))
+        return MEMBER_BAD_PIVOTS;
+
+    const struct call call = call_of(member);
+    if (batch->inverse.data && batch->inverse.data != batch->a.data)
+        invert_elsewhere(member, call, settings, outcome);
+    else if (!run_keep_input(member->node, &call))
+        return 0;
+    else if (batch->col_pivots.data)
+        solve_with_column_pivots(member, &call, settings, outcome);
+    else
+        run_on_open_node(member->node, &call, settings, outcome);
+    return (int32_t)outcome->info;
+}
+
+static bool give_info(const struct member *member, int32_t info)
+{
+    const struct series *series = &member->batch.info;
+    if (series->at.place == PLACE_DEVICE) {
+        commit(member);
+        send_to_gpu(member, series->data, &info, 1);
+        return is_healthy(member);
+    }
+    if (!is_healthy(member))
+        return false;
+    memcpy(series->data, &info, sizeof info);
+    return true;
+}
+
+bool batch_looped_run(struct node *node, int device, const struct batch *batch,
+                      const struct settings *settings, struct outcome *outcome)
+{
+    struct member member = {node, device, .batch = *batch};
+    struct series *const series[PACKED_OPERANDS] = PACKED_SERIES(&member.batch);
+    for (int name = 0; name < PACKED_OPERANDS; name++)
+        look_up(&member, series[name]);
+    look_up(&member, &member.batch.inverse);
+
+    int32_t *pivots = malloc(2 * (size_t)batch_pivots(batch) * sizeof *pivots);
+    if (!pivots) {
+        monitor_fail(&node->monitor, STATUS_NO_MEMORY, "out of host memory");
+        return false;
+    }
+    member.row_pivots = pivots;
+    member.col_pivots = pivots + batch_pivots(batch);
+    bool is_finished = false;
+    if (is_healthy(&member)) {
+        const int32_t info = compute(&member, settings, outcome);
+        is_finished = give_info(&member, info);
+    }
+    free(pivots);
+    return is_finished;
+}

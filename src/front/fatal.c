@@ -1,0 +1,48 @@
+#include "front/fatal.h"
+
+#include "os/exit_watch.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { EXIT_SECONDS = 5 };
+
+struct call_record fatal_record_begin(const struct call *call, const struct settings *settings)
+{
+    struct call_record record = record_begin(call, settings);
+    record.errors_are_fatal = true;
+    return record;
+}
+
+void fatal_record_log(const struct call_record *record)
+{
+    record_log(record);
+    if (!record_is_fatal(record))
+        return;
+    char buffer[LINE_SIZE];
+    struct text line = text_in(buffer, sizeof buffer);
+    record_append_error(&line, record);
+    fatal_end(&line);
+}
+
+/* An exit that another thread has begun may run its course, unless a handler waits for this one. */
+void fatal_end(struct text *line)
+{
+    static atomic_long first;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
+    const long me = syscall(SYS_gettid);
+    long earlier = 0;
+    const bool is_first = atomic_compare_exchange_strong(&first, &earlier, me);
+    const bool is_ending = exit_watch_is_another_threads() || (!is_first && earlier != me);
+    for (struct timespec left = {EXIT_SECONDS, 0}; is_ending && nanosleep(&left, &left) != 0;)
+        continue;
+    if (is_first)
+        text_write_line(line, STDERR_FILENO);
+    if (is_ending)
+        _exit(EXIT_FAILURE);
+    exit(EXIT_FAILURE); /* NOLINT(concurrency-mt-unsafe): no other thread is exiting */
+}

@@ -1,0 +1,64 @@
+/* The routine that a call would have reached without luge. */
+#ifndef LUGE_FRONT_PROVIDER_PROVIDER_H
+#define LUGE_FRONT_PROVIDER_PROVIDER_H
+#include "front/provider/symbol.h"
+
+/* Why the width of the caller's integers is not known. */
+enum doubt {
+    DOUBT_NONE,
+    DOUBT_UNTOLD, /* nothing tells it, and 32 bits are assumed */
+    DOUBT_MIXED   /* the caller is hidden, and those that it may be differ */
+};
+
+struct provider {
+    void *function; /* null if no library has the routine */
+    enum integer_width width;
+    enum integer_width caller_width; /* differs only if another spelling has to stand in */
+    const char *path, *found_by;     /* for the log; never freed */
+    int (*get_nancheck)(void);       /* the switch of a LAPACKE that has one */
+    struct symbol symbol;            /* that was asked for */
+    enum doubt doubt;
+    bool is_foreign;          /* the function has a bare name, and is no LAPACK's */
+    bool is_called_by_lapack; /* or by a LAPACKE or a wrapper */
+    bool is_kept;             /* all that the answer depends on stays loaded */
+    bool may_change;          /* when another library is loaded */
+};
+
+static inline bool provider_takes_as_given(const struct provider *provider)
+{
+    return provider->function && provider->width == provider->caller_width;
+}
+
+struct provider_request {
+    const struct symbol *symbol;
+    const void *call_site;      /* an address in the caller's code */
+    const char *lapack_setting; /* LUGE_LAPACK */
+    bool is_callers;            /* the caller used this name; or else any width will do */
+};
+
+/* Searches the process, then the library that the setting names, then OpenBLAS. */
+struct provider provider_search(const struct provider_request *);
+
+/* The arguments have the provider's own width. */
+static inline void provider_invoke(const struct provider *provider, enum routine routine,
+                                   const struct lapack_arguments *x)
+{
+    typedef const void *in;
+    typedef void *out;
+    typedef void getrf(in, in, out, in, out, out);
+    typedef void getri(in, out, in, in, out, in, out);
+    typedef void getrs(in, in, in, in, in, in, out, in, out, size_t trans_length);
+    typedef void gesv(in, in, out, in, out, out, in, out);
+
+    void *function = provider->function;
+    if (routine == ROUTINE_GETRF)
+        ((getrf *)function)(x->m, x->n, x->a, x->lda, x->ipiv, x->info);
+    else if (routine == ROUTINE_GETRI)
+        ((getri *)function)(x->n, x->a, x->lda, x->ipiv, x->work, x->lwork, x->info);
+    else if (routine == ROUTINE_GETRS)
+        ((getrs *)function)(x->trans, x->n, x->nrhs, x->a, x->lda, x->ipiv, x->b, x->ldb, x->info,
+                            1);
+    else
+        ((gesv *)function)(x->n, x->nrhs, x->a, x->lda, x->ipiv, x->b, x->ldb, x->info);
+}
+#endif

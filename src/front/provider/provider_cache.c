@@ -1,0 +1,159 @@
+#include "front/provider/provider_cache.h"
+
+#include "front/context.h"
+#include "front/fatal.h"
+#include "front/provider/probe.h"
+#include "os/loader.h"
+#include "os/loading.h"
+#include "os/signals.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+struct entry {
+    struct entry *next;
+    const void *call_site;
+    loader_counter *counter; /* the answer holds while this equals `count` */
+    atomic_ullong count;
+    const struct symbol *export; /* that the caller called; null if the call is luge's own */
+    struct provider provider;
+    char lapack_setting[]; /* contexts may differ in it */
+};
+
+/* Chains only ever grow, and without a lock, which a fork could leave held. */
+enum { CHAIN_COUNT = 256 };
+static struct entry *_Atomic chains[CHAIN_COUNT];
+
+static struct entry *_Atomic *chain_for(const void *call_site)
+{
+    const uintptr_t address = (uintptr_t)call_site;
+    return &chains[(address ^ (address >> 8)) % CHAIN_COUNT];
+}
+
+/* The newest, which hides any other. */
+static struct entry *entry_for(const struct provider_request *request)
+{
+    struct entry *entry = *chain_for(request->call_site);
+    while (entry && !(entry->call_site == request->call_site &&
+                      (entry->export != NULL) == request->is_callers &&
+                      symbols_match(&entry->provider.symbol, request->symbol) &&
+                      strcmp(entry->lapack_setting, request->lapack_setting) == 0))
+        entry = entry->next;
+    return entry;
+}
+
+static bool is_current(const struct entry *entry)
+{
+    return entry && *entry->counter == entry->count;
+}
+
+const struct provider *provider_cached(const struct symbol *symbol, const void *call_site)
+{
+    const struct entry *entry = *chain_for(call_site);
+    while (entry && !(entry->call_site == call_site && entry->export == symbol))
+        entry = entry->next;
+    return is_current(entry) && !probe_current ? &entry->provider : NULL;
+}
+
+static void add(const struct provider_request *request, const struct provider *provider,
+                loader_counter *counter, unsigned long long count)
+{
+    const size_t setting_size = strlen(request->lapack_setting) + 1;
+    struct entry *entry = malloc(sizeof *entry + setting_size);
+    if (!entry)
+        return;
+    const struct symbol *export = request->is_callers ? request->symbol : NULL;
+    struct entry *_Atomic *chain = chain_for(request->call_site);
+    *entry = (struct entry){*chain, request->call_site, counter, count, export, *provider};
+    memcpy(entry->lapack_setting, request->lapack_setting, setting_size);
+    while (!atomic_compare_exchange_weak(chain, &entry->next, entry))
+        continue;
+}
+
+static bool is_worth_keeping(const struct provider *provider)
+{
+    /* That there is no oneMKL or LAPACKE is an answer too. */
+    return (provider->function || symbol_is_optional(&provider->symbol)) && provider->is_kept &&
+           provider->doubt != DOUBT_MIXED;
+}
+
+/* A handler that jumped out would leave the loader locked, or a probe marked as running. */
+static struct provider search_undisturbed(const struct provider_request *request)
+{
+    int cancellation = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+    const sigset_t before = signals_block_asynchronous();
+    const struct provider provider = provider_search(request);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_setcancelstate(cancellation, &cancellation);
+    return provider;
+}
+
+static struct provider look_up(const struct provider_request *request)
+{
+    static loader_counter never = 0;
+    struct entry *old = entry_for(request);
+    /* While a slow dlopen goes on, its libraries are not fit to be probed. */
+    if (is_current(old) || (old && !loading_await(URGENCY_LOW)))
+        return old->provider;
+    loader_counter *loads = loader_loads();
+    const unsigned long long count = loads ? *loads : 0;
+    const struct provider provider = search_undisturbed(request);
+    if (!is_worth_keeping(&provider))
+        return provider;
+    if (!provider.may_change)
+        add(request, &provider, &never, never);
+    else if (old && old->provider.function == provider.function &&
+             old->provider.caller_width == provider.caller_width)
+        old->count = count;
+    else if (loads)
+        add(request, &provider, loads, count);
+    return provider;
+}
+
+struct provider provider_for(const struct symbol *symbol, const void *call_site,
+                             const char *lapack_setting)
+{
+    return look_up(&(struct provider_request){symbol, call_site, lapack_setting, false});
+}
+
+static void voice_doubt(const struct provider *provider)
+{
+    static atomic_bool has_warned;
+    char buffer[LINE_SIZE];
+    struct text line = text_in(buffer, sizeof buffer);
+    if (provider->doubt == DOUBT_MIXED) {
+        text_append(&line,
+                    "luge: error in %s: cannot tell which library made this call, and the "
+                    "candidates differ in their integers or arguments. If it was a tail call, "
+                    "compile the caller with -fno-optimize-sibling-calls",
+                    symbol_name(&provider->symbol).text);
+        fatal_end(&line);
+    }
+    if (atomic_exchange(&has_warned, true))
+        return;
+    text_append(&line,
+                "luge: warning: no library of the program's tells how wide the integers of %s are, "
+                "so 32 bits are assumed. Link that library with --no-as-needed, or name it in "
+                "LUGE_LAPACK",
+                symbol_name(&provider->symbol).text);
+    text_write_line(&line, STDERR_FILENO);
+}
+
+static void do_nothing(void)
+{
+}
+
+struct provider provider_of_caller(const struct symbol *symbol, const void *call_site)
+{
+    if (probe_catch(symbol))
+        return (struct provider){do_nothing, WIDTH_32, WIDTH_32, .symbol = *symbol};
+    const struct provider provider = look_up(
+        &(struct provider_request){symbol, call_site, context_settings(NULL)->lapack, true});
+    if (provider.doubt != DOUBT_NONE && (provider.function || symbol_is_optional(symbol)))
+        voice_doubt(&provider);
+    return provider;
+}

@@ -1,0 +1,161 @@
+#include "front/report/call_record.h"
+
+#include "front/report/stats.h"
+#include "luge.h"
+#include "os/clock.h"
+#include "routine/arguments.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+struct call_record record_begin(const struct call *call, const struct settings *settings)
+{
+    if (stats_is_kept())
+        stats_begin();
+    return (struct call_record){
+        .call = call,
+        .settings = settings,
+        .started = settings->log[0] || stats_is_kept() ? clock_seconds() : 0,
+        .route = ROUTE_FORWARDED,
+    };
+}
+
+void record_result(struct call_record *record, int64_t info)
+{
+    record->has_info = true;
+    record->info = info;
+}
+
+void record_refusal(struct call_record *record, enum reason reason, int result)
+{
+    record->route = ROUTE_FAILED;
+    record->reason = reason;
+    record_result(record, result);
+}
+
+int record_form(const struct call_record *record)
+{
+    return routine_form(record->call->routine,
+                        record->batch ? record->batch->pivoting : PIVOTING_PARTIAL,
+                        record->batch && !record->is_single);
+}
+
+static void append_word(struct text *line, const char *key, const char *value)
+{
+    if (!value || !value[0])
+        return;
+    text_append(line, " %s=", key);
+    text_append_word(line, value);
+}
+
+static void append_integer(struct text *line, const char *key, int64_t value)
+{
+    text_append(line, " %s=%" PRId64, key, value);
+}
+
+static void append_call(struct text *line, const struct call_record *record)
+{
+    const struct call *call = record->call;
+    text_append_routine(line, call->a.type->precision, record_form(record));
+    append_integer(line, "m", call->a.rows);
+    append_integer(line, "n", call->a.cols);
+}
+
+/* Wrong arguments lie above luge's errors, and LAPACKE's own below. */
+bool record_is_fatal(const struct call_record *record)
+{
+    return record->errors_are_fatal && record->route == ROUTE_FAILED && record->info < -1000 &&
+           record->info > -1010;
+}
+
+void record_append_error(struct text *line, const struct call_record *record)
+{
+    text_append(line, "luge: error in ");
+    append_call(line, record);
+    text_append(line, ": %s:", luge_strerror((int)record->info));
+    append_word(line, "reason", reason_name(record->reason));
+    append_word(line, "detail", record->detail);
+}
+
+void record_failure(struct call_record *record, int error)
+{
+    record->route = ROUTE_FAILED;
+    record_result(record, error);
+    if (record_is_fatal(record))
+        return;
+    char buffer[LINE_SIZE];
+    struct text line = text_in(buffer, sizeof buffer);
+    record_append_error(&line, record);
+    text_write_line(&line, STDERR_FILENO);
+}
+
+static void append_outcome(struct text *line, const struct outcome *outcome)
+{
+    append_word(line, "backend", outcome->backend);
+    append_integer(line, "devices", outcome->devices);
+    append_integer(line, "block", outcome->block);
+    append_integer(line, "slabs", outcome->slabs);
+    append_integer(line, "device_bytes", outcome->device_bytes);
+    append_word(line, "panel", outcome->panel);
+    text_append(line, " steal=");
+    text_append_decimal(line, outcome->steal, 6);
+    append_word(line, "method", outcome->method);
+    append_word(line, "guard", outcome->guard);
+    for (int g = 0; g < outcome->gpus; g++)
+        text_append(line, g == 0 ? " gpus=%d" : ",%d", outcome->gpu[g]);
+    append_word(line, "tuning", outcome->tuning);
+    if (outcome->green) {
+        append_word(line, "green", outcome->green);
+        text_append(line, " cpu_speed=");
+        text_append_decimal(line, outcome->cpu_speed, 2);
+    }
+}
+
+static void append_result(struct text *line, const struct call_record *record, double seconds)
+{
+    append_integer(line, "info", record->info);
+    text_append(line, " seconds=");
+    text_append_decimal(line, seconds, 6);
+    const bool computed = record->info >= 0 && record->reason != REASON_QUERY;
+    if (computed && seconds > 0) {
+        const double members = record->batch ? (double)record->batch->count : 1;
+        text_append(line, " gflops=");
+        text_append_decimal(line, 1e-9 * members * call_flops(record->call) / seconds, 3);
+    }
+}
+
+void record_log(const struct call_record *record)
+{
+    if (stats_is_kept())
+        stats_end(record);
+    if (!record->settings->log[0])
+        return;
+    const struct call *call = record->call;
+    const double seconds = clock_seconds() - record->started;
+
+    char buffer[LINE_SIZE];
+    struct text line = text_in(buffer, sizeof buffer);
+    text_append(&line, "luge: routine=");
+    append_call(&line, record);
+    append_word(&line, "route", route_name(record->route));
+    if (record->route == ROUTE_CPU)
+        append_integer(&line, "threads", record->threads);
+    append_word(&line, "reason", reason_name(record->reason));
+    if (record->batch && !record->is_single)
+        append_integer(&line, "count", record->batch->count);
+    if (record->route != ROUTE_DEVICE && record->outcome.finished > 0)
+        append_integer(&line, "finished", record->outcome.finished);
+    if (routine_solves(call->routine))
+        append_integer(&line, "nrhs", call->b.cols);
+    if (call->routine == ROUTINE_GETRS && record->reason != REASON_BAD_ARGUMENT)
+        text_append(&line, " trans=%c", trans_letter(call->trans));
+    if (record->route == ROUTE_DEVICE)
+        append_outcome(&line, &record->outcome);
+    if (record->has_info)
+        append_result(&line, record, seconds);
+    log_append_process(&line);
+    append_word(&line, "provider", record->provider);
+    append_word(&line, "found_by", record->found_by);
+    append_word(&line, "detail", record->detail);
+    log_call(record->settings->log, &line, record->route, seconds);
+}

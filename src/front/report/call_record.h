@@ -1,0 +1,47 @@
+/* What became of one call, and the line that says so in the log. */
+#ifndef LUGE_FRONT_REPORT_CALL_RECORD_H
+#define LUGE_FRONT_REPORT_CALL_RECORD_H
+#include "front/engine_abi.h"
+#include "front/report/labels.h"
+#include "front/report/log.h"
+#include "model/offload_batch.h"
+
+struct call_record {
+    const struct call *call;   /* for a batch, the shape of its members */
+    const struct batch *batch; /* or null */
+    bool is_single;            /* the batch is one call of ?getc2 */
+    bool errors_are_fatal;     /* see front/fatal.h */
+    enum rival rival;
+    const struct settings *settings;
+    double started;
+    double missed_at; /* see stats_miss; or 0 */
+    bool is_early;    /* it would gain, but not enough to start the engine */
+
+    enum route route; /* ROUTE_FORWARDED until something else is decided */
+    enum reason reason;
+    const char *detail; /* for people; may be null */
+    bool has_info;      /* the call has ended */
+    int64_t info;
+    struct outcome outcome;          /* for ROUTE_DEVICE */
+    const char *provider, *found_by; /* for ROUTE_FORWARDED; may be null */
+    int threads;                     /* for ROUTE_CPU */
+};
+
+struct call_record record_begin(const struct call *, const struct settings *);
+void record_result(struct call_record *, int64_t info);
+
+/* Ends, in silence, a call whose arguments are at fault. */
+void record_refusal(struct call_record *, enum reason, int result);
+
+/* Ends the call in a luge_error, and says why on stderr unless that is left to the program's end.
+ */
+void record_failure(struct call_record *, int error);
+bool record_is_fatal(const struct call_record *);
+void record_append_error(struct text *, const struct call_record *);
+
+/* The routine_form of its name. */
+int record_form(const struct call_record *);
+
+/* Writes the line, if the settings ask for a log, and counts the call under `luge run`. */
+void record_log(const struct call_record *);
+#endif

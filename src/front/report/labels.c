@@ -1,0 +1,31 @@
+#include "front/report/labels.h"
+
+const char *reason_name(enum reason reason)
+{
+    static const char *const names[REASON_COUNT] = {
+        [REASON_SMALL] = "small",
+        [REASON_BUSY] = "busy",
+        [REASON_DISABLED] = "disabled",
+        [REASON_EMPTY] = "empty",
+        [REASON_QUERY] = "query",
+        [REASON_BAD_ARGUMENT] = "bad-argument",
+        [REASON_BAD_PIVOTS] = "bad-pivots",
+        [REASON_TOO_LARGE] = "too-large",
+        [REASON_NO_ENGINE] = "no-engine",
+        [REASON_NO_DEVICE] = "no-device",
+        [REASON_NO_MEMORY] = "no-memory",
+        [REASON_NO_THREADS] = "no-threads",
+        [REASON_DEVICE_FAILED] = "device-failed",
+        [REASON_FORKED] = "forked",
+    };
+    return names[reason];
+}
+
+void text_append_routine(struct text *text, enum precision precision, int form)
+{
+    const enum routine routine = form / 2 % ROUTINE_COUNT;
+    const enum pivoting pivoting = form / 2 / ROUTINE_COUNT;
+    text_append(text, "%c%s%s%s", scalars[precision].letter,
+                pivoting == PIVOTING_GETC2 ? "getc2" : routine_name(routine),
+                pivoting == PIVOTING_FULL ? "_full" : "", form % 2 ? "_batch" : "");
+}

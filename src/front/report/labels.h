@@ -1,0 +1,39 @@
+/* What the log and the summary of luge run call a routine and a reason. */
+#ifndef LUGE_FRONT_REPORT_LABELS_H
+#define LUGE_FRONT_REPORT_LABELS_H
+#include "base/text.h"
+#include "routine/batch.h"
+
+/* Why a call did not run on the devices. */
+enum reason {
+    REASON_NONE,
+    REASON_SMALL,
+    REASON_BUSY,
+    REASON_DISABLED,
+    REASON_EMPTY,
+    REASON_QUERY,
+    REASON_BAD_ARGUMENT,
+    REASON_BAD_PIVOTS,
+    REASON_TOO_LARGE,
+    REASON_NO_ENGINE,
+    REASON_NO_DEVICE,
+    REASON_NO_MEMORY,
+    REASON_NO_THREADS,
+    REASON_DEVICE_FAILED,
+    REASON_FORKED,
+    REASON_COUNT
+};
+
+/* Null for REASON_NONE. */
+const char *reason_name(enum reason);
+
+/* One number for what a routine's name says after its precision. */
+enum { ROUTINE_FORMS = 2 * (PIVOTING_GETC2 + 1) * ROUTINE_COUNT };
+static inline int routine_form(enum routine routine, enum pivoting pivoting, bool is_batch)
+{
+    return 2 * ((int)pivoting * ROUTINE_COUNT + (int)routine) + is_batch;
+}
+
+/* Such as "dgetrf" or "zgetrs_full_batch". */
+void text_append_routine(struct text *, enum precision, int form);
+#endif

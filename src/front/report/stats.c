@@ -1,0 +1,93 @@
+#include "front/report/stats.h"
+
+#include "front/report/stats_tiny.h"
+#include "os/clock.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+struct stats_shm *stats_shm;
+static atomic_bool process_is_counted;
+_Thread_local struct stats_lane *stats_own_lane __attribute__((tls_model("initial-exec")));
+
+static void forget_parent(void)
+{
+    process_is_counted = false;
+    stats_own_lane = NULL;
+}
+
+void stats_join(void)
+{
+    struct stats_shm *shm = stats_shm_inherited();
+    if (shm && pthread_atfork(NULL, NULL, forget_parent) == 0)
+        stats_shm = shm;
+}
+
+void stats_begin(void)
+{
+    if (!process_is_counted && !atomic_exchange(&process_is_counted, true))
+        stats_shm->processes++;
+}
+
+void stats_take_lane(void)
+{
+    stats_begin();
+    const uint64_t taken = (uint64_t)stats_shm->lanes_taken++;
+    const uint64_t shared = STATS_OWN_LANES + taken % STATS_SHARED_LANES;
+    stats_own_lane = &stats_shm->lanes[taken < STATS_OWN_LANES ? taken : shared];
+}
+
+void stats_miss(struct call_record *record)
+{
+    if (record->missed_at > 0)
+        return;
+    stats_stopwatch_start(stats_shm);
+    record->missed_at = clock_seconds();
+}
+
+/* The first call from each place, and all calls under a log, take the long way even so. */
+static bool is_tiny(const struct call_record *record)
+{
+    const struct view a = record->call->a;
+    if (record->route != ROUTE_FORWARDED || (record->batch && !record->is_single))
+        return false;
+    return record->batch ? offload_getc2_is_out_of_question(record->settings, a.rows)
+                         : offload_is_out_of_question(record->settings, a.rows, a.cols);
+}
+
+static void add(struct stats_sum *sum, double seconds)
+{
+    sum->calls++;
+    sum->nanoseconds += (int64_t)(1e9 * seconds);
+}
+
+static void add_to_row(const struct call_record *record, double seconds)
+{
+    struct stats_row *row = &stats_shm->rows[record->route][record->reason];
+    const struct view a = record->call->a;
+    add(&row->sum, seconds);
+    stats_note_routine(row, a.type->precision, record_form(record));
+    const int64_t side = max64(a.rows, a.cols);
+    for (int64_t largest = row->largest; largest < side;)
+        atomic_compare_exchange_weak(&row->largest, &largest, side);
+    const char *detail = record->route == ROUTE_DEVICE ? record->outcome.backend : record->detail;
+    if (detail && !row->has_detail && !atomic_exchange(&row->has_detail, true))
+        snprintf(row->detail, sizeof row->detail, "%s", detail);
+}
+
+void stats_end(const struct call_record *record)
+{
+    const bool is_missed = record->missed_at > 0;
+    if (!is_missed && is_tiny(record)) {
+        stats_tiny(record->call->a.type->precision, record_form(record));
+        return;
+    }
+    const double seconds = clock_seconds() - (is_missed ? record->missed_at : record->started);
+    add_to_row(record, seconds);
+    if (is_missed) {
+        stats_stopwatch_stop(stats_shm);
+        add(&stats_shm->missed, seconds);
+    } else if (record->is_early) {
+        add(&stats_shm->early, seconds);
+    }
+}

@@ -1,0 +1,56 @@
+/* The counters that all processes under one `luge run` share. They lie in a System V segment that
+ * is removed from the start, so they need no file and no descriptor, and outlive a crash. */
+#ifndef LUGE_FRONT_REPORT_STATS_SHM_H
+#define LUGE_FRONT_REPORT_STATS_SHM_H
+#include "base/status.h"
+#include "front/report/labels.h"
+#include "front/report/log.h"
+
+#include <stdatomic.h>
+
+struct stats_sum {
+    _Atomic int64_t calls, nanoseconds;
+};
+
+struct stats_row {
+    _Alignas(64) struct stats_sum sum;
+    _Atomic int64_t largest;                 /* side of a matrix */
+    _Atomic uint32_t forms[PRECISION_COUNT]; /* a bit for each routine_form */
+    atomic_bool has_detail;
+    char detail[STATUS_DETAIL_SIZE]; /* the first that a call gave */
+};
+_Static_assert(ROUTINE_FORMS <= 32, "a form needs a bit");
+
+/* A thread counts its tiny calls in a cache line of its own, while there are any left. */
+enum { STATS_OWN_LANES = 1024, STATS_SHARED_LANES = 64 };
+struct stats_lane {
+    _Alignas(64) _Atomic int64_t calls;
+};
+
+struct stats_shm {
+    _Atomic int64_t key;       /* tells it from another's segment of the same number */
+    _Atomic int64_t processes; /* that have begun a call */
+    _Atomic int64_t lanes_taken;
+    struct stats_sum early;     /* would have gained, had the engine been running */
+    struct stats_sum missed;    /* would have been offloaded, had there been a GPU */
+    _Atomic uint64_t stopwatch; /* runs while any missed call does */
+    struct stats_row tiny;      /* its calls are in the lanes, and are not timed */
+    struct stats_row rows[ROUTE_COUNT][REASON_COUNT];
+    struct stats_lane lanes[STATS_OWN_LANES + STATS_SHARED_LANES];
+};
+
+/* A new segment, which this process's environment then names. Null, with errno, if there is none.
+ */
+struct stats_shm *stats_shm_create(void);
+
+/* The segment that the environment names, if it is open. Always null in a setuid program. */
+struct stats_shm *stats_shm_inherited(void);
+
+void stats_shm_close(struct stats_shm *);
+bool stats_shm_is_open(const struct stats_shm *);
+
+/* Each start needs a stop. Calls that overlap count once. */
+void stats_stopwatch_start(struct stats_shm *);
+void stats_stopwatch_stop(struct stats_shm *);
+double stats_stopwatch_seconds(const struct stats_shm *);
+#endif

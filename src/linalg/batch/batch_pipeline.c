@@ -1,0 +1,41 @@
+#include "linalg/batch/batch_pipeline.h"
+
+static void send(struct batch_slot *slot)
+{
+    struct monitor *monitor = slot->queue->monitor;
+    if (slot->layout.writes_to_gpu && monitor->status == STATUS_OK)
+        monitor->committed = true;
+    batch_slot_send(slot);
+}
+
+/* The team waits for a device only when it has no slot to fill. */
+int64_t batch_pipeline_run(const struct batch *batch, int64_t chunk_members,
+                           struct batch_slot *ring, int slots, struct engine_pool *pool)
+{
+    const int threads = packing_threads(pool, batch);
+    const int64_t chunks = ceil_div(batch->count, chunk_members);
+    int64_t sent = 0, retired = 0;
+    while (retired < chunks) {
+        const bool has_room = sent < min64(chunks, retired + slots);
+        struct batch_slot *entering = has_room ? &ring[sent % slots] : NULL;
+        struct batch_slot *leaving = retired < sent ? &ring[retired % slots] : NULL;
+        if (leaving && entering && !fence_passed(leaving->returned))
+            leaving = NULL;
+        if (leaving && fence_wait(leaving->returned) != STATUS_OK)
+            break;
+
+        if (entering) {
+            const int64_t first = sent++ * chunk_members;
+            const struct batch chunk =
+                batch_part(batch, first, min64(batch->count, first + chunk_members));
+            batch_slot_assign(entering, &chunk);
+        }
+        packing_run(pool, threads, entering, leaving);
+        if (entering)
+            send(entering);
+        retired += leaving != NULL;
+    }
+    for (int64_t chunk = retired; chunk < sent; chunk++)
+        fence_wait(ring[chunk % slots].returned);
+    return min64(batch->count, retired * chunk_members);
+}

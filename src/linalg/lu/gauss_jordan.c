@@ -1,0 +1,166 @@
+/* One step, with the factored panel [A01; LU11; L21] and the swapped block row [A10 A11 A12]:
+ *
+ *   G := [A01 inv(U11); -inv(U11); L21]
+ *   R := inv(L11) [A10 I A12]
+ *   A := (A with that block row and column zeroed) - G R
+ *
+ * so a single GEMM eliminates above and below, and forms the new block row and column too.
+ *
+ * Wide steps are long enough to hide a late panel and more launches. They form all of R in one
+ * solve, and the block row and column apart, which skips the zeros of inv(U11) and inv(L11). */
+#include "linalg/lu/gauss_jordan.h"
+
+#include "linalg/lu/elimination.h"
+#include "linalg/lu/getrf.h"
+#include "linalg/lu/inverse_check.h"
+#include "linalg/lu/lu_panel.h"
+#include "linalg/lu/permutation.h"
+
+/* How many block columns LU had factored, and swapped all rows for, before the sweep began. */
+static int64_t factored_blocks(const struct sweep *sweep)
+{
+    return *(const int64_t *)sweep->options;
+}
+
+static bool has_factors(const struct sweep *sweep, const struct step *step)
+{
+    return step->k < factored_blocks(sweep);
+}
+
+static void prepare(const struct sweep *sweep, const struct step *step)
+{
+    queue_laset(step_panel_queue(sweep, step), cyclic_block(&sweep->target->dist, step->k), 0);
+    if (!has_factors(sweep, step))
+        factor_panel(sweep, step, (double)sweep->work->order * (double)sweep->work->order);
+    divide_panel_by_u(sweep, step);
+}
+
+static void form_r(const struct sweep *sweep, const struct step *step, int d, struct range blocks)
+{
+    struct queue *queue = sweep_compute(sweep, d);
+    const struct view r = row_block_of(step, d, blocks);
+    const struct view lower =
+        view_from_row(cyclic_local(&sweep->target->dist, d, blocks), step->diagonal.begin);
+
+    if (!has_factors(sweep, step) && sweep->work->plan->merges_update) {
+        queue_extract_rows(queue, r, lower, step_swaps(sweep, step, d));
+    } else {
+        if (!has_factors(sweep, step))
+            queue_laswp(queue, lower, step_swaps(sweep, step, d));
+        take_row_block(sweep, step, d, blocks);
+    }
+    if (step_is_among(step, d, blocks))
+        queue_laset(queue, row_block_of(step, d, range_of_one(step->k)), 1);
+    queue_trsm(queue, r, saved_diagonal(sweep, step, d), UNIT_LOWER);
+}
+
+/* A triangle in a product is cut into strips of this many columns. */
+static int64_t strip_cols(const struct queue *queue)
+{
+    return 2 * queue->trsm_rows;
+}
+
+static bool has_wide_steps(const struct workspace *work)
+{
+    return work->plan->block > 4 * strip_cols(work->machine->device[0].compute);
+}
+
+/* C := C - A T, for a lower triangular T whose zeros are stored. */
+static void gemm_with_lower(struct queue *queue, struct view c, struct view a, struct view t,
+                            int64_t strip)
+{
+    for (int64_t begin = 0; begin < t.cols; begin += strip) {
+        const int64_t end = min64(t.cols, begin + strip);
+        queue_gemm(queue, view_cols(c, begin, end), view_from_col(a, begin),
+                   view_from_row(view_cols(t, begin, end), begin));
+    }
+}
+
+/* A := A - G R. In parts, the rows above, beside and below the diagonal block go separately. */
+static void subtract_g_r(const struct sweep *sweep, const struct step *step, int d,
+                         struct range blocks)
+{
+    struct queue *queue = sweep_compute(sweep, d);
+    const struct view a = cyclic_local(&sweep->target->dist, d, blocks),
+                      g = step_panel(sweep, step, d), r = row_block_of(step, d, blocks);
+    const bool skips_zeros = has_wide_steps(sweep->work) && a.cols > 2 * step->cols;
+    if (sweep->work->plan->merges_update && !skips_zeros) {
+        sweep_gemm(sweep, d, a, g, r);
+        return;
+    }
+    const int64_t begin = step->diagonal.begin, end = step->diagonal.end;
+    sweep_gemm(sweep, d, view_rows(a, 0, begin), view_rows(g, 0, begin), r);
+    gemm_with_lower(queue, view_transposed(step_rows_of(step, a)), view_transposed(r),
+                    view_transposed(step_rows_of(step, g)),
+                    skips_zeros ? strip_cols(queue) : step->cols);
+    sweep_gemm(sweep, d, view_from_row(a, end), view_from_row(g, end), r);
+}
+
+static void begin_wide_update(const struct sweep *sweep, const struct step *step, int d,
+                              struct range blocks)
+{
+    if (!has_factors(sweep, step))
+        form_r(sweep, step, d, blocks);
+}
+
+static void eliminate(const struct sweep *sweep, const struct step *step, int d,
+                      struct range blocks)
+{
+    struct queue *queue = sweep_compute(sweep, d);
+    const bool is_wide = has_wide_steps(sweep->work);
+    if (!sweep->begin_update || has_factors(sweep, step))
+        form_r(sweep, step, d, blocks);
+    if (!is_wide || !step_is_among(step, d, blocks)) {
+        subtract_g_r(sweep, step, d, blocks);
+        return;
+    }
+    subtract_g_r(sweep, step, d, range_before(blocks, step->k));
+    gemm_with_lower(queue, cyclic_block(&sweep->target->dist, step->k), step_panel(sweep, step, d),
+                    row_block_of(step, d, range_of_one(step->k)), strip_cols(queue));
+    subtract_g_r(sweep, step, d, range_from(blocks, step->k + 1));
+}
+
+static void update(const struct sweep *sweep, const struct step *step, int d, struct range blocks)
+{
+    if (!has_factors(sweep, step)) {
+        eliminate(sweep, step, d, blocks);
+        return;
+    }
+    /* LU has already eliminated below the diagonal in its own columns. */
+    const struct range right = range_from(blocks, step->k + 1);
+    eliminate(sweep, step, d, range_before(blocks, step->k + 1));
+    eliminate_upwards(sweep, step, d, range_before(right, factored_blocks(sweep)));
+    eliminate(sweep, step, d, range_from(right, factored_blocks(sweep)));
+}
+
+bool gauss_jordan_invert(struct workspace *work)
+{
+    const struct range all = cyclic_slab(&work->a.dist, 0);
+    assert(matrix_is_in_core(&work->a));
+
+    matrix_load_all(&work->a, all);
+    inverse_check_begin(work);
+    /* Only LU can start without all the columns: it keeps the panels that the others will need. */
+    const int64_t factored = lu_factor_while_loading(work);
+    /* The CPU's share would have to wait for all of R. */
+    const bool forms_r_at_once = has_wide_steps(work) && work->plan->steal == 0;
+    sweep_run(&(struct sweep){
+        .work = work,
+        .target = &work->a,
+        .slab = all,
+        .steps = all,
+        .rows = ROWS_SAVED,
+        .stops_at_zero_pivot = true,
+        .options = &factored,
+        .prepare = prepare,
+        .begin_update = forms_r_at_once ? begin_wide_update : NULL,
+        .update = update,
+    });
+    await_pivots(work);
+    if (work->info != 0)
+        return true;
+    if (!inverse_check_passes(work))
+        return false;
+    store_inverse(work);
+    return true;
+}

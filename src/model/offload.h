@@ -1,0 +1,71 @@
+/* Whether a call is worth a trip to the devices. Only offload_rates_assumed looks at the system. */
+#ifndef LUGE_MODEL_OFFLOAD_H
+#define LUGE_MODEL_OFFLOAD_H
+#include "model/node_report.h"
+#include "routine/call.h"
+
+/* What the estimates know of the hardware. */
+struct offload_rates {
+    int cores;
+    double device_flops[PRECISION_COUNT]; /* per second, all GPUs together */
+    struct offload_tuning tuned;
+};
+
+/* The cores that the process may use, and one capable GPU: the guess until the engine is up. */
+struct offload_rates offload_rates_assumed(void);
+
+/* Replaces the guess with the devices of a successful report. */
+void offload_rates_learn(struct offload_rates *, const struct node_report *);
+
+/* Seconds that the first offloaded call spends on starting the engine. */
+extern const double offload_startup_seconds;
+
+/* What a valid call would take on a threaded LAPACK, and on a running engine. */
+double offload_cpu_seconds(const struct call *, const struct offload_rates *);
+double offload_device_seconds(const struct call *, const struct offload_rates *);
+
+/* Whether the settings leave the cost model no say, and then what they demand. */
+static inline bool offload_is_preset(const struct settings *settings)
+{
+    return settings->devices.kind == DEVICES_NONE || settings->min_size > 0;
+}
+
+static inline bool offload_is_demanded(const struct settings *settings, int64_t rows, int64_t cols)
+{
+    return settings->devices.kind != DEVICES_NONE && max64(rows, cols) >= settings->min_size;
+}
+
+/* Seconds that a running engine would save on a valid call. Not positive if it would save none. */
+double offload_saving(const struct call *, const struct offload_rates *);
+
+/* The decision. `startup` is the seconds of start-up that this call has to earn: none once the
+ * engine runs. */
+bool offload_is_worthwhile(const struct call *, const struct settings *,
+                           const struct offload_rates *, double startup);
+
+/* Starts all zero. While order_search_next is true, set whether `order` is accepted. At the end,
+ * `accepted` is the least such order, or 0. */
+struct order_search {
+    int64_t order, refused, accepted;
+    bool is_accepted;
+};
+
+bool order_search_next(struct order_search *);
+
+/* The least order at which a square call is worthwhile, or 0 if there is none. getrs and gesv have
+ * `nrhs` right-hand sides, or as many as the order if it is OFFLOAD_SQUARE_RHS. */
+enum { OFFLOAD_SQUARE_RHS = -1 };
+int64_t offload_threshold(enum routine, const struct scalar *, int64_t nrhs,
+                          const struct settings *, const struct offload_rates *, double startup);
+
+/* The cost model leaves on the CPU every matrix with fewer rows or columns than this. */
+enum { OFFLOAD_LEAST_ORDER = 128 };
+
+/* A shortcut for tiny calls, in integers alone. True only if the decision would be no. */
+static inline bool offload_is_out_of_question(const struct settings *settings, int64_t rows,
+                                              int64_t cols)
+{
+    return min64(rows, cols) < OFFLOAD_LEAST_ORDER &&
+           (settings->min_size == 0 || max64(rows, cols) < settings->min_size);
+}
+#endif

@@ -1,0 +1,52 @@
+#!/bin/bash
+# LAPACK's own tests of general matrices, with every call offloaded.
+set -u
+# shellcheck source=testing/external/foreign/common.sh
+. "$(dirname "$0")/common.sh"
+
+# The programs read one list after another, and ignore whatever follows it on its line.
+parameters() { # parameters PATH NRHS ORDER...
+    cat <<END
+Parameters for testing luge
+$(($# - 2))
+${*:3}    rows
+$(($# - 2))
+${*:3}    columns
+2
+1 $2      right-hand sides
+1
+24        block size of the LAPACK behind luge
+0         its crossover point
+1
+100       rank as a percentage, which these tests do not use
+30.0      a test ratio must stay below this
+T         test the computational routines
+T         test the drivers
+T         test the error exits
+$1 11    all eleven kinds of matrix
+END
+}
+
+test_program() { # test_program DEVICES xlintst?
+    local letter=${2#xlintst} block=8 nrhs=15 orders=(0 1 2 7 33 64 132)
+    # Each order brings thousands of calls, and a call costs far more on a GPU.
+    [[ $1 == host* ]] || block=32 nrhs=3 orders=(0 5 101)
+    local -A panels=([s]=cpu [d]=gpu [c]=gpu [z]=cpu)
+    local -x LUGE_PANEL=${panels[$letter]}
+    parameters "${letter^}GE" "$nrhs" "${orders[@]}" |
+        preloaded "$1" $block "$lapack_tests/$2" >results
+    local status=$?
+
+    # The programs exit with 0 even when tests fail.
+    if [ $status != 0 ] || [ "$(grep -c 'passed the threshold' results)" != 2 ] ||
+        [ "$(grep -c 'passed the tests of the error exits' results)" != 2 ]; then
+        head -n 100 results
+        return 1
+    fi
+    grep passed results
+    all_offloaded "$letter"{getrf,getri,getrs,gesv}
+}
+
+need "LAPACK's test programs" test -x "$lapack_tests/xlintstd"
+run_on_backends test_program xlintst{s,d,c,z}
+finish

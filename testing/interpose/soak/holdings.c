@@ -1,0 +1,116 @@
+#include "testing/interpose/soak/holdings.h"
+
+#include "base/text.h"
+#include "config.h"
+#include "testing/support/expect.h"
+#include "testing/support/tap.h"
+
+#include <glob.h>
+#include <inttypes.h>
+#include <malloc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#ifdef LUGE_WITH_CUDA
+#include "testing/routines/contract/lodging.h"
+#endif
+
+/* A sanitizer's own memory grows with use. AddressSanitizer looks for leaks itself. */
+#if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__
+enum { JUDGES_HOST_MEMORY = false };
+#else
+enum { JUDGES_HOST_MEMORY = true };
+#endif
+
+static const struct {
+    const char *name;
+    int64_t slack, slack_with_gpu;
+} kinds[HELD_COUNT] = {
+    [HELD_RESIDENT] = {"KiB resident", 32 << 10, 32 << 10},
+    [HELD_HEAP] = {"KiB of heap", 64, 1 << 10},
+    [HELD_DESCRIPTORS] = {"descriptors", 0, 0},
+    [HELD_THREADS] = {"threads", 0, 0},
+    [HELD_ON_GPU] = {"KiB on the card", 0, 4 << 10},
+};
+
+void holdings_prepare(void)
+{
+    mallopt(M_TRIM_THRESHOLD, 128 << 10); /* NOLINT(concurrency-mt-unsafe): before any thread */
+}
+
+static int64_t resident_bytes(void)
+{
+    char line[128], *second = NULL;
+    FILE *file = fopen("/proc/self/statm", "re");
+    if (!file || !fgets(line, sizeof line, file))
+        abort();
+    fclose(file);
+    strtoll(line, &second, 10);
+    return strtoll(second, NULL, 10) * sysconf(_SC_PAGESIZE);
+}
+
+static int64_t count_files(const char *pattern)
+{
+    glob_t found;
+    if (glob(pattern, 0, NULL, &found) != 0) /* NOLINT(concurrency-mt-unsafe): no ~ to expand */
+        abort();
+    const size_t count = found.gl_pathc;
+    globfree(&found);
+    return (int64_t)count;
+}
+
+static int64_t bytes_on_gpu(void)
+{
+    size_t unused = 0, total = 0;
+#ifdef LUGE_WITH_CUDA
+    require_cuda(cudaMemGetInfo(&unused, &total));
+#endif
+    return (int64_t)(total - unused);
+}
+
+struct holdings holdings_measure(bool has_gpu)
+{
+    struct holdings holdings = {.has_gpu = has_gpu};
+    holdings.amount[HELD_ON_GPU] = has_gpu ? bytes_on_gpu() >> 10 : 0;
+    holdings.amount[HELD_DESCRIPTORS] = count_files("/proc/self/fd/*");
+    holdings.amount[HELD_THREADS] = count_files("/proc/self/task/*");
+    malloc_trim(0);
+    const struct mallinfo2 heap = mallinfo2();
+    holdings.amount[HELD_HEAP] = (int64_t)(heap.uordblks + heap.hblkhd) >> 10;
+    holdings.amount[HELD_RESIDENT] = resident_bytes() >> 10;
+    return holdings;
+}
+
+void holdings_note(const struct holdings *holdings, const char *who, const char *when)
+{
+    char line[LINE_SIZE];
+    struct text text = text_in(line, sizeof line);
+    for (enum holding kind = 0; kind < HELD_COUNT; kind++)
+        if (kind != HELD_ON_GPU || holdings->has_gpu)
+            text_append(&text, "%s %" PRId64 " %s", kind ? "," : "", holdings->amount[kind],
+                        kinds[kind].name);
+    tap_note("%s, %s:%s", who, when, line);
+}
+
+static bool grew(enum holding kind, const struct holdings *before, const struct holdings *after)
+{
+    const int64_t slack = after->has_gpu ? kinds[kind].slack_with_gpu : kinds[kind].slack;
+    return (JUDGES_HOST_MEMORY || kind > HELD_HEAP) &&
+           after->amount[kind] > before->amount[kind] + slack;
+}
+
+bool holdings_grew(const struct holdings *before, const struct holdings *after)
+{
+    bool any = false;
+    for (enum holding kind = 0; kind < HELD_COUNT; kind++)
+        any |= grew(kind, before, after);
+    return any;
+}
+
+void expect_no_growth(const struct holdings *before, const struct holdings *after)
+{
+    for (enum holding kind = 0; kind < HELD_COUNT; kind++)
+        expect(!grew(kind, before, after), "grew from %" PRId64 " to %" PRId64 " %s",
+               before->amount[kind], after->amount[kind], kinds[kind].name);
+}

@@ -1,0 +1,182 @@
+/* Mixed members of many shapes, chosen to reach every kernel and the edges between them. */
+#include "testing/routines/contract/batch/suites.h"
+#include "testing/support/expect.h"
+#include "testing/support/families.h"
+#include "testing/support/variables.h"
+
+enum { WARP_ORDER = 32 };
+
+struct size {
+    int rows, cols, count;
+};
+
+/* None fills its last warp or block. */
+static const int counts[] = {1, 3, 37, 130};
+
+/* Whether the route takes this case. An odd `one_in` comes to each precision in turn. */
+static bool takes(const struct batch_route *route, int one_in)
+{
+    static int64_t cases;
+    return route->is_thorough || (test_number("TEST_SEED", 0) + cases++) % one_in == 0;
+}
+
+static void check_shape(const struct batch_route *route, struct shape shape)
+{
+    problem_check(problem_mixed(shape, next_seed()), route, next_seed());
+}
+
+static struct shape sized(enum task task, const struct scalar *type, struct size size)
+{
+    const int64_t largest = test_number("TEST_LARGEST_ORDER", INT32_MAX);
+    const int64_t excess = max64(min64(size.rows, size.cols) - largest, 0);
+    struct shape shape = next_shape(task, type, size.rows - excess, size.count);
+    shape.cols = size.cols - excess;
+    return shape;
+}
+
+/* A square in each arrangement, or a solve in each transposition and width. */
+static void check_small_square(const struct batch_route *route, enum task task,
+                               const struct scalar *type, int n)
+{
+    static const int widths[] = {1, 2, 5, 37};
+    const int turns = task_has(task, PART_B) ? 3 * LENGTH(widths) : ARRANGEMENT_COUNT;
+    for (int turn = 0; turn < turns; turn++) {
+        if (!takes(route, 2 * turns + 1))
+            continue;
+        const int count = counts[(turn + turn / 4 + n) % LENGTH(counts)];
+        const struct shape shape = {task, type, n, n, count, widths[turn / 3 % 4], turn % 3};
+        problem_check(problem_mixed(shape, next_seed()), route, (uint64_t)turn);
+    }
+}
+
+static void check_small_shapes(const struct batch_route *route, enum task task,
+                               const struct scalar *type)
+{
+    for (int m = 1; m <= WARP_ORDER; m++) {
+        check_small_square(route, task, type, m);
+        for (int n = 1; n <= WARP_ORDER && !task_is_square(task); n++)
+            if (m != n && takes(route, 37))
+                check_shape(route,
+                            sized(task, type, (struct size){m, n, counts[1 + next_seed() % 3]}));
+    }
+}
+
+void test_small_shapes(const struct batch_route *route)
+{
+    for (enum task task = 0; task < TASK_COUNT; task++) {
+        for (const struct scalar *type = scalars; type < scalars + PRECISION_COUNT; type++) {
+            check_small_shapes(route, task, type);
+            if (route->is_thorough)
+                verdict("%c%s, every shape up to 32: %s", type->letter, task_name(task),
+                        route->name);
+        }
+        if (!route->is_thorough)
+            verdict("%s, some shapes up to 32: %s", task_name(task), route->name);
+    }
+}
+
+static void check_sizes(const struct batch_route *route, enum task task, const struct size *sizes,
+                        int length, int one_in)
+{
+    for (const struct size *size = sizes; size < sizes + length; size++) {
+        if (size->rows != size->cols && task_is_square(task))
+            continue;
+        for (const struct scalar *type = scalars; type < scalars + PRECISION_COUNT; type++)
+            if (takes(route, one_in))
+                check_shape(route, sized(task, type, *size));
+    }
+}
+
+void test_larger_shapes(const struct batch_route *route)
+{
+    /* The counts are enough for a block each to be the quicker way. */
+    static const struct size sizes[] = {
+        {33, 33, 37},  {40, 40, 130}, {47, 47, 5},   {63, 63, 7},   {64, 64, 37},  {65, 65, 5},
+        {96, 96, 7},   {100, 100, 5}, {127, 127, 5}, {128, 128, 7}, {129, 129, 5}, {170, 170, 7},
+        {33, 5, 37},   {5, 33, 37},   {100, 37, 7},  {37, 100, 7},  {600, 20, 7},  {20, 600, 7},
+        {1100, 19, 5}, {2100, 11, 5}, {4096, 9, 9},  {4100, 8, 3},  {257, 257, 9}, {513, 513, 31},
+    };
+    const int length = LENGTH(sizes) - (route->is_thorough ? 0 : 2);
+    for (enum task task = 0; task < TASK_COUNT; task++) {
+        check_sizes(route, task, sizes, length, 7);
+        verdict("%s, above order 32: %s", task_name(task), route->name);
+    }
+}
+
+void test_few_large_members(const struct batch_route *route)
+{
+    static const struct size sizes[] = {{301, 301, 2}, {300, 300, 1}, {310, 190, 2}, {190, 310, 1},
+                                        {700, 700, 1}, {703, 420, 1}, {420, 703, 2}};
+    struct batch_route sampled = *route;
+    sampled.is_thorough = false;
+    for (enum task task = 0; task < TASK_COUNT; task++) {
+        /* Full pivoting has kernels of its own here. The rest is tested without batches too. */
+        const bool is_full = task == TASK_GETRF_FULL || task == TASK_GETC2;
+        check_sizes(is_full ? route : &sampled, task, sizes, route->is_thorough ? LENGTH(sizes) : 4,
+                    route->is_thorough ? 3 : 7);
+        verdict("%s, one or two large members: %s", task_name(task), route->name);
+    }
+}
+
+void test_many_large_members(const struct batch_route *route)
+{
+    static const struct {
+        enum task task;
+        int order;
+        enum precision precision;
+    } cases[] = {
+        {TASK_GETRF, 600, PRECISION_Z},       {TASK_GETRF_FULL, 600, PRECISION_D},
+        {TASK_GETC2, 600, PRECISION_C},       {TASK_GETRS, 600, PRECISION_C},
+        {TASK_GETRS_FULL, 600, PRECISION_D},  {TASK_GETRI, 600, PRECISION_D},
+        {TASK_GEINV, 600, PRECISION_C},       {TASK_GETRF, 1030, PRECISION_D},
+        {TASK_GETRF_FULL, 1030, PRECISION_S}, {TASK_GETRS, 1030, PRECISION_S},
+        {TASK_GEINV, 1030, PRECISION_S},
+    };
+    for (int i = 0; i < LENGTH(cases); i++) {
+        check_shape(route,
+                    next_shape(cases[i].task, &scalars[cases[i].precision], cases[i].order, 45));
+        expect_method("block");
+    }
+    verdict("45 members of order 600 or 1030, side by side: %s", route->name);
+}
+
+static void check_families(const struct batch_route *route, struct shape shape)
+{
+    struct original originals[FAMILY_COUNT];
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        const struct view a =
+            family_matrix(family, shape.type, shape.rows, shape.cols, next_seed());
+        originals[family] = (struct original){family_name(family), a, false};
+    }
+    problem_check(problem_from(shape, originals, FAMILY_COUNT, next_seed()), route, next_seed());
+}
+
+void test_families(const struct batch_route *route)
+{
+    static const int orders[] = {8, 16, 24, 32, 45, 64, 130};
+    for (enum task task = 0; task < TASK_COUNT; task++) {
+        for (int i = 0; i < LENGTH(orders); i++)
+            for (const struct scalar *type = scalars; type < scalars + PRECISION_COUNT; type++)
+                if (takes(route, orders[i] > 64 ? 7 : 3))
+                    check_families(route, next_shape(task, type, orders[i], 11));
+        verdict("%s on every family: %s", task_name(task), route->name);
+    }
+}
+
+void test_each_kernel(const struct batch_route *route, enum task task)
+{
+    static const struct size sizes[] = {
+        {1, 1, 37},  {2, 2, 19},   {3, 3, 11},    {7, 7, 5},     {13, 13, 3},
+        {24, 24, 2}, {32, 32, 2},  {29, 6, 2},    {6, 29, 2},    {33, 33, 2},
+        {70, 70, 2}, {600, 20, 3}, {1100, 19, 5}, {2100, 11, 5},
+    };
+    check_sizes(route, task, sizes, LENGTH(sizes), 1);
+    if (task == TASK_GETRS) /* several warps */
+        check_shape(route, next_shape(task, &scalars[PRECISION_D], 130, 2));
+    verdict("%s in each kernel: %s", task_name(task), route->name);
+    if (task != TASK_GETRF_FULL)
+        return;
+    check_shape(route, sized(task, &scalars[PRECISION_D], (struct size){2000, 60, 1}));
+    expect_method("whole-card");
+    verdict("getrf_full on the whole card: %s", route->name);
+}

@@ -1,0 +1,75 @@
+## The engine's parts, from inside. These programs link it statically, so they run wherever they
+## are copied.
+check_LTLIBRARIES += %D%/librig.la
+%C%_librig_la_SOURCES = %D%/leaves.c %D%/leaves.h %D%/problem.c %D%/problem.h %D%/rig.c \
+	%D%/rig.h %D%/unblocked.c %D%/unblocked.h testing/support/gpu.c testing/support/gpu.h
+%C%_librig_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENBLAS_CFLAGS)
+
+engine_test_libs = %D%/librig.la src/libengine.la testing/libsupport.la testing/libtap.la
+if WITH_CUDA
+engine_test_flags = $(CUDA_RPATH)
+endif
+
+engine_tests = %D%/batch_failure_test %D%/batch_plan_test %D%/batch_seeded_test \
+	%D%/cyclic_test %D%/failure_test %D%/kernels_test %D%/panel_test %D%/plan_test %D%/queue_test \
+	%D%/seeded_test %D%/topology_test %D%/trace_test %D%/peer_test %D%/undo_test
+check_PROGRAMS += $(engine_tests)
+TESTS += $(engine_tests)
+
+%C%_queue_test_SOURCES = %D%/operand.c %D%/operand.h %D%/queue_arithmetic.c %D%/queue_cases.h \
+	%D%/queue_elements.c %D%/queue_order.c %D%/queue_swaps.c %D%/queue_leaves.c %D%/queue_test.c
+%C%_queue_test_LDADD = $(engine_test_libs)
+%C%_queue_test_LDFLAGS = $(engine_test_flags)
+
+%C%_seeded_test_LDADD = $(engine_test_libs)
+%C%_seeded_test_LDFLAGS = $(engine_test_flags)
+
+leak_sources = %D%/leaks.c %D%/leaks.h
+leak_flags = -Wl,--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=free
+
+%C%_failure_test_SOURCES = $(leak_sources) %D%/failure_test.c
+%C%_failure_test_LDADD = $(engine_test_libs)
+%C%_failure_test_LDFLAGS = $(engine_test_flags) $(leak_flags)
+
+batch_problem_sources = %D%/batch_problem.c %D%/batch_problem.h %D%/stock.c %D%/stock.h
+## So that small members can take the way of large ones.
+batch_problem_flags = $(engine_test_flags) -Wl,--wrap=batch_suits_side_by_side
+
+%C%_batch_seeded_test_SOURCES = $(batch_problem_sources) %D%/batch_seeded_test.c
+%C%_batch_seeded_test_LDADD = $(engine_test_libs)
+%C%_batch_seeded_test_LDFLAGS = $(batch_problem_flags)
+
+%C%_batch_failure_test_SOURCES = $(batch_problem_sources) $(leak_sources) \
+	%D%/batch_failure_test.c
+%C%_batch_failure_test_LDADD = $(engine_test_libs)
+%C%_batch_failure_test_LDFLAGS = $(batch_problem_flags) $(leak_flags)
+
+%C%_batch_plan_test_LDADD = $(engine_test_libs)
+%C%_batch_plan_test_LDFLAGS = $(engine_test_flags)
+
+%C%_cyclic_test_LDADD = $(engine_test_libs)
+%C%_cyclic_test_LDFLAGS = $(engine_test_flags)
+
+%C%_kernels_test_LDADD = $(engine_test_libs)
+%C%_kernels_test_LDFLAGS = $(engine_test_flags)
+
+%C%_panel_test_LDADD = $(engine_test_libs)
+%C%_panel_test_LDFLAGS = $(engine_test_flags)
+
+%C%_peer_test_LDADD = $(engine_test_libs)
+%C%_peer_test_LDFLAGS = $(engine_test_flags)
+
+%C%_undo_test_LDADD = $(engine_test_libs)
+%C%_undo_test_LDFLAGS = $(engine_test_flags) -Wl,--wrap=fopen
+
+%C%_plan_test_LDADD = $(engine_test_libs)
+%C%_plan_test_LDFLAGS = $(engine_test_flags)
+
+%C%_topology_test_LDADD = $(engine_test_libs)
+%C%_topology_test_LDFLAGS = $(engine_test_flags)
+
+%C%_trace_test_SOURCES = src/engine/engine.c %D%/json.c %D%/json.h %D%/trace_test.c
+## Its own flags keep its object of engine.c apart from the module's.
+%C%_trace_test_CPPFLAGS = $(AM_CPPFLAGS)
+%C%_trace_test_LDADD = $(engine_test_libs)
+%C%_trace_test_LDFLAGS = $(engine_test_flags)

@@ -1,0 +1,67 @@
+/* What src/device/queue.h promises, on every back end. */
+#include "testing/support/tap.h"
+#include "testing/unit/engine/queue_cases.h"
+
+static const struct family {
+    const char *name;
+    bool (*run)(struct stage *, int number);
+    int cases;
+    int free_layouts; /* the first so many matrices take both layouts */
+} families[] = {
+    {"upload, receive and download", case_transfers, SHAPES, 1},
+    {"copy", case_copy, SHAPES, 2},
+    {"copy the upper triangle", case_copy_upper, SHAPES, 2},
+    {"copy to scattered columns", case_copy_scattered, SHAPES, 2},
+    {"fill, and clear below the diagonal", case_fill, SHAPES, 2},
+    {"negate and conjugate", case_flip_signs, SHAPES, 2},
+    {"track the norm", case_track_norm, SHAPES, 1},
+    {"swap rows", case_swap_rows, SWAP_CASES, 1},
+    {"undo swaps", case_undo_swaps, SWAP_CASES, 1},
+    {"extract rows", case_extract_rows, SWAP_CASES, 2},
+    {"MAX_BLOCK swaps and more", case_long_swaps, LONG_SWAP_CASES, 1},
+    {"subtract a product", case_product, PRODUCT_CASES, 3},
+    {"solve from the left", case_solve, SOLVE_CASES, 2},
+    {"solve from the right", case_solve_right, SOLVE_CASES, 2},
+    {"solve with a subnormal triangle", case_solve_subnormal, SUBNORMAL_CASES, 2},
+    {"factor a leaf", case_leaf, LEAF_CASES, 0},
+    {"factor a tall leaf", case_tall_leaf, TALL_LEAF_CASES, 0},
+    {"factor a leaf with NaN", case_leaf_with_nan, NAN_LEAF_CASES, 0},
+    {"fences order queues and devices", case_fences, FENCE_CASES, 0},
+    {"a fence outlasts thousands of later ones", case_old_fence, 1, 0},
+    {"lanes move any layout, behind fences", case_lane_round_trip, LANE_CASES, 3},
+    {"lanes scatter columns", case_lane_scatter, LANE_CASES, 1},
+    {"nothing runs after a failure", case_dropped_after_failure, 1, 1},
+};
+
+static bool family_holds(struct stage *stage, const struct family *family,
+                         const struct scalar *type)
+{
+    for (unsigned layouts = 0; layouts < 1U << family->free_layouts; layouts++) {
+        for (int number = 0; number < family->cases; number++) {
+            stage_clear(stage, type, layouts);
+            if (!family->run(stage, number)) {
+                tap_note("in case %d with layouts %#x", number, layouts);
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static void suite(struct rig *rig)
+{
+    struct stage stage;
+    rig->settings.threads = 3;
+    stage_open(&stage, rig);
+    for (int f = 0; f < COUNT_OF(families); f++)
+        for (int p = 0; p < PRECISION_COUNT; p++)
+            tap_check(family_holds(&stage, &families[f], &scalars[p]), "%s, %c: %s", rig->name,
+                      scalars[p].letter, families[f].name);
+    stage_close(&stage);
+}
+
+int main(void)
+{
+    run_on_rigs("the queue contract", suite);
+    return tap_finish();
+}
