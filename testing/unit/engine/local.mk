@@ -33,7 +33,7 @@ leak_flags = -Wl,--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=free
 
 batch_problem_sources = %D%/batch_problem.c %D%/batch_problem.h %D%/stock.c %D%/stock.h
 ## So that small members can take the way of large ones.
-batch_problem_flags = $(engine_test_flags) -Wl,--wrap=batch_suits_side_by_side
+batch_problem_flags = $(engine_test_flags) -Wl,--wrap=batch_suits_pipeline
 
 %C%_batch_seeded_test_SOURCES = $(batch_problem_sources) %D%/batch_seeded_test.c
 %C%_batch_seeded_test_LDADD = $(engine_test_libs)

@@ -48,8 +48,11 @@ run "$(as_rank 0 4) MOCK_SLOW=1" 'n=40 dgesv mixed native'
 check "and that card gets no other work" 4 out 'info=0 right' 2 out result=0 2 out context \
     2 log ' gpus=0 ' 1 log '_batch .* gpus=1 '
 
+# The command takes the engine that lies beside it.
+cp "$top_builddir/.libs/luge" carded
+ln -s libluge.so carded/libluge.so.0
 info() {
-    env -u LUGE_THREADS "$@" LD_PRELOAD="$luge" "$top_builddir/luge" info >out 2>err
+    env -u LUGE_THREADS "$@" LD_PRELOAD="$luge" carded/luge info >out 2>err
 }
 info MPI_LOCALRANKID=5 MPI_LOCALNRANKS=8 PMI_RANK=13 MOCK_CPUS=0-3
 check "luge info tells the share, and starts no context" 0 out '^context' 1 out '^Device ' \
