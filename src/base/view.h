@@ -7,6 +7,9 @@
 #include <assert.h>
 #include <stdint.h>
 
+/* The part of a matrix that is meant. Either triangle includes the diagonal. */
+enum uplo { UPLO_GENERAL, UPLO_UPPER, UPLO_LOWER };
+
 struct view {
     const struct scalar *type;
     char *data;
