@@ -1,6 +1,7 @@
 ## One non-recursive build. Each part lists its own files in a fragment, included at the end.
 ACLOCAL_AMFLAGS = -I build-aux/m4
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir) $(HWLOC_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -Isrc -I$(srcdir) \
+	$(HWLOC_CFLAGS)
 AM_CFLAGS = -std=c11 -fvisibility=hidden -Wall -Wextra -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes
 AM_NVCCFLAGS = -std=c++17 --forward-unknown-to-host-compiler $(CUDA_GENCODE) -Xfatbin=-compress-all \

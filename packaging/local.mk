@@ -27,8 +27,8 @@ packaging/folders: FORCE
 	  if cmp -s $@.$$$$ $@; then rm $@.$$$$; else mv $@.$$$$ $@; fi
 FORCE:
 .PHONY: FORCE
-BUILT_SOURCES = packaging/folders
-EXTRA_libluge_la_DEPENDENCIES += packaging/folders
+BUILT_SOURCES += packaging/folders
+EXTRA_libluge_la_DEPENDENCIES = packaging/folders
 src/plan/tuning_file.lo: packaging/folders
 DISTCLEANFILES = packaging/folders
 

@@ -26,9 +26,7 @@ AM_CPPFLAGS += -DBIN_TO_LIB='"$(BIN_TO_LIB)"' -DLIBEXEC_TO_LIB='"$(LIBEXEC_TO_LI
 lib_LTLIBRARIES += libluge.la
 libluge_la_SOURCES =
 libluge_la_LIBADD = src/libfront.la src/libbase.la
-libluge_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete \
-	-Wl,--version-script=$(srcdir)/lapack_compat/libluge.map
-EXTRA_libluge_la_DEPENDENCIES = lapack_compat/libluge.map
+libluge_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete
 
 ## The module lies beside libluge.so, in the build tree and once installed.
 lib_LTLIBRARIES += libluge-engine.la
@@ -37,7 +35,7 @@ libluge_engine_la_LIBADD = src/libengine.la
 libluge_engine_la_LDFLAGS = -module -avoid-version -Wl,-z,defs -Wl,-z,nodelete $(HWLOC_RPATH) \
 	-Wl,--version-script=$(srcdir)/src/engine/exports.map
 EXTRA_libluge_engine_la_DEPENDENCIES = src/engine/exports.map
-EXTRA_DIST += lapack_compat/libluge.map src/engine/exports.map
+EXTRA_DIST += src/engine/exports.map
 
 include src/base/local.mk
 include src/os/local.mk

@@ -18,6 +18,18 @@ struct scalar {
 
 extern const struct scalar scalars[PRECISION_COUNT];
 
+/* The type of a component. */
+static inline const struct scalar *scalar_real(const struct scalar *type)
+{
+    return &scalars[type->is_double ? PRECISION_D : PRECISION_S];
+}
+
+/* Of a multiplication and an addition. */
+static inline double flops_per_term(const struct scalar *type)
+{
+    return 2.0 * type->components * type->components;
+}
+
 /* One element as a complex double, whatever its type. A real type drops the imaginary part. */
 double _Complex scalar_load(const struct scalar *type, const void *element);
 void scalar_store(const struct scalar *type, void *element, double _Complex value);

@@ -105,6 +105,12 @@ static inline struct view view_square(struct view a, int64_t begin, int64_t end)
     return view_cols(view_rows(a, begin, end), begin, end);
 }
 
+/* Of a square matrix, as a row. */
+static inline struct view view_diagonal(struct view a)
+{
+    return view_of(a.type, a.data, 1, a.cols, a.ld + 1);
+}
+
 /* The same memory read as the transpose. */
 static inline struct view view_transposed(struct view a)
 {

@@ -4,7 +4,7 @@
 #define LUGE_DEVICE_OP_H
 #include "base/swaps.h"
 #include "base/triangle.h"
-#include "routine/batch.h"
+#include "routine/call.h"
 
 enum op_kind {
     OP_UPLOAD,
@@ -46,7 +46,7 @@ struct op {
     const int32_t *columns; /* OP_COPY, OP_DOWNLOAD: where in `to` each column goes, or null */
     double *result;         /* OP_TRACK_NORM, OP_STAMP */
     int32_t *info;          /* OP_GETF2 */
-    const struct batch *batch;
+    const struct call *batch;
 };
 
 const char *op_name(enum op_kind);

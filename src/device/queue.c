@@ -236,8 +236,8 @@ void queue_getf2_in_panel(struct queue *queue, struct view panel, int64_t left, 
                  &(struct op){OP_GETF2, .to = leaf, .from = panel, .swaps = swaps, .info = info});
 }
 
-void queue_batch(struct queue *queue, const struct batch *batch)
+void queue_batch(struct queue *queue, const struct call *batch)
 {
     if (batch->count > 0)
-        queue_submit(queue, &(struct op){OP_BATCH, .to = batch_shape(batch).a, .batch = batch});
+        queue_submit(queue, &(struct op){OP_BATCH, .to = batch->a.view, .batch = batch});
 }

@@ -100,5 +100,5 @@ void queue_getf2_in_panel(struct queue *, struct view panel, int64_t left, struc
 
 /* Runs a resident batch, in place, which must stay as it is until the queue has passed it. Its
  * order is at most BATCH_BLOCK_ORDER, unless it is to be factored with full pivoting. */
-void queue_batch(struct queue *, const struct batch *);
+void queue_batch(struct queue *, const struct call *);
 #endif

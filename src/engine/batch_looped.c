@@ -2,9 +2,7 @@
 
 #include "cpu/blas/dense.h"
 #include "cpu/blas/scan.h"
-#include "engine/operands.h"
-#include "plan/slot_layout.h"
-#include "routine/arguments.h"
+#include "matrix/workspace.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +10,7 @@
 struct member {
     struct node *node;
     int device;
-    struct batch batch;               /* with no tables */
+    struct call batch;                /* with no tables */
     int32_t *row_pivots, *col_pivots; /* copies on the host of those that it reads */
 };
 
@@ -31,7 +29,7 @@ static struct view words(void *memory, int64_t count)
     return indices_as_view(memory, (struct range){0, count});
 }
 
-/* Between calls the arenas are free for such errands. */
+/* Between calls the arenas are free for this. */
 static int32_t *pinned_words(const struct member *member, int64_t count)
 {
     char *pinned = arenas_reserve_pinned(&member->node->arenas, count * (int64_t)sizeof(int32_t));
@@ -71,21 +69,21 @@ static void commit(const struct member *member)
         member->node->monitor.committed = true;
 }
 
-static void look_up(const struct member *member, struct series *series)
+static void look_up(const struct member *member, struct operand *x)
 {
-    if (series->is_table)
-        fetch(member, (void *)&series->data, series->data, series->table_at,
+    if (x->is_table)
+        fetch(member, (void *)&x->view.data, x->view.data, x->table_at,
               sizeof(char *) / sizeof(int32_t));
-    series->is_table = false;
+    x->is_table = false;
 }
 
 /* The pipeline trusts pivots on the host. */
-static bool take_pivots(const struct member *member, int32_t *copy, const struct series *pivots)
+static bool take_pivots(const struct member *member, int32_t *copy, const struct operand *pivots)
 {
-    if (!pivots->data)
+    if (!pivots->access)
         return true;
-    fetch(member, copy, pivots->data, pivots->at, member->batch.rows);
-    return is_healthy(member) && pivots_are_regular(copy, member->batch.rows);
+    fetch(member, copy, pivots->view.data, pivots->at, member->batch.m);
+    return is_healthy(member) && pivots_are_regular(words(copy, member->batch.m));
 }
 
 /* B := Q^T B, or with `undo`, Q B. */
@@ -119,59 +117,54 @@ static void solve_with_column_pivots(const struct member *member, const struct c
 {
     const bool is_transposed = call->trans != TRANSPOSE_NONE;
     if (is_transposed)
-        swap_by_columns(member, call->b, false);
+        swap_by_columns(member, call->b.view, false);
     if (is_healthy(member))
         run_on_open_node(member->node, call, settings, outcome);
     if (!is_transposed && is_healthy(member))
-        swap_by_columns(member, call->b, true);
+        swap_by_columns(member, call->b.view, true);
 }
 
 /* The factors stay intact, so no failure here keeps the CPU from starting again. */
 static void invert_elsewhere(const struct member *member, struct call call,
                              const struct settings *settings, struct outcome *outcome)
 {
-    const struct view factors = call.a;
-    outcome->info = operands_first_zero_pivot(factors);
+    const struct view factors = call.a.view;
+    outcome->info = dense_first_zero(view_diagonal(factors));
     if (outcome->info != 0)
         return;
-    call.a = batch_matrix(&member->batch, &member->batch.inverse, 0);
-    call.a_at = member->batch.inverse.at;
-    dense_copy(call.a, factors);
+    call.a.view = member->batch.c.view;
+    call.a.at = member->batch.c.at;
+    dense_copy(call.a.view, factors);
     run_on_open_node(member->node, &call, settings, outcome);
 }
 
-static struct call call_of(const struct member *member)
+/* Column pivots, INFO and a place for the inverse are seen to here. */
+static struct call as_one_call(const struct member *member)
 {
-    const struct batch *batch = &member->batch;
-    struct call call = batch_shape(batch);
-    call.a.data = batch->a.data;
-    call.a_at = batch->a.at;
-    call.b.data = batch->b.data;
-    call.b_at = batch->b.at;
-    call.pivots = member->row_pivots;
-    if (routine_writes_pivots(batch->routine)) {
-        call.pivots = (int32_t *)batch->row_pivots.data;
-        call.pivots_at = batch->row_pivots.at;
+    struct call call = batch_member(&member->batch, 0);
+    call.jpiv = call.c = (struct operand){0};
+    if (call.ipiv.access & ACCESS_READ) {
+        call.ipiv.view.data = (char *)member->row_pivots;
+        call.ipiv.at = (struct location){.place = PLACE_HOST};
     }
-    call.stream = batch->stream;
     return call;
 }
 
 static int32_t compute(const struct member *member, const struct settings *settings,
                        struct outcome *outcome)
 {
-    const struct batch *batch = &member->batch;
-    if (routine_reads_pivots(batch->routine) &&
-        !(take_pivots(member, member->row_pivots, &batch->row_pivots) &&
-          take_pivots(member, member->col_pivots, &batch->col_pivots)))
+    const struct call *batch = &member->batch;
+    if (batch->ipiv.access & ACCESS_READ &&
+        !(take_pivots(member, member->row_pivots, &batch->ipiv) &&
+          take_pivots(member, member->col_pivots, &batch->jpiv)))
         return MEMBER_BAD_PIVOTS;
 
-    const struct call call = call_of(member);
-    if (batch->inverse.data && batch->inverse.data != batch->a.data)
+    const struct call call = as_one_call(member);
+    if (batch->c.view.data && batch->c.view.data != batch->a.view.data)
         invert_elsewhere(member, call, settings, outcome);
     else if (!run_keep_input(member->node, &call))
         return 0;
-    else if (batch->col_pivots.data)
+    else if (batch->jpiv.view.data)
         solve_with_column_pivots(member, &call, settings, outcome);
     else
         run_on_open_node(member->node, &call, settings, outcome);
@@ -180,34 +173,32 @@ static int32_t compute(const struct member *member, const struct settings *setti
 
 static bool give_info(const struct member *member, int32_t info)
 {
-    const struct series *series = &member->batch.info;
-    if (series->at.place == PLACE_DEVICE) {
+    const struct operand *x = &member->batch.info;
+    if (x->at.place == PLACE_DEVICE) {
         commit(member);
-        send_to_gpu(member, series->data, &info, 1);
+        send_to_gpu(member, x->view.data, &info, 1);
         return is_healthy(member);
     }
     if (!is_healthy(member))
         return false;
-    memcpy(series->data, &info, sizeof info);
+    memcpy(x->view.data, &info, sizeof info);
     return true;
 }
 
-bool batch_looped_run(struct node *node, int device, const struct batch *batch,
+bool batch_looped_run(struct node *node, int device, const struct call *batch,
                       const struct settings *settings, struct outcome *outcome)
 {
     struct member member = {node, device, .batch = *batch};
-    struct series *const series[PACKED_OPERANDS] = PACKED_SERIES(&member.batch);
-    for (int name = 0; name < PACKED_OPERANDS; name++)
-        look_up(&member, series[name]);
-    look_up(&member, &member.batch.inverse);
+    for (int name = 0; name < OPERAND_COUNT; name++)
+        look_up(&member, &member.batch.operand[name]);
 
-    int32_t *pivots = malloc(2 * (size_t)batch_pivots(batch) * sizeof *pivots);
+    int32_t *pivots = malloc(2 * (size_t)call_order(batch) * sizeof *pivots);
     if (!pivots) {
         monitor_fail(&node->monitor, STATUS_NO_MEMORY, "out of host memory");
         return false;
     }
     member.row_pivots = pivots;
-    member.col_pivots = pivots + batch_pivots(batch);
+    member.col_pivots = pivots + call_order(batch);
     bool is_finished = false;
     if (is_healthy(&member)) {
         const int32_t info = compute(&member, settings, outcome);

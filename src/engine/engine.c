@@ -19,7 +19,6 @@
 
 struct request {
     const struct call *call;
-    const struct batch *batch; /* in place of a call */
     const struct settings *settings;
     struct outcome *outcome;
     struct node_report *report;
@@ -138,37 +137,34 @@ static void run_on_node(struct node *node, void *context)
 {
     const struct request *request = context;
     trace_to(node, request->settings);
-    if (request->batch)
-        run_batch(node, request->batch, request->settings, request->outcome);
+    if (call_runs_as_batch(request->call))
+        run_batch(node, request->call, request->settings, request->outcome);
     else
         run_call(node, request->call, request->settings, request->outcome);
     flush_trace(node);
 }
 
-static void run_on_driver(struct request *request)
-{
-    struct outcome *outcome = request->outcome;
-    *outcome = (struct outcome){.backend = "none", .panel = "none", .method = "none"};
-    const enum status status = driver_run(run_on_node, request, outcome->detail);
-    if (status != STATUS_OK)
-        outcome->status = status;
-}
-
-static void run(const struct call *call, const struct settings *settings, struct outcome *outcome)
-{
-    run_on_driver(&(struct request){.call = call, .settings = settings, .outcome = outcome});
-}
-
-static void run_any_batch(const struct batch *batch, const struct settings *settings,
-                          struct outcome *outcome)
+/* A resident batch needs no thread of ours. */
+static bool run_on_this_thread(const struct call *batch, const struct settings *settings,
+                               struct outcome *outcome)
 {
     RESERVE_STANDARD_DESCRIPTORS();
     int cancellation = 0; /* CUDA is not written for it */
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
     const bool has_run = run_batch_directly(batch, settings, outcome);
     pthread_setcancelstate(cancellation, &cancellation);
-    if (!has_run)
-        run_on_driver(&(struct request){.batch = batch, .settings = settings, .outcome = outcome});
+    return has_run;
+}
+
+static void run(const struct call *call, const struct settings *settings, struct outcome *outcome)
+{
+    if (call->is_batch && run_on_this_thread(call, settings, outcome))
+        return;
+    *outcome = (struct outcome){.backend = "none", .panel = "none", .method = "none"};
+    struct request request = {.call = call, .settings = settings, .outcome = outcome};
+    const enum status status = driver_run(run_on_node, &request, outcome->detail);
+    if (status != STATUS_OK)
+        outcome->status = status;
 }
 
 struct calibration {
@@ -228,7 +224,6 @@ __attribute__((visibility("default"))) const struct engine luge_engine = {
     .calibrate = measure_rates,
     .reference_rates = &reference_rates,
     .predict = simulate,
-    .run_batch = run_any_batch,
     .tuning = &tuning_entries,
     .share_descriptors = descriptors_share,
 };

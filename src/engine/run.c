@@ -1,10 +1,10 @@
 #include "engine/run.h"
 
 #include "backend/host/backend.h"
+#include "cpu/blas/dense.h"
 #include "cpu/blas/scan.h"
 #include "engine/node_start.h"
 #include "engine/node_tuning.h"
-#include "engine/operands.h"
 #include "linalg/algorithms.h"
 #include "routine/arguments.h"
 
@@ -39,7 +39,7 @@ static struct choice plan_call(void *context, const int64_t *room)
     job->most = -1;
     for (int d = 0; d < node->backend->devices; d++) {
         candidate[d] =
-            (struct candidate){room[d], node_gemm_flops(node, d, job->call->a.type->precision),
+            (struct candidate){room[d], node_gemm_flops(node, d, job->call->type->precision),
                                node->backend->facts[d].leaf_rows, &node->tuning[d]};
         if (node_may_use(node, d, call_gpu(job->call)))
             job->most = max64(job->most, room[d]);
@@ -102,21 +102,54 @@ static const char *panels_used(const struct workspace *work)
 }
 
 static struct method run_at_pace(struct node *node, const struct call *call, enum green green,
-                                 bool b_is_identity, struct workspace *work,
-                                 struct outcome *outcome)
+                                 struct workspace *work, struct outcome *outcome)
 {
     if (green == GREEN_OFF)
-        return routine_run(work, call, b_is_identity);
+        return algorithm_run(work, call);
     struct pacer pacer;
     /* A CPU that steals has been given as much work as it has time for. */
     pacer_open(&pacer, green, work->plan->steal == 0, work->machine, node->pool, node->topology);
     work->pacer = &pacer;
-    const struct method method = routine_run(work, call, b_is_identity);
+    const struct method method = algorithm_run(work, call);
     work->pacer = NULL;
     outcome->green = pacer.throttle.cpufreq ? "frequency" : "threads";
     outcome->cpu_speed = pacer_mean_speed(&pacer);
     pacer_close(&pacer);
     return method;
+}
+
+static struct view pivots_in(const struct workspace *work)
+{
+    return indices_as_view(work->pivots, (struct range){0, work->order});
+}
+
+/* Returns the INFO that refuses pivots on a GPU which getrf cannot have made, or 0. */
+static int64_t take_pivots(struct workspace *work, const struct call *call)
+{
+    struct queue *queue = work->machine->device[0].transfer;
+    if (!(call->ipiv.access & ACCESS_READ))
+        return 0;
+    if (call->ipiv.at.place != PLACE_DEVICE) {
+        dense_copy(pivots_in(work), call->ipiv.view);
+        return 0;
+    }
+    queue_download(queue, pivots_in(work), call->ipiv.view);
+    const bool is_refused =
+        queue_finish(queue) == STATUS_OK && !pivots_are_regular(pivots_in(work));
+    return is_refused ? -call_pivots_position(call) : 0;
+}
+
+static void give_pivots(const struct workspace *work, const struct call *call)
+{
+    struct queue *queue = work->machine->device[0].transfer;
+    if (!(call->ipiv.access & ACCESS_WRITE) || work->machine->monitor->status != STATUS_OK)
+        return;
+    if (call->ipiv.at.place != PLACE_DEVICE) {
+        dense_copy(call->ipiv.view, pivots_in(work));
+        return;
+    }
+    queue_upload(queue, call->ipiv.view, pivots_in(work));
+    queue_finish(queue);
 }
 
 static void run_reserved(struct node *node, const struct call *call,
@@ -132,19 +165,18 @@ static void run_reserved(struct node *node, const struct call *call,
 
     if (call_gpu(call) >= 0)
         node->backend->ops->await_program(node->backend, plan->device[0], call->stream);
-    outcome->info = operands_take(work, call);
+    outcome->info = take_pivots(work, call);
     if (outcome->info != 0 || node->monitor.status != STATUS_OK)
         return;
     staging_use_call(node->staging, call);
-    const bool b_is_identity = call->routine == ROUTINE_GESV && !work->b.is_resident &&
-                               scan_is_identity(node->pool, call->b);
+    work->b_is_identity = call_row(call)->looks_for_identity && !work->b.is_resident &&
+                          scan_is_identity(node->pool, call->b.view);
 
-    const struct method method =
-        run_at_pace(node, call, settings->green, b_is_identity, work, outcome);
+    const struct method method = run_at_pace(node, call, settings->green, work, outcome);
 
     staging_use_call(node->staging, &(struct call){0});
-    operands_give(work, call);
-    if (routine_inverts(call->routine) && work->info != 0)
+    give_pivots(work, call);
+    if (call_row(call)->is_all_or_nothing && work->info != 0)
         undo_end(&node->undo, true);
     outcome->info = work->info;
     outcome->panel = panels_used(work);
@@ -182,9 +214,10 @@ void outcome_take_verdict(struct outcome *outcome, const struct monitor *monitor
     memcpy(outcome->detail, monitor->detail, sizeof outcome->detail);
 }
 
-bool run_begin(struct node *node, enum routine routine, int gpu, const struct settings *settings,
+bool run_begin(struct node *node, const struct call *call, const struct settings *settings,
                struct outcome *outcome)
 {
+    const int gpu = call_gpu(call);
     *outcome = (struct outcome){.backend = "none", .panel = "none", .method = "none"};
     if (!node_prepare(node, settings, gpu) || !node_start_one(node, gpu)) {
         outcome_take_verdict(outcome, &node->monitor);
@@ -194,7 +227,7 @@ bool run_begin(struct node *node, enum routine routine, int gpu, const struct se
     outcome->tuning = node->tuning_source.path;
     if (settings->devices.kind == DEVICES_HOST)
         host_backend_seed(node->backend, (uint64_t)settings->schedule);
-    monitor_begin_range(&node->monitor, routine_name(routine));
+    monitor_begin_range(&node->monitor, call_row(call)->name);
     return true;
 }
 
@@ -212,10 +245,12 @@ static bool has_full_gpu(struct node *node)
 
 bool run_keep_input(struct node *node, const struct call *call)
 {
-    const bool keeps_a = call->routine != ROUTINE_GETRS && call->a_at.place != PLACE_DEVICE;
-    const struct view arrays[UNDO_ARRAYS] = {keeps_a ? call->a : (struct view){0},
-                                             call->b_at.place != PLACE_DEVICE ? call->b
-                                                                              : (struct view){0}};
+    struct view arrays[UNDO_ARRAYS] = {0};
+    for (int name = 0, kept = 0; name < OPERAND_RESULT; name++) {
+        const struct operand *x = &call->operand[name];
+        if (x->access & ACCESS_WRITE && !operand_is_integer(name) && x->at.place != PLACE_DEVICE)
+            arrays[kept++] = view_as_stored(x->view);
+    }
     if (undo_begin(&node->undo, arrays))
         return true;
     monitor_lacks_undo(&node->monitor);
@@ -240,7 +275,7 @@ void run_end(struct node *node, struct outcome *outcome)
 void run_call(struct node *node, const struct call *call, const struct settings *settings,
               struct outcome *outcome)
 {
-    if (!run_begin(node, call->routine, call_gpu(call), settings, outcome))
+    if (!run_begin(node, call, settings, outcome))
         return;
     if (run_keep_input(node, call))
         run_on_open_node(node, call, settings, outcome);

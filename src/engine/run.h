@@ -12,7 +12,7 @@ void run_call(struct node *, const struct call *, const struct settings *, struc
 
 /* The three parts of that. If run_begin fails, the outcome is complete and the others are not
  * called. Between the two ends, failures are in the monitor alone. */
-bool run_begin(struct node *, enum routine, int gpu, const struct settings *, struct outcome *);
+bool run_begin(struct node *, const struct call *, const struct settings *, struct outcome *);
 void run_on_open_node(struct node *, const struct call *, const struct settings *,
                       struct outcome *);
 void run_end(struct node *, struct outcome *);

@@ -10,7 +10,6 @@
 #include "linalg/batch/getc2_large.h"
 #include "matrix/workspace.h"
 #include "plan/batch_plan.h"
-#include "routine/batch_arguments.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -19,7 +18,7 @@ enum { QUEUES = 4 }; /* of a device, besides its lanes */
 
 struct job {
     struct node *node;
-    const struct batch *batch;
+    const struct call *batch;
     const struct settings *settings;
     struct outcome *outcome;
     int near; /* a device on the GPU that holds any of the arrays */
@@ -27,7 +26,7 @@ struct job {
     struct batch_slot ring[MAX_DEVICES * SLOTS_PER_DEVICE];
 };
 
-static const char *batch_pipeline_method(const struct batch *batch)
+static const char *batch_pipeline_method(const struct call *batch)
 {
     return batch_fits_warps(batch) ? "warp" : "block";
 }
@@ -41,15 +40,14 @@ static bool allows_gpu(const struct device_list *list, int gpu)
     return list->kind == DEVICES_AUTO;
 }
 
-bool run_batch_directly(const struct batch *batch, const struct settings *settings,
+bool run_batch_directly(const struct call *batch, const struct settings *settings,
                         struct outcome *outcome)
 {
-    if (settings->devices.kind == DEVICES_HOST || batch->inverse.data ||
-        !batch_is_resident(batch) ||
-        !(batch_has_empty_members(batch) || batch_suits_pipeline(batch, batch->count)))
+    if (settings->devices.kind == DEVICES_HOST || batch->c.view.data || !call_is_resident(batch) ||
+        !(call_is_empty(batch) || batch_suits_pipeline(batch, batch->count)))
         return false;
     struct monitor monitor = {0};
-    const int gpu = batch_gpu(batch);
+    const int gpu = call_gpu(batch);
     const char *tuning_path = NULL;
     if (allows_gpu(&settings->devices, gpu)) {
         const struct resident_tuning tuning =
@@ -73,7 +71,7 @@ bool run_batch_directly(const struct batch *batch, const struct settings *settin
     return true;
 }
 #else
-bool run_batch_directly(const struct batch *batch, const struct settings *settings,
+bool run_batch_directly(const struct call *batch, const struct settings *settings,
                         struct outcome *outcome)
 {
     (void)batch;
@@ -118,7 +116,7 @@ static bool reserve(struct job *job)
 {
     struct node *node = job->node;
     for (int attempt = 0; attempt < RESERVATION_ATTEMPTS; attempt++) {
-        if (!node_plan(node, batch_gpu(job->batch), job->settings->memory, plan_batch, job)) {
+        if (!node_plan(node, call_gpu(job->batch), job->settings->memory, plan_batch, job)) {
             monitor_fail(&node->monitor, STATUS_NO_MEMORY,
                          "full pivoting needs %" PRId64 " bytes on one device", job->plan.bytes);
             return false;
@@ -131,16 +129,15 @@ static bool reserve(struct job *job)
     return false;
 }
 
-static bool give_whole_gpu(struct job *job, const struct batch *member)
+static bool give_whole_gpu(struct job *job, const struct call *member)
 {
     struct node *node = job->node;
     const struct batch_plan *plan = &job->plan;
     const struct view room = view_of(member->type, job->ring[0].memory + plan->matrix_offset,
-                                     member->rows, member->cols, plan->matrix_ld);
-    struct call call = batch_shape(member);
-    call.a_at = member->a.at;
+                                     member->m, member->n, plan->matrix_ld);
+    struct call call = *member;
     if (member->a.at.place != PLACE_DEVICE)
-        call.a.data = series_member(&member->a, 0);
+        call.a.view = operand_member(&member->a, 0);
     if (!run_keep_input(node, &call))
         return false;
     staging_use_memory(node->staging, plan->device[0], NULL, layout_chunk_bytes(&call, INT64_MAX));
@@ -152,7 +149,7 @@ static bool give_whole_gpu(struct job *job, const struct batch *member)
 }
 
 /* The log tells of the member that took most memory. */
-static bool give_pipeline(struct job *job, const struct batch *member)
+static bool give_pipeline(struct job *job, const struct call *member)
 {
     struct outcome own = *job->outcome;
     own.device_bytes = 0;
@@ -163,11 +160,11 @@ static bool give_pipeline(struct job *job, const struct batch *member)
     return is_finished;
 }
 
-static void run_one_at_a_time(struct job *job, bool (*run)(struct job *, const struct batch *))
+static void run_one_at_a_time(struct job *job, bool (*run)(struct job *, const struct call *))
 {
     struct monitor *monitor = &job->node->monitor;
     for (int64_t k = 0; k < job->batch->count && monitor->status == STATUS_OK; k++) {
-        const struct batch member = batch_part(job->batch, k, k + 1);
+        const struct call member = batch_part(job->batch, k, k + 1);
         if (!run(job, &member))
             return;
         undo_end(&job->node->undo, false);
@@ -200,32 +197,31 @@ static void run_planned(struct job *job)
 
 static void clear_info(const struct job *job)
 {
-    const struct batch *batch = job->batch;
+    const struct call *batch = job->batch;
     if (batch->info.at.place == PLACE_DEVICE) {
         struct queue *queue = job->node->device[job->near].compute;
         job->node->monitor.committed = true;
-        queue_laset(queue,
-                    indices_as_view((int32_t *)batch->info.data, (struct range){0, batch->count}),
-                    0);
+        queue_laset(
+            queue,
+            indices_as_view((int32_t *)batch->info.view.data, (struct range){0, batch->count}), 0);
         if (queue_finish(queue) != STATUS_OK)
             return;
     } else {
-        for (int64_t k = 0; k < batch->count; k++)
-            memset(series_member(&batch->info, k), 0, sizeof(int32_t));
+        batch_set_info(batch, 0);
     }
     job->outcome->finished = batch->count;
 }
 
-static bool has_inverse_apart_on_gpu(const struct batch *batch)
+static bool has_inverse_apart_on_gpu(const struct call *batch)
 {
-    return batch->inverse.data &&
-           (batch->a.at.place == PLACE_DEVICE || batch->inverse.at.place == PLACE_DEVICE);
+    return batch->c.view.data &&
+           (batch->a.at.place == PLACE_DEVICE || batch->c.at.place == PLACE_DEVICE);
 }
 
 static void run_job(struct job *job)
 {
     struct node *node = job->node;
-    const int gpu = batch_gpu(job->batch);
+    const int gpu = call_gpu(job->batch);
     while (job->near < node->backend->devices && !node_may_use(node, job->near, gpu))
         job->near++;
     if (job->near == node->backend->devices)
@@ -237,16 +233,16 @@ static void run_job(struct job *job)
         node->backend->ops->await_program(node->backend, job->near, job->batch->stream);
     if (node->monitor.status != STATUS_OK)
         return;
-    if (batch_has_empty_members(job->batch))
+    if (call_is_empty(job->batch))
         clear_info(job);
     else if (reserve(job))
         run_planned(job);
 }
 
-void run_batch(struct node *node, const struct batch *batch, const struct settings *settings,
+void run_batch(struct node *node, const struct call *batch, const struct settings *settings,
                struct outcome *outcome)
 {
-    if (run_begin(node, batch->routine, batch_gpu(batch), settings, outcome)) {
+    if (run_begin(node, batch, settings, outcome)) {
         struct job job = {node, batch, settings, .outcome = outcome};
         run_job(&job);
         run_end(node, outcome);

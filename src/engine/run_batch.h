@@ -4,8 +4,8 @@
 #include "engine/run.h"
 
 /* On any thread, with no node. False, with nothing done, if the batch needs one. */
-bool run_batch_directly(const struct batch *, const struct settings *, struct outcome *);
+bool run_batch_directly(const struct call *, const struct settings *, struct outcome *);
 
 /* Any batch. Opens the node if it must, and closes it if a device failed. */
-void run_batch(struct node *, const struct batch *, const struct settings *, struct outcome *);
+void run_batch(struct node *, const struct call *, const struct settings *, struct outcome *);
 #endif

@@ -1,6 +1,6 @@
 #include "front/dispatch.h"
 
-#include "front/batch_member.h"
+#include "cpu/lapack/algorithms.h"
 #include "front/device_cache.h"
 #include "front/engine_loader.h"
 #include "front/queued_work.h"
@@ -49,28 +49,23 @@ static double startup_left(void)
 
 static int gpu_of(const struct call_record *record)
 {
-    return record->batch ? batch_gpu(record->batch) : call_gpu(record->call);
+    return call_gpu(record->call);
 }
 
 static bool is_resident(const struct call_record *record)
 {
-    return record->batch && batch_is_resident(record->batch);
+    return record->call->is_batch && call_is_resident(record->call);
 }
 
 static bool is_worthwhile(const struct call_record *record, const struct offload_rates *rates,
                           double startup)
 {
-    if (record->batch)
-        return offload_batch_is_worthwhile(record->batch, record->rival, record->settings, rates,
-                                           startup);
-    return offload_is_worthwhile(record->call, record->settings, rates, startup);
+    return offload_is_worthwhile(record->call, record->rival, record->settings, rates, startup);
 }
 
 static double saving(const struct call_record *record, const struct offload_rates *rates)
 {
-    if (record->batch)
-        return offload_batch_saving(record->batch, record->rival, record->settings, rates);
-    return offload_saving(record->call, rates);
+    return offload_saving(record->call, record->rival, record->settings, rates);
 }
 
 static void weigh(struct call_record *record)
@@ -93,7 +88,7 @@ static void weigh_for_summary(struct call_record *record)
     static _Atomic int64_t forgone;
     const struct settings *settings = record->settings;
     if (settings->min_size > 0) {
-        if (max64(record->call->a.rows, record->call->a.cols) >= settings->min_size)
+        if (max64(record->call->m, record->call->n) >= settings->min_size)
             stats_miss(record);
         return;
     }
@@ -111,18 +106,19 @@ bool dispatch_decide(struct call_record *record)
 {
     const struct device_list *devices = &record->settings->devices;
     const int gpu = gpu_of(record);
+    const bool runs_on_cpu = call_row(record->call)->runs_on_cpu;
     if (call_is_empty(record->call) && gpu < 0) { /* empty members' INFO may be on a GPU */
         record->reason = REASON_EMPTY;
-    } else if (!record->batch && call_is_too_large(record->call)) {
-        record->reason = REASON_TOO_LARGE;
     } else if (devices->kind == DEVICES_NONE) {
         record->reason = REASON_DISABLED;
         if (gpu >= 0)
             record_failure(record, LUGE_ERROR_NOT_OFFLOADED);
-        else if (stats_is_kept())
+        else if (stats_is_kept() && !runs_on_cpu)
             weigh_for_summary(record);
     } else if (gpu < 0) {
         weigh(record);
+    } else if (runs_on_cpu) {
+        dispatch_give_up(record, REASON_NO_DEVICE, "this routine takes arrays in host memory only");
     } else if (devices->kind == DEVICES_HOST) {
         dispatch_give_up(record, REASON_NO_DEVICE, "host devices cannot reach arrays on a GPU");
     }
@@ -134,10 +130,9 @@ void dispatch_fail(struct call_record *record, int error)
     /* Every other error promises that nothing has changed. */
     if (record->outcome.finished > 0)
         error = LUGE_ERROR_DEVICE_LOST;
-    if (error == LUGE_ERROR_DEVICE_LOST && record->batch &&
-        record->batch->info.at.place != PLACE_DEVICE) {
-        const struct batch rest =
-            batch_part(record->batch, record->outcome.finished, record->batch->count);
+    const struct call *call = record->call;
+    if (error == LUGE_ERROR_DEVICE_LOST && call->is_batch && call->info.at.place != PLACE_DEVICE) {
+        const struct call rest = batch_part(call, record->outcome.finished, call->count);
         batch_set_info(&rest, error);
     }
     record_failure(record, error);
@@ -212,8 +207,7 @@ static bool open_devices(const struct engine *engine, struct call_record *record
         handle_failure(record);
         return false;
     }
-    struct device_cache_entry entry = {settings->devices, STATUS_OK, "",
-                                       *dispatch_rates(settings)};
+    struct device_cache_entry entry = {settings->devices, STATUS_OK, "", *dispatch_rates(settings)};
     offload_rates_learn(&entry.rates, &node);
     device_cache_keep(&entry);
     return dispatch_decide(record);
@@ -224,15 +218,13 @@ static void run_on_engine(const struct engine *engine, struct call_record *recor
 {
     if (!knows_devices && !open_devices(engine, record))
         return;
-    if (record->batch)
-        engine->run_batch(record->batch, record->settings, &record->outcome);
-    else
-        engine->run(record->call, record->settings, &record->outcome);
+    engine->run(record->call, record->settings, &record->outcome);
     if (record->outcome.status != STATUS_OK) {
         handle_failure(record);
         return;
     }
-    const int64_t info = record->batch ? 0 : record->outcome.info;
+    const int64_t info =
+        call_runs_as_batch(record->call) ? record->single_info : record->outcome.info;
     const bool was_refused = info < 0; /* only the engine sees pivots on a GPU */
     record->route = was_refused ? ROUTE_FAILED : ROUTE_DEVICE;
     record->reason = was_refused ? REASON_BAD_PIVOTS : REASON_NONE;
@@ -251,10 +243,8 @@ static void run_unless_busy(const struct engine *engine, struct call_record *rec
                             bool knows_devices)
 {
     const struct offload_rates *rates = dispatch_rates(record->settings);
-    const double seconds =
-        (knows_devices ? 0 : offload_startup_seconds) +
-        (record->batch ? offload_batch_device_seconds(record->batch, record->settings, rates)
-                       : offload_device_seconds(record->call, rates));
+    const double seconds = (knows_devices ? 0 : offload_startup_seconds) +
+                           offload_device_seconds(record->call, record->settings, rates);
     if (!queued_work_add(seconds, patience(record, rates))) {
         record->reason = REASON_BUSY;
         return;
@@ -313,10 +303,22 @@ static void note_if_missed(struct call_record *record)
         stats_miss(record);
 }
 
+static void run_on_threads(struct call_record *record)
+{
+#define ENTRY(routine, function) [routine] = (function),
+    static cpu_algorithm *const algorithms[ROUTINE_COUNT] = {EACH_CPU_ALGORITHM(ENTRY)};
+    const int threads = offload_cpu_threads(record->settings, dispatch_rates(record->settings));
+    record->route = ROUTE_CPU;
+    record->threads = algorithms[record->call->routine](record->call, threads);
+    record_result(record, 0);
+}
+
 void dispatch_run(struct call_record *record)
 {
     const struct device_cache_entry *entry = device_cache_find(&record->settings->devices);
-    if (entry && entry->status != STATUS_OK) {
+    if (call_row(record->call)->runs_on_cpu) {
+        run_on_threads(record);
+    } else if (entry && entry->status != STATUS_OK) {
         dispatch_give_up(record, reason_for(entry->status), entry->detail);
         note_if_missed(record);
     } else if (engine_is_inherited()) {

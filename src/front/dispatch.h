@@ -6,10 +6,12 @@
 #define LUGE_FRONT_DISPATCH_H
 #include "front/report/call_record.h"
 
-/* Whether a valid call should be offloaded. It reads neither arrays nor pivots. */
+/* Whether a valid call, which has been measured, should be taken. It reads neither arrays nor
+ * pivots. */
 bool dispatch_decide(struct call_record *);
 
-/* Offloads a call that should be, and whose pivots are regular. */
+/* Runs a call that should be taken, and whose pivots are regular: on the devices or, if that is its
+ * routine's place, on luge's threads. */
 void dispatch_run(struct call_record *);
 
 /* Gives up on a call that should be offloaded: to the CPU, or under LUGE_STRICT to an error. */

@@ -4,18 +4,18 @@
 #define LUGE_FRONT_ENGINE_ABI_H
 #include "model/node_report.h"
 #include "os/descriptors.h"
-#include "routine/batch.h"
+#include "routine/call.h"
 #include "settings/settings.h"
 
 #define ENGINE_FILE "libluge-engine.so"
 #define ENGINE_SYMBOL "luge_engine"
-enum { ENGINE_ABI = 8 };
+enum { ENGINE_ABI = 9 };
 
 struct outcome {
     enum status status;
     bool committed;   /* arrays on a device were written; after a failure, the host's are intact */
     int64_t info;     /* LAPACK's INFO, if the status is STATUS_OK */
-    int64_t finished; /* of a batch's members, from the first; see run_batch */
+    int64_t finished; /* of a batch's members, from the first; see run */
 
     /* For the log. Strings are static. */
     int devices;
@@ -52,8 +52,10 @@ struct engine {
      * this more time than it does a call. */
     void (*open_devices)(const struct settings *, int gpu, struct node_report *);
 
-    /* The call is valid, A is not empty, and i <= pivots[i - 1] <= n where they are read from the
-     * host. B is empty only in gesv. */
+    /* The call is valid and measured, its integers have 32 bits, and at most one GPU holds any of
+     * it. One matrix is not empty, and its pivots on the host are regular. After a failure a
+     * batch's finished members are right, and the rest are as they were, but for what is committed.
+     * A resident batch needs no open_devices() first, and may run beside other calls. */
     void (*run)(const struct call *, const struct settings *, struct outcome *);
 
     /* Measures the simulator's rates on the first device, or explains why not. */
@@ -64,11 +66,6 @@ struct engine {
     /* Simulates a call, of which only the shapes are read. It opens no device. */
     void (*predict)(const struct call *, bool b_is_identity, const struct settings *,
                     const struct scenario *, struct prediction *);
-
-    /* The batch is valid and not empty, and at most one GPU holds any of it. After a failure the
-     * finished members are right, and the rest are as they were, but for what is committed.
-     * A resident batch needs no open_devices() first, and may run beside other calls. */
-    void (*run_batch)(const struct batch *, const struct settings *, struct outcome *);
 
     const struct tuning_entries *tuning; /* see engine/probe/tuning_entries.h */
 

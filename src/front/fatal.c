@@ -11,24 +11,6 @@
 
 enum { EXIT_SECONDS = 5 };
 
-struct call_record fatal_record_begin(const struct call *call, const struct settings *settings)
-{
-    struct call_record record = record_begin(call, settings);
-    record.errors_are_fatal = true;
-    return record;
-}
-
-void fatal_record_log(const struct call_record *record)
-{
-    record_log(record);
-    if (!record_is_fatal(record))
-        return;
-    char buffer[LINE_SIZE];
-    struct text line = text_in(buffer, sizeof buffer);
-    record_append_error(&line, record);
-    fatal_end(&line);
-}
-
 /* An exit that another thread has begun may run its course, unless a handler waits for this one. */
 void fatal_end(struct text *line)
 {

@@ -3,7 +3,6 @@
 #include "front/engine_loader.h"
 #include "os/loader.h"
 #include "os/objects.h"
-#include "routine/arguments.h"
 
 #include <stdatomic.h>
 
@@ -101,37 +100,44 @@ static struct location locate(struct locator *locator, const void *first, const 
     return (struct location){.place = is_all_pinned ? PLACE_PINNED : PLACE_HOST};
 }
 
-static struct location locate_matrix(struct locator *locator, struct view a)
+static void locate_operand(struct locator *locator, struct operand *x, int64_t count)
 {
-    if (view_is_empty(a))
-        return (struct location){.place = PLACE_HOST};
-    return locate(locator, a.data, view_at(a, a.rows - 1, a.cols - 1) + a.type->size - 1);
+    char *data = x->view.data;
+    if (!x->is_table) {
+        const struct view last = operand_member(x, count - 1);
+        x->at = locate(locator, data,
+                       view_at(last, last.rows - 1, last.cols - 1) + last.type->size - 1);
+        return;
+    }
+    x->table_at = locate(locator, data, data + count * sizeof(char *) - 1);
+    if (x->table_at.place == PLACE_DEVICE) {
+        x->at = x->table_at;
+        return;
+    }
+    const char *first = operand_member(x, 0).data;
+    const struct location at = locate(locator, first, first);
+    if (at.place == PLACE_DEVICE) /* that it is pinned says nothing of the others */
+        x->at = at;
 }
 
-static void locate_call(struct locator *locator, struct call *call)
-{
-    call->a_at = locate_matrix(locator, call->a);
-    call->b_at = locate_matrix(locator, call->b);
-    if (call->pivots)
-        call->pivots_at = locate(locator, call->pivots, call->pivots);
-}
-
-void call_locate(struct call *call)
+bool call_locate(struct call *call)
 {
     struct locator locator;
-    if (find_driver(&locator))
-        locate_call(&locator, call);
+    if (!find_driver(&locator))
+        return false;
+    for (struct operand *x = call->operand; x < call->operand + OPERAND_COUNT; x++)
+        if (x->view.data && !view_is_empty(x->view))
+            locate_operand(&locator, x, call->count);
+    return locator.has_met_managed;
 }
 
 bool call_locate_unless_managed(struct call *call)
 {
-    struct locator locator = {0};
     struct call located = *call;
-    if (find_driver(&locator))
-        locate_call(&locator, &located);
-    if (!locator.has_met_managed)
-        *call = located;
-    return !locator.has_met_managed;
+    if (call_locate(&located))
+        return false;
+    *call = located;
+    return true;
 }
 
 /* A kernel loads whole elements. A misaligned load would be the end of the program's context. */
@@ -140,99 +146,23 @@ static bool is_stray(const void *array, struct location at, size_t element_size,
     return at.place == PLACE_DEVICE && (at.gpu != gpu || (uintptr_t)array % element_size != 0);
 }
 
-int call_stray_argument(const struct call *call)
+static bool operand_is_stray(const struct operand *x, int64_t count, int gpu)
 {
-    const int gpu = call_gpu(call), pivots = routine_pivots_position(call->routine);
-    const size_t size = call->a.type->size;
-    if (is_stray(call->a.data, call->a_at, size, gpu))
-        return routine_matrix_position(call->routine);
-    if (is_stray(call->pivots, call->pivots_at, sizeof *call->pivots, gpu))
-        return pivots;
-    return is_stray(call->b.data, call->b_at, size, gpu) ? pivots + 1 : 0;
-}
-
-/* `last` is the offset of a member's last byte. */
-static void locate_series(struct locator *locator, struct series *series, int64_t count,
-                          int64_t last)
-{
-    if (!series->data)
-        return;
-    if (!series->is_table) {
-        series->at = locate(locator, series->data, series_member(series, count - 1) + last);
-        return;
-    }
-    series->table_at = locate(locator, series->data, series->data + count * sizeof(char *) - 1);
-    if (series->table_at.place == PLACE_DEVICE) {
-        series->at = series->table_at;
-        return;
-    }
-    const struct location first =
-        locate(locator, series_member(series, 0), series_member(series, 0));
-    if (first.place == PLACE_DEVICE) /* that it is pinned says nothing of the others */
-        series->at = first;
-}
-
-static int64_t last_byte(const struct batch *batch, const struct series *series, int64_t cols)
-{
-    return ((cols - 1) * series->ld + batch->rows) * (int64_t)batch->type->size - 1;
-}
-
-static void locate_batch(struct locator *locator, struct batch *batch)
-{
-    const int64_t count = batch->count, integer = sizeof(int32_t);
-    locate_series(locator, &batch->a, count, last_byte(batch, &batch->a, batch->cols));
-    locate_series(locator, &batch->b, count, last_byte(batch, &batch->b, batch->nrhs));
-    locate_series(locator, &batch->inverse, count, last_byte(batch, &batch->inverse, batch->cols));
-    locate_series(locator, &batch->row_pivots, count, batch_pivots(batch) * integer - 1);
-    locate_series(locator, &batch->col_pivots, count, batch_pivots(batch) * integer - 1);
-    locate_series(locator, &batch->info, count, integer - 1);
-}
-
-void batch_locate(struct batch *batch)
-{
-    struct locator locator;
-    if (find_driver(&locator))
-        locate_batch(&locator, batch);
-}
-
-bool batch_locate_unless_managed(struct batch *batch)
-{
-    struct locator locator = {0};
-    struct batch located = *batch;
-    if (find_driver(&locator))
-        locate_batch(&locator, &located);
-    if (!locator.has_met_managed)
-        *batch = located;
-    return !locator.has_met_managed;
-}
-
-static bool series_is_stray(const struct batch *batch, const struct series *series,
-                            size_t element_size)
-{
-    const int gpu = batch_gpu(batch);
-    if (!series->is_table)
-        return is_stray(series->data, series->at, element_size, gpu);
-    if (series->table_at.place == PLACE_DEVICE)
-        return is_stray(series->data, series->table_at, sizeof(char *), gpu);
-    for (int64_t k = 0; series->at.place == PLACE_DEVICE && k < batch->count; k++)
-        if (is_stray(series_member(series, k), series->at, element_size, gpu))
+    if (x->table_at.place == PLACE_DEVICE)
+        return is_stray(x->view.data, x->table_at, sizeof(char *), gpu);
+    for (int64_t k = 0; x->at.place == PLACE_DEVICE && k < (x->is_table ? count : 1); k++)
+        if (is_stray(operand_member(x, k).data, x->at, x->view.type->size, gpu))
             return true;
     return false;
 }
 
-enum argument batch_stray_argument(const struct batch *batch)
+int call_stray_argument(const struct call *call, const struct signature *signature)
 {
-    const struct {
-        enum argument argument;
-        const struct series *series;
-        size_t element_size;
-    } arrays[] = {{ARGUMENT_A, &batch->a, batch->type->size},
-                  {ARGUMENT_IPIV, &batch->row_pivots, sizeof(int32_t)},
-                  {ARGUMENT_JPIV, &batch->col_pivots, sizeof(int32_t)},
-                  {ARGUMENT_B, &batch->b, batch->type->size},
-                  {ARGUMENT_INFO, &batch->info, sizeof(int32_t)}};
-    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
-        if (series_is_stray(batch, arrays[i].series, arrays[i].element_size))
-            return arrays[i].argument;
-    return ARGUMENT_NONE;
+    const int gpu = call_gpu(call);
+    for (int i = 0; gpu >= 0 && i < signature->count; i++) {
+        const struct operand *x = operand_at(call, signature, i);
+        if (x && operand_is_stray(x, call->count, gpu))
+            return i + 1;
+    }
+    return 0;
 }

@@ -1,4 +1,4 @@
-/* Each routine as a choice among the algorithms. */
+/* The algorithm that routines.def names for each routine. */
 #ifndef LUGE_LINALG_ALGORITHMS_H
 #define LUGE_LINALG_ALGORITHMS_H
 #include "matrix/workspace.h"
@@ -9,7 +9,14 @@ struct method {
     const char *guard; /* why a faster method was abandoned, or null */
 };
 
-/* Runs the call to its end. The workspace holds its pivots if it reads them, and afterwards those
- * that it makes. `b_is_identity` is for gesv. */
-struct method routine_run(struct workspace *, const struct call *, bool b_is_identity);
+/* The workspace holds the call's pivots if it reads them, and afterwards those that it makes, and
+ * its INFO. The algorithm need not wait for what it has queued. */
+typedef struct method device_algorithm(struct workspace *, const struct call *);
+
+#define DECLARE(routine, function) device_algorithm function;
+EACH_DEVICE_ALGORITHM(DECLARE)
+#undef DECLARE
+
+/* Runs the call to its end. */
+struct method algorithm_run(struct workspace *, const struct call *);
 #endif

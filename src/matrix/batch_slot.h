@@ -9,14 +9,14 @@ struct batch_slot {
     struct location at;  /* of `memory` */
     char *memory, *pinned;
 
-    struct batch home; /* the chunk, in the caller's arrays */
+    struct call user; /* the chunk, in the caller's arrays */
     struct slot_layout layout;
-    struct batch resident; /* as the device sees it */
+    struct call resident;  /* as the device sees it */
     struct fence returned; /* its results are in `pinned` */
 };
 
 /* Gives an idle slot its next chunk, which is then to be packed. */
-void batch_slot_assign(struct batch_slot *, const struct batch *chunk);
+void batch_slot_assign(struct batch_slot *, const struct call *chunk);
 
 /* Queues the packed chunk's upload, work and download. */
 void batch_slot_send(struct batch_slot *);

@@ -11,7 +11,7 @@ enum { PIECE_BYTES = 64 << 10, BYTES_PER_THREAD = 256 << 10 };
 /* One packed operand on its way in or out. Its members' columns are counted straight through, and
  * cut into pieces, so that many small members and a few large ones share out equally well. */
 struct pack_job {
-    struct series home;
+    struct operand user;
     struct view packed; /* all the members, side by side */
     int64_t cols;       /* of each */
     bool unpacks;
@@ -20,8 +20,8 @@ struct pack_job {
 };
 
 struct packing {
-    struct pack_job job[2 * PACKED_OPERANDS];
-    int pack_jobs;
+    struct pack_job job[2 * OPERAND_COUNT];
+    int jobs;
     int64_t pieces;
     _Atomic int64_t taken;
 };
@@ -42,11 +42,11 @@ static bool stays(const struct pack_job *job, int64_t member)
 static void copy_piece(const struct pack_job *job, int64_t piece)
 {
     const struct view packed = job->packed;
-    const struct series *home = &job->home;
+    const struct operand *user = &job->user;
     const int64_t cols = job->cols, begin = piece * job->piece_cols;
     const int64_t end = min64(packed.cols, begin + job->piece_cols);
     const bool members_adjoin =
-        !home->is_table && home->stride == home->ld * cols * (int64_t)packed.type->size;
+        !user->is_table && user->stride == user->view.ld * cols * (int64_t)packed.type->size;
 
     for (int64_t member = begin / cols, next = 0; member * cols < end; member = next) {
         next = member + 1;
@@ -56,8 +56,8 @@ static void copy_piece(const struct pack_job *job, int64_t piece)
             next++;
         const int64_t left = member * cols;
         const int64_t first = max64(begin, left), last = min64(end, next * cols);
-        const struct view run =
-            view_of(packed.type, series_member(home, member), packed.rows, last - left, home->ld);
+        const struct view run = view_of(packed.type, operand_member(user, member).data, packed.rows,
+                                        last - left, user->view.ld);
         const struct view theirs = view_from_col(run, first - left);
         const struct view ours = view_cols(packed, first, last);
         copy(job->unpacks ? theirs : ours, job->unpacks ? ours : theirs);
@@ -71,48 +71,46 @@ static void copy_pieces(void *context, int member, int members)
     struct packing *packing = context;
     int h = 0;
     for (int64_t piece = packing->taken++; piece < packing->pieces; piece = packing->taken++) {
-        while (h + 1 < packing->pack_jobs && piece >= packing->job[h + 1].first_piece)
+        while (h + 1 < packing->jobs && piece >= packing->job[h + 1].first_piece)
             h++;
         copy_piece(&packing->job[h], piece - packing->job[h].first_piece);
     }
 }
 
-static struct series home_of(const struct batch_slot *slot, enum packed_name name, bool unpacks)
+static struct operand user_operand(const struct batch_slot *slot, int name, bool unpacks)
 {
-    const struct batch *chunk = &slot->home;
-    const struct packed_operand *packed_operand = &slot->layout.packed_operand[name];
-    const struct series *const series[PACKED_OPERANDS] = PACKED_SERIES(chunk);
-    if (packed_operand->is_table)
-        return (struct series){series[name]->data, .ld = 1, .stride = sizeof(char *)};
-    struct series home =
-        name == PACKED_A && unpacks && chunk->inverse.data ? chunk->inverse : *series[name];
-    if (packed_operand->each.cols == 1)
-        home.ld = packed_operand->each.rows;
-    return home;
+    const struct call *chunk = &slot->user;
+    struct operand user =
+        name == OPERAND_A && unpacks && chunk->c.access ? chunk->c : chunk->operand[name];
+    if (slot->layout.operand[name].is_table)
+        return (struct operand){.view = {.data = user.view.data, .ld = 1},
+                                .stride = sizeof(char *)};
+    if (user.view.cols == 1)
+        user.view.ld = user.view.rows;
+    return user;
 }
 
 static void add_pack_jobs(struct packing *packing, const struct batch_slot *slot, bool unpacks)
 {
-    const int32_t *info =
-        (int32_t *)(slot->pinned + slot->layout.packed_operand[PACKED_INFO].offset);
-    const bool heeds_info = unpacks && slot->home.routine != ROUTINE_GETRF;
-    for (int name = 0; name < PACKED_OPERANDS; name++) {
-        const struct packed_operand *packed_operand = &slot->layout.packed_operand[name];
-        if (!(unpacks ? packed_operand->comes_back : packed_operand->goes_up))
+    const int32_t *info = (int32_t *)(slot->pinned + slot->layout.operand[OPERAND_INFO].offset);
+    const bool heeds_info = unpacks && call_row(&slot->user)->is_all_or_nothing;
+    for (int name = 0; name < OPERAND_COUNT; name++) {
+        const struct packed_operand *in_slot = &slot->layout.operand[name];
+        if (!(unpacks ? in_slot->comes_back : in_slot->goes_up))
             continue;
-        const struct view each = packed_operand->each;
+        const struct view each = in_slot->each;
         const struct pack_job job = {
-            .home = home_of(slot, name, unpacks),
-            .packed = view_of(each.type, slot->pinned + packed_operand->offset, each.rows,
-                              each.cols * slot->home.count, each.rows),
+            .user = user_operand(slot, name, unpacks),
+            .packed = view_of(each.type, slot->pinned + in_slot->offset, each.rows,
+                              each.cols * slot->user.count, each.rows),
             .cols = each.cols,
             .unpacks = unpacks,
-            .info = heeds_info && name != PACKED_INFO ? info : NULL,
+            .info = heeds_info && name != OPERAND_INFO ? info : NULL,
             .piece_cols = ceil_div(PIECE_BYTES, each.rows * (int64_t)each.type->size),
             .first_piece = packing->pieces,
         };
-        if (job.home.at.place != PLACE_DEVICE) {
-            packing->job[packing->pack_jobs++] = job;
+        if (job.user.at.place != PLACE_DEVICE) {
+            packing->job[packing->jobs++] = job;
             packing->pieces += ceil_div(job.packed.cols, job.piece_cols);
         }
     }
@@ -122,13 +120,13 @@ static void add_pack_jobs(struct packing *packing, const struct batch_slot *slot
 static void trace_chunk(const struct batch_slot *slot, const char *track, enum op_kind kind,
                         double begin)
 {
-    const struct op op = {kind, .to = {.rows = slot->home.count, .cols = 1}};
+    const struct op op = {kind, .to = {.rows = slot->user.count, .cols = 1}};
     struct span *span = trace_add(slot->queue->monitor->trace, -1, track, &op);
     if (span)
         *span = (struct span){begin, clock_seconds()};
 }
 
-int packing_threads(const struct engine_pool *pool, const struct batch *batch)
+int packing_threads(const struct engine_pool *pool, const struct call *batch)
 {
     const int64_t wanted = slot_layout_of(batch, batch->count).bytes / BYTES_PER_THREAD;
     return (int)min64(pool_team_limit(pool), max64(1, wanted));

@@ -5,7 +5,7 @@
 #include "node/engine_pool.h"
 
 /* How many threads the whole batch is worth waking. */
-int packing_threads(const struct engine_pool *, const struct batch *);
+int packing_threads(const struct engine_pool *, const struct call *);
 
 /* Packs one slot's chunk while it unpacks another's results. Either slot may be null. */
 void packing_run(struct engine_pool *, int threads, const struct batch_slot *packed,

@@ -329,6 +329,8 @@ void staging_use_memory(struct staging *staging, int device, char *chunks, int64
 
 void staging_use_call(struct staging *staging, const struct call *call)
 {
-    staging->pinned_array[0] = call->a_at.place == PLACE_PINNED ? call->a : (struct view){0};
-    staging->pinned_array[1] = call->b_at.place == PLACE_PINNED ? call->b : (struct view){0};
+    staging->pinned_array[0] =
+        call->a.at.place == PLACE_PINNED ? view_as_stored(call->a.view) : (struct view){0};
+    staging->pinned_array[1] =
+        call->b.at.place == PLACE_PINNED ? view_as_stored(call->b.view) : (struct view){0};
 }

@@ -10,10 +10,10 @@ struct tile_room {
 
 static struct tile_room room_for(const struct plan *plan, const struct call *call)
 {
-    const struct scalar *type = call->a.type;
-    struct tile_shape shape = steal_tile(type, min64(plan->block, call->a.cols));
-    shape.rows = min64(shape.rows, steal_rows(plan, call->a.rows));
-    shape.cols = min64(shape.cols, max64(call->a.cols, call->b.cols));
+    const struct scalar *type = call->type;
+    struct tile_shape shape = steal_tile(type, min64(plan->block, call->n));
+    shape.rows = min64(shape.rows, steal_rows(plan, call->m));
+    shape.cols = min64(shape.cols, max64(call->n, call->nrhs));
     if (shape.rows == 0)
         return (struct tile_room){0};
     const struct view c = {type, .rows = shape.rows, .cols = shape.cols, .by_rows = true};

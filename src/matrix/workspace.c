@@ -1,7 +1,6 @@
 #include "matrix/workspace.h"
 
 #include "matrix/pinned.h"
-#include "routine/arguments.h"
 
 enum { ALIGNMENT = 256, RELAY_BYTES = 8 << 20 };
 
@@ -17,8 +16,8 @@ static struct view pinned_probes(const struct plan *plan, struct view a, char *m
 static struct pinned_layout lay_out_pinned(const struct machine *machine, const struct plan *plan,
                                            const struct call *call)
 {
-    const struct view a = call->a;
-    const bool factors = !routine_reads_pivots(call->routine);
+    const struct view a = call->a.view;
+    const bool factors = call_row(call)->factors;
     const int64_t index_bytes =
         round_up(min64(a.rows, a.cols) * (int64_t)sizeof(int32_t), ALIGNMENT);
     struct pinned_layout at = {
@@ -84,19 +83,19 @@ bool workspace_open(struct workspace *work, const struct machine *machine, const
                     const struct call *call, char *const *memory, char *pinned)
 {
     const struct pinned_layout at = lay_out_pinned(machine, plan, call);
-    const bool transposed = call->routine == ROUTINE_GETRS && call->trans != TRANSPOSE_NONE;
+    const bool transposed = call->trans != TRANSPOSE_NONE;
     *work = (struct workspace){
         .machine = machine,
         .plan = plan,
-        .a = {machine, .user = transposed ? view_transposed(call->a) : call->a,
-              .is_resident = call->a_at.place == PLACE_DEVICE},
-        .b = {machine, .user = call->b, .is_resident = call->b_at.place == PLACE_DEVICE},
-        .order = min64(call->a.rows, call->a.cols),
+        .a = {machine, .user = transposed ? view_transposed(call->a.view) : call->a.view,
+              .is_resident = call->a.at.place == PLACE_DEVICE},
+        .b = {machine, .user = call->b.view, .is_resident = call->b.at.place == PLACE_DEVICE},
+        .order = call_order(call),
         .relay.bytes = at.relay_bytes,
         .pivots = (int32_t *)(pinned + at.pivots),
         .columns = (int32_t *)(pinned + at.columns),
         .norms = (double *)pinned,
-        .probes = pinned_probes(plan, call->a, pinned + at.probes),
+        .probes = pinned_probes(plan, call->a.view, pinned + at.probes),
         .info_on = (int32_t *)(pinned + NORM_COUNT * sizeof(double)),
         .leaf = pinned + at.leaf,
     };
@@ -111,6 +110,12 @@ void workspace_close(struct workspace *work)
 {
     matrix_close(&work->a);
     matrix_close(&work->b);
+}
+
+void workspace_clear_devices(struct workspace *work)
+{
+    machine_finish(work->machine);
+    matrix_forget(&work->a);
 }
 
 struct view workspace_leaf(const struct workspace *work, int64_t rows, int64_t cols)

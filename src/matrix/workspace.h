@@ -12,7 +12,9 @@ struct workspace {
     const struct plan *plan;
     struct pacer *pacer; /* null unless the call is to save energy */
     struct matrix a, b;  /* for a transposed solve, `a` is the transpose */
-    int64_t order;       /* the number of pivots */
+    bool b_is_identity;
+    struct matrix *unpermuted; /* stored, with its columns still to be swapped; or null */
+    int64_t order;             /* the number of pivots */
 
     struct panel panel[PANEL_BUFFERS];
     int64_t panels_made;
@@ -45,14 +47,21 @@ bool workspace_open(struct workspace *, const struct machine *, const struct pla
                     const struct call *, char *const *memory, char *pinned);
 void workspace_close(struct workspace *);
 
+/* Whether nothing has failed and no pivot is zero, so that the factors can be used. */
+static inline bool workspace_can_go_on(const struct workspace *work)
+{
+    return work->info == 0 && work->machine->monitor->status == STATUS_OK;
+}
+
+/* The next algorithm starts afresh from the caller's arrays. */
+void workspace_clear_devices(struct workspace *);
+
 /* The pinned buffer in the shape of a leaf. */
 struct view workspace_leaf(const struct workspace *, int64_t rows, int64_t cols);
 
-/* Integers in the guise of a matrix, for transfers and fills, which only look at their size. */
 static inline struct view indices_as_view(int32_t *indices, struct range range)
 {
-    static_assert(sizeof(int32_t) == sizeof(float), "indices travel as single precision");
-    return view_of(&scalars[PRECISION_S], indices + range.begin, range_length(range), 1,
+    return view_of(integer_type(WIDTH_32), indices + range.begin, range_length(range), 1,
                    range_length(range));
 }
 

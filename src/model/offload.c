@@ -1,8 +1,8 @@
 #include "model/offload.h"
 
+#include "model/offload_batch.h"
 #include "os/thread_budget.h"
 #include "os/thread_limit.h"
-#include "routine/arguments.h"
 
 /* Every figure that the estimates rest on. The CPU's are those of a good one, about twice as fast
  * as the machine they were measured on, so that offloading seldom makes a program slower. */
@@ -58,43 +58,53 @@ void offload_rates_learn(struct offload_rates *rates, const struct node_report *
     }
 }
 
+int offload_cpu_threads(const struct settings *settings, const struct offload_rates *rates)
+{
+    return settings->threads > 0 ? (int)settings->threads
+                                 : threads_within(rates->cores, thread_limit().threads);
+}
+
 double offload_cpu_seconds(const struct call *call, const struct offload_rates *rates)
 {
-    const double order = (double)min64(call->a.rows, call->a.cols);
+    const double order = (double)call_order(call);
     const int cores = threads_within(rates->cores, thread_limit().threads);
-    const double peak = cores * model.core_flops * (call->a.type->is_double ? 1 : 2);
-    const double half_order = call->routine == ROUTINE_GETRS
-                                  ? model.half_order_solving / call->a.type->components
+    const double peak = cores * model.core_flops * (call->type->is_double ? 1 : 2);
+    const double half_order = call_only_reads_a(call)
+                                  ? model.half_order_solving / call->type->components
                                   : model.half_order_per_core;
     const double efficiency = order / (order + half_order * cores);
     return call_flops(call) / (peak * efficiency);
 }
 
-double offload_device_seconds(const struct call *call, const struct offload_rates *rates)
+/* A matrix makes a trip if it is read, and one if it is written. */
+static double bytes_moved(const struct call *call)
 {
-    const double a_elements = (double)call->a.rows * (double)call->a.cols;
-    const double b_elements = (double)call->b.rows * (double)call->b.cols;
-    const double a_trips = call->routine == ROUTINE_GETRS ? 1 : 2;
-    const double bytes = (a_trips * a_elements + 2 * b_elements) * (double)call->a.type->size;
-
-    const bool factors = !routine_reads_pivots(call->routine);
-    const bool sweeps = call->routine != ROUTINE_GETRF;
-    const double per_column = factors * model.panel_seconds + sweeps * model.sweep_seconds +
-                              (call->routine == ROUTINE_GETRS) * model.solve_seconds;
-
-    const double link = rates->tuned.link_bytes > 0 ? rates->tuned.link_bytes : model.link_bytes;
-    return model.call_seconds + bytes / link +
-           per_column * (double)min64(call->a.rows, call->a.cols) +
-           call_flops(call) / rates->device_flops[call->a.type->precision];
+    double elements = 0;
+    for (int name = 0; name < OPERAND_COUNT; name++) {
+        const struct operand *x = &call->operand[name];
+        if (!operand_is_integer(name) && name != OPERAND_C)
+            elements += __builtin_popcount(x->access) * (double)x->view.rows * (double)x->view.cols;
+    }
+    return elements * (double)call->type->size;
 }
 
-static struct call square_call(enum routine routine, const struct scalar *type, int64_t order,
-                               int64_t nrhs)
+double offload_sweep_seconds(const struct call *call, const struct offload_rates *rates)
 {
-    struct call call = {.routine = routine, .a = view_of(type, NULL, order, order, order)};
-    if (routine_solves(routine))
-        call.b = view_of(type, NULL, order, nrhs == OFFLOAD_SQUARE_RHS ? order : nrhs, order);
-    return call;
+    const struct routine_row *row = call_row(call);
+    const double per_column = row->factors * model.panel_seconds +
+                              (row->solves || row->inverts) * model.sweep_seconds +
+                              call_only_reads_a(call) * model.solve_seconds;
+    const double link = rates->tuned.link_bytes > 0 ? rates->tuned.link_bytes : model.link_bytes;
+    return model.call_seconds + bytes_moved(call) / link + per_column * (double)call_order(call) +
+           call_flops(call) / rates->device_flops[call->type->precision];
+}
+
+double offload_device_seconds(const struct call *call, const struct settings *settings,
+                              const struct offload_rates *rates)
+{
+    return call_runs_as_batch(call)
+               ? offload_batch_device_seconds(call, offload_cpu_threads(settings, rates), rates)
+               : offload_sweep_seconds(call, rates);
 }
 
 /* A measured threshold overrules the model: from that order on a call gains, and with less work
@@ -102,37 +112,44 @@ static struct call square_call(enum routine routine, const struct scalar *type, 
 static double held_to_threshold(double saving, const struct call *call,
                                 const struct offload_rates *rates)
 {
-    const bool inverts = call->routine == ROUTINE_GETRI || call->routine == ROUTINE_GEINV;
+    const bool inverts = call_row(call)->inverts;
     const int *from = inverts ? rates->tuned.invert_from : rates->tuned.factor_from;
-    const int64_t threshold = from[call->a.type->precision];
-    if (threshold == 0 || call->routine == ROUTINE_GETRS)
+    const int64_t threshold = from[call->type->precision];
+    if (threshold == 0 || call_only_reads_a(call))
         return saving;
-    if (min64(call->a.rows, call->a.cols) >= threshold) {
-        const double least = model.least_gain * offload_device_seconds(call, rates);
+    if (call_order(call) >= threshold) {
+        const double least = model.least_gain * offload_sweep_seconds(call, rates);
         return saving > least ? saving : least;
     }
     const struct call measured =
-        square_call(inverts ? ROUTINE_GETRI : ROUTINE_GETRF, call->a.type, threshold, 0);
+        call_shaped(inverts ? ROUTINE_GETRI : ROUTINE_GETRF, call->type, threshold, threshold, 0);
     return call_flops(call) > call_flops(&measured) ? saving : 0;
 }
 
-double offload_saving(const struct call *call, const struct offload_rates *rates)
+double offload_saving(const struct call *call, enum rival rival, const struct settings *settings,
+                      const struct offload_rates *rates)
 {
-    if (min64(call->a.rows, call->a.cols) < OFFLOAD_LEAST_ORDER)
+    /* The CPU reads A once, which is no slower than sending it anywhere. */
+    if (call_only_reads_a(call) && call->nrhs <= 1)
         return 0;
-    /* The CPU reads the factors once, which is no slower than sending them anywhere. */
-    if (call->routine == ROUTINE_GETRS && call->b.cols <= 1)
+    if (call_runs_as_batch(call))
+        return offload_batch_saving(call, rival, offload_cpu_threads(settings, rates), rates);
+    if (call_order(call) < call_row(call)->least_order)
         return 0;
-    return held_to_threshold(offload_cpu_seconds(call, rates) - offload_device_seconds(call, rates),
+    return held_to_threshold(offload_cpu_seconds(call, rates) - offload_sweep_seconds(call, rates),
                              call, rates);
 }
 
-bool offload_is_worthwhile(const struct call *call, const struct settings *settings,
-                           const struct offload_rates *rates, double startup)
+bool offload_is_worthwhile(const struct call *call, enum rival rival,
+                           const struct settings *settings, const struct offload_rates *rates,
+                           double startup)
 {
     if (offload_is_preset(settings))
-        return offload_is_demanded(settings, call->a.rows, call->a.cols);
-    return offload_saving(call, rates) > startup;
+        return settings->devices.kind != DEVICES_NONE &&
+               max64(call->m, call->n) >= settings->min_size;
+    if (call_row(call)->runs_on_cpu)
+        return call_order(call) >= call_row(call)->least_order;
+    return offload_saving(call, rival, settings, rates) > startup;
 }
 
 /* Doubling comes first: with few right-hand sides, a solve can stop paying as it grows. */
@@ -150,8 +167,10 @@ int64_t offload_threshold(enum routine routine, const struct scalar *type, int64
 {
     struct order_search search = {0};
     while (order_search_next(&search)) {
-        const struct call call = square_call(routine, type, search.order, nrhs);
-        search.is_accepted = offload_is_worthwhile(&call, settings, rates, startup);
+        const struct call call = call_shaped(routine, type, search.order, search.order,
+                                             nrhs == OFFLOAD_SQUARE_RHS ? search.order : nrhs);
+        search.is_accepted =
+            offload_is_worthwhile(&call, RIVAL_LAPACK_GETC2, settings, rates, startup);
     }
     return search.accepted;
 }

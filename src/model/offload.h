@@ -20,27 +20,33 @@ void offload_rates_learn(struct offload_rates *, const struct node_report *);
 /* Seconds that the first offloaded call spends on starting the engine. */
 extern const double offload_startup_seconds;
 
-/* What a valid call would take on a threaded LAPACK, and on a running engine. */
-double offload_cpu_seconds(const struct call *, const struct offload_rates *);
-double offload_device_seconds(const struct call *, const struct offload_rates *);
+/* What would run a batch on the CPU. */
+enum rival { RIVAL_LOOP, RIVAL_LAPACK_GETC2 };
 
-/* Whether the settings leave the cost model no say, and then what they demand. */
+/* The threads that luge's own CPU code has. */
+int offload_cpu_threads(const struct settings *, const struct offload_rates *);
+
+/* What one matrix of a valid call would take on a threaded LAPACK, and in a running engine. */
+double offload_cpu_seconds(const struct call *, const struct offload_rates *);
+double offload_sweep_seconds(const struct call *, const struct offload_rates *);
+
+/* What all of it would take there. */
+double offload_device_seconds(const struct call *, const struct settings *,
+                              const struct offload_rates *);
+
+/* Whether the settings leave the cost model no say. */
 static inline bool offload_is_preset(const struct settings *settings)
 {
     return settings->devices.kind == DEVICES_NONE || settings->min_size > 0;
 }
 
-static inline bool offload_is_demanded(const struct settings *settings, int64_t rows, int64_t cols)
-{
-    return settings->devices.kind != DEVICES_NONE && max64(rows, cols) >= settings->min_size;
-}
-
 /* Seconds that a running engine would save on a valid call. Not positive if it would save none. */
-double offload_saving(const struct call *, const struct offload_rates *);
+double offload_saving(const struct call *, enum rival, const struct settings *,
+                      const struct offload_rates *);
 
 /* The decision. `startup` is the seconds of start-up that this call has to earn: none once the
  * engine runs. */
-bool offload_is_worthwhile(const struct call *, const struct settings *,
+bool offload_is_worthwhile(const struct call *, enum rival, const struct settings *,
                            const struct offload_rates *, double startup);
 
 /* Starts all zero. While order_search_next is true, set whether `order` is accepted. At the end,
@@ -52,20 +58,17 @@ struct order_search {
 
 bool order_search_next(struct order_search *);
 
-/* The least order at which a square call is worthwhile, or 0 if there is none. getrs and gesv have
+/* The least order at which a square call is worthwhile, or 0 if there is none. A solve has
  * `nrhs` right-hand sides, or as many as the order if it is OFFLOAD_SQUARE_RHS. */
 enum { OFFLOAD_SQUARE_RHS = -1 };
 int64_t offload_threshold(enum routine, const struct scalar *, int64_t nrhs,
                           const struct settings *, const struct offload_rates *, double startup);
 
-/* The cost model leaves on the CPU every matrix with fewer rows or columns than this. */
-enum { OFFLOAD_LEAST_ORDER = 128 };
-
 /* A shortcut for tiny calls, in integers alone. True only if the decision would be no. */
-static inline bool offload_is_out_of_question(const struct settings *settings, int64_t rows,
-                                              int64_t cols)
+static inline bool offload_is_out_of_question(enum routine routine, const struct settings *settings,
+                                              int64_t rows, int64_t cols)
 {
-    return min64(rows, cols) < OFFLOAD_LEAST_ORDER &&
+    return min64(rows, cols) < routine_rows[routine].least_order &&
            (settings->min_size == 0 || max64(rows, cols) < settings->min_size);
 }
 #endif

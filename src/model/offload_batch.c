@@ -2,7 +2,6 @@
 
 #include "cpu/batch/batch_serial.h"
 #include "model/batch_speeds.h"
-#include "os/thread_limit.h"
 
 /* The figures that the estimates rest on, besides the kernels' speeds. Rates of arithmetic are for
  * double precision. */
@@ -49,45 +48,38 @@ static double smaller(double a, double b)
     return a < b ? a : b;
 }
 
-int offload_batch_threads(const struct settings *settings, const struct offload_rates *rates)
+bool batch_suits_lapack(const struct call *batch, int threads)
 {
-    return settings->threads > 0 ? (int)settings->threads
-                                 : threads_within(rates->cores, thread_limit().threads);
-}
-
-bool batch_suits_lapack(const struct batch *batch, int threads)
-{
-    const int64_t order = batch_pivots(batch);
-    return batch->pivoting == PIVOTING_PARTIAL &&
+    const int64_t order = call_order(batch);
+    return call_row(batch)->pivoting == PIVOTING_PARTIAL &&
            order > (batch->count < threads ? model.lapack_order_few : model.lapack_order);
 }
 
 static double getc2_seconds(const struct call *member)
 {
-    const bool is_cached =
-        (double)member->a.rows * (double)member->a.cols * (double)member->a.type->size <=
-        model.getc2_cache_bytes;
+    const bool is_cached = (double)member->m * (double)member->n * (double)member->type->size <=
+                           model.getc2_cache_bytes;
     return call_flops(member) / (is_cached ? model.getc2_flops_cached : model.getc2_flops);
 }
 
-static double bytes_of(const struct batch *batch, int64_t cols)
+static double bytes_of(const struct call *batch, int64_t cols)
 {
-    return (double)batch->count * (double)batch->rows * (double)cols * (double)batch->type->size;
+    return (double)batch->count * (double)batch->m * (double)cols * (double)batch->type->size;
 }
 
-static double loop_seconds(const struct batch *batch, int threads)
+static double loop_seconds(const struct call *batch, int threads)
 {
     return larger((double)ceil_div(batch->count, threads) * member_seconds(batch) *
                       model.loop_slowdown,
-                  bytes_of(batch, batch->cols + batch->nrhs) / model.memory_bytes);
+                  bytes_of(batch, batch->n + batch->nrhs) / model.memory_bytes);
 }
 
 /* Uploads and downloads overlap on the link, but the same cores stage both. Only an upload from
  * pinned memory needs no copy. */
-static double transfer_seconds(const struct batch *batch, int threads)
+static double transfer_seconds(const struct call *batch, int threads)
 {
-    const double a = bytes_of(batch, batch->cols), b = bytes_of(batch, batch->nrhs);
-    const double results = batch->routine == ROUTINE_GETRS ? b : a;
+    const double a = bytes_of(batch, batch->n), b = bytes_of(batch, batch->nrhs);
+    const double results = call_only_reads_a(batch) ? b : a;
     const double staged = results + (batch->a.at.place == PLACE_PINNED ? 0 : a) +
                           (batch->b.at.place == PLACE_PINNED ? 0 : b);
     const double link = larger((a + b) / model.upload_bytes, results / model.two_way_bytes);
@@ -96,66 +88,31 @@ static double transfer_seconds(const struct batch *batch, int threads)
 }
 
 /* The quicker of side by side, where kernels hide behind transfers, and one member at a time. */
-static double devices_seconds(const struct batch *batch, const struct call *member, int threads,
-                              const struct offload_rates *rates)
+double offload_batch_device_seconds(const struct call *batch, int threads,
+                                    const struct offload_rates *rates)
 {
-    const double count = (double)batch->count, flops = call_flops(member);
+    const double count = (double)batch->count, flops = call_flops(batch);
     const double transfers = transfer_seconds(batch, threads);
     const struct batch_speeds speeds = batch_speeds_for(batch);
     const double in_a_block = flops / speeds.block_flops;
     const double kernels = larger(count * in_a_block / MEMBERS_AT_ONCE,
                                   count * flops / rates->device_flops[batch->type->precision]);
     const double side_by_side = model.call_seconds + in_a_block + larger(transfers, kernels);
-    if (!batch_pivots_fully(batch))
-        return smaller(side_by_side, count * offload_device_seconds(member, rates));
+    if (!call_pivots_fully(batch))
+        return smaller(side_by_side, count * offload_sweep_seconds(batch, rates));
     const double on_the_gpu =
-        (double)batch_pivots(batch) * speeds.column_seconds +
+        (double)call_order(batch) * speeds.column_seconds +
         flops / smaller(speeds.gpu_flops, rates->device_flops[batch->type->precision]);
     return smaller(side_by_side, model.call_seconds + 2 * transfers + count * on_the_gpu);
 }
 
-double offload_batch_device_seconds(const struct batch *batch, const struct settings *settings,
-                                    const struct offload_rates *rates)
+double offload_batch_saving(const struct call *batch, enum rival rival, int threads,
+                            const struct offload_rates *rates)
 {
-    const struct call member = batch_shape(batch);
-    return devices_seconds(batch, &member, offload_batch_threads(settings, rates), rates);
-}
-
-double offload_batch_saving(const struct batch *batch, enum rival rival,
-                            const struct settings *settings, const struct offload_rates *rates)
-{
-    const struct call member = batch_shape(batch);
-    const int threads = offload_batch_threads(settings, rates);
-    /* The CPU reads the factors once, which is no slower than sending them anywhere. */
-    if (batch->routine == ROUTINE_GETRS && batch->nrhs <= 1)
-        return 0;
-    const double on_devices = devices_seconds(batch, &member, threads, rates);
+    const double on_devices = offload_batch_device_seconds(batch, threads, rates);
     if (rival == RIVAL_LAPACK_GETC2)
-        return batch->rows < OFFLOAD_LEAST_GETC2_ORDER ? 0 : getc2_seconds(&member) - on_devices;
+        return batch->m < call_row(batch)->least_order ? 0 : getc2_seconds(batch) - on_devices;
     if (batch_suits_lapack(batch, threads))
-        return (double)batch->count * offload_cpu_seconds(&member, rates) - on_devices;
+        return (double)batch->count * offload_cpu_seconds(batch, rates) - on_devices;
     return loop_seconds(batch, threads) - on_devices;
-}
-
-bool offload_batch_is_worthwhile(const struct batch *batch, enum rival rival,
-                                 const struct settings *settings, const struct offload_rates *rates,
-                                 double startup)
-{
-    if (offload_is_preset(settings))
-        return offload_is_demanded(settings, batch->rows, batch->cols);
-    return offload_batch_saving(batch, rival, settings, rates) > startup;
-}
-
-int64_t offload_getc2_threshold(const struct scalar *type, const struct settings *settings,
-                                const struct offload_rates *rates, double startup)
-{
-    struct batch batch = {
-        .routine = ROUTINE_GETRF, .pivoting = PIVOTING_GETC2, .type = type, .count = 1};
-    struct order_search search = {0};
-    while (order_search_next(&search)) {
-        batch.rows = batch.cols = batch.a.ld = search.order;
-        search.is_accepted =
-            offload_batch_is_worthwhile(&batch, RIVAL_LAPACK_GETC2, settings, rates, startup);
-    }
-    return search.accepted;
 }

@@ -35,8 +35,8 @@ static void choose_devices(struct batch_plan *plan, const int64_t *room, int can
             plan->device[plan->devices++] = c;
 }
 
-static bool fit_side_by_side(struct batch_plan *plan, const struct batch *batch,
-                             const int64_t *room, int candidates)
+static bool fit_side_by_side(struct batch_plan *plan, const struct call *batch, const int64_t *room,
+                             int candidates)
 {
     int64_t most_room = 0, usable = 0;
     for (int c = 0; c < candidates; c++) {
@@ -60,27 +60,27 @@ static bool fit_side_by_side(struct batch_plan *plan, const struct batch *batch,
         batch, min64(plan->slots * plan->members, ceil_div(batch->count, plan->devices)));
 }
 
-static bool fit_whole_gpu(struct batch_plan *plan, const struct batch *batch, const int64_t *room,
+static bool fit_whole_gpu(struct batch_plan *plan, const struct call *batch, const int64_t *room,
                           int candidates)
 {
-    struct batch on_gpu = *batch;
+    struct call on_gpu = *batch;
     *plan = (struct batch_plan){WAY_WHOLE_GPU, .slots = 1, .members = 1, .chunks = batch->count};
     if (batch->a.at.place != PLACE_DEVICE) {
-        on_gpu.a = (struct series){0};
-        plan->matrix_ld = round_up(batch->rows, LINE_ELEMENTS);
+        on_gpu.a = (struct operand){0};
+        plan->matrix_ld = round_up(batch->m, LINE_ELEMENTS);
     }
     plan->slot_bytes = plan->matrix_offset = slot_layout_of(&on_gpu, 1).bytes;
-    plan->bytes = plan->matrix_offset + plan->matrix_ld * batch->cols * (int64_t)batch->type->size;
+    plan->bytes = plan->matrix_offset + plan->matrix_ld * batch->n * (int64_t)batch->type->size;
     choose_devices(plan, room, candidates, 1);
     return plan->devices > 0;
 }
 
-bool batch_plan_make(struct batch_plan *plan, const struct batch *batch, const int64_t *room,
+bool batch_plan_make(struct batch_plan *plan, const struct call *batch, const int64_t *room,
                      int candidates)
 {
     if (fit_side_by_side(plan, batch, room, candidates))
         return true;
-    if (batch_pivots_fully(batch))
+    if (call_pivots_fully(batch))
         return fit_whole_gpu(plan, batch, room, candidates);
     *plan = (struct batch_plan){.way = WAY_LOOPED};
     return true;

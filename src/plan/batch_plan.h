@@ -1,7 +1,7 @@
 /* How a batch will run: on which devices, in what chunks, in how much memory. */
 #ifndef LUGE_PLAN_BATCH_PLAN_H
 #define LUGE_PLAN_BATCH_PLAN_H
-#include "routine/batch.h"
+#include "routine/call.h"
 #include "settings/settings.h"
 
 /* While the team fills one and empties another, the rest keep the link busy both ways. */
@@ -28,6 +28,5 @@ struct batch_plan {
 
 /* `room` has the bytes that each candidate may use. The members are not empty. False if they need
  * full pivoting, and no candidate can hold one. */
-bool batch_plan_make(struct batch_plan *, const struct batch *, const int64_t *room,
-                     int candidates);
+bool batch_plan_make(struct batch_plan *, const struct call *, const int64_t *room, int candidates);
 #endif

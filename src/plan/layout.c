@@ -1,7 +1,5 @@
 #include "plan/layout.h"
 
-#include "routine/arguments.h"
-
 enum {
     ALIGNMENT = 256,
     LINE_ELEMENTS = 16,
@@ -43,7 +41,7 @@ static struct slab_room fit_slab(int64_t cols, int64_t block, int devices, int64
 
 int64_t layout_chunk_bytes(const struct call *call, int64_t limit)
 {
-    const int64_t wanted = view_bytes(call->a) / CHUNKS_PER_MATRIX;
+    const int64_t wanted = view_bytes(call->a.view) / CHUNKS_PER_MATRIX;
     const int64_t bytes =
         min64(min64(MAX_CHUNK_BYTES, max64(SMALL_CHUNK_BYTES, wanted)), limit / CHUNKS_PER_LIMIT);
     return round_up(max64(1, bytes), ALIGNMENT);
@@ -52,10 +50,10 @@ int64_t layout_chunk_bytes(const struct call *call, int64_t limit)
 static bool fit_a(struct layout *layout, const struct call *call, int64_t block, int devices,
                   int64_t limit)
 {
-    const int64_t size = (int64_t)call->a.type->size, rows = call->a.rows;
+    const int64_t size = (int64_t)call->type->size, rows = call->m;
     const int64_t row_blocks = layout->panel_rows > rows ? PANEL_BUFFERS : 0;
     const int64_t left = limit - layout->bytes - (1 + row_blocks) * ALIGNMENT;
-    layout->a = fit_slab(call->a.cols, block, devices, left / ((rows + row_blocks * block) * size));
+    layout->a = fit_slab(call->n, block, devices, left / ((rows + row_blocks * block) * size));
     for (int r = 0; r < row_blocks; r++)
         layout->row_block[r] = take(layout, block * layout->a.ld * size);
     layout->a.offset = take(layout, rows * layout->a.ld * size);
@@ -65,13 +63,13 @@ static bool fit_a(struct layout *layout, const struct call *call, int64_t block,
 static bool fit_b(struct layout *layout, const struct call *call, int64_t block, int devices,
                   int64_t limit)
 {
-    const int64_t column_bytes = call->b.rows * (int64_t)call->b.type->size;
+    const int64_t column_bytes = call->m * (int64_t)call->type->size;
     int64_t offset = layout->bytes;
-    layout->b = fit_slab(call->b.cols, block, devices, (limit - offset) / column_bytes);
+    layout->b = fit_slab(call->nrhs, block, devices, (limit - offset) / column_bytes);
     if (layout->a.slabs > 1 || (layout->a.slabs == 1 && layout->b.slabs == 0)) {
         layout->b_replaces_a = true;
         offset = layout->a.offset;
-        layout->b = fit_slab(call->b.cols, block, devices, (limit - offset) / column_bytes);
+        layout->b = fit_slab(call->nrhs, block, devices, (limit - offset) / column_bytes);
     }
     layout->b.offset = offset;
     layout->bytes = max64(layout->bytes, offset + column_bytes * layout->b.ld);
@@ -81,8 +79,8 @@ static bool fit_b(struct layout *layout, const struct call *call, int64_t block,
 static bool fit_all(struct layout *layout, const struct call *call, int64_t block, int devices,
                     int64_t limit, int64_t probe_groups)
 {
-    const struct view a = call->a;
-    const bool inverts = routine_inverts(call->routine);
+    const struct view a = call->a.view;
+    const bool inverts = call_row(call)->inverts;
     *layout = (struct layout){.chunk_bytes = layout_chunk_bytes(call, limit),
                               .probe_groups = probe_groups};
     layout->norms = take(layout, NORM_COUNT * sizeof(double));
@@ -102,16 +100,16 @@ static bool fit_all(struct layout *layout, const struct call *call, int64_t bloc
     layout->probes =
         take(layout, layout->panel_ld * layout_probe_cols(layout) * (int64_t)a.type->size);
 
-    return (call->routine == ROUTINE_GETRS || fit_a(layout, call, block, devices, limit)) &&
-           (call->b.cols == 0 || fit_b(layout, call, block, devices, limit)) &&
+    return (call_only_reads_a(call) || fit_a(layout, call, block, devices, limit)) &&
+           (call->nrhs == 0 || fit_b(layout, call, block, devices, limit)) &&
            layout->bytes <= limit;
 }
 
 bool layout_fit(struct layout *layout, const struct call *call, int64_t block, int devices,
                 int64_t limit)
 {
-    const int64_t groups = min64(round_up(PROBE_GROUPS, devices), ceil_div(call->a.cols, block));
-    if (call->routine == ROUTINE_GEINV && fit_all(layout, call, block, devices, limit, groups) &&
+    const int64_t groups = min64(round_up(PROBE_GROUPS, devices), ceil_div(call->n, block));
+    if (call_factors_and_inverts(call) && fit_all(layout, call, block, devices, limit, groups) &&
         layout->a.slabs == 1)
         return true;
     return fit_all(layout, call, block, devices, limit, 0);

@@ -10,7 +10,7 @@ enum {
     PROBES_PER_GROUP = 8, /* see linalg/lu/inverse_check.h */
 };
 
-enum norm { NORM_OF_A, NORM_OF_X, NORM_OF_RESIDUAL, NORM_COUNT };
+enum { NORM_OF_A, NORM_OF_X, NORM_OF_RESIDUAL, NORM_COUNT };
 
 /* Room for one slab of a matrix: as many of its block columns as the devices hold at once. */
 struct slab_room {

@@ -4,7 +4,6 @@
 
 #include "device/leaf.h"
 #include "plan/steal_plan.h"
-#include "routine/flops.h"
 
 #include <math.h>
 
@@ -40,10 +39,10 @@ static int64_t preferred_block(const struct plan *plan, const struct call *call)
     const int devices = plan->devices, tuned = tuning_for_call(plan->tuning, call).block;
     if (tuned > 0)
         return tuned;
-    const int64_t order = min64(call->a.rows, call->a.cols);
-    const bool only_factors = call->routine == ROUTINE_GETRF;
+    const int64_t order = call_order(call);
+    const bool only_factors = call_row(call)->tuning == SWEEP_FACTOR;
     const int64_t min_blocks = max64(only_factors ? 24 : 12, INT64_C(4) * devices);
-    if (call->routine == ROUTINE_GEINV && call->a_at.place == PLACE_DEVICE && devices == 1 &&
+    if (call_factors_and_inverts(call) && call->a.at.place == PLACE_DEVICE && devices == 1 &&
         order >= (int64_t)MIN_WIDE_BLOCKS * WIDE_BLOCK)
         return WIDE_BLOCK;
     int64_t block = LARGE_BLOCK;
@@ -54,11 +53,11 @@ static int64_t preferred_block(const struct plan *plan, const struct call *call)
 
 static int64_t leaf_for(const struct plan *plan, const struct call *call)
 {
-    const int tuned = plan->tuning->node[call->a.type->precision].cpu_leaf;
+    const int tuned = plan->tuning->node[call->type->precision].cpu_leaf;
     int64_t leaf = tuned > 0 ? tuned : LEAF;
-    while (leaf > 1 && leaf * call->a.rows * (int64_t)call->a.type->size > MAX_LEAF_BYTES)
+    while (leaf > 1 && leaf * call->m * (int64_t)call->type->size > MAX_LEAF_BYTES)
         leaf /= 2;
-    return min64(leaf, min64(plan->block, call->a.cols));
+    return min64(leaf, min64(plan->block, call->n));
 }
 
 static bool is_cramped(const struct slab_room *room, int devices)
@@ -68,7 +67,7 @@ static bool is_cramped(const struct slab_room *room, int devices)
 
 static int64_t widest(const struct call *call)
 {
-    return max64(call->a.cols, call->b.cols);
+    return max64(call->n, call->nrhs);
 }
 
 /* Unless the user fixed the block, narrows it until the slabs have room. */
@@ -94,14 +93,14 @@ static double link_rate(const struct plan *plan)
 
 static double estimate_seconds(const struct plan *plan, const struct call *call)
 {
-    const double bytes = (double)(view_bytes(call->a) + (call->b.cols ? view_bytes(call->b) : 0));
+    const double bytes =
+        (double)(view_bytes(call->a.view) + (call->nrhs ? view_bytes(call->b.view) : 0));
     const double link = link_rate(plan);
     const double staging_rate = fmin(plan->devices * link, fmax(link, HOST_BYTES_PER_SECOND));
     const double updates = call_flops(call) / (plan->devices * plan->flops);
-    const double broadcasts = plan->devices > 1 ? (double)view_bytes(call->a) / link : 0;
+    const double broadcasts = plan->devices > 1 ? (double)view_bytes(call->a.view) / link : 0;
     const double streams = (double)(layout_slabs(&plan->layout) - 1) * bytes / 2 / link;
-    const double panels =
-        (double)min64(call->a.rows, call->a.cols) * SECONDS_PER_COLUMN + broadcasts;
+    const double panels = (double)call_order(call) * SECONDS_PER_COLUMN + broadcasts;
     return 2 * bytes / staging_rate + fmax(updates, panels + streams) +
            plan->devices * SECONDS_PER_DEVICE;
 }
@@ -121,27 +120,27 @@ static void rank_by_memory(int *order, const struct candidate *candidate, int ca
 static bool sharing_prefers_to_wait(const struct plan *plan, const struct call *call)
 {
     const double shared = plan->steal * call_flops(call) / (plan->devices * plan->flops);
-    return EARLY_START_LOSS * shared > (double)view_bytes(call->a) / link_rate(plan);
+    return EARLY_START_LOSS * shared > (double)view_bytes(call->a.view) / link_rate(plan);
 }
 
 /* A quarter of the columns hold a twelfth of LU's work and half of them a third, which keeps the
  * devices busy about as long as the rest takes to arrive. */
 static void plan_early_start(struct plan *plan, const struct call *call)
 {
-    const int64_t rounds = min64(call->a.rows, call->a.cols) / plan->block / plan->devices;
+    const int64_t rounds = call_order(call) / plan->block / plan->devices;
     const bool pays = plan->look_ahead && plan->layout.a.slabs == 1 && rounds >= 4 &&
-                      call->a_at.place != PLACE_DEVICE && !sharing_prefers_to_wait(plan, call);
+                      call->a.at.place != PLACE_DEVICE && !sharing_prefers_to_wait(plan, call);
     plan->early[0] = pays ? rounds / 4 * plan->devices : 0;
     plan->early[1] = pays ? rounds / 2 * plan->devices : 0;
-    if (!pays || call->routine != ROUTINE_GEINV || plan->panel != PANEL_CPU)
+    if (!pays || !call_factors_and_inverts(call) || plan->panel != PANEL_CPU)
         return;
     /* Gauss-Jordan's steps hide CPU panels and the early ones do not, so those end with the upload.
      * The threads have no say, since the early start can change a result's last bits. */
     struct plan with_any_threads = *plan;
     with_any_threads.threads = 0;
-    const double upload = (double)view_bytes(call->a) / LINK_BYTES_PER_SECOND;
-    const double panel = (double)plan->block *
-                         plan_cpu_column_seconds(&with_any_threads, call->a.type, call->a.rows);
+    const double upload = (double)view_bytes(call->a.view) / LINK_BYTES_PER_SECOND;
+    const double panel =
+        (double)plan->block * plan_cpu_column_seconds(&with_any_threads, call->type, call->m);
     plan->early[0] =
         min64(plan->early[0], (int64_t)ceil(upload / panel / plan->devices) * plan->devices);
     plan->early[1] = 0;
@@ -152,7 +151,7 @@ static enum panel_place panel_for(const struct call *call, enum panel_place aske
                                   enum panel_place tuned)
 {
     const enum panel_place place = asked == PANEL_AUTO ? tuned : asked;
-    return place == PANEL_AUTO && call->a_at.place == PLACE_DEVICE ? PANEL_GPU : place;
+    return place == PANEL_AUTO && call->a.at.place == PLACE_DEVICE ? PANEL_GPU : place;
 }
 
 static void apply_ablation(struct plan *plan, const struct call *call, struct ablation ablation)
@@ -160,7 +159,7 @@ static void apply_ablation(struct plan *plan, const struct call *call, struct ab
     plan->look_ahead &= !ablation.no_look_ahead;
     plan->merges_update = !ablation.no_merged_update;
     if (ablation.one_block_size)
-        plan->leaf = min64(CPU_PANEL_MAX_COLS, min64(plan->block, call->a.cols));
+        plan->leaf = min64(CPU_PANEL_MAX_COLS, min64(plan->block, call->n));
 }
 
 bool plan_make(struct plan *best, const struct call *call, const struct settings *settings,
@@ -174,8 +173,8 @@ bool plan_make(struct plan *best, const struct call *call, const struct settings
     plan.panel = panel_for(call, settings->panel, tuned.panel);
     plan.look_ahead = tuned.look_ahead != LOOK_AHEAD_OFF;
     if (settings->devices.kind != DEVICES_HOST) /* those run on the CPU themselves */
-        plan.cpu_flops = tuned_or(plan.tuning->node[call->a.type->precision].cpu_gemm_flops,
-                                  steal_guess_cpu_flops(call->a.type, settings->threads));
+        plan.cpu_flops = tuned_or(plan.tuning->node[call->type->precision].cpu_gemm_flops,
+                                  steal_guess_cpu_flops(call->type, settings->threads));
 
     double best_cost = INFINITY;
     for (plan.devices = 1; plan.devices <= candidates; plan.devices++) {

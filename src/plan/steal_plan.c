@@ -1,8 +1,6 @@
 #include "plan/steal_plan.h"
 
 #include "cpu/blas/kernels.h"
-#include "routine/arguments.h"
-#include "routine/flops.h"
 
 #include <math.h>
 
@@ -78,11 +76,11 @@ double steal_busy_seconds(const struct plan *plan, double update, double panel)
 /* Nothing, if the devices make panels more cheaply. */
 static double panel_seconds(const struct plan *plan, const struct call *call)
 {
-    if (plan->panel == PANEL_GPU || routine_reads_pivots(call->routine))
+    if (plan->panel == PANEL_GPU || !call_row(call)->factors)
         return 0;
-    const int64_t order = min64(call->a.rows, call->a.cols), rows = call->a.rows - order / 2;
-    const double column = PANEL_BUSY * plan_cpu_column_seconds(plan, call->a.type, rows);
-    const bool is_dearer = column > plan_gpu_column_seconds(plan, call->a.type, rows);
+    const int64_t order = call_order(call), rows = call->m - order / 2;
+    const double column = PANEL_BUSY * plan_cpu_column_seconds(plan, call->type, rows);
+    const bool is_dearer = column > plan_gpu_column_seconds(plan, call->type, rows);
     return plan->panel == PANEL_AUTO && is_dearer ? 0 : (double)order * column;
 }
 
@@ -91,8 +89,8 @@ static double panel_seconds(const struct plan *plan, const struct call *call)
  * comes before and after the steps or fits into those waits. */
 static double balance(const struct plan *plan, const struct call *call)
 {
-    const struct scalar *type = call->a.type;
-    const struct view target = call->routine == ROUTINE_GETRS ? call->b : call->a;
+    const struct scalar *type = call->type;
+    const struct view target = call_only_reads_a(call) ? call->b.view : call->a.view;
     const int64_t width = target.cols / plan->devices / layout_slabs(&plan->layout);
     if (width < plan->block)
         return 0;
@@ -103,9 +101,9 @@ static double balance(const struct plan *plan, const struct call *call)
     const double cpu = fmin(plan->cpu_flops, flops_per_term(type) * rows * cols * depth / trip);
 
     const double slabs = (double)layout_slabs(&plan->layout);
-    const double steps = (double)min64(call->a.rows, call->a.cols) / depth * slabs;
+    const double steps = (double)call_order(call) / depth * slabs;
     const double idle = steps * (SECONDS_PER_STEP + trip) + panel_seconds(plan, call) +
-                        (slabs - 1) * (double)view_bytes(call->a) / STAGING_BYTES_PER_SECOND;
+                        (slabs - 1) * (double)view_bytes(call->a.view) / STAGING_BYTES_PER_SECOND;
     const double flops = call_flops(call), alone = flops / (plan->devices * plan->flops);
     return (alone - idle) / (alone + flops / cpu);
 }

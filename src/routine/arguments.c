@@ -1,78 +1,127 @@
 #include "routine/arguments.h"
 
-/* 0 where the routine has no such argument. */
-static const struct positions {
-    int m, n, nrhs, a, lda, ipiv, b, ldb;
-} positions[ROUTINE_COUNT] = {
-    [ROUTINE_GETRF] = {.m = 1, .n = 2, .a = 3, .lda = 4, .ipiv = 5},
-    [ROUTINE_GETRI] = {.n = 1, .a = 2, .lda = 3, .ipiv = 4},
-    [ROUTINE_GETRS] = {.n = 2, .nrhs = 3, .a = 4, .lda = 5, .ipiv = 6, .b = 7, .ldb = 8},
-    [ROUTINE_GESV] = {.n = 1, .nrhs = 2, .a = 3, .lda = 4, .ipiv = 5, .b = 6, .ldb = 7},
-    [ROUTINE_GEINV] = {.n = 1, .a = 2, .lda = 3},
-};
+#include <float.h>
 
-char trans_letter(enum trans trans)
+/* In luge.h, members lie one after another, or one above another in a tall matrix. oneMKL takes
+ * only the first, and checks a lone member's stride too. */
+static bool has_bad_stride(const struct call *call, int name, bool is_mkls, bool has_work)
 {
-    return "NTC"[trans];
+    const struct view a = call->operand[name].view;
+    const __int128 stride = call->operand[name].stride, ld = a.ld;
+    if (is_mkls)
+        return operand_is_integer(name) ? stride < a.rows : stride < 1 || stride < ld * a.cols;
+    return has_work && call->count > 1 && stride < (a.cols - (__int128)1) * ld + a.rows &&
+           (stride < a.rows || (call->count - 1) * stride + a.rows > ld);
 }
 
-bool trans_from_letter(char letter, enum trans *trans)
+static bool is_bad_operand(const struct call *call, int argument, bool is_mkls)
 {
-    for (int each = TRANSPOSE_NONE; each <= TRANSPOSE_CONJUGATE; each++)
-        if (letter == trans_letter(each) || letter == "ntc"[each]) {
-            *trans = each;
-            return true;
-        }
-    return false;
+    const int name = (argument - ARGUMENT_ARRAY) % OPERAND_COUNT;
+    const struct view a = call->operand[name].view;
+    const bool is_answer = name == OPERAND_INFO || name == OPERAND_RESULT;
+    const bool is_used = call->count > 0 && !call_is_query(call) && a.rows > 0 && a.cols > 0 &&
+                         (is_answer || !call_is_empty(call));
+    if (argument >= ARGUMENT_STRIDE)
+        return has_bad_stride(call, name, is_mkls, is_used);
+    if (argument >= ARGUMENT_LD)
+        return a.ld < (a.by_rows ? a.cols : max64(1, a.rows));
+    return is_used && !a.data;
 }
 
-int call_bad_argument(const struct call *call)
+static bool is_bad(const struct call *call, int argument, bool is_mkls)
 {
-    const struct positions *at = &positions[call->routine];
-    const bool has_work = call->a.rows > 0 && call->a.cols > 0 && !call_is_empty(call);
-    const struct {
-        int position;
-        bool is_bad;
-    } checks[] = {
-        {at->m, call->a.rows < 0},
-        {at->n, call->a.cols < 0},
-        {at->nrhs, call->b.cols < 0},
-        {at->a, has_work && !call->a.data},
-        {at->lda, call->a.ld < max64(1, call->a.rows)},
-        {at->ipiv, has_work && !call->pivots},
-        {at->b, !view_is_empty(call->b) && !call->b.data},
-        {at->ldb, call->b.ld < max64(1, call->b.rows)},
-    };
-    for (size_t i = 0; i < sizeof checks / sizeof *checks; i++)
-        if (checks[i].position > 0 && checks[i].is_bad)
-            return checks[i].position;
+    switch (argument) {
+    case ARGUMENT_M:
+        return call->m < 0;
+    case ARGUMENT_N:
+        return call->n < 0;
+    case ARGUMENT_NRHS:
+        return call->nrhs < 0;
+    case ARGUMENT_COUNT:
+        return call->count < 0;
+    case ARGUMENT_WORK:
+        return is_mkls && !call->work &&
+               (call_is_query(call) || (call->count > 0 && !call_is_empty(call)));
+    case ARGUMENT_LWORK:
+        return call->has_workspace && !call_is_query(call) &&
+               call->lwork < max64(!is_mkls, call->n);
+    default:
+        if (argument < OPTION_COUNT)
+            return call->option[argument] < 0;
+        return argument >= ARGUMENT_ARRAY && is_bad_operand(call, argument, is_mkls);
+    }
+}
+
+int call_bad_argument(const struct call *call, const struct signature *signature)
+{
+    for (int i = 0; i < signature->count; i++)
+        if (is_bad(call, signature->order[i], signature->interface == INTERFACE_MKL))
+            return i + 1;
     return 0;
 }
 
-int routine_matrix_position(enum routine routine)
+int call_null_entry(const struct call *call, const struct signature *signature)
 {
-    return positions[routine].a;
-}
-
-int routine_pivots_position(enum routine routine)
-{
-    return positions[routine].ipiv;
-}
-
-bool call_is_empty(const struct call *call)
-{
-    return view_is_empty(call->a) || (call->routine == ROUTINE_GETRS && view_is_empty(call->b));
+    for (int i = 0; i < signature->count && !call_is_empty(call); i++) {
+        const struct operand *x = operand_at(call, signature, i);
+        const bool is_visible =
+            x && x->view.data && x->is_table && x->table_at.place != PLACE_DEVICE;
+        for (int64_t k = 0; is_visible && k < call->count; k++)
+            if (!operand_member(x, k).data)
+                return i + 1;
+    }
+    return 0;
 }
 
 bool view_is_too_large(struct view a)
 {
     int64_t extent = 0;
     return !view_is_empty(a) && (a.rows > INT32_MAX || a.cols > INT32_MAX ||
-                                 __builtin_mul_overflow(a.ld, a.cols, &extent) ||
+                                 __builtin_mul_overflow(a.ld, view_as_stored(a).cols, &extent) ||
                                  __builtin_mul_overflow(extent, (int64_t)a.type->size, &extent));
 }
 
-bool call_is_too_large(const struct call *call)
+static bool measure(struct operand *x, int64_t count)
 {
-    return view_is_too_large(call->a) || view_is_too_large(call->b);
+    int64_t bytes = 0;
+    if (x->view.data && view_is_too_large(x->view))
+        return false;
+    if (!x->view.data || x->is_table || view_is_empty(x->view)) {
+        x->stride = 0;
+        return !x->view.data || !__builtin_mul_overflow(count, sizeof(char *), &bytes);
+    }
+    /* The stride of a lone member may be anything. */
+    const int64_t stride = count > 1 ? x->stride : x->view.ld * view_as_stored(x->view).cols;
+    return !__builtin_mul_overflow(stride, x->view.type->size, &x->stride) &&
+           !__builtin_mul_overflow(x->stride, count, &bytes);
+}
+
+bool call_measure(struct call *call)
+{
+    bool fits = true;
+    for (int name = 0; name < OPERAND_COUNT; name++)
+        fits &= measure(&call->operand[name], call->count);
+    return fits;
+}
+
+bool call_has_regular_pivots(const struct call *call)
+{
+    for (int name = OPERAND_IPIV; name <= OPERAND_JPIV; name++) {
+        const struct operand *x = &call->operand[name];
+        const bool is_visible = x->access == ACCESS_READ && x->at.place != PLACE_DEVICE;
+        for (int64_t k = 0; is_visible && k < call->count; k++)
+            if (!pivots_are_regular(operand_member(x, k)))
+                return false;
+    }
+    return true;
+}
+
+void call_report_workspace(const struct call *call, bool keeps_more)
+{
+    if (keeps_more && (double)scalar_load(call->type, call->work) >= (double)call->n)
+        return;
+    double size = (double)max64(1, call->n);
+    if (!call->type->is_double && (float)size < size) /* the program converts it back */
+        size *= 1 + FLT_EPSILON;
+    scalar_store(call->type, call->work, size);
 }

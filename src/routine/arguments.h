@@ -1,54 +1,36 @@
-/* What LAPACK, and then luge, demand of a call's arguments. */
+/* What LAPACK, and then luge, demand of a call's arguments. Positions count from 1, as in the
+ * signature, and 0 means that nothing is wrong. */
 #ifndef LUGE_ROUTINE_ARGUMENTS_H
 #define LUGE_ROUTINE_ARGUMENTS_H
-#include "routine/call.h"
+#include "routine/signature.h"
 
-static inline bool routine_solves(enum routine routine)
+/* Its arrays may be null. */
+static inline bool call_is_query(const struct call *call)
 {
-    return routine == ROUTINE_GETRS || routine == ROUTINE_GESV;
+    return call->lwork == -1;
 }
 
-static inline bool routine_inverts(enum routine routine)
-{
-    return routine == ROUTINE_GETRI || routine == ROUTINE_GEINV;
-}
+/* The first wrong letter, size, leading dimension, stride or null array. It reads no table. */
+int call_bad_argument(const struct call *, const struct signature *);
 
-static inline bool routine_reads_pivots(enum routine routine)
-{
-    return routine == ROUTINE_GETRI || routine == ROUTINE_GETRS;
-}
+/* The first table in host memory that has a null entry. */
+int call_null_entry(const struct call *, const struct signature *);
 
-static inline bool routine_writes_pivots(enum routine routine)
-{
-    return routine == ROUTINE_GETRF || routine == ROUTINE_GESV;
-}
-
-/* Whether getrf could have put `pivot` at this index, which counts from 0. */
-static inline bool pivot_is_regular(int64_t pivot, int64_t index, int64_t order)
-{
-    return index < pivot && pivot <= order;
-}
-
-static inline bool pivots_are_regular(const int32_t *pivots, int64_t order)
-{
-    for (int64_t i = 0; i < order; i++)
-        if (!pivot_is_regular(pivots[i], i, order))
-            return false;
-    return true;
-}
-
-/* False unless the letter is N, T or C, in either case. */
-bool trans_from_letter(char letter, enum trans *);
-char trans_letter(enum trans);
-
-/* The position of the first wrong size, leading dimension or null array, or 0. Positions are the
- * same in LAPACK and in luge.h. */
-int call_bad_argument(const struct call *);
-int routine_matrix_position(enum routine);
-int routine_pivots_position(enum routine);
-
-/* These two take a call without bad arguments. gesv with no right-hand side is not empty. */
-bool call_is_empty(const struct call *);
-bool call_is_too_large(const struct call *);
+/* Turns the strides of a call without bad arguments into bytes. False if anything in it is too
+ * large to index. */
+bool call_measure(struct call *);
 bool view_is_too_large(struct view);
+
+/* Whether getrf could have made all the pivots that a measured call reads from host memory. */
+bool call_has_regular_pivots(const struct call *);
+
+/* In luge.h's routine for one matrix. */
+static inline int call_pivots_position(const struct call *call)
+{
+    return signatures[call->routine][VARIANT_NATIVE].position[ARGUMENT_ARRAY + OPERAND_IPIV];
+}
+
+/* Answers a query, or leaves WORK(1) as LAPACK does. With `keeps_more`, a provider's answer stays
+ * unless it was rounded down or has overflowed. */
+void call_report_workspace(const struct call *, bool keeps_more);
 #endif

@@ -1,22 +1,108 @@
 #include "routine/call.h"
 
-#include "routine/flops.h"
-
-const char *routine_name(enum routine routine)
+void call_add_operand(struct call *call, enum operand_name name)
 {
-    static const char *const names[ROUTINE_COUNT] = {"getrf", "getri", "getrs", "gesv", "geinv"};
-    return names[routine];
+    static const struct operand_use info = {ACCESS_WRITE, SIZE_ONE, SIZE_ONE, false};
+    const struct operand_use *use = name == OPERAND_INFO ? &info : &call_row(call)->operand[name];
+    const int64_t size[] = {call->m, call->n, call->nrhs, call_order(call), 1};
+    const struct scalar *type = operand_is_integer(name) ? integer_type(WIDTH_32)
+                                : name == OPERAND_RESULT ? scalar_real(call->type)
+                                                         : call->type;
+    call->operand[name].view =
+        view_of(type, NULL, size[use->rows], size[use->cols], max64(1, size[use->rows]));
+    call->operand[name].access = use->access;
+}
+
+struct call call_shaped(enum routine routine, const struct scalar *type, int64_t m, int64_t n,
+                        int64_t nrhs)
+{
+    const struct operand_use *use = routine_rows[routine].operand;
+    struct call call = {routine, type, m, n, use[OPERAND_B].access ? nrhs : 0, .count = 1};
+    for (int name = 0; name < OPERAND_COUNT; name++)
+        if (use[name].access && name != OPERAND_C)
+            call_add_operand(&call, name);
+    return call;
+}
+
+struct call call_of(enum routine routine, struct view a, struct view b, int32_t *ipiv)
+{
+    struct call call = call_shaped(routine, a.type, a.rows, a.cols, b.cols);
+    call.a.view = a;
+    if (call.b.access)
+        call.b.view = b;
+    if (call.ipiv.access)
+        call.ipiv.view.data = (char *)ipiv;
+    return call;
+}
+
+void call_make_batch(struct call *call, int64_t count)
+{
+    call->is_batch = true;
+    call->count = count;
+    call_add_operand(call, OPERAND_INFO);
+    for (struct operand *x = call->operand; x < call->operand + OPERAND_COUNT; x++)
+        if (x->access)
+            x->stride = x->view.ld * x->view.cols * (int64_t)x->view.type->size;
 }
 
 double call_flops(const struct call *call)
 {
-    const double n = (double)min64(call->a.rows, call->a.cols);
-    const double longer = (double)max64(call->a.rows, call->a.cols);
-    const double factor = n * n * (longer - n / 3), invert = 4 * n * n * n / 3;
-    const double solve = 2 * n * n * (double)call->b.cols;
-    const double real[ROUTINE_COUNT] = {
-        [ROUTINE_GETRF] = factor,        [ROUTINE_GETRI] = invert,          [ROUTINE_GETRS] = solve,
-        [ROUTINE_GESV] = factor + solve, [ROUTINE_GEINV] = factor + invert,
-    };
-    return real[call->routine] * flops_per_term(call->a.type) / 2;
+    return call_row(call)->flops((double)call->m, (double)call->n, (double)call->nrhs) *
+           flops_per_term(call->type) / 2;
+}
+
+int call_gpu(const struct call *call)
+{
+    for (const struct operand *x = call->operand; x < call->operand + OPERAND_COUNT; x++)
+        if (x->at.place == PLACE_DEVICE) /* as the arrays of a table on a GPU are */
+            return x->at.gpu;
+    return -1;
+}
+
+bool call_is_resident(const struct call *call)
+{
+    for (const struct operand *x = call->operand; x < call->operand + OPERAND_COUNT; x++)
+        if (x->view.data && (x->is_table ? x->table_at : x->at).place != PLACE_DEVICE)
+            return false;
+    return true;
+}
+
+struct call batch_part(const struct call *batch, int64_t begin, int64_t end)
+{
+    struct call part = *batch;
+    for (struct operand *x = part.operand; x < part.operand + OPERAND_COUNT; x++)
+        if (x->view.data)
+            x->view.data += begin * (x->is_table ? (int64_t)sizeof(char *) : x->stride);
+    part.count = end - begin;
+    return part;
+}
+
+struct call batch_member(const struct call *batch, int64_t index)
+{
+    struct call member = *batch;
+    member.count = 1;
+    member.is_batch = false;
+    member.info = (struct operand){0};
+    for (struct operand *x = member.operand; x < member.operand + OPERAND_COUNT; x++) {
+        if (x->view.data)
+            x->view = operand_member(x, index);
+        x->is_table = false;
+    }
+    return member;
+}
+
+void batch_set_info(const struct call *batch, int64_t info)
+{
+    for (int64_t k = 0; k < batch->count; k++)
+        integer_store(batch->info.view.type->size, operand_member(&batch->info, k).data, 0, info);
+}
+
+bool pivots_are_regular(struct view pivots)
+{
+    for (int64_t i = 0; i < pivots.rows; i++) {
+        const int64_t pivot = integer_load(pivots.type->size, pivots.data, i);
+        if (pivot <= i || pivot > pivots.rows)
+            return false;
+    }
+    return true;
 }

@@ -1,18 +1,15 @@
-/* One LAPACK-like call, the same however it reached luge. */
+/* One call of a routine, the same however it reached luge. A batch is many calls of one shape, its
+ * members. */
 #ifndef LUGE_ROUTINE_CALL_H
 #define LUGE_ROUTINE_CALL_H
-#include "base/view.h"
+#include "routine/routine.h"
 
-enum routine {
-    ROUTINE_GETRF,
-    ROUTINE_GETRI,
-    ROUTINE_GETRS,
-    ROUTINE_GESV,
-    ROUTINE_GEINV,
-    ROUTINE_COUNT
-};
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 enum trans { TRANSPOSE_NONE, TRANSPOSE_PLAIN, TRANSPOSE_CONJUGATE };
+enum norm { NORM_MAX, NORM_ONE, NORM_INFINITY, NORM_FROBENIUS };
 
 enum memory_kind { PLACE_HOST, PLACE_PINNED, PLACE_DEVICE };
 
@@ -21,29 +18,139 @@ struct location {
     int gpu; /* for PLACE_DEVICE */
 };
 
-struct call {
-    enum routine routine;
-    enum trans trans; /* getrs */
-    struct view a;
-    struct view b;   /* getrs and gesv; otherwise all zero */
-    int32_t *pivots; /* LAPACK's ipiv: read by getri and getrs, written by getrf and gesv */
-    struct location a_at, b_at, pivots_at;
-    void *stream; /* the program's CUDA stream, which arrays on a device may still be queued on */
+/* All zero if the call has none such. */
+struct operand {
+    struct view view; /* in a batch, the first member's; or with is_table, a pointer to each's */
+    struct location at;
+    enum access access;
+    enum uplo uplo;
+
+    bool is_table;
+    struct location table_at;
+    int64_t stride; /* bytes from one member's array to the next, unless is_table */
 };
 
-/* The GPU that holds any of the arrays, or -1 if the CPU can reach them all. */
-static inline int call_gpu(const struct call *call)
+struct call {
+    enum routine routine;
+    const struct scalar *type;
+    int64_t m, n, nrhs; /* m is n for a square matrix */
+    union {
+        int option[OPTION_COUNT];
+        struct {
+            enum trans trans;
+            enum uplo uplo;
+            enum norm norm;
+        };
+    };
+    union {
+        struct operand operand[OPERAND_COUNT];
+        struct {
+            struct operand a, b, c, ipiv, jpiv, result, info;
+        };
+    };
+
+    bool has_workspace; /* the caller gave one, which only a provider uses */
+    void *work;
+    int64_t lwork;
+
+    int64_t count; /* 1 unless is_batch */
+    bool is_batch;
+    bool is_async;  /* it may return once its work is queued on the stream */
+    bool a_is_copy; /* so a singular member need not be put back */
+    void *stream;   /* the program's CUDA stream, which arrays on a GPU may still be queued on */
+};
+
+/* A member's INFO is LAPACK's, or this if it was given pivots that getrf cannot have made. */
+enum { MEMBER_BAD_PIVOTS = -1 };
+
+/* A call with no arrays yet. Its matrices are packed by columns, and its integers have 32 bits. */
+struct call call_shaped(enum routine, const struct scalar *, int64_t m, int64_t n, int64_t nrhs);
+
+/* The same for these arrays. B and the pivots are ignored if the routine has none. */
+struct call call_of(enum routine, struct view a, struct view b, int32_t *ipiv);
+
+/* Gives the call an operand that not all of its routine's calls have: C or INFO. */
+void call_add_operand(struct call *, enum operand_name);
+
+/* Makes it a batch whose members follow each other without gaps. INFO is added. */
+void call_make_batch(struct call *, int64_t count);
+
+static inline const struct routine_row *call_row(const struct call *call)
 {
-    if (call->a_at.place == PLACE_DEVICE)
-        return call->a_at.gpu;
-    if (call->b_at.place == PLACE_DEVICE)
-        return call->b_at.gpu;
-    return call->pivots_at.place == PLACE_DEVICE ? call->pivots_at.gpu : -1;
+    return &routine_rows[call->routine];
 }
 
-/* "getrf" and so on, without the precision. */
-const char *routine_name(enum routine routine);
+/* The number of pivots. */
+static inline int64_t call_order(const struct call *call)
+{
+    return min64(call->m, call->n);
+}
 
-/* Real floating-point operations, by the customary leading terms. */
-double call_flops(const struct call *call);
+static inline bool call_only_reads_a(const struct call *call)
+{
+    return call->a.access == ACCESS_READ;
+}
+
+/* Such a call can do both in one sweep. */
+static inline bool call_factors_and_inverts(const struct call *call)
+{
+    return call_row(call)->factors && call_row(call)->inverts;
+}
+
+static inline bool call_pivots_fully(const struct call *call)
+{
+    return call_row(call)->factors && call_row(call)->pivoting != PIVOTING_PARTIAL;
+}
+
+/* Full pivoting has batch kernels only, so one such matrix runs as a batch of one. */
+static inline bool call_runs_as_batch(const struct call *call)
+{
+    return call->is_batch || call_pivots_fully(call);
+}
+
+/* Whether a member has nothing to compute. gesv with no right-hand side still factors. */
+static inline bool call_is_empty(const struct call *call)
+{
+    return call->m == 0 || call->n == 0 ||
+           (call_only_reads_a(call) && call->b.access && call->nrhs == 0);
+}
+
+/* Real floating-point operations of one member, by the customary leading terms. */
+double call_flops(const struct call *);
+
+/* The GPU that holds any array or table, or -1 if the CPU can reach them all. */
+int call_gpu(const struct call *);
+
+/* Whether every array and table is on a GPU. */
+bool call_is_resident(const struct call *);
+
+/* The CPU must be able to read the operand's table, if it has one. */
+static inline struct view operand_member(const struct operand *operand, int64_t index)
+{
+    struct view view = operand->view;
+    view.data =
+        operand->is_table ? ((char **)view.data)[index] : view.data + index * operand->stride;
+    return view;
+}
+
+static inline int32_t *operand_integers(const struct operand *operand, int64_t index)
+{
+    return (int32_t *)operand_member(operand, index).data;
+}
+
+/* Members [begin, end). */
+struct call batch_part(const struct call *, int64_t begin, int64_t end);
+
+/* A member as a call of its own, which has no INFO. The CPU must be able to read the tables. */
+struct call batch_member(const struct call *, int64_t index);
+
+/* Gives every member this INFO, which is in host memory. */
+void batch_set_info(const struct call *, int64_t info);
+
+/* Whether getrf could have made these pivots, which have either width. */
+bool pivots_are_regular(struct view pivots);
+
+#ifdef __cplusplus
+}
+#endif
 #endif

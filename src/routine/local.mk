@@ -1,2 +1,11 @@
-src_libbase_la_SOURCES += %D%/arguments.c %D%/arguments.h %D%/batch.c %D%/batch.h \
-	%D%/batch_arguments.c %D%/batch_arguments.h %D%/call.c %D%/call.h %D%/flops.h
+src_libbase_la_SOURCES += %D%/arguments.c %D%/arguments.h %D%/call.c %D%/call.h %D%/routine.h \
+	%D%/signature.c %D%/signature.h %D%/stand_in.c %D%/stand_in.h
+
+## What is made from the list of routines.
+nodist_src_libbase_la_SOURCES = %D%/rows.c
+nodist_libluge_la_SOURCES = %D%/exports.c
+BUILT_SOURCES = %D%/list.h
+%D%/list.h %D%/rows.c %D%/exports.c: build-aux/routines.awk %D%/routines.def
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(AWK) -v part=$(basename $(@F)) -f $^ >$@.new && mv $@.new $@
+CLEANFILES += %D%/list.h %D%/rows.c %D%/exports.c
+EXTRA_DIST += build-aux/routines.awk %D%/routines.def

@@ -2,7 +2,7 @@
  * program. */
 #include "front/engine_loader.h"
 #include "luge.h"
-#include "model/offload_batch.h"
+#include "model/offload.h"
 #include "tools/commands.h"
 #include "tools/info_share.h"
 #include "tools/inspect/verdict.h"
@@ -74,6 +74,7 @@ static void print_thresholds(const struct settings *settings, const struct offlo
         {"gesv, nrhs = n", ROUTINE_GESV, OFFLOAD_SQUARE_RHS},
         {"getrs, nrhs = 1", ROUTINE_GETRS, 1},
         {"getrs, nrhs = n", ROUTINE_GETRS, OFFLOAD_SQUARE_RHS},
+        {"getc2", ROUTINE_GETC2, 0},
     };
     printf(
         "\nThe least order n that is offloaded (cold: the call must also start the engine)\n%18s",
@@ -90,12 +91,6 @@ static void print_thresholds(const struct settings *settings, const struct offlo
             print_order(offload_threshold(calls[i].routine, &scalars[p], calls[i].nrhs, settings,
                                           known, 0));
     }
-    printf("\n  %-16s", "getc2");
-    for (int p = 0; p < PRECISION_COUNT; p++)
-        print_order(
-            offload_getc2_threshold(&scalars[p], settings, assumed, offload_startup_seconds));
-    for (int p = 0; p < PRECISION_COUNT; p++)
-        print_order(offload_getc2_threshold(&scalars[p], settings, known, 0));
     putchar('\n');
 }
 
@@ -120,7 +115,7 @@ static void print_info(void)
         offload_rates_learn(&known, &node);
     }
     print_threads(&settings,
-                  node.threads > 0 ? node.threads : offload_batch_threads(&settings, &assumed));
+                  node.threads > 0 ? node.threads : offload_cpu_threads(&settings, &assumed));
     if (!why_none)
         print_tuning(&node);
     print_settings(&settings);

@@ -50,12 +50,13 @@ static struct run run_of(const struct stats_shm *shm, double seconds)
 static void append_routines(struct text *text, const struct stats_row *row)
 {
     int count = 0;
-    for (int form = 0; form < ROUTINE_FORMS; form++)
-        for (int precision = 0; precision < PRECISION_COUNT; precision++)
-            if (row->forms[precision] >> form & 1 && count++ < MOST_ROUTINES) {
-                text_append(text, " ");
-                text_append_routine(text, precision, form);
-            }
+    for (int routine = 0; routine < ROUTINE_COUNT; routine++)
+        for (int is_batch = 0; is_batch < 2; is_batch++)
+            for (int precision = 0; precision < PRECISION_COUNT; precision++)
+                if (row->has_met[routine][is_batch][precision] && count++ < MOST_ROUTINES) {
+                    text_append(text, " ");
+                    text_append_routine(text, routine, precision, is_batch);
+                }
     if (count > MOST_ROUTINES)
         text_append(text, " +%d", count - MOST_ROUTINES);
 }

@@ -6,7 +6,6 @@
 #include "routine/call.h"
 
 /* Calls are classed by kind, by where A is, and by order. */
-enum sweep_kind { SWEEP_FACTOR, SWEEP_SOLVE, SWEEP_INVERT, SWEEP_KINDS };
 enum { ORDER_CLASSES = 5, LEAST_CLASS_ORDER = 2048 };
 
 /* 2048 to 32768. A class serves the orders from three quarters of this up to the next class. */

@@ -7,12 +7,12 @@
 
 #include <stdio.h>
 
-void resident_batch_run(const struct batch *batch, const struct launch_shapes *shapes,
+void resident_batch_run(const struct call *batch, const struct launch_shapes *shapes,
                         struct monitor *monitor)
 {
     HOLD_FORKS();
     struct context_visit visit;
-    if (cuda_check(monitor, context_visit(batch_gpu(batch), &visit), "selecting a GPU") &&
+    if (cuda_check(monitor, context_visit(call_gpu(batch), &visit), "selecting a GPU") &&
         (batch->is_async || context_may_await(monitor, batch->stream)) &&
         cuda_check(monitor, launch_batch(batch->stream, batch, shapes, NULL), "queueing a batch") &&
         !batch->is_async) {

@@ -120,7 +120,7 @@ void host_execute(const struct op *op, struct monitor *monitor)
         track_norm(op->result, op->to);
         break;
     case OP_BATCH:
-        assert(batch_is_resident(op->batch));
+        assert(call_is_resident(op->batch));
         if (!members_run(op->batch))
             monitor_fail(monitor, STATUS_NO_MEMORY, "out of host memory");
         break;

@@ -1,7 +1,5 @@
 #include "backend/sim/rates.h"
 
-#include "routine/flops.h"
-
 #include <math.h>
 
 const struct rates reference_rates = {

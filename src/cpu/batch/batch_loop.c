@@ -14,7 +14,7 @@ enum { RUNS_PER_THREAD = 16, RUNS_AT_FIRST = 12 };
 /* Each part begins with a long run of its own, which a repeated call finds in the same cache. The
  * members after those go to whoever comes first. */
 struct loop {
-    _Alignas(CACHE_LINE) struct batch batch;
+    _Alignas(CACHE_LINE) struct call batch;
     int64_t first_run, run;
     _Alignas(CACHE_LINE) _Atomic int64_t next;
 };
@@ -26,7 +26,7 @@ static void take_runs(void *context, int part, void *block)
         members_scratch_in(block, &loop->batch, widest_vector_unit());
     const int64_t count = loop->batch.count;
     for (int64_t begin = part * loop->first_run, run = loop->first_run; begin < count;) {
-        const struct batch members = batch_part(&loop->batch, begin, min64(count, begin + run));
+        const struct call members = batch_part(&loop->batch, begin, min64(count, begin + run));
         members_run_in(&members, scratch);
         run = loop->run;
         begin = loop->next < count ? atomic_fetch_add(&loop->next, run) : count;
@@ -39,7 +39,7 @@ static int64_t run_of(int64_t members, int64_t group)
     return max64(1, members / group) * group;
 }
 
-static int share_out(const struct batch *batch, double each, int parts, void *block, size_t bytes)
+static int share_out(const struct call *batch, double each, int parts, void *block, size_t bytes)
 {
     const int64_t group = members_at_once(batch), share = batch->count / parts;
     const int64_t longest = (int64_t)(LONGEST_RUN_SECONDS / each);
@@ -51,7 +51,7 @@ static int share_out(const struct batch *batch, double each, int parts, void *bl
     return batch_pool_run(&(struct batch_pool_job){take_runs, &loop, parts, bytes}, block);
 }
 
-int batch_loop(const struct batch *batch, int threads)
+int batch_loop(const struct call *batch, int threads)
 {
     const size_t bytes = members_scratch_bytes(batch, widest_vector_unit());
     void *block = malloc(bytes);
@@ -60,7 +60,7 @@ int batch_loop(const struct batch *batch, int threads)
     const double each = member_seconds(batch);
     int used = 1;
     /* While the crew is another caller's, this one goes on alone, and asks again after each run. */
-    for (struct batch rest = *batch; rest.count > 0;) {
+    for (struct call rest = *batch; rest.count > 0;) {
         const double seconds = each * (double)rest.count;
         const int most = seconds < batch_pool_least_seconds
                              ? 1
@@ -71,7 +71,7 @@ int batch_loop(const struct batch *batch, int threads)
             break;
         }
         const int64_t end = min64(rest.count, 1 + (int64_t)(LONGEST_RUN_SECONDS / each));
-        const struct batch run = batch_part(&rest, 0, end);
+        const struct call run = batch_part(&rest, 0, end);
         members_run_in(&run, members_scratch_in(block, batch, widest_vector_unit()));
         rest = batch_part(&rest, end, rest.count);
     }

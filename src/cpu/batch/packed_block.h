@@ -10,7 +10,7 @@
 #include "base/swaps.h"
 #include "base/triangle.h"
 #include "cpu/blas/kernels.h"
-#include "routine/batch.h"
+#include "routine/call.h"
 
 enum { TINY_ORDER = 8 };
 
@@ -45,7 +45,7 @@ struct packed_kernels {
                             int32_t *col_pivots);
     /* The same for a whole batch of at most TINY_ORDER rows and columns, which needs no packed
      * block. */
-    void (*factor_tiny_fully)(const struct batch *);
+    void (*factor_tiny_fully)(const struct call *);
 };
 
 const struct packed_kernels *packed_kernels_on(enum vector_unit, const struct scalar *type);

@@ -38,6 +38,14 @@ void dense_copy(struct view to, struct view from)
     }
 }
 
+int64_t dense_first_zero(struct view row)
+{
+    for (int64_t j = 0; j < row.cols; j++)
+        if (scalar_load(row.type, view_at(row, 0, j)) == 0)
+            return j + 1;
+    return 0;
+}
+
 void dense_scatter(struct view to, const int32_t *columns, struct view from)
 {
     for (int64_t j = 0; j < from.cols; j++)

@@ -6,6 +6,9 @@
 
 void dense_copy(struct view to, struct view from);
 
+/* Where a row has its first zero, counting from 1; or 0. */
+int64_t dense_first_zero(struct view row);
+
 /* Column j of `from` lands in column columns[j] of `to`. */
 void dense_scatter(struct view to, const int32_t *columns, struct view from);
 

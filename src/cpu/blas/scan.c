@@ -46,7 +46,7 @@ bool scan_is_identity(struct engine_pool *pool, struct view a)
 {
     if (a.rows != a.cols)
         return false;
-    struct scan scan = {.a = a};
+    struct scan scan = {.a = view_as_stored(a)};
     run_on_columns(pool, compare_with_identity, &scan);
     return !scan.differs;
 }

@@ -22,7 +22,7 @@ struct bench {
 struct script {
     int count;
     struct op op[MOST_OPS];
-    struct batch batch[2];
+    struct call batch[2];
 };
 
 static void add(struct script *script, struct op op)
@@ -69,19 +69,14 @@ static void write_batches(struct script *script, const struct kernel_operands *o
     const int64_t index_bytes = sizeof(int32_t);
     assert(count * (n + 1) * index_bytes <= view_bytes(operands->spare));
     for (int b = 0; b < 2; b++) {
-        struct batch *batch = &script->batch[b];
-        *batch = (struct batch){
-            b == 0 ? ROUTINE_GETRF : ROUTINE_GETRI,
-            .type = type,
-            .count = count,
-            .rows = n,
-            .cols = n,
-            .a = {operands->matrix.data, n, n * n * (int64_t)type->size, .at = at},
-            .row_pivots = {operands->spare.data, .stride = n * index_bytes, .at = at},
-            .info = {operands->spare.data + count * n * index_bytes, .stride = index_bytes,
-                     .at = at},
-        };
-        add(script, (struct op){OP_BATCH, .to = batch_shape(batch).a, .batch = batch});
+        struct call *batch = &script->batch[b];
+        *batch = call_shaped(b == 0 ? ROUTINE_GETRF : ROUTINE_GETRI, type, n, n, 0);
+        call_make_batch(batch, count);
+        batch->a.view.data = operands->matrix.data;
+        batch->ipiv.view.data = operands->spare.data;
+        batch->info.view.data = operands->spare.data + count * n * index_bytes;
+        batch->a.at = batch->ipiv.at = batch->info.at = at;
+        add(script, (struct op){OP_BATCH, .to = batch->a.view, .batch = batch});
     }
 }
 

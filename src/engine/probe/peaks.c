@@ -1,7 +1,6 @@
 #include "engine/probe/peaks.h"
 
 #include "device/leaf.h"
-#include "routine/flops.h"
 
 #include <math.h>
 

@@ -44,8 +44,8 @@ static bool play(struct simulator *simulator, const struct plan *plan, struct ca
     char *memory[MAX_DEVICES];
     for (int d = 0; d < plan->devices; d++)
         memory[d] = simulator_addresses(simulator, d);
-    call.a = packed_at(simulator_addresses(simulator, -1), call.a);
-    call.b = packed_at(simulator_addresses(simulator, -1), call.b);
+    call.a.view = packed_at(simulator_addresses(simulator, -1), call.a.view);
+    call.b.view = packed_at(simulator_addresses(simulator, -1), call.b.view);
     char *pinned = calloc(1, (size_t)workspace_pinned_bytes(machine, plan, &call));
     if (!pinned)
         return false;
@@ -55,7 +55,8 @@ static bool play(struct simulator *simulator, const struct plan *plan, struct ca
     if (is_open) {
         for (int32_t i = 0; i < work.order; i++)
             work.pivots[i] = i + 1;
-        routine_run(&work, &call, b_is_identity);
+        work.b_is_identity = b_is_identity;
+        algorithm_run(&work, &call);
     }
     workspace_close(&work);
     free(pinned);
@@ -76,7 +77,7 @@ struct prediction predict(const struct call *call, bool b_is_identity,
 
     /* The plan knows these two, as on a node that has been tuned. */
     const struct rates *rates = scenario->rates;
-    const enum precision precision = call->a.type->precision;
+    const enum precision precision = call->type->precision;
     struct tuning tuning = {0};
     tuning.node[precision].cpu_gemm_flops = rates->cpu_gemm / cpu_shortage(&staffed);
     tuning.gpu[precision].leaf_column_seconds =
@@ -93,7 +94,8 @@ struct prediction predict(const struct call *call, bool b_is_identity,
     prediction.gpu_flops = plan.devices * curve_at(&rates->gemm, (double)plan.block);
 
     struct monitor monitor = {.trace = trace};
-    const int64_t host_bytes = max64(view_bytes(call->a), call->b.cols ? view_bytes(call->b) : 0);
+    const int64_t host_bytes =
+        max64(view_bytes(call->a.view), call->nrhs ? view_bytes(call->b.view) : 0);
     struct simulator *simulator =
         simulator_open(&monitor, &staffed, plan.devices, max64(plan.layout.bytes, host_bytes));
     if (!simulator)

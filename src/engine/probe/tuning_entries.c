@@ -79,27 +79,27 @@ static void time_resident(struct node *node, const struct timing *timing)
     if (!node_start_own(node))
         return;
     struct backend *backend = node->backend;
-    const struct view home = timing->timed->call.a;
+    const struct view home = timing->timed->call.a.view;
     struct call call = timing->timed->call;
-    call.a_at = (struct location){PLACE_DEVICE, backend->facts[0].gpu};
-    call.a.data =
+    call.a.at = (struct location){PLACE_DEVICE, backend->facts[0].gpu};
+    call.a.view.data =
         backend->ops->allocate(backend, 0, home.ld * home.cols * (int64_t)home.type->size);
-    if (!call.a.data) {
+    if (!call.a.view.data) {
         node_lacks_memory(node);
         return;
     }
-    move(node, OP_UPLOAD, call.a, home);
+    move(node, OP_UPLOAD, call.a.view, home);
     time_as_given(node, timing, &call);
     if (timing->timed->wants_result)
-        move(node, OP_DOWNLOAD, home, call.a);
-    backend->ops->release(backend, 0, call.a.data);
+        move(node, OP_DOWNLOAD, home, call.a.view);
+    backend->ops->release(backend, 0, call.a.view.data);
 }
 
 static void time_on_node(struct node *node, void *context)
 {
     const struct timing *timing = context;
     struct timed_call *timed = timing->timed;
-    if (!run_begin(node, timed->call.routine, -1, timing->settings, &timed->outcome))
+    if (!run_begin(node, &timed->call, timing->settings, &timed->outcome))
         return;
     if (timed->is_resident)
         time_resident(node, timing);

@@ -180,7 +180,7 @@ static bool defines_any(const struct link_map *object, struct symbol symbol)
     for (symbol.routine = 0; symbol.routine < ROUTINE_COUNT; symbol.routine++)
         for (symbol.variant = 0; symbol.variant <= VARIANT_LAPACKE_WORK; symbol.variant++)
             for (symbol.spelling = 0; symbol.spelling < SPELLING_COUNT; symbol.spelling++)
-                if (function_in(object, &symbol))
+                if (symbol_signature(&symbol)->count > 0 && function_in(object, &symbol))
                     return true;
     return false;
 }

@@ -1,93 +1,126 @@
 #include "front/provider/forward.h"
 
-#include "front/provider/reentry.h"
 #include "luge.h"
 #include "routine/arguments.h"
+#include "routine/stand_in.h"
 
 #include <stdlib.h>
 
+/* As many as LAPACK's blocked routines can use. */
+enum { WORKSPACE_COLUMNS = 64 };
+
 _Thread_local struct reentry_mark reentry_mark __attribute__((tls_model("initial-exec")));
 
-static void invoke(const struct forwarding *call, const struct lapack_arguments *arguments,
-                   struct caller_state *caller)
+/* Leaves a function's value in the call's result. */
+static union value invoke(const struct call *call, const struct provider *provider,
+                          const union value *words, struct caller_state *caller)
 {
     caller_state_restore(caller);
-    provider_invoke(&call->provider, call->routine, arguments);
+    const union value value =
+        symbol_signature(&provider->symbol)->invoke(provider->function, words);
     caller_state_save(caller);
+    const struct scalar *type =
+        provider->returns_double ? &scalars[PRECISION_D] : scalar_real(call->type);
+    if (call->result.access)
+        scalar_store(call->result.view.type, call->result.view.data, scalar_load(type, &value));
+    return value;
 }
 
-/* Redirects one size to a copy in the provider's width. False if it does not fit. */
-static bool convert_size(const struct forwarding *call, const void **size, union integer *copy)
+static int64_t invoke_as_given(const struct call *call, const struct provider *provider,
+                               struct arguments given, struct caller_state *caller)
 {
-    const int64_t value = integer_argument(call->width, *size);
-    const bool fits = call->provider.width == WIDTH_64 || value <= INT32_MAX;
-    integer_store(call->provider.width, copy, 0, fits ? max64(value, INT32_MIN) : INT32_MAX);
-    *size = copy;
-    return fits;
-}
-
-static int64_t pivot_count(const struct forwarding *call)
-{
-    const struct lapack_arguments *x = call->arguments;
-    if (!x->ipiv || integer_argument(call->width, x->lwork) == -1)
+    const union value value = invoke(call, provider, given.word, caller);
+    if (call->is_batch || call->result.access)
         return 0;
-    const int64_t n = integer_argument(call->width, x->n);
-    return max64(0, x->m ? min64(integer_argument(call->width, x->m), n) : n);
+    return given.signature->interface == INTERFACE_LAPACKE
+               ? value_integer(value, given.width)
+               : argument_integer(given, ARGUMENT_ARRAY + OPERAND_INFO);
 }
 
-static int64_t invoke_converted(const struct forwarding *call, struct caller_state *caller)
+static int64_t invoke_fortran(const struct call *call, const struct provider *provider,
+                              struct caller_state *caller)
 {
-    const enum integer_width width = call->provider.width;
-    struct lapack_arguments x = *call->arguments;
-    union integer m, n, nrhs, lda, ldb, lwork, info = {.wide = 0};
-    if (!convert_size(call, &x.m, &m) || !convert_size(call, &x.n, &n) ||
-        !convert_size(call, &x.nrhs, &nrhs) || !convert_size(call, &x.lda, &lda) ||
-        !convert_size(call, &x.ldb, &ldb))
+    union integer info = {.wide = 0};
+    struct fortran_arguments arguments;
+    if (!call_to_fortran(call, provider->width, &info, &arguments))
         return LUGE_ERROR_TOO_LARGE;
-    convert_size(call, &x.lwork, &lwork); /* using part of the workspace is fine */
-    x.info = &info;
-
-    const int64_t count = call->pivot_width == width ? 0 : pivot_count(call);
-    void *pivots = count > 0 ? calloc((size_t)count, sizeof(union integer)) : NULL;
-    if (count > 0 && !pivots)
-        return LUGE_ERROR_NO_MEMORY;
-    for (int64_t i = 0; i < count; i++)
-        integer_store(width, pivots, i, integer_load(call->pivot_width, x.ipiv, i));
-    if (pivots)
-        x.ipiv = pivots;
-
-    invoke(call, &x, caller);
-
-    if (routine_writes_pivots(call->routine))
-        for (int64_t i = 0; i < count; i++)
-            integer_store(call->pivot_width, call->arguments->ipiv, i,
-                          integer_load(width, pivots, i));
-    free(pivots);
-    return integer_load(width, &info, 0);
+    reentry_follow(call->a.view.data);
+    invoke(call, provider, arguments.word, caller);
+    return integer_load(provider->width, &info, 0);
 }
 
-int64_t forward(const struct forwarding *call, struct caller_state *caller)
+/* A query or a bad call ends before it has used an array, so none is copied for it. */
+static int64_t invoke_converted(struct call call, const struct provider *provider,
+                                struct caller_state *caller)
 {
-    void *info = call->arguments->info;
-    if (!call->provider.function)
-        integer_store(call->width, info, 0, LUGE_ERROR_NO_LAPACK);
-    else if (call->width == call->provider.width && call->pivot_width == call->provider.width)
-        invoke(call, call->arguments, caller);
-    else
-        integer_store(call->width, info, 0, invoke_converted(call, caller));
-    return integer_load(call->width, info, 0);
+    const struct signature *signature = symbol_signature(&provider->symbol);
+    const bool is_query = call_is_query(&call);
+    const bool is_idle = is_query || call_bad_argument(&call, signature);
+    if (!is_idle && !call_measure(&call))
+        return LUGE_ERROR_TOO_LARGE;
+    for (int name = 0; is_idle && name < OPERAND_COUNT; name++)
+        if (operand_is_integer(name) || call.operand[name].view.by_rows)
+            call.operand[name].view.data = NULL;
+
+    double _Complex unused = 0;
+    void *workspace = NULL;
+    const bool takes_size = signature->position[ARGUMENT_LWORK];
+    if (signature->position[ARGUMENT_WORK] && !(call.has_workspace && takes_size)) {
+        call.lwork = max64(1, call.m) * (takes_size ? min64(call.n + 1, WORKSPACE_COLUMNS) : 1);
+        workspace = is_idle ? NULL : reallocarray(NULL, (size_t)call.lwork, call.type->size);
+        call.work = is_idle ? &unused : workspace;
+        if (!call.work)
+            return LUGE_ERROR_NO_MEMORY;
+    }
+    struct stand_in twin;
+    const int64_t info = stand_in_open(&twin, &call, provider->width, true)
+                             ? invoke_fortran(&twin.call, provider, caller)
+                             : LUGE_ERROR_NO_MEMORY;
+    stand_in_close(&twin, info >= 0);
+    free(workspace);
+    return info;
 }
 
-void forward_recorded(const struct forwarding *call, struct caller_state *caller,
-                      struct call_record *record)
+static bool suits(const struct provider *provider, const struct arguments *given)
 {
-    reentry_enter(&call->provider, call->arguments->a);
-    const int64_t info = forward(call, caller);
+    return given && provider_takes_as_given(provider);
+}
+
+int64_t forward(const struct call *call, const struct provider *provider,
+                const struct arguments *given, struct caller_state *caller)
+{
+    if (suits(provider, given))
+        return invoke_as_given(call, provider, *given, caller);
+    return provider->function ? invoke_converted(*call, provider, caller) : LUGE_ERROR_NO_LAPACK;
+}
+
+void forward_recorded(struct call_record *record, const struct provider *provider,
+                      const struct arguments *given)
+{
+    record->provider = provider->path;
+    record->found_by = provider->found_by;
+    record->is_logged = record->reason == REASON_BAD_ARGUMENT && provider->function;
+    if (record->is_logged) /* first, because the program's xerbla may never return */
+        record_log(record);
+    reentry_enter(provider, record->call->a.view.data);
+    const int64_t info = forward(record->call, provider, given, record->caller);
     reentry_leave();
-    record->provider = call->provider.path;
-    record->found_by = call->provider.found_by;
-    if (info < -1000)
+    if (info < -1000 && !suits(provider, given))
         record_failure(record, (int)info);
     else
         record_result(record, info);
+}
+
+union value forward_counted(const struct provider *provider, struct arguments given)
+{
+    const void *a = argument_pointer(given, ARGUMENT_ARRAY + OPERAND_A);
+    const bool is_outer = !reentry_is_inner(provider, a);
+    if (is_outer) {
+        stats_tiny(provider->symbol.routine, provider->symbol.precision);
+        reentry_enter(provider, a);
+    }
+    const union value value = given.signature->invoke(provider->function, given.word);
+    if (is_outer)
+        reentry_leave();
+    return value;
 }

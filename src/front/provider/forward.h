@@ -1,21 +1,23 @@
-/* Hands a call to a provider, whatever the width of its integers. */
+/* Hands a call to a provider, whatever the width of its integers and the layout of its matrices. */
 #ifndef LUGE_FRONT_PROVIDER_FORWARD_H
 #define LUGE_FRONT_PROVIDER_FORWARD_H
-#include "front/provider/provider.h"
-#include "front/report/call_record.h"
-#include "os/caller_state.h"
+#include "front/provider/reentry.h"
+#include "front/report/stats.h"
 
-struct forwarding {
-    struct provider provider;
-    enum routine routine;
-    const struct lapack_arguments *arguments;
-    enum integer_width width, pivot_width; /* of the arguments; the native API's two differ */
-};
-
-/* Runs the provider in the caller's state, which then takes on what the provider did to it. Sets
- * INFO and returns it, or a luge_error if the provider could not be called. */
-int64_t forward(const struct forwarding *, struct caller_state *);
+/* Runs the provider in the caller's state, which then takes on what the provider did to it. It gets
+ * the arguments that were `given`, if there are any and they suit it; or else it is a Fortran
+ * routine. Returns INFO, or a luge_error if the provider could not be called. */
+int64_t forward(const struct call *, const struct provider *, const struct arguments *given,
+                struct caller_state *);
 
 /* The same, for a call that has been decided: notes the result and the provider in its record. */
-void forward_recorded(const struct forwarding *, struct caller_state *, struct call_record *);
+void forward_recorded(struct call_record *, const struct provider *, const struct arguments *given);
+
+/* For arguments that suit the provider, in a few nanoseconds. */
+union value forward_counted(const struct provider *, struct arguments given);
+static inline union value forward_tiny(const struct provider *provider, struct arguments given)
+{
+    return stats_is_kept() ? forward_counted(provider, given)
+                           : given.signature->invoke(provider->function, given.word);
+}
 #endif

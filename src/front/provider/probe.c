@@ -17,39 +17,37 @@ struct cell {
 };
 
 /* Returns what is passed for the argument. */
-static uintptr_t fill(struct cell *cell, const struct symbol *symbol, enum argument argument)
+static union value fill(struct cell *cell, const struct symbol *symbol, int argument)
 {
-    const bool is_matrix = argument == ARGUMENT_A || argument == ARGUMENT_B;
-    const bool has_member = is_matrix || argument == ARGUMENT_IPIV;
-    *cell = (struct cell){{argument == ARGUMENT_TRANS ? 'N' : 1}, cell->data};
-    if (argument == ARGUMENT_INFO)
+    const struct signature *signature = symbol_signature(symbol);
+    const int name = argument - ARGUMENT_ARRAY;
+    const bool is_array = name >= 0 && name < OPERAND_COUNT;
+    *cell = (struct cell){{argument == ARGUMENT_LAYOUT ? LAYOUT_BY_COLUMNS : 1}, cell->data};
+    if (argument < OPTION_COUNT)
+        cell->data[0] = (uint64_t)option_letter(argument, 1);
+    if (name == OPERAND_INFO)
         cell->data[0] = UNSET;
-    if (is_matrix)
+    if (is_array && !operand_is_integer(name))
         scalar_store(&scalars[symbol->precision], cell->data, 1);
-    if (has_member && (symbol->variant == VARIANT_BATCH || symbol->variant == VARIANT_OOP_BATCH))
-        return (uintptr_t)&cell->table;
-    const bool is_by_value = symbol_is_lapackes(symbol) && !has_member && argument != ARGUMENT_WORK;
-    return is_by_value ? cell->data[0] : (uintptr_t)cell->data;
+    if (symbol_is_lapackes(symbol) && !is_array && argument != ARGUMENT_WORK)
+        return (union value){.integer = (int64_t)cell->data[0]};
+    return (union value){is_array && signature->is_table[name] ? (void *)&cell->table : cell->data};
 }
 
-/* Returns INFO. Every argument takes one word, and those after the routine's last do no harm. */
-static uint64_t call(void *function, const struct symbol *symbol)
+static void call_once(struct probe *probe)
 {
+    const struct signature *signature = symbol_signature(&probe->symbol);
     struct cell cells[MOST_ARGUMENTS];
-    const uint64_t *info = &UNSET;
-    const enum argument *arguments = symbol_arguments(symbol);
-    uintptr_t x[MOST_ARGUMENTS + 1] = {LAYOUT_BY_COLUMNS}, *next = x + symbol_is_lapackes(symbol);
-    for (int i = 0; i < MOST_ARGUMENTS && arguments[i] != ARGUMENT_NONE; i++) {
-        *next++ = fill(&cells[i], symbol, arguments[i]);
-        if (arguments[i] == ARGUMENT_INFO)
-            info = cells[i].data;
-    }
-    while (next <= x + MOST_ARGUMENTS)
-        *next++ = 1; /* Fortran's hidden lengths */
-    typedef uintptr_t w;
-    ((void (*)(w, w, w, w, w, w, w, w, w, w, w, w, w, w))function)(
-        x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7], x[8], x[9], x[10], x[11], x[12], x[13]);
-    return *info;
+    union value words[MOST_ARGUMENTS];
+    for (int i = 0; i < signature->count; i++)
+        words[i] = fill(&cells[i], &probe->symbol, signature->order[i]);
+    /* Every norm of the matrix is 1. */
+    const union value one = {.real = 1}, value = signature->invoke(probe->function, words);
+    probe->returns_double = value.integer == one.integer;
+    const int position = signature->position[ARGUMENT_ARRAY + OPERAND_INFO];
+    const uint64_t info = position > 0 ? cells[position - 1].data[0] : UNSET;
+    if (info != UNSET)
+        probe->width = info >> 32 == UNSET >> 32 ? WIDTH_32 : WIDTH_64;
 }
 
 struct probe probe_function(void *function, const struct symbol *symbol, bool is_kept)
@@ -62,10 +60,8 @@ struct probe probe_function(void *function, const struct symbol *symbol, bool is
             return *known;
     struct probe probe = {function, *symbol, .next = probe_current};
     probe_current = &probe;
-    const uint64_t info = call(function, symbol);
+    call_once(&probe);
     probe_current = probe.next;
-    if (info != UNSET)
-        probe.width = info >> 32 == UNSET >> 32 ? WIDTH_32 : WIDTH_64;
     struct probe *copy = is_kept ? malloc(sizeof *copy) : NULL;
     if (copy) {
         *copy = probe;

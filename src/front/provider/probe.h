@@ -8,6 +8,7 @@ struct probe {
     struct symbol symbol;
     bool comes_back;          /* to luge, under the same name: it is a wrapper or a switch */
     enum integer_width width; /* of INFO; unknown if it set none, as LAPACKE does not */
+    bool returns_double;
     struct probe *next;
 };
 

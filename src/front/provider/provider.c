@@ -29,6 +29,7 @@ static struct provider look_in_scope(const void *object, const struct symbol *sy
             return provider;
         const struct probe probe = probe_function(found.function, symbol, provider.is_kept);
         provider.width = symbol_width(symbol) != WIDTH_UNKNOWN ? symbol_width(symbol) : probe.width;
+        provider.returns_double = probe.returns_double;
         if (!probe.comes_back)
             return provider;
     }
@@ -45,12 +46,26 @@ static struct provider look_after_luge(const struct symbol *symbol)
     return provider.function ? provider : look_at(candidate_in_global_scope(symbol), symbol);
 }
 
-/* LAPACKE sets no INFO. Its integers are those of the Fortran routine behind it. */
+static bool sets_info(const struct symbol *symbol)
+{
+    return symbol_signature(symbol)->position[ARGUMENT_ARRAY + OPERAND_INFO];
+}
+
+/* The Fortran routine behind a name or, if that sets no INFO either, its library's ?getrf. */
+static struct symbol telling_width(const struct symbol *symbol)
+{
+    struct symbol fortran = symbol_in_fortran(*symbol);
+    if (!sets_info(&fortran))
+        fortran.routine = ROUTINE_GETRF;
+    return fortran;
+}
+
 static struct provider with_width(struct provider provider, const struct symbol *symbol)
 {
-    if (!provider.function || provider.width != WIDTH_UNKNOWN || !symbol_is_lapackes(symbol))
+    if (!provider.function || provider.width != WIDTH_UNKNOWN || provider.is_foreign ||
+        sets_info(symbol))
         return provider;
-    const struct symbol fortran = symbol_in_fortran(*symbol);
+    const struct symbol fortran = telling_width(symbol);
     provider.width = look_at(provider.function, &fortran).width;
     if (provider.width == WIDTH_UNKNOWN)
         provider.width = look_after_luge(&fortran).width;
@@ -102,7 +117,7 @@ static struct provider look_in(enum place place, const struct search *search,
     case PLACE_SETTING:
         return with_width(look_at(fallback_named(search->request.lapack_setting), symbol), symbol);
     default:
-        provider = look_at(fallback_last_resort(), symbol);
+        provider = with_width(look_at(fallback_last_resort(), symbol), symbol);
         provider.doubt = DOUBT_UNTOLD;
         return provider;
     }

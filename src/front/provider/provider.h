@@ -18,6 +18,7 @@ struct provider {
     int (*get_nancheck)(void);       /* the switch of a LAPACKE that has one */
     struct symbol symbol;            /* that was asked for */
     enum doubt doubt;
+    bool returns_double;      /* as a function does in single precision too, if f2c has made it */
     bool is_foreign;          /* the function has a bare name, and is no LAPACK's */
     bool is_called_by_lapack; /* or by a LAPACKE or a wrapper */
     bool is_kept;             /* all that the answer depends on stays loaded */
@@ -38,27 +39,4 @@ struct provider_request {
 
 /* Searches the process, then the library that the setting names, then OpenBLAS. */
 struct provider provider_search(const struct provider_request *);
-
-/* The arguments have the provider's own width. */
-static inline void provider_invoke(const struct provider *provider, enum routine routine,
-                                   const struct lapack_arguments *x)
-{
-    typedef const void *in;
-    typedef void *out;
-    typedef void getrf(in, in, out, in, out, out);
-    typedef void getri(in, out, in, in, out, in, out);
-    typedef void getrs(in, in, in, in, in, in, out, in, out, size_t trans_length);
-    typedef void gesv(in, in, out, in, out, out, in, out);
-
-    void *function = provider->function;
-    if (routine == ROUTINE_GETRF)
-        ((getrf *)function)(x->m, x->n, x->a, x->lda, x->ipiv, x->info);
-    else if (routine == ROUTINE_GETRI)
-        ((getri *)function)(x->n, x->a, x->lda, x->ipiv, x->work, x->lwork, x->info);
-    else if (routine == ROUTINE_GETRS)
-        ((getrs *)function)(x->trans, x->n, x->nrhs, x->a, x->lda, x->ipiv, x->b, x->ldb, x->info,
-                            1);
-    else
-        ((gesv *)function)(x->n, x->nrhs, x->a, x->lda, x->ipiv, x->b, x->ldb, x->info);
-}
 #endif

@@ -13,7 +13,6 @@ struct reentry_mark {
 };
 extern _Thread_local struct reentry_mark reentry_mark __attribute__((tls_model("initial-exec")));
 
-/* `array` is one that the provider passes on as it is. */
 static inline void reentry_enter(const struct provider *provider, const void *array)
 {
     reentry_mark =
@@ -25,14 +24,26 @@ static inline void reentry_leave(void)
     reentry_mark.frame = 0;
 }
 
-/* A longjmp or an exception skips reentry_leave, so the mark alone proves nothing. The call must
- * also come from a LAPACK's own code, by another name, and from deeper in the stack. */
-static inline bool reentry_is_inner(const struct provider *provider, const void *a,
-                                    const void *pivots)
+/* The provider is given a copy of the matrix. */
+static inline void reentry_follow(const void *a)
 {
-    return probe_current || (provider->is_called_by_lapack &&
-                             (uintptr_t)__builtin_frame_address(0) < reentry_mark.frame &&
-                             (a == reentry_mark.array || pivots == reentry_mark.array) &&
-                             !symbols_match(&provider->symbol, &reentry_mark.symbol));
+    reentry_mark.array = a;
+}
+
+/* A longjmp or an exception skips reentry_leave, so the mark alone proves nothing. The call must
+ * also come from a LAPACK's own code, by another name, and from deeper in the stack. It has the
+ * same matrix, or is what a LAPACKE makes of the call with a copy. */
+static inline bool reentry_is_inner(const struct provider *provider, const void *a)
+{
+    const struct symbol *outer = &reentry_mark.symbol;
+    if (probe_current)
+        return true;
+    if (!provider->is_called_by_lapack ||
+        (uintptr_t)__builtin_frame_address(0) >= reentry_mark.frame ||
+        symbols_match(&provider->symbol, outer))
+        return false;
+    if (symbol_is_lapackes(outer) && provider->symbol.routine == outer->routine)
+        reentry_follow(a);
+    return a == reentry_mark.array;
 }
 #endif

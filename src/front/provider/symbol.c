@@ -35,54 +35,10 @@ static struct symbol_name spell(const struct symbol *symbol, const char *routine
 
 struct symbol_name symbol_name(const struct symbol *symbol)
 {
-    static const char *const endings[VARIANT_COUNT] = {
-        "", "", "", "_work", "_batch", "_oop_batch", "_batch_strided", "_oop_batch_strided"};
-    return spell(symbol, symbol->variant == VARIANT_GETC2 ? "getc2" : routine_name(symbol->routine),
-                 endings[symbol->variant]);
+    return spell(symbol, routine_rows[symbol->routine].name, symbol_signature(symbol)->ending);
 }
 
 struct symbol_name symbol_sibling(const struct symbol *symbol, const char *routine)
 {
     return spell(symbol, routine, "");
-}
-
-/* oneMKL's are as in mkl_lapack.h. */
-static const enum argument orders[ROUTINE_COUNT][VARIANT_COUNT][MOST_ARGUMENTS] = {
-    [ROUTINE_GETRF][VARIANT_PLAIN] = {ARGUMENT_M, ARGUMENT_N, ARGUMENT_A, ARGUMENT_LDA,
-                                      ARGUMENT_IPIV, ARGUMENT_INFO},
-    [ROUTINE_GETRI][VARIANT_PLAIN] = {ARGUMENT_N, ARGUMENT_A, ARGUMENT_LDA, ARGUMENT_IPIV,
-                                      ARGUMENT_WORK, ARGUMENT_LWORK, ARGUMENT_INFO},
-    [ROUTINE_GETRS][VARIANT_PLAIN] = {ARGUMENT_TRANS, ARGUMENT_N, ARGUMENT_NRHS, ARGUMENT_A,
-                                      ARGUMENT_LDA, ARGUMENT_IPIV, ARGUMENT_B, ARGUMENT_LDB,
-                                      ARGUMENT_INFO},
-    [ROUTINE_GESV][VARIANT_PLAIN] = {ARGUMENT_N, ARGUMENT_NRHS, ARGUMENT_A, ARGUMENT_LDA,
-                                     ARGUMENT_IPIV, ARGUMENT_B, ARGUMENT_LDB, ARGUMENT_INFO},
-    [ROUTINE_GETRF][VARIANT_GETC2] = {ARGUMENT_N, ARGUMENT_A, ARGUMENT_LDA, ARGUMENT_IPIV,
-                                      ARGUMENT_JPIV, ARGUMENT_INFO},
-    [ROUTINE_GETRF][VARIANT_BATCH] = {ARGUMENT_M, ARGUMENT_N, ARGUMENT_A, ARGUMENT_LDA,
-                                      ARGUMENT_IPIV, ARGUMENT_GROUP_COUNT, ARGUMENT_COUNT,
-                                      ARGUMENT_INFO},
-    [ROUTINE_GETRI][VARIANT_OOP_BATCH] = {ARGUMENT_N, ARGUMENT_A, ARGUMENT_LDA, ARGUMENT_IPIV,
-                                          ARGUMENT_B, ARGUMENT_LDB, ARGUMENT_GROUP_COUNT,
-                                          ARGUMENT_COUNT, ARGUMENT_INFO},
-    [ROUTINE_GETRF][VARIANT_BATCH_STRIDED] = {ARGUMENT_M, ARGUMENT_N, ARGUMENT_A, ARGUMENT_LDA,
-                                              ARGUMENT_STRIDE_A, ARGUMENT_IPIV,
-                                              ARGUMENT_STRIDE_IPIV, ARGUMENT_COUNT, ARGUMENT_INFO},
-    [ROUTINE_GETRI][VARIANT_BATCH_STRIDED] = {ARGUMENT_N, ARGUMENT_A, ARGUMENT_LDA,
-                                              ARGUMENT_STRIDE_A, ARGUMENT_IPIV,
-                                              ARGUMENT_STRIDE_IPIV, ARGUMENT_WORK, ARGUMENT_LWORK,
-                                              ARGUMENT_COUNT, ARGUMENT_INFO},
-    [ROUTINE_GETRI][VARIANT_OOP_BATCH_STRIDED] = {ARGUMENT_N, ARGUMENT_A, ARGUMENT_LDA,
-                                                  ARGUMENT_STRIDE_A, ARGUMENT_IPIV,
-                                                  ARGUMENT_STRIDE_IPIV, ARGUMENT_B, ARGUMENT_LDB,
-                                                  ARGUMENT_STRIDE_B, ARGUMENT_COUNT, ARGUMENT_INFO},
-    [ROUTINE_GETRS][VARIANT_BATCH_STRIDED] = {ARGUMENT_TRANS, ARGUMENT_N, ARGUMENT_NRHS, ARGUMENT_A,
-                                              ARGUMENT_LDA, ARGUMENT_STRIDE_A, ARGUMENT_IPIV,
-                                              ARGUMENT_STRIDE_IPIV, ARGUMENT_B, ARGUMENT_LDB,
-                                              ARGUMENT_STRIDE_B, ARGUMENT_COUNT, ARGUMENT_INFO},
-};
-
-const enum argument *symbol_arguments(const struct symbol *symbol)
-{
-    return orders[symbol->routine][symbol_is_lapackes(symbol) ? VARIANT_PLAIN : symbol->variant];
 }

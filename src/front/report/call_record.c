@@ -3,21 +3,28 @@
 #include "front/report/stats.h"
 #include "luge.h"
 #include "os/clock.h"
-#include "routine/arguments.h"
+#include "routine/signature.h"
 
 #include <inttypes.h>
 #include <unistd.h>
 
-struct call_record record_begin(const struct call *call, const struct settings *settings)
+void record_begin(struct call_record *record, struct call *call, const struct settings *settings,
+                  struct caller_state *caller, const void *call_site)
 {
     if (stats_is_kept())
         stats_begin();
-    return (struct call_record){
+    *record = (struct call_record){
         .call = call,
+        .caller = caller,
+        .call_site = call_site,
         .settings = settings,
         .started = settings->log[0] || stats_is_kept() ? clock_seconds() : 0,
         .route = ROUTE_FORWARDED,
     };
+    if (!call->is_batch && call_runs_as_batch(call)) {
+        call_add_operand(call, OPERAND_INFO);
+        call->info.view.data = (char *)&record->single_info;
+    }
 }
 
 void record_result(struct call_record *record, int64_t info)
@@ -31,13 +38,6 @@ void record_refusal(struct call_record *record, enum reason reason, int result)
     record->route = ROUTE_FAILED;
     record->reason = reason;
     record_result(record, result);
-}
-
-int record_form(const struct call_record *record)
-{
-    return routine_form(record->call->routine,
-                        record->batch ? record->batch->pivoting : PIVOTING_PARTIAL,
-                        record->batch && !record->is_single);
 }
 
 static void append_word(struct text *line, const char *key, const char *value)
@@ -56,9 +56,9 @@ static void append_integer(struct text *line, const char *key, int64_t value)
 static void append_call(struct text *line, const struct call_record *record)
 {
     const struct call *call = record->call;
-    text_append_routine(line, call->a.type->precision, record_form(record));
-    append_integer(line, "m", call->a.rows);
-    append_integer(line, "n", call->a.cols);
+    text_append_routine(line, call->routine, call->type->precision, call->is_batch);
+    append_integer(line, "m", call->m);
+    append_integer(line, "n", call->n);
 }
 
 /* Wrong arguments lie above luge's errors, and LAPACKE's own below. */
@@ -118,9 +118,9 @@ static void append_result(struct text *line, const struct call_record *record, d
     text_append_decimal(line, seconds, 6);
     const bool computed = record->info >= 0 && record->reason != REASON_QUERY;
     if (computed && seconds > 0) {
-        const double members = record->batch ? (double)record->batch->count : 1;
         text_append(line, " gflops=");
-        text_append_decimal(line, 1e-9 * members * call_flops(record->call) / seconds, 3);
+        text_append_decimal(
+            line, 1e-9 * (double)record->call->count * call_flops(record->call) / seconds, 3);
     }
 }
 
@@ -141,14 +141,17 @@ void record_log(const struct call_record *record)
     if (record->route == ROUTE_CPU)
         append_integer(&line, "threads", record->threads);
     append_word(&line, "reason", reason_name(record->reason));
-    if (record->batch && !record->is_single)
-        append_integer(&line, "count", record->batch->count);
+    if (call->is_batch)
+        append_integer(&line, "count", call->count);
     if (record->route != ROUTE_DEVICE && record->outcome.finished > 0)
         append_integer(&line, "finished", record->outcome.finished);
-    if (routine_solves(call->routine))
-        append_integer(&line, "nrhs", call->b.cols);
-    if (call->routine == ROUTINE_GETRS && record->reason != REASON_BAD_ARGUMENT)
-        text_append(&line, " trans=%c", trans_letter(call->trans));
+    if (call->b.access)
+        append_integer(&line, "nrhs", call->nrhs);
+    static const char *const options[OPTION_COUNT] = {"trans", "uplo", "norm"};
+    for (int option = 0; option < OPTION_COUNT; option++)
+        if (call_row(call)->takes[option] && record->reason != REASON_BAD_ARGUMENT)
+            text_append(&line, " %s=%c", options[option],
+                        option_letter(option, call->option[option]));
     if (record->route == ROUTE_DEVICE)
         append_outcome(&line, &record->outcome);
     if (record->has_info)

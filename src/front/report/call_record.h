@@ -4,13 +4,16 @@
 #include "front/engine_abi.h"
 #include "front/report/labels.h"
 #include "front/report/log.h"
-#include "model/offload_batch.h"
+#include "model/offload.h"
+#include "os/caller_state.h"
 
 struct call_record {
-    const struct call *call;   /* for a batch, the shape of its members */
-    const struct batch *batch; /* or null */
-    bool is_single;            /* the batch is one call of ?getc2 */
-    bool errors_are_fatal;     /* see front/fatal.h */
+    struct call *call;
+    struct caller_state *caller;
+    const void *call_site;
+    bool errors_are_fatal; /* see serve_end */
+    bool is_decided, is_logged;
+    int32_t single_info; /* of a call that runs as a batch of one */
     enum rival rival;
     const struct settings *settings;
     double started;
@@ -27,7 +30,8 @@ struct call_record {
     int threads;                     /* for ROUTE_CPU */
 };
 
-struct call_record record_begin(const struct call *, const struct settings *);
+void record_begin(struct call_record *, struct call *, const struct settings *,
+                  struct caller_state *, const void *call_site);
 void record_result(struct call_record *, int64_t info);
 
 /* Ends, in silence, a call whose arguments are at fault. */
@@ -38,9 +42,6 @@ void record_refusal(struct call_record *, enum reason, int result);
 void record_failure(struct call_record *, int error);
 bool record_is_fatal(const struct call_record *);
 void record_append_error(struct text *, const struct call_record *);
-
-/* The routine_form of its name. */
-int record_form(const struct call_record *);
 
 /* Writes the line, if the settings ask for a log, and counts the call under `luge run`. */
 void record_log(const struct call_record *);

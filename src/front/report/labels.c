@@ -21,11 +21,9 @@ const char *reason_name(enum reason reason)
     return names[reason];
 }
 
-void text_append_routine(struct text *text, enum precision precision, int form)
+void text_append_routine(struct text *text, enum routine routine, enum precision precision,
+                         bool is_batch)
 {
-    const enum routine routine = form / 2 % ROUTINE_COUNT;
-    const enum pivoting pivoting = form / 2 / ROUTINE_COUNT;
-    text_append(text, "%c%s%s%s", scalars[precision].letter,
-                pivoting == PIVOTING_GETC2 ? "getc2" : routine_name(routine),
-                pivoting == PIVOTING_FULL ? "_full" : "", form % 2 ? "_batch" : "");
+    text_append(text, "%c%s%s", scalars[precision].letter, routine_rows[routine].name,
+                is_batch ? "_batch" : "");
 }

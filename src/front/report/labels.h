@@ -2,7 +2,7 @@
 #ifndef LUGE_FRONT_REPORT_LABELS_H
 #define LUGE_FRONT_REPORT_LABELS_H
 #include "base/text.h"
-#include "routine/batch.h"
+#include "routine/routine.h"
 
 /* Why a call did not run on the devices. */
 enum reason {
@@ -27,13 +27,6 @@ enum reason {
 /* Null for REASON_NONE. */
 const char *reason_name(enum reason);
 
-/* One number for what a routine's name says after its precision. */
-enum { ROUTINE_FORMS = 2 * (PIVOTING_GETC2 + 1) * ROUTINE_COUNT };
-static inline int routine_form(enum routine routine, enum pivoting pivoting, bool is_batch)
-{
-    return 2 * ((int)pivoting * ROUTINE_COUNT + (int)routine) + is_batch;
-}
-
 /* Such as "dgetrf" or "zgetrs_full_batch". */
-void text_append_routine(struct text *, enum precision, int form);
+void text_append_routine(struct text *, enum routine, enum precision, bool is_batch);
 #endif

@@ -1,6 +1,6 @@
 #include "front/report/stats.h"
 
-#include "front/report/stats_tiny.h"
+#include "front/report/stats_shm.h"
 #include "os/clock.h"
 
 #include <pthread.h>
@@ -8,7 +8,9 @@
 
 struct stats_shm *stats_shm;
 static atomic_bool process_is_counted;
-_Thread_local struct stats_lane *stats_own_lane __attribute__((tls_model("initial-exec")));
+
+/* The other TLS models would add the dynamic linker to libluge.so's dependencies. */
+static _Thread_local struct stats_lane *stats_own_lane __attribute__((tls_model("initial-exec")));
 
 static void forget_parent(void)
 {
@@ -29,12 +31,31 @@ void stats_begin(void)
         stats_shm->processes++;
 }
 
-void stats_take_lane(void)
+static void take_lane(void)
 {
     stats_begin();
     const uint64_t taken = (uint64_t)stats_shm->lanes_taken++;
     const uint64_t shared = STATS_OWN_LANES + taken % STATS_SHARED_LANES;
     stats_own_lane = &stats_shm->lanes[taken < STATS_OWN_LANES ? taken : shared];
+}
+
+/* It reads first, so that the cache line stays shared. */
+static void note(atomic_bool *flag)
+{
+    if (!*flag)
+        *flag = true;
+}
+
+void stats_tiny(enum routine routine, enum precision precision)
+{
+    if (!stats_own_lane)
+        take_lane();
+    struct stats_lane *lane = stats_own_lane;
+    if (lane < &stats_shm->lanes[STATS_OWN_LANES]) /* spares the locked instruction */
+        atomic_store_explicit(&lane->calls, lane->calls + 1, memory_order_relaxed);
+    else
+        lane->calls++;
+    note(&stats_shm->tiny.has_met[routine][false][precision]);
 }
 
 void stats_miss(struct call_record *record)
@@ -48,11 +69,9 @@ void stats_miss(struct call_record *record)
 /* The first call from each place, and all calls under a log, take the long way even so. */
 static bool is_tiny(const struct call_record *record)
 {
-    const struct view a = record->call->a;
-    if (record->route != ROUTE_FORWARDED || (record->batch && !record->is_single))
-        return false;
-    return record->batch ? offload_getc2_is_out_of_question(record->settings, a.rows)
-                         : offload_is_out_of_question(record->settings, a.rows, a.cols);
+    const struct call *call = record->call;
+    return record->route == ROUTE_FORWARDED && !call->is_batch &&
+           offload_is_out_of_question(call->routine, record->settings, call->m, call->n);
 }
 
 static void add(struct stats_sum *sum, double seconds)
@@ -64,10 +83,10 @@ static void add(struct stats_sum *sum, double seconds)
 static void add_to_row(const struct call_record *record, double seconds)
 {
     struct stats_row *row = &stats_shm->rows[record->route][record->reason];
-    const struct view a = record->call->a;
+    const struct call *call = record->call;
     add(&row->sum, seconds);
-    stats_note_routine(row, a.type->precision, record_form(record));
-    const int64_t side = max64(a.rows, a.cols);
+    note(&row->has_met[call->routine][call->is_batch][call->type->precision]);
+    const int64_t side = max64(call->m, call->n);
     for (int64_t largest = row->largest; largest < side;)
         atomic_compare_exchange_weak(&row->largest, &largest, side);
     const char *detail = record->route == ROUTE_DEVICE ? record->outcome.backend : record->detail;
@@ -79,7 +98,7 @@ void stats_end(const struct call_record *record)
 {
     const bool is_missed = record->missed_at > 0;
     if (!is_missed && is_tiny(record)) {
-        stats_tiny(record->call->a.type->precision, record_form(record));
+        stats_tiny(record->call->routine, record->call->type->precision);
         return;
     }
     const double seconds = clock_seconds() - (is_missed ? record->missed_at : record->started);

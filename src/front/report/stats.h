@@ -17,6 +17,9 @@ void stats_join(void);
 void stats_begin(void);
 void stats_end(const struct call_record *);
 
+/* In place of those two, for a call that is passed straight on. */
+void stats_tiny(enum routine, enum precision);
+
 /* The call goes to the CPU only for want of a GPU. Its time counts from here. */
 void stats_miss(struct call_record *);
 #endif

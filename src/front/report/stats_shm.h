@@ -14,12 +14,11 @@ struct stats_sum {
 
 struct stats_row {
     _Alignas(64) struct stats_sum sum;
-    _Atomic int64_t largest;                 /* side of a matrix */
-    _Atomic uint32_t forms[PRECISION_COUNT]; /* a bit for each routine_form */
+    _Atomic int64_t largest;                                /* side of a matrix */
+    atomic_bool has_met[ROUTINE_COUNT][2][PRECISION_COUNT]; /* single, and in a batch */
     atomic_bool has_detail;
     char detail[STATUS_DETAIL_SIZE]; /* the first that a call gave */
 };
-_Static_assert(ROUTINE_FORMS <= 32, "a form needs a bit");
 
 /* A thread counts its tiny calls in a cache line of its own, while there are any left. */
 enum { STATS_OWN_LANES = 1024, STATS_SHARED_LANES = 64 };

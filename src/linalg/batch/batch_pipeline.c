@@ -9,8 +9,8 @@ static void send(struct batch_slot *slot)
 }
 
 /* The team waits for a device only when it has no slot to fill. */
-int64_t batch_pipeline_run(const struct batch *batch, int64_t chunk_members,
-                           struct batch_slot *ring, int slots, struct engine_pool *pool)
+int64_t batch_pipeline_run(const struct call *batch, int64_t chunk_members, struct batch_slot *ring,
+                           int slots, struct engine_pool *pool)
 {
     const int threads = packing_threads(pool, batch);
     const int64_t chunks = ceil_div(batch->count, chunk_members);
@@ -26,7 +26,7 @@ int64_t batch_pipeline_run(const struct batch *batch, int64_t chunk_members,
 
         if (entering) {
             const int64_t first = sent++ * chunk_members;
-            const struct batch chunk =
+            const struct call chunk =
                 batch_part(batch, first, min64(batch->count, first + chunk_members));
             batch_slot_assign(entering, &chunk);
         }

@@ -5,6 +5,6 @@
 
 /* Returns, with the slots idle, how many members are finished. After a failure, the others'
  * arrays on the host are untouched. */
-int64_t batch_pipeline_run(const struct batch *, int64_t chunk_members, struct batch_slot *ring,
+int64_t batch_pipeline_run(const struct call *, int64_t chunk_members, struct batch_slot *ring,
                            int slots, struct engine_pool *);
 #endif

@@ -1,14 +1,14 @@
 #include "linalg/batch/getc2_large.h"
 
-bool getc2_large(const struct batch *member, const struct device *device, struct view room,
+bool getc2_large(const struct call *member, const struct device *device, struct view room,
                  struct batch_slot *slot, struct engine_pool *pool)
 {
     struct monitor *monitor = slot->queue->monitor;
     const bool travels = member->a.at.place != PLACE_DEVICE;
-    struct batch on_gpu = *member;
+    struct call on_gpu = *member;
     if (travels) {
-        on_gpu.a = (struct series){room.data, room.ld, .at = slot->at};
-        queue_upload(device->lane[LANE_IN], room, batch_matrix(member, &member->a, 0));
+        on_gpu.a = (struct operand){.view = room, .at = slot->at, .access = ACCESS_UPDATE};
+        queue_upload(device->lane[LANE_IN], room, operand_member(&member->a, 0));
         queue_finish(device->lane[LANE_IN]);
     }
 
@@ -20,7 +20,7 @@ bool getc2_large(const struct batch *member, const struct device *device, struct
     fence_wait(slot->returned);
 
     if (travels) {
-        queue_download(device->lane[LANE_OUT], batch_matrix(member, &member->a, 0), room);
+        queue_download(device->lane[LANE_OUT], operand_member(&member->a, 0), room);
         queue_finish(device->lane[LANE_OUT]);
     }
     if (monitor->status != STATUS_OK)

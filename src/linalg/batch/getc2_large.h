@@ -6,6 +6,6 @@
 
 /* Factors a batch of one. A matrix on the host travels by the device's lanes to `room` and back;
  * the rest goes through the slot. False after a failure. */
-bool getc2_large(const struct batch *, const struct device *, struct view room, struct batch_slot *,
+bool getc2_large(const struct call *, const struct device *, struct view room, struct batch_slot *,
                  struct engine_pool *);
 #endif

@@ -2,6 +2,7 @@
  * stream in from the caller's array. */
 #include "linalg/lu/getrf.h"
 
+#include "linalg/algorithms.h"
 #include "linalg/lu/lu_panel.h"
 
 /* Few rows at a time make many short copies; many leave more to wait for at the end. */
@@ -187,4 +188,11 @@ void lu_factor_unless_singular(struct workspace *work)
     factor_in_core(work, NULL);
     if (work->info == 0)
         matrix_store_all(&work->a, (struct range){0, work->a.user.rows});
+}
+
+struct method getrf_run(struct workspace *work, const struct call *call)
+{
+    (void)call;
+    lu_factor(work);
+    return (struct method){.name = "lu"};
 }

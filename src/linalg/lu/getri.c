@@ -2,6 +2,8 @@
  * it, though, so each block row of L is read from there when its step comes. */
 #include "linalg/lu/getri.h"
 
+#include "cpu/blas/dense.h"
+#include "linalg/algorithms.h"
 #include "linalg/lu/elimination.h"
 #include "linalg/lu/permutation.h"
 
@@ -164,4 +166,26 @@ void invert_in_two_sweeps(struct workspace *work)
         divide_by_l(work, cyclic_slab(&work->a.dist, s));
     if (*status == STATUS_OK)
         permute_columns(work);
+}
+
+static int64_t first_zero_pivot(const struct workspace *work, struct view factors)
+{
+    if (!work->a.is_resident)
+        return dense_first_zero(view_diagonal(factors));
+    struct queue *queue = work->machine->device[0].transfer;
+    const struct view copy = view_of(factors.type, work->leaf, 1, factors.cols, 1);
+    const struct view gathered =
+        view_of(factors.type, work->panel[0].copy[0].data, 1, factors.cols, 1);
+    queue_copy(queue, gathered, view_diagonal(factors));
+    queue_download(queue, copy, gathered);
+    return queue_finish(queue) == STATUS_OK ? dense_first_zero(copy) : 0;
+}
+
+struct method getri_run(struct workspace *work, const struct call *call)
+{
+    work->info = (int32_t)first_zero_pivot(work, call->a.view);
+    if (!workspace_can_go_on(work))
+        return (struct method){.name = "none"};
+    invert_in_two_sweeps(work);
+    return (struct method){.name = "two-sweeps"};
 }

@@ -1,5 +1,6 @@
 #include "linalg/lu/getrs.h"
 
+#include "linalg/algorithms.h"
 #include "linalg/lu/permutation.h"
 #include "linalg/sweep.h"
 
@@ -50,8 +51,7 @@ static void store_slab(struct matrix *b, struct range slab)
  *   A X = B      is  X = inv(U) inv(L) P B,
  *   A^T X = B    is  X = P^T inv(L^T) inv(U^T) B,
  *   A^H X = B    is  A^T conj(X) = conj(B). */
-static void transform(struct workspace *work, struct range slab, enum trans trans,
-                      bool is_after)
+static void transform(struct workspace *work, struct range slab, enum trans trans, bool is_after)
 {
     for (int d = 0; d < work->machine->devices; d++) {
         struct queue *queue = work->machine->device[d].compute;
@@ -110,4 +110,10 @@ void solve_for_identity(struct workspace *work)
         substitute(work, slab, (struct substitution){.triangle = UPPER});
         store_slab(&work->b, slab);
     }
+}
+
+struct method getrs_run(struct workspace *work, const struct call *call)
+{
+    solve_from_factors(work, call->trans);
+    return (struct method){.name = "solve"};
 }

@@ -15,6 +15,10 @@ void list_permutation(const struct workspace *work, bool is_inverse)
 
 void permute_when_stored(struct workspace *work, struct matrix *x)
 {
+    if (x->user.by_rows && !x->is_resident) { /* staging scatters only contiguous columns */
+        work->unpermuted = x;
+        return;
+    }
     int32_t *columns = work->columns;
     list_permutation(work, false);
     const struct range all = {0, work->order};

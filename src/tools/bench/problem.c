@@ -51,7 +51,6 @@ double problem_flops(const struct problem *problem)
         [TASK_GEINV] = ROUTINE_GEINV,         [TASK_GESV] = ROUTINE_GESV,
         [TASK_GESV_IDENTITY] = ROUTINE_GEINV,
     };
-    const struct call call = {
-        .routine = counted_as[problem->task], .a = problem->a, .b = problem->b};
+    const struct call call = call_of(counted_as[problem->task], problem->a, problem->b, NULL);
     return call_flops(&call);
 }

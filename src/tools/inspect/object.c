@@ -1,6 +1,7 @@
 #include "tools/inspect/object.h"
 
 #include "front/engine_loader.h"
+#include "routine/routine.h"
 #include "tools/inspect/script.h"
 #include "tools/message.h"
 
@@ -19,7 +20,8 @@
 
 enum { LONGEST_ROUTINE = 64 };
 
-/* libluge.so itself is the list. Its handle also reaches libc, which has none of these stems. */
+/* libluge.so itself is the list. Its handle also reaches libc, which has no routine's name in any
+ * of its own. */
 static bool is_luges_routine(const char *name)
 {
     static void *library;
@@ -30,9 +32,8 @@ static bool is_luges_routine(const char *name)
     }
     if (strnlen(name, LONGEST_ROUTINE) == LONGEST_ROUTINE)
         return false;
-    static const char *const stems[] = {"getrf", "getri", "getrs", "gesv", "getc2", "geinv"};
-    for (size_t i = 0; i < sizeof stems / sizeof *stems; i++)
-        if (strstr(name, stems[i]))
+    for (int routine = 0; routine < ROUTINE_COUNT; routine++)
+        if (strstr(name, routine_rows[routine].name))
             return library && dlsym(library, name);
     return false;
 }

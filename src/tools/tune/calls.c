@@ -81,11 +81,7 @@ static double run(struct sample *sample, struct problem *problem, struct timed_c
     const double begin = clock_seconds();
     if (!place_input(sample->tuner, problem))
         return INFINITY;
-    timed->call = (struct call){stand_in[sample->kind].routine, .a = problem->a};
-    if (sample->kind == SWEEP_SOLVE)
-        timed->call.b = problem->b;
-    if (sample->kind != SWEEP_INVERT)
-        timed->call.pivots = problem->pivots;
+    timed->call = call_of(stand_in[sample->kind].routine, problem->a, problem->b, problem->pivots);
     timed->tuning = sample->tuning;
     timed->is_resident = sample->is_resident;
     const double seconds = time_in_room(sample->tuner, timed, sample->panel);

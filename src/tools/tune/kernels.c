@@ -1,6 +1,5 @@
 /* The groups that time one kernel at a time. */
 #include "os/clock.h"
-#include "routine/flops.h"
 #include "tools/tune/gemm_quest.h"
 #include "tools/tune/groups.h"
 

@@ -96,7 +96,7 @@ static double cpu_column_seconds(struct tuner *tuner, const struct problem *room
 {
     const int64_t cols = min64(MOST_PANEL_COLS, room->a.cols / 8);
     const struct view a = view_of(tuner->type, room->a.data, rows, cols, rows);
-    struct timed_call timed = {{ROUTINE_GETRF, .a = a, .pivots = room->pivots},
+    struct timed_call timed = {call_of(ROUTINE_GETRF, a, a, room->pivots),
                                .tuning = &tuner->built_in};
     double least = INFINITY;
     for (int run = 0; run < PANEL_RUNS; run++) {

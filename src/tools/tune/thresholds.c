@@ -26,8 +26,8 @@ static void time_devices(struct tuner *tuner, const struct problem *problem,
                          double seconds[ROUTINES])
 {
     for (int r = 0; r < ROUTINES; r++) {
-        struct timed_call timed = {{r == FACTOR ? ROUTINE_GETRF : ROUTINE_GETRI, .a = problem->a,
-                                    .pivots = problem->pivots},
+        struct timed_call timed = {call_of(r == FACTOR ? ROUTINE_GETRF : ROUTINE_GETRI, problem->a,
+                                           problem->b, problem->pivots),
                                    .tuning = &tuner->trial};
         const double taken = time_in_room(tuner, &timed, PANEL_AUTO);
         if (!isfinite(taken))

@@ -16,7 +16,7 @@ int cuda_survey(struct monitor *monitor, struct device_facts facts[MAX_DEVICES])
     return 0;
 }
 
-void resident_batch_run(const struct batch *batch, const struct launch_shapes *shapes,
+void resident_batch_run(const struct call *batch, const struct launch_shapes *shapes,
                         struct monitor *monitor)
 {
     (void)batch;

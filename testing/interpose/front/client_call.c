@@ -63,11 +63,11 @@ static int64_t invoke_with_traps(const struct problem *p, void *function, bool *
 static void run(const struct scalar *type, enum routine routine, const struct options *options)
 {
     struct problem p = problem_create(type, routine, options, 1);
-    void *function = problem_function(&p, routine_name(routine));
+    void *function = problem_function(&p, routine_rows[routine].name);
     bool disturbed = false;
     const int64_t info =
         options->traps ? invoke_with_traps(&p, function, &disturbed) : invoke(&p, function);
-    printf("%c%s info=%" PRId64 " %s%s\n", type->letter, routine_name(routine), info,
+    printf("%c%s info=%" PRId64 " %s%s\n", type->letter, routine_rows[routine].name, info,
            problem_verdict(&p), disturbed ? " disturbed" : "");
     problem_destroy(&p);
 }
@@ -78,7 +78,7 @@ bool client_call(const char *name, const struct options *options)
     for (const struct scalar *type = scalars; type < scalars + PRECISION_COUNT; type++)
         for (int routine = ROUTINE_GETRF; routine <= ROUTINE_GESV; routine++)
             if (strcmp(name, "all") == 0 ||
-                (name[0] == type->letter && strcmp(name + 1, routine_name(routine)) == 0)) {
+                (name[0] == type->letter && strcmp(name + 1, routine_rows[routine].name) == 0)) {
                 run(type, routine, options);
                 is_known = true;
             }

@@ -1,6 +1,6 @@
 #include "testing/interpose/front/client_problem.h"
 
-#include "routine/arguments.h"
+#include "routine/call.h"
 
 #include <complex.h>
 #include <dlfcn.h>
@@ -81,7 +81,8 @@ const char *problem_verdict(const struct problem *p)
     if (holds(p->a, p->routine == ROUTINE_GETRI ? inverse : factors) && holds(p->b, solution) &&
         has_right_pivots(p))
         return "right";
-    if (holds(p->a, routine_reads_pivots(p->routine) ? factors : matrix) && holds(p->b, right_side))
+    if (holds(p->a, !routine_rows[p->routine].factors ? factors : matrix) &&
+        holds(p->b, right_side))
         return "unchanged";
     if (holds(p->a, p->routine == ROUTINE_GETRS ? factors : NULL) && holds(p->b, NULL))
         return "nan";
@@ -99,7 +100,7 @@ struct problem problem_member(const struct problem *p, int64_t index)
 
 static void pose(const struct problem *p)
 {
-    const bool is_factored = routine_reads_pivots(p->routine);
+    const bool is_factored = !routine_rows[p->routine].factors;
     fill(p->a, is_factored ? factors : matrix);
     fill(p->b, right_side);
     for (int64_t i = 0; i < p->a.rows; i++)
@@ -113,7 +114,7 @@ struct problem problem_create(const struct scalar *type, enum routine routine,
     struct problem p = {routine,
                         options,
                         allocate(type, n, n, count),
-                        allocate(type, n, routine_solves(routine) ? options->nrhs : 0, count),
+                        allocate(type, n, routine_rows[routine].solves ? options->nrhs : 0, count),
                         allocate(type, n, 1, 1),
                         calloc((size_t)max64(n * count, 1), (size_t)options->bits / 8)};
     p.a.ld = max64(options->n, 1);

@@ -33,18 +33,16 @@ static void forget_all(void)
 static struct call located(int64_t nrhs)
 {
     const struct scalar *type = &scalars[PRECISION_D];
-    struct call call = {.routine = ROUTINE_GESV,
-                        .a = view_of(type, array[A], N, N, LD),
-                        .b = view_of(type, array[B], N, nrhs, LD),
-                        .pivots = (int32_t *)array[PIVOTS]};
+    struct call call = call_of(ROUTINE_GESV, view_of(type, array[A], N, N, LD),
+                               view_of(type, array[B], N, nrhs, LD), (int32_t *)array[PIVOTS]);
     call_locate(&call);
     return call;
 }
 
 static bool is_all_on_host(struct call call)
 {
-    return call.a_at.place == PLACE_HOST && call.b_at.place == PLACE_HOST &&
-           call.pivots_at.place == PLACE_HOST;
+    return call.a.at.place == PLACE_HOST && call.b.at.place == PLACE_HOST &&
+           call.ipiv.at.place == PLACE_HOST;
 }
 
 static void load_driver(void)
@@ -73,7 +71,7 @@ static void test_finding_the_driver(void)
     load_driver();
     declare(A, MOCK_DEVICE, 2);
     const struct call call = located(1);
-    tap_check(call.a_at.place == PLACE_DEVICE && call_gpu(&call) == 2,
+    tap_check(call.a.at.place == PLACE_DEVICE && call_gpu(&call) == 2,
               "a driver that is loaded later is found");
 }
 
@@ -88,9 +86,9 @@ static void test_kinds(void)
     declare(A, MOCK_PINNED, 1);
     declare(B, MOCK_DEVICE, 0);
     struct call call = located(1);
-    tap_check(call.a_at.place == PLACE_PINNED && call.b_at.place == PLACE_DEVICE &&
-                  call.pivots_at.place == PLACE_HOST && call_gpu(&call) == 0 &&
-                  call_stray_argument(&call) == 0,
+    tap_check(call.a.at.place == PLACE_PINNED && call.b.at.place == PLACE_DEVICE &&
+                  call.ipiv.at.place == PLACE_HOST && call_gpu(&call) == 0 &&
+                  call_stray_argument(&call, &signatures[ROUTINE_GESV][VARIANT_NATIVE]) == 0,
               "each array has a place of its own, and a pinned one has no card");
     call = located(0);
     tap_check(call_gpu(&call) == -1, "an empty B ties the call to no card");
@@ -101,7 +99,7 @@ static void test_unshared_managed_memory(void)
     forget_all();
     declare(B, MOCK_MANAGED, MOCK_UNSHARING_CARD);
     const struct call call = located(1);
-    tap_check(call.b_at.place == PLACE_DEVICE && call_gpu(&call) == MOCK_UNSHARING_CARD,
+    tap_check(call.b.at.place == PLACE_DEVICE && call_gpu(&call) == MOCK_UNSHARING_CARD,
               "managed memory that the CPU may not touch is on its card");
 }
 
@@ -109,7 +107,7 @@ static enum memory_kind place_if_pinned(size_t from, size_t bytes)
 {
     forget_all();
     declared[A] = (struct mock_range){array[A] + from, bytes, MOCK_PINNED, 0};
-    return located(1).a_at.place;
+    return located(1).a.at.place;
 }
 
 static void test_partly_pinned(void)
@@ -144,14 +142,14 @@ static void test_two_gpus(void)
     tap_check(gesv(NULL) == -5, "with A on the host, B's card counts");
 }
 
-static struct batch located_batch(char *a, bool is_table, int64_t count)
+static struct call located_batch(char *a, bool is_table, int64_t count)
 {
-    struct batch batch = {.type = &scalars[PRECISION_D],
-                          .count = count,
-                          .rows = N,
-                          .cols = N,
-                          .a = {.data = a, .ld = LD, .stride = A_BYTES, .is_table = is_table}};
-    batch_locate(&batch);
+    struct call batch =
+        call_of(ROUTINE_GEINV, view_of(&scalars[PRECISION_D], a, N, N, LD), (struct view){0}, NULL);
+    call_make_batch(&batch, count);
+    batch.a.stride = A_BYTES;
+    batch.a.is_table = is_table;
+    call_locate(&batch);
     return batch;
 }
 
@@ -167,10 +165,10 @@ static void test_series(void)
               "a table's pinned first member does not speak for the others");
 
     declare(A, MOCK_DEVICE, 3);
-    struct batch batch = located_batch((char *)table, true, 2);
-    tap_check(batch_gpu(&batch) == 3 && !batch_is_resident(&batch), "one on a card does");
+    struct call batch = located_batch((char *)table, true, 2);
+    tap_check(call_gpu(&batch) == 3 && !call_is_resident(&batch), "one on a card does");
     batch = located_batch(array[A], true, 2);
-    tap_check(batch_gpu(&batch) == 3 && batch_is_resident(&batch),
+    tap_check(call_gpu(&batch) == 3 && call_is_resident(&batch),
               "a table on a card is not read, and its members are there");
 }
 

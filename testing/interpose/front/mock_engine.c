@@ -32,10 +32,8 @@ static void open_devices(const struct settings *settings, int gpu, struct node_r
         *node = (struct node_report){.status = STATUS_NO_DEVICE, .detail = "no driver"};
 }
 
-static void run(const struct call *call, const struct settings *settings, struct outcome *outcome)
+static void end_as_told(struct outcome *outcome)
 {
-    (void)call;
-    (void)settings;
     puts("engine run");
     errno = ENOTTY;
     *outcome = (struct outcome){.committed = is("lost"),
@@ -58,21 +56,25 @@ static void run(const struct call *call, const struct settings *settings, struct
         outcome->status = STATUS_DEVICE_FAILED;
 }
 
-static void run_batch(const struct batch *batch, const struct settings *settings,
-                      struct outcome *outcome)
+static void run(const struct call *batch, const struct settings *settings, struct outcome *outcome)
 {
-    printf("batch count=%" PRId64 " card=%d async=%d\n", batch->count, batch_gpu(batch),
+    (void)settings;
+    if (!call_runs_as_batch(batch)) {
+        end_as_told(outcome);
+        return;
+    }
+    printf("batch count=%" PRId64 " card=%d async=%d\n", batch->count, call_gpu(batch),
            batch->is_async);
-    run(NULL, settings, outcome);
+    end_as_told(outcome);
     const char *finished = getenv("MOCK_FINISHED");
     outcome->finished =
         outcome->status == STATUS_OK ? batch->count : strtol(finished ? finished : "0", NULL, 10);
     for (int64_t k = 0; k < outcome->finished; k++)
-        *(int32_t *)series_member(&batch->info, k) = (int32_t)outcome->info;
+        *operand_integers(&batch->info, k) = (int32_t)outcome->info;
 }
 
 __attribute__((visibility("default"))) struct engine luge_engine = {
-    ENGINE_ABI, PACKAGE_VERSION, .open_devices = open_devices, .run = run, .run_batch = run_batch};
+    ENGINE_ABI, PACKAGE_VERSION, .open_devices = open_devices, .run = run};
 
 __attribute__((constructor)) static void choose_version(void)
 {

@@ -1,6 +1,6 @@
 /* A oneMKL that computes nothing, prints each visit, and is known by its INFO of 77. Its plain
  * names take integers of MOCK_MKL_BITS. */
-#include "front/provider/symbol.h"
+#include "base/integer.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -9,18 +9,15 @@ static const struct scalar *const real = &scalars[PRECISION_D];
 static const struct settings defaults;
 static const struct offload_rates server = {16, .device_flops = {5e13, 5e13, 5e13, 5e13}};
 
-static struct call call_of(enum routine routine, int64_t m, int64_t n, int64_t nrhs)
+static struct call shaped(enum routine routine, int64_t m, int64_t n, int64_t nrhs)
 {
-    struct call call = {.routine = routine, .a = view_of(real, NULL, m, n, m)};
-    if (routine == ROUTINE_GETRS || routine == ROUTINE_GESV)
-        call.b = view_of(real, NULL, n, nrhs, n);
-    return call;
+    return call_shaped(routine, real, m, n, nrhs);
 }
 
 static bool goes(struct call call, const struct settings *settings,
                  const struct offload_rates *rates, double startup)
 {
-    return offload_is_worthwhile(&call, settings, rates, startup);
+    return offload_is_worthwhile(&call, RIVAL_LOOP, settings, rates, startup);
 }
 
 static int64_t lu_threshold(const struct scalar *type, const struct offload_rates *rates,
@@ -31,30 +28,30 @@ static int64_t lu_threshold(const struct scalar *type, const struct offload_rate
 
 static void test_clear_cases(void)
 {
-    for (int routine = 0; routine < ROUTINE_COUNT; routine++) {
-        const char *name = routine_name(routine);
-        tap_check(!goes(call_of(routine, 200, 200, 200), &defaults, &server, 0),
+    for (int routine = 0; routine <= ROUTINE_GEINV; routine++) {
+        const char *name = routine_rows[routine].name;
+        tap_check(!goes(shaped(routine, 200, 200, 200), &defaults, &server, 0),
                   "%s of order 200 stays on the CPU", name);
-        tap_check(goes(call_of(routine, 16000, 16000, 16000), &defaults, &server,
-                       offload_startup_seconds),
-                  "%s of order 16000 pays for the start-up", name);
+        tap_check(
+            goes(shaped(routine, 16000, 16000, 16000), &defaults, &server, offload_startup_seconds),
+            "%s of order 16000 pays for the start-up", name);
     }
     const struct offload_rates one_core = {1, .device_flops = {5e13, 5e13, 5e13, 5e13}};
     tap_check(offload_threshold(ROUTINE_GETRS, &scalars[PRECISION_Z], 1, &defaults, &one_core, 0) ==
                   0,
               "one right-hand side is never worth a trip");
     tap_check(
-        goes(call_of(ROUTINE_GESV, 16000, 16000, 1), &defaults, &server, offload_startup_seconds),
+        goes(shaped(ROUTINE_GESV, 16000, 16000, 1), &defaults, &server, offload_startup_seconds),
         "unless the matrix has to be factored too");
-    tap_check(!goes(call_of(ROUTINE_GETRF, 10000000, 4, 0), &defaults, &one_core, 0),
+    tap_check(!goes(shaped(ROUTINE_GETRF, 10000000, 4, 0), &defaults, &one_core, 0),
               "a thin matrix stays on the CPU");
 }
 
 static void test_trends(void)
 {
     const int64_t warm = lu_threshold(real, &server, 0);
-    tap_check(goes(call_of(ROUTINE_GETRF, warm, warm, 0), &defaults, &server, 0) &&
-                  !goes(call_of(ROUTINE_GETRF, warm - 1, warm - 1, 0), &defaults, &server, 0),
+    tap_check(goes(shaped(ROUTINE_GETRF, warm, warm, 0), &defaults, &server, 0) &&
+                  !goes(shaped(ROUTINE_GETRF, warm - 1, warm - 1, 0), &defaults, &server, 0),
               "the threshold, %" PRId64 ", is where the decision turns", warm);
     tap_check(lu_threshold(real, &server, offload_startup_seconds) > warm,
               "a cold engine raises it");
@@ -72,13 +69,13 @@ static void test_trends(void)
 static void test_settings(void)
 {
     struct settings settings = {.min_size = 1};
-    tap_check(goes(call_of(ROUTINE_GESV, 1, 1, 0), &settings, &server, 9) &&
-                  goes(call_of(ROUTINE_GETRS, 1, 1, 1), &settings, &server, 9),
+    tap_check(goes(shaped(ROUTINE_GESV, 1, 1, 0), &settings, &server, 9) &&
+                  goes(shaped(ROUTINE_GETRS, 1, 1, 1), &settings, &server, 9),
               "LUGE_MIN_SIZE=1 sends everything");
     settings.min_size = 100;
-    tap_check(goes(call_of(ROUTINE_GETRF, 100, 2, 0), &settings, &server, 9) &&
-                  goes(call_of(ROUTINE_GETRF, 2, 100, 0), &settings, &server, 9) &&
-                  !goes(call_of(ROUTINE_GETRF, 99, 99, 0), &settings, &server, 0),
+    tap_check(goes(shaped(ROUTINE_GETRF, 100, 2, 0), &settings, &server, 9) &&
+                  goes(shaped(ROUTINE_GETRF, 2, 100, 0), &settings, &server, 9) &&
+                  !goes(shaped(ROUTINE_GETRF, 99, 99, 0), &settings, &server, 0),
               "LUGE_MIN_SIZE counts the longer side");
     settings.min_size = 50000;
     tap_check(offload_threshold(ROUTINE_GETRI, real, 0, &settings, &server, 0) == 50000,
@@ -91,15 +88,15 @@ static void test_settings(void)
 static void test_shortcut(void)
 {
     const struct offload_rates one_core = {1, .device_flops = {1e15, 1e15, 1e15, 1e15}};
-    const int64_t sizes[] = {1, 2, OFFLOAD_LEAST_ORDER - 1, OFFLOAD_LEAST_ORDER, 5000, INT32_MAX};
+    const int64_t sizes[] = {1, 2, LEAST_ORDER - 1, LEAST_ORDER, 5000, INT32_MAX};
     const int count = sizeof sizes / sizeof *sizes;
-    bool agrees = offload_is_out_of_question(&defaults, 2, 2);
+    bool agrees = offload_is_out_of_question(ROUTINE_GETRF, &defaults, 2, 2);
     for (int least = -1; least < count; least++)
         for (int i = 0; i < count * count; i++) {
             const struct settings settings = {.min_size = least < 0 ? 0 : sizes[least]};
             const int64_t m = sizes[i / count], n = sizes[i % count];
-            agrees &= !offload_is_out_of_question(&settings, m, n) ||
-                      !goes(call_of(ROUTINE_GETRF, m, n, 0), &settings, &one_core, 0);
+            agrees &= !offload_is_out_of_question(ROUTINE_GETRF, &settings, m, n) ||
+                      !goes(shaped(ROUTINE_GETRF, m, n, 0), &settings, &one_core, 0);
         }
     tap_check(agrees, "the shortcut for tiny calls never overrules the decision");
 }
@@ -143,50 +140,45 @@ static void test_tuned(void)
               "a link that was measured as slow raises the threshold");
 }
 
-static struct batch batch_of(enum routine routine, enum pivoting pivoting, int64_t n, int64_t count)
+static struct call batch_of(enum routine routine, int64_t n, int64_t count)
 {
-    return (struct batch){routine,
-                          pivoting,
-                          .type = real,
-                          .count = count,
-                          .rows = n,
-                          .cols = n,
-                          .nrhs = routine == ROUTINE_GETRS};
+    struct call batch = shaped(routine, n, n, 1);
+    call_make_batch(&batch, count);
+    return batch;
 }
 
-static bool batch_goes(struct batch batch, const struct settings *settings, double startup)
+static bool batch_goes(struct call batch, const struct settings *settings, double startup)
 {
-    return offload_batch_is_worthwhile(&batch, RIVAL_LOOP, settings, &server, startup);
+    return offload_is_worthwhile(&batch, RIVAL_LOOP, settings, &server, startup);
 }
 
 static void test_batches(void)
 {
-    const struct batch tiny = batch_of(ROUTINE_GETRF, PIVOTING_PARTIAL, 4, 1000000);
-    const struct batch full = batch_of(ROUTINE_GETRF, PIVOTING_FULL, 256, 100000);
+    const struct call tiny = batch_of(ROUTINE_GETRF, 4, 1000000);
+    const struct call full = batch_of(ROUTINE_GETRF_FULL, 256, 100000);
     tap_check(batch_goes(tiny, &defaults, 0) &&
                   !batch_goes(tiny, &defaults, offload_startup_seconds),
               "a million tiny members are worth a trip, but not the start-up");
-    tap_check(!batch_goes(batch_of(ROUTINE_GETRF, PIVOTING_FULL, 32, 10), &defaults, 0) &&
-                  !batch_goes(batch_of(ROUTINE_GETRF, PIVOTING_PARTIAL, 4, 3000), &defaults, 0),
+    tap_check(!batch_goes(batch_of(ROUTINE_GETRF_FULL, 32, 10), &defaults, 0) &&
+                  !batch_goes(batch_of(ROUTINE_GETRF, 4, 3000), &defaults, 0),
               "a few small ones are done sooner than they are sent");
     tap_check(batch_goes(full, &defaults, offload_startup_seconds) &&
-                  batch_goes(batch_of(ROUTINE_GEINV, PIVOTING_PARTIAL, 16000, 2), &defaults,
-                             offload_startup_seconds),
+                  batch_goes(batch_of(ROUTINE_GEINV, 16000, 2), &defaults, offload_startup_seconds),
               "many fully pivoted members pay for the start-up, and so do two huge ones");
-    tap_check(!batch_goes(batch_of(ROUTINE_GETRS, PIVOTING_PARTIAL, 512, 10000), &defaults, 0),
+    tap_check(!batch_goes(batch_of(ROUTINE_GETRS, 512, 10000), &defaults, 0),
               "one right-hand side each is not worth a trip");
 
     struct settings settings = {.threads = 1};
-    tap_check(offload_batch_saving(&full, RIVAL_LOOP, &settings, &server) >
-                  offload_batch_saving(&full, RIVAL_LOOP, &defaults, &server),
+    tap_check(offload_saving(&full, RIVAL_LOOP, &settings, &server) >
+                  offload_saving(&full, RIVAL_LOOP, &defaults, &server),
               "fewer threads make the devices save more");
     settings.min_size = 4;
     tap_check(batch_goes(tiny, &settings, 9), "LUGE_MIN_SIZE goes by a member's order");
     settings.min_size = 257;
     tap_check(!batch_goes(full, &settings, 0), "whatever the count");
 
-    const struct batch few = batch_of(ROUTINE_GETRF, PIVOTING_PARTIAL, 600, 2);
-    const struct batch few_full = batch_of(ROUTINE_GETRF, PIVOTING_FULL, 600, 2);
+    const struct call few = batch_of(ROUTINE_GETRF, 600, 2);
+    const struct call few_full = batch_of(ROUTINE_GETRF_FULL, 600, 2);
     tap_check(batch_suits_lapack(&few, 16) && !batch_suits_lapack(&few, 2) &&
                   !batch_suits_lapack(&tiny, 16) && !batch_suits_lapack(&few_full, 16),
               "LAPACK gets large members that would leave threads idle, if it has the routine");
@@ -194,16 +186,18 @@ static void test_batches(void)
 
 static void test_getc2(void)
 {
-    const int64_t warm = offload_getc2_threshold(real, &defaults, &server, 0);
-    const int64_t cold = offload_getc2_threshold(real, &defaults, &server, offload_startup_seconds);
+    const int64_t warm = offload_threshold(ROUTINE_GETC2, real, 0, &defaults, &server, 0);
+    const int64_t cold =
+        offload_threshold(ROUTINE_GETC2, real, 0, &defaults, &server, offload_startup_seconds);
     tap_check(warm < cold && cold < 2048 && warm < lu_threshold(real, &server, 0),
               "getc2 goes from %" PRId64 ", sooner than getrf, or cold from %" PRId64, warm, cold);
     const int64_t complex_warm =
-        offload_getc2_threshold(&scalars[PRECISION_Z], &defaults, &server, 0);
-    tap_check(offload_getc2_is_out_of_question(&defaults, 8) &&
-                  !offload_getc2_is_out_of_question(&defaults, complex_warm) &&
-                  !offload_getc2_is_out_of_question(&(struct settings){.min_size = 8}, 8),
-              "its shortcut for tiny calls does not overrule the decision");
+        offload_threshold(ROUTINE_GETC2, &scalars[PRECISION_Z], 0, &defaults, &server, 0);
+    tap_check(
+        offload_is_out_of_question(ROUTINE_GETC2, &defaults, 8, 8) &&
+            !offload_is_out_of_question(ROUTINE_GETC2, &defaults, complex_warm, complex_warm) &&
+            !offload_is_out_of_question(ROUTINE_GETC2, &(struct settings){.min_size = 8}, 8, 8),
+        "its shortcut for tiny calls does not overrule the decision");
 }
 
 int main(void)

@@ -17,9 +17,9 @@ struct BlockClass {
     static constexpr int width = room < MAX_WIDTH ? room : MAX_WIDTH;
     using Panel = T[ROWS][width];
 
-    static int threads(const batch &given)
+    static int threads(const call &given)
     {
-        return int(round_up(ceil_div(given.rows, ROWS), WARP));
+        return int(round_up(ceil_div(given.m, ROWS), WARP));
     }
 
     __device__ static int row(int r)
@@ -46,9 +46,9 @@ struct BlockClass {
 /* Calls launch(BlockClass{}) for the class with the widest panels that takes the batch, or with
  * one warp if two rows a thread allow that: its barriers cost next to nothing. */
 template <int MAX_WIDTH, class Launch>
-cudaError_t with_block_class(const batch &given, Launch launch)
+cudaError_t with_block_class(const call &given, Launch launch)
 {
-    const int64_t rows = given.rows;
+    const int64_t rows = given.m;
     return with_element_type(given.type, [&](auto element) {
         using T = decltype(element);
         if (rows > 2 * WARP && rows <= BLOCK_MAX_THREADS)

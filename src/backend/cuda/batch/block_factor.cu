@@ -12,7 +12,7 @@ __global__ void __launch_bounds__(BLOCK_MAX_THREADS) factor_in_blocks(const Memb
         members.info[blockIdx.x] = lu.rules.info;
 }
 
-cudaError_t launch_block_factor(cudaStream_t stream, const batch *given)
+cudaError_t launch_block_factor(cudaStream_t stream, const call *given)
 {
     return with_block_class<WARP>(*given, [&](auto block_class) {
         using Class = decltype(block_class);

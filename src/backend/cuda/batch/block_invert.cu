@@ -239,7 +239,7 @@ static cudaError_t take_room(cudaStream_t stream, const void *kernel, int thread
 }
 
 /* Wider panels than these spill registers. */
-cudaError_t launch_block_invert(cudaStream_t stream, const batch *given)
+cudaError_t launch_block_invert(cudaStream_t stream, const call *given)
 {
     void *room = nullptr;
     cudaError_t refusal = cudaSuccess;
@@ -248,9 +248,9 @@ cudaError_t launch_block_invert(cudaStream_t stream, const batch *given)
         using T = typename Class::T;
         const int threads = Class::threads(*given);
         int64_t blocks = given->count;
-        if (given->routine == ROUTINE_GEINV && !given->a_is_copy)
+        if (call_row(given)->factors && !given->a_is_copy)
             refusal = take_room(stream, (const void *)invert_in_blocks<Class>, threads,
-                                given->rows * given->cols * sizeof(T), blocks, &room);
+                                given->m * given->n * sizeof(T), blocks, &room);
         if (refusal == cudaSuccess)
             invert_in_blocks<Class>
                 <<<blocks, threads, 0, stream>>>(Members<T>(*given), static_cast<T *>(room));

@@ -113,14 +113,14 @@ __global__ void __launch_bounds__(MAX_WARPS *WARP)
     }
 }
 
-cudaError_t launch_block_solve(cudaStream_t stream, const batch *given)
+cudaError_t launch_block_solve(cudaStream_t stream, const call *given)
 {
     bool has_room = false;
     const cudaError_t error = with_element_type(given->type, [&](auto element) {
         using T = decltype(element);
-        const int64_t padded_rows = round_up(given->rows, WARP), bytes = padded_rows * sizeof(T);
+        const int64_t padded_rows = round_up(given->m, WARP), bytes = padded_rows * sizeof(T);
         const int64_t sides = min64(given->nrhs, min64(MAX_SIDES, ceil_div(SIDES_BYTES, bytes)));
-        const int64_t warps = min64(MAX_WARPS, ceil_div(given->rows, ROWS_PER_WARP));
+        const int64_t warps = min64(MAX_WARPS, ceil_div(given->m, ROWS_PER_WARP));
         static_assert(BATCH_BLOCK_ORDER * sizeof(T) <= 64 << 10, "the least that any card has");
         has_room = allow_shared_room(solve_in_blocks<T>, sides * bytes);
         if (has_room)

@@ -169,32 +169,32 @@ __global__ void __launch_bounds__(PASS_MAX_BLOCKS)
 
 /* Calls launch(T{}, kind) for the batch's element type and kind of full pivoting. */
 template <class Launch>
-static cudaError_t with_full_pivoting(const batch &given, Launch launch)
+static cudaError_t with_full_pivoting(const call &given, Launch launch)
 {
     return with_element_type(given.type, [&](auto element) {
-        with_pivoting(given.pivoting, [&](auto kind) {
+        with_pivoting(call_row(&given)->pivoting, [&](auto kind) {
             if constexpr (decltype(kind)::value != PIVOTING_PARTIAL)
                 launch(element, kind);
         });
     });
 }
 
-cudaError_t launch_block_full(cudaStream_t stream, const batch *given)
+cudaError_t launch_block_full(cudaStream_t stream, const call *given)
 {
     return with_full_pivoting(*given, [&](auto element, auto kind) {
         using T = decltype(element);
         const auto kernel = pivot_fully_in_blocks<T, decltype(kind)::value>;
-        const int64_t bytes = given->rows * given->cols * sizeof(T);
+        const int64_t bytes = given->m * given->n * sizeof(T);
         const bool is_on_chip = allow_shared_room(kernel, bytes);
         /* A member that leaves room for few others needs more warps to hide its waits. */
         const int64_t warps =
-            bytes > (48 << 10) ? MAX_WARPS : min64(MAX_WARPS, ceil_div(given->cols, COLS_PER_WARP));
+            bytes > (48 << 10) ? MAX_WARPS : min64(MAX_WARPS, ceil_div(given->n, COLS_PER_WARP));
         kernel<<<given->count, warps * WARP, is_on_chip ? bytes : 0, stream>>>(Members<T>(*given),
                                                                                is_on_chip);
     });
 }
 
-cudaError_t launch_gpu_full(cudaStream_t stream, const batch *given, void *scratch)
+cudaError_t launch_gpu_full(cudaStream_t stream, const call *given, void *scratch)
 {
     return with_full_pivoting(*given, [&](auto element, auto kind) {
         using MyHandover = Handover<decltype(element), decltype(kind)::value>;
@@ -202,9 +202,9 @@ cudaError_t launch_gpu_full(cudaStream_t stream, const batch *given, void *scrat
         MyHandover *handover = static_cast<MyHandover *>(scratch);
         const Members<decltype(element)> members(*given);
         for (int k = 0; k < members.order; k++) {
-            const int64_t down = min64(PASS_MAX_BLOCKS, ceil_div(given->rows - k, PASS_THREADS));
+            const int64_t down = min64(PASS_MAX_BLOCKS, ceil_div(given->m - k, PASS_THREADS));
             const int64_t across =
-                min64(PASS_MAX_BLOCKS / down, ceil_div(given->cols - k, PASS_COLS_PER_THREAD));
+                min64(PASS_MAX_BLOCKS / down, ceil_div(given->n - k, PASS_COLS_PER_THREAD));
             pass_on_gpu<<<dim3(down, across), PASS_THREADS, 0, stream>>>(members, k, handover);
             pivot_on_gpu<<<1, PASS_MAX_BLOCKS, 0, stream>>>(members, k, down * across, handover);
         }

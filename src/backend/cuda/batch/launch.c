@@ -1,43 +1,41 @@
 #include "backend/cuda/batch/launch.h"
 
 #include "device/batch.h"
-#include "routine/arguments.h"
-#include "routine/batch_arguments.h"
 
 enum { MEMBERS_PER_GRID = 1 << 30 };
 
-static cudaError_t launch_in_warps(cudaStream_t stream, const struct batch *batch,
-                                   const struct launch_shapes *shapes)
-{
-    if (batch->routine == ROUTINE_GETRS)
-        return launch_warp_solve(stream, batch, shapes);
-    return (routine_inverts(batch->routine) ? launch_warp_invert
-                                            : launch_warp_factor)(stream, batch, shapes);
-}
+static const struct {
+    cudaError_t (*in_warps)(cudaStream_t, const struct call *, const struct launch_shapes *);
+    cudaError_t (*in_blocks)(cudaStream_t, const struct call *);
+} kernels[ROUTINE_COUNT] = {
+    [ROUTINE_GETRF] = {launch_warp_factor, launch_block_factor},
+    [ROUTINE_GETRF_FULL] = {launch_warp_factor, launch_block_full},
+    [ROUTINE_GETC2] = {launch_warp_factor, launch_block_full},
+    [ROUTINE_GETRS] = {launch_warp_solve, launch_block_solve},
+    [ROUTINE_GETRS_FULL] = {launch_warp_solve, launch_block_solve},
+    [ROUTINE_GETRI] = {launch_warp_invert, launch_block_invert},
+    [ROUTINE_GEINV] = {launch_warp_invert, launch_block_invert},
+};
 
-static cudaError_t launch_side_by_side(cudaStream_t stream, const struct batch *batch,
+static cudaError_t launch_side_by_side(cudaStream_t stream, const struct call *batch,
                                        const struct launch_shapes *shapes)
 {
-    if (batch_fits_warps(batch))
-        return launch_in_warps(stream, batch, shapes);
-    if (batch->routine == ROUTINE_GETRS)
-        return launch_block_solve(stream, batch);
-    if (routine_inverts(batch->routine))
-        return launch_block_invert(stream, batch);
-    return (batch_pivots_fully(batch) ? launch_block_full : launch_block_factor)(stream, batch);
+    return batch_fits_warps(batch) ? kernels[batch->routine].in_warps(stream, batch, shapes)
+                                   : kernels[batch->routine].in_blocks(stream, batch);
 }
 
-cudaError_t launch_batch(cudaStream_t stream, const struct batch *batch,
+cudaError_t launch_batch(cudaStream_t stream, const struct call *batch,
                          const struct launch_shapes *shapes, void *scratch)
 {
-    if (batch_has_empty_members(batch))
-        return cudaMemsetAsync(batch->info.data, 0, (size_t)batch->count * sizeof(int32_t), stream);
+    if (call_is_empty(batch))
+        return cudaMemsetAsync(batch->info.view.data, 0, (size_t)batch->count * sizeof(int32_t),
+                               stream);
 
-    const bool takes_gpu = batch_pivots_fully(batch) && !batch_suits_pipeline(batch, batch->count);
+    const bool takes_gpu = call_pivots_fully(batch) && !batch_suits_pipeline(batch, batch->count);
     const int64_t step = takes_gpu ? 1 : MEMBERS_PER_GRID;
     cudaError_t error = cudaSuccess;
     for (int64_t begin = 0; begin < batch->count && error == cudaSuccess; begin += step) {
-        const struct batch part = batch_part(batch, begin, min64(batch->count, begin + step));
+        const struct call part = batch_part(batch, begin, min64(batch->count, begin + step));
         error = takes_gpu ? launch_gpu_full(stream, &part, scratch)
                           : launch_side_by_side(stream, &part, shapes);
     }

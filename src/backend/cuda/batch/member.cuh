@@ -21,8 +21,9 @@ struct Matrices {
     int64_t stride; /* negative for a table */
     int64_t ld;
 
-    explicit Matrices(const series &given)
-        : data(given.data), stride(given.is_table ? -1 : max64(0, given.stride)), ld(given.ld)
+    explicit Matrices(const operand &given)
+        : data(given.view.data), stride(given.is_table ? -1 : max64(0, given.stride)),
+          ld(given.view.ld)
     {
     }
 
@@ -42,12 +43,11 @@ struct Members {
     int count, rows, cols, order; /* the order is the number of pivots */
     int32_t *row_pivots, *info, *col_pivots;
 
-    explicit Members(const batch &given)
-        : a(given.a), count(given.count), rows(given.rows), cols(given.cols),
-          order(batch_pivots(&given)),
-          row_pivots(reinterpret_cast<int32_t *>(given.row_pivots.data)),
-          info(reinterpret_cast<int32_t *>(given.info.data)),
-          col_pivots(reinterpret_cast<int32_t *>(given.col_pivots.data))
+    explicit Members(const call &given)
+        : a(given.a), count(given.count), rows(given.m), cols(given.n), order(call_order(&given)),
+          row_pivots(reinterpret_cast<int32_t *>(given.ipiv.view.data)),
+          info(reinterpret_cast<int32_t *>(given.info.view.data)),
+          col_pivots(reinterpret_cast<int32_t *>(given.jpiv.view.data))
     {
     }
 

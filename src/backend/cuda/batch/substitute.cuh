@@ -14,7 +14,7 @@ struct Systems {
     bool is_transposed, is_conjugate;
     const int32_t *pivots_in, *pivots_out; /* either may be null */
 
-    explicit Systems(const batch &given)
+    explicit Systems(const call &given)
         : members(given), b(given.b), nrhs(given.nrhs),
           is_transposed(given.trans != TRANSPOSE_NONE),
           is_conjugate(given.trans == TRANSPOSE_CONJUGATE),

@@ -24,7 +24,7 @@ struct WarpClass {
 
     /* A kernel that uses tile() asks for them. */
     template <class Arguments>
-    static void launch(void (*kernel)(Arguments), cudaStream_t stream, const batch &given,
+    static void launch(void (*kernel)(Arguments), cudaStream_t stream, const call &given,
                        const launch_shapes &shapes, bool has_tiles)
     {
         const int threads = min(most_threads, shapes.batch_warps[(WIDTH - 1) / 8] * WARP);
@@ -53,9 +53,9 @@ struct WarpClass {
 
 /* Calls launch(WarpClass{}) for the narrowest class that takes the batch. */
 template <class Launch>
-cudaError_t with_warp_class(const batch &given, Launch launch)
+cudaError_t with_warp_class(const call &given, Launch launch)
 {
-    const int64_t order = max64(given.rows, given.cols);
+    const int64_t order = max64(given.m, given.n);
     return with_element_type(given.type, [&](auto element) {
         using T = decltype(element);
         if (order <= 1)

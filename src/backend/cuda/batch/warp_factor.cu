@@ -30,11 +30,11 @@ __global__ void __launch_bounds__(Class::most_threads) factor_in_warps(const Mem
         members.info[seat.member] = my.info;
 }
 
-cudaError_t launch_warp_factor(cudaStream_t stream, const batch *given, const launch_shapes *shapes)
+cudaError_t launch_warp_factor(cudaStream_t stream, const call *given, const launch_shapes *shapes)
 {
     return with_warp_class(*given, [&](auto warp_class) {
         using Class = decltype(warp_class);
-        with_pivoting(given->pivoting, [&](auto kind) {
+        with_pivoting(call_row(given)->pivoting, [&](auto kind) {
             Class::launch(factor_in_warps<Class, decltype(kind)::value>, stream, *given, *shapes,
                           true);
         });

@@ -56,7 +56,7 @@ __global__ void __launch_bounds__(Class::most_threads) invert_in_warps(const Mem
         members.info[member] = info;
 }
 
-cudaError_t launch_warp_invert(cudaStream_t stream, const batch *given, const launch_shapes *shapes)
+cudaError_t launch_warp_invert(cudaStream_t stream, const call *given, const launch_shapes *shapes)
 {
     return with_warp_class(*given, [&](auto warp_class) {
         using Class = decltype(warp_class);

@@ -32,7 +32,7 @@ __global__ void __launch_bounds__(Class::most_threads) solve_in_warps(const Syst
     }
 }
 
-cudaError_t launch_warp_solve(cudaStream_t stream, const batch *given, const launch_shapes *shapes)
+cudaError_t launch_warp_solve(cudaStream_t stream, const call *given, const launch_shapes *shapes)
 {
     return with_warp_class(*given, [&](auto warp_class) {
         using Class = decltype(warp_class);

@@ -121,10 +121,10 @@ INLINED void TYPED(factor_stack)(struct TYPED(stack) * stack, bool is_getc2,
 }
 
 INLINED void TYPED(move_member)(struct TYPED(stack) * stack, int64_t lane,
-                                const struct series *series, int64_t index, bool is_load)
+                                const struct operand *operand, int64_t index, bool is_load)
 {
-    NUMBER *a = (NUMBER *)series_member(series, index);
-    for (int64_t j = 0; j < stack->cols; j++, a += series->ld) {
+    NUMBER *a = (NUMBER *)operand_member(operand, index).data;
+    for (int64_t j = 0; j < stack->cols; j++, a += operand->view.ld) {
         UNROLLED for (int64_t i = 0; i < TINY_ORDER; i++)
         {
             if (i < stack->rows && is_load)
@@ -135,11 +135,11 @@ INLINED void TYPED(move_member)(struct TYPED(stack) * stack, int64_t lane,
     }
 }
 
-TARGET static void TYPED(factor_tiny_fully)(const struct batch *batch)
+TARGET static void TYPED(factor_tiny_fully)(const struct call *batch)
 {
     struct TYPED(stack) stack;
-    stack.rows = batch->rows;
-    stack.cols = batch->cols;
+    stack.rows = batch->m;
+    stack.cols = batch->n;
     for (int64_t first = 0; first < batch->count; first += LANES) {
         const int64_t members = min64(LANES, batch->count - first);
         for (int64_t j = 0; members < LANES && j < stack.cols; j++) /* denormals would be slow */
@@ -147,17 +147,17 @@ TARGET static void TYPED(factor_tiny_fully)(const struct batch *batch)
         struct TYPED(course) courses[LANES];
         for (int64_t lane = 0; lane < members; lane++) {
             TYPED(move_member)(&stack, lane, &batch->a, first + lane, true);
-            courses[lane] = TYPED(course_of)(
-                batch_pivots(batch), (int32_t *)series_member(&batch->row_pivots, first + lane),
-                (int32_t *)series_member(&batch->col_pivots, first + lane));
+            courses[lane] =
+                TYPED(course_of)(call_order(batch), operand_integers(&batch->ipiv, first + lane),
+                                 operand_integers(&batch->jpiv, first + lane));
         }
-        if (batch->pivoting == PIVOTING_GETC2)
+        if (call_row(batch)->pivoting == PIVOTING_GETC2)
             TYPED(factor_stack)(&stack, true, courses, members);
         else
             TYPED(factor_stack)(&stack, false, courses, members);
         for (int64_t lane = 0; lane < members; lane++) {
             TYPED(move_member)(&stack, lane, &batch->a, first + lane, false);
-            *(int32_t *)series_member(&batch->info, first + lane) = courses[lane].info;
+            *operand_integers(&batch->info, first + lane) = courses[lane].info;
         }
     }
 }

@@ -1,5 +1,5 @@
-#ifndef LUGE_LAPACK_COMPAT_NAN_H
-#define LUGE_LAPACK_COMPAT_NAN_H
+#ifndef LUGE_BASE_NAN_H
+#define LUGE_BASE_NAN_H
 #include "base/view.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* A copy of a oneMKL call in which groups of one shape are neighbours. The matrices stay put. */
 #ifndef LUGE_LAPACK_COMPAT_MKL_SORT_H
 #define LUGE_LAPACK_COMPAT_MKL_SORT_H
-#include "lapack_compat/mkl_call.h"
+#include "lapack_compat/mkl/call.h"
 
 struct mkl_sorted {
     struct mkl_call call;

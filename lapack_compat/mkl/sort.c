@@ -1,4 +1,4 @@
-#include "lapack_compat/mkl_sort.h"
+#include "lapack_compat/mkl/sort.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,13 +15,13 @@ enum { BUCKETS = 1021 };
 static size_t bucket_of(struct mkl_shape shape)
 {
     return ((size_t)shape.m + 31 * (size_t)shape.n + 173 * (size_t)shape.lda +
-            571 * (size_t)shape.ldb) %
+            571 * (size_t)shape.ldc) %
            BUCKETS;
 }
 
 /* Counts each stretch in its bucket and, given room, first puts it at that count. Returns them all
  * as one. */
-static struct stretch deal(const struct mkl_call *call, size_t *counts, struct stretch *room)
+static struct stretch distribute(const struct mkl_call *call, size_t *counts, struct stretch *room)
 {
     struct mkl_place place = {0};
     while (place.group < mkl_group_count(call)) {
@@ -34,19 +34,19 @@ static struct stretch deal(const struct mkl_call *call, size_t *counts, struct s
     return (struct stretch){.end = place};
 }
 
-static size_t bytes_of(const struct mkl_call *call, enum argument argument, struct stretch stretch)
+static size_t bytes_of(const struct mkl_call *call, int argument, struct stretch stretch)
 {
-    if (argument == ARGUMENT_GROUP_COUNT || !mkl_argument(call, argument))
+    if (!argument_pointer(mkl_arguments(call), argument))
         return 0;
     return (size_t)(mkl_argument_at(call, argument, stretch.end) -
                     mkl_argument_at(call, argument, stretch.begin));
 }
 
 /* Between an argument of the call and its sorted copy. */
-static void carry(const struct mkl_call *call, const struct mkl_sorted *sorted,
-                  enum argument argument, bool goes_back)
+static void carry(const struct mkl_call *call, const struct mkl_sorted *sorted, int argument,
+                  bool goes_back)
 {
-    char *copy = mkl_argument(&sorted->call, argument);
+    char *copy = argument_pointer(mkl_arguments(&sorted->call), argument);
     for (size_t s = 0; s < sorted->stretch_count; s++) {
         const struct stretch stretch = sorted->stretches[s];
         char *own = mkl_argument_at(call, argument, stretch.begin);
@@ -59,26 +59,25 @@ static void carry(const struct mkl_call *call, const struct mkl_sorted *sorted,
 static bool copy_arguments(const struct mkl_call *call, struct mkl_sorted *sorted,
                            struct stretch all)
 {
-    size_t offset[ARGUMENT_END + 1] = {0};
-    for (enum argument argument = ARGUMENT_TRANS; argument < ARGUMENT_END; argument++)
-        offset[argument + 1] =
-            offset[argument] +
-            (size_t)round_up((int64_t)bytes_of(call, argument, all), sizeof(void *));
-    sorted->arrays = malloc(offset[ARGUMENT_END]);
-    if (!sorted->arrays)
-        return false;
-    for (enum argument argument = ARGUMENT_TRANS; argument < ARGUMENT_END; argument++) {
-        if (offset[argument + 1] == offset[argument])
+    const struct signature *signature = symbol_signature(call->symbol);
+    size_t offset[MOST_ARGUMENTS + 1] = {0};
+    for (int i = 0; i < signature->count; i++)
+        offset[i + 1] =
+            offset[i] +
+            (size_t)round_up((int64_t)bytes_of(call, signature->order[i], all), sizeof(void *));
+    sorted->arrays = malloc(offset[signature->count]);
+    for (int i = 0; sorted->arrays && i < signature->count; i++) {
+        if (offset[i + 1] == offset[i])
             continue;
-        sorted->call.arguments[call->position[argument] - 1] = sorted->arrays + offset[argument];
-        carry(call, sorted, argument, false);
+        sorted->call.word[i].pointer = sorted->arrays + offset[i];
+        carry(call, sorted, signature->order[i], false);
     }
-    return true;
+    return sorted->arrays;
 }
 
 static bool sort_with(const struct mkl_call *call, struct mkl_sorted *sorted, size_t *counts)
 {
-    const struct stretch all = deal(call, counts, NULL);
+    const struct stretch all = distribute(call, counts, NULL);
     bool joins_any = false;
     for (size_t bucket = 0; bucket < BUCKETS; bucket++) {
         const size_t count = counts[bucket];
@@ -91,7 +90,7 @@ static bool sort_with(const struct mkl_call *call, struct mkl_sorted *sorted, si
     sorted->stretches = calloc(sorted->stretch_count, sizeof *sorted->stretches);
     if (!sorted->stretches)
         return false;
-    deal(call, counts, sorted->stretches);
+    distribute(call, counts, sorted->stretches);
     return copy_arguments(call, sorted, all);
 }
 
@@ -110,7 +109,7 @@ bool mkl_sort(const struct mkl_call *call, struct mkl_sorted *sorted)
 
 void mkl_unsort(const struct mkl_call *call, struct mkl_sorted *sorted)
 {
-    carry(call, sorted, ARGUMENT_INFO, true);
+    carry(call, sorted, ARGUMENT_ARRAY + OPERAND_INFO, true);
     free(sorted->arrays);
     free(sorted->stretches);
 }

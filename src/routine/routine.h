@@ -1,0 +1,69 @@
+/* What luge knows of each routine, as data. The rows come from routines.def. Other code asks a row
+ * what its routine does, and never which one it is. */
+#ifndef LUGE_ROUTINE_ROUTINE_H
+#define LUGE_ROUTINE_ROUTINE_H
+#include "base/integer.h"
+#include "base/view.h"
+#include "routine/list.h"
+
+/* A call's arrays. */
+enum operand_name {
+    OPERAND_A,
+    OPERAND_B,
+    OPERAND_C, /* a result that may have a place of its own, such as oneMKL's AINV */
+    OPERAND_IPIV,
+    OPERAND_JPIV,
+    OPERAND_RESULT, /* one real number */
+    OPERAND_INFO,   /* of a batch's member */
+    OPERAND_COUNT
+};
+
+static inline bool operand_is_integer(int name)
+{
+    return name == OPERAND_IPIV || name == OPERAND_JPIV || name == OPERAND_INFO;
+}
+
+enum access { ACCESS_NONE, ACCESS_READ, ACCESS_WRITE, ACCESS_UPDATE = ACCESS_READ | ACCESS_WRITE };
+
+/* The arguments that are letters. */
+enum option { OPTION_TRANS, OPTION_UPLO, OPTION_NORM, OPTION_COUNT };
+
+enum size { SIZE_M, SIZE_N, SIZE_NRHS, SIZE_K /* min(m, n) */, SIZE_ONE };
+
+enum pivoting {
+    PIVOTING_PARTIAL,
+    PIVOTING_FULL,  /* the first largest |re| + |im|, by rows; INFO is the first zero pivot */
+    PIVOTING_GETC2, /* LAPACK's ?getc2: square, and small pivots are replaced */
+};
+
+/* Routines of one kind share their tuning. */
+enum sweep_kind { SWEEP_FACTOR, SWEEP_SOLVE, SWEEP_INVERT, SWEEP_KINDS };
+
+enum { LEAST_ORDER = 128 };
+
+struct operand_use {
+    enum access access;
+    enum size rows, cols;
+    bool is_triangle; /* only the part that `uplo` names */
+};
+
+struct routine_row {
+    const char *name; /* without the precision */
+    struct operand_use operand[OPERAND_COUNT];
+    bool takes[OPTION_COUNT];
+
+    /* What it does, which decides its buffers and its cost. */
+    bool factors, solves, inverts;
+    enum pivoting pivoting;
+    double (*flops)(double m, double n, double nrhs);
+
+    bool is_all_or_nothing;     /* with an INFO other than 0, it leaves its operands as they were */
+    bool looks_for_identity;    /* its algorithm has a short cut if B is that */
+    bool runs_on_cpu;           /* on luge's threads, and never on a device */
+    bool crashes_lapack_on_nan; /* the reference routine does, if every element is one */
+    int64_t least_order;        /* fewer rows or columns are never worth taking; LEAST_ORDER */
+    enum sweep_kind tuning;
+};
+
+extern __attribute__((visibility("hidden"))) const struct routine_row routine_rows[ROUTINE_COUNT];
+#endif
