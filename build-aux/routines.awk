@@ -192,7 +192,7 @@ function print_rows(    r, s) {
     for (r = 1; r <= routines; r++) {
         print "    [" routine_enum(r) "] = {\n        .name = \"" name[r] "\", .flops = flops_" name[r] ","
         if (given[r] !~ /least_order/)
-            print "        .least_order = LEAST_ORDER,"
+            print "        .least_order = DEFAULT_LEAST_ORDER,"
         if (("cpu", r) in algorithm)
             print "        .runs_on_cpu = true,"
         for (s = split(arguments[r], x); s > 0; s--)

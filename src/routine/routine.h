@@ -26,7 +26,7 @@ static inline bool operand_is_integer(int name)
 enum access { ACCESS_NONE, ACCESS_READ, ACCESS_WRITE, ACCESS_UPDATE = ACCESS_READ | ACCESS_WRITE };
 
 /* The arguments that are letters. */
-enum option { OPTION_TRANS, OPTION_UPLO, OPTION_NORM, OPTION_COUNT };
+enum option_name { OPTION_TRANS, OPTION_UPLO, OPTION_NORM, OPTION_COUNT };
 
 enum size { SIZE_M, SIZE_N, SIZE_NRHS, SIZE_K /* min(m, n) */, SIZE_ONE };
 
@@ -39,7 +39,7 @@ enum pivoting {
 /* Routines of one kind share their tuning. */
 enum sweep_kind { SWEEP_FACTOR, SWEEP_SOLVE, SWEEP_INVERT, SWEEP_KINDS };
 
-enum { LEAST_ORDER = 128 };
+enum { DEFAULT_LEAST_ORDER = 128 };
 
 struct operand_use {
     enum access access;
@@ -61,7 +61,7 @@ struct routine_row {
     bool looks_for_identity;    /* its algorithm has a short cut if B is that */
     bool runs_on_cpu;           /* on luge's threads, and never on a device */
     bool crashes_lapack_on_nan; /* the reference routine does, if every element is one */
-    int64_t least_order;        /* fewer rows or columns are never worth taking; LEAST_ORDER */
+    int64_t least_order; /* fewer rows or columns are never worth taking; DEFAULT_LEAST_ORDER */
     enum sweep_kind tuning;
 };
 

@@ -5,12 +5,12 @@
 /* The letters of each option's values, in order. */
 static const char *const letters[OPTION_COUNT] = {"NTC", "?UL", "M1IF"};
 
-char option_letter(enum option option, int value)
+char option_letter(enum option_name option, int value)
 {
     return (char)(value < 0 ? '?' : letters[option][value]);
 }
 
-static int option_from_letter(enum option option, int letter)
+static int option_from_letter(enum option_name option, int letter)
 {
     letter = letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter;
     if (option == OPTION_NORM)
@@ -19,7 +19,7 @@ static int option_from_letter(enum option option, int letter)
     return found ? (int)(found - letters[option]) : -1;
 }
 
-static int option_from(struct arguments given, enum option option)
+static int option_from(struct arguments given, enum option_name option)
 {
     const union value word = given.word[given.signature->position[option] - 1];
     const bool by_address = given.signature->interface <= INTERFACE_MKL;

@@ -5,7 +5,7 @@
 #include "routine/call.h"
 
 enum argument {
-    ARGUMENT_TRANS, /* these three are as in enum option */
+    ARGUMENT_TRANS, /* these three are as in enum option_name */
     ARGUMENT_UPLO,
     ARGUMENT_NORM,
     ARGUMENT_LAYOUT,
@@ -116,5 +116,5 @@ bool call_to_fortran(const struct call *, enum integer_width, void *info,
                      struct fortran_arguments *);
 
 /* In upper case, or '?'. */
-char option_letter(enum option, int value);
+char option_letter(enum option_name, int value);
 #endif

@@ -123,7 +123,7 @@ void tune_offloading(struct tuner *tuner)
         return;
     }
     struct streak streak[ROUTINES] = {{0}};
-    int64_t order = OFFLOAD_LEAST_ORDER;
+    int64_t order = DEFAULT_LEAST_ORDER;
     for (double cost = 0; order <= MOST_ORDER && 2 * cost < tuner_seconds_left(tuner) &&
                           !(streak[FACTOR].is_sure && streak[INVERT].is_sure);
          order = next_order(order)) {

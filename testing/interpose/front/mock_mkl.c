@@ -25,7 +25,7 @@ static enum integer_width width(void)
 
 static void visit(in n, int64_t groups, in sizes, void *info)
 {
-    if (integer_argument(width(), n) == 1) { /* luge's probe */
+    if (integer_load(width(), n, 0) == 1) { /* luge's probe */
         integer_store(width(), info, 0, 0);
         return;
     }
@@ -45,7 +45,7 @@ static void visit(in n, int64_t groups, in sizes, void *info)
 /* Marks the first matrix that it is given, which is then wrong. */
 void dgetrf_batch_(in m, in n, double *const *a, in lda, in ipiv, in groups, in sizes, void *info)
 {
-    visit(n, integer_argument(width(), groups), sizes, info);
+    visit(n, integer_load(width(), groups, 0), sizes, info);
     a[0][0] = 0;
 }
 

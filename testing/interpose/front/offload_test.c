@@ -88,7 +88,7 @@ static void test_settings(void)
 static void test_shortcut(void)
 {
     const struct offload_rates one_core = {1, .device_flops = {1e15, 1e15, 1e15, 1e15}};
-    const int64_t sizes[] = {1, 2, LEAST_ORDER - 1, LEAST_ORDER, 5000, INT32_MAX};
+    const int64_t sizes[] = {1, 2, DEFAULT_LEAST_ORDER - 1, DEFAULT_LEAST_ORDER, 5000, INT32_MAX};
     const int count = sizeof sizes / sizeof *sizes;
     bool agrees = offload_is_out_of_question(ROUTINE_GETRF, &defaults, 2, 2);
     for (int least = -1; least < count; least++)
