@@ -70,17 +70,18 @@ luge_context *route_context(const struct route *route, struct view a)
 static void check_log(const struct route *route, const struct call *call, int info)
 {
     const bool has_line = call_log_next(&logged);
-    if (view_is_empty(call->a) || (call->routine == ROUTINE_GETRS && view_is_empty(call->b)))
+    if (view_is_empty(call->a.view) ||
+        (call->routine == ROUTINE_GETRS && view_is_empty(call->b.view)))
         return;
     if (!expect(has_line && logged.on_devices, "not offloaded: %s", logged.line))
         return;
     expect(call_log_count_offloaded() == 0, "logged twice");
-    const int64_t cap = memory_cap(route, call->a);
+    const int64_t cap = memory_cap(route, call->a.view);
     if (cap == 0)
         return;
     expect(logged.device_bytes <= cap, "exceeded a cap of %" PRId64 ": %s", cap, logged.line);
     /* getrs only passes A through the devices. */
-    const struct view result = call->routine == ROUTINE_GETRS ? call->b : call->a;
+    const struct view result = call->routine == ROUTINE_GETRS ? call->b.view : call->a.view;
     if (view_bytes(result) > cap * device_count(route) && info == 0)
         expect(logged.slabs > 1, "cannot have fitted under %" PRId64 ": %s", cap, logged.line);
 }
@@ -104,21 +105,23 @@ static void take_back(const char *name, struct view original, struct fenced fenc
 static int trial(const struct route *route, struct call call)
 {
     const enum routine routine = call.routine;
-    const struct scalar *type = call.a.type;
+    const struct scalar *type = call.type;
     expect_about("%c%s%s m=%" PRId64 " n=%" PRId64 " nrhs=%" PRId64 " with %s", type->letter,
-                 routine_name(routine), (const char *[]){"", "(T)", "(C)"}[call.trans],
-                 call.a.rows, call.a.cols, call.b.cols, layout_name(route->layout));
+                 routine_rows[routine].name, (const char *[]){"", "(T)", "(C)"}[call.trans], call.m,
+                 call.n, call.nrhs, layout_name(route->layout));
 
     /* Pivots are as wide as floats, and are only ever copied as bits. */
-    const int64_t count = call.pivots ? min64(call.a.rows, call.a.cols) : 0;
-    const struct view pivots = view_of(&scalars[PRECISION_S], call.pivots, count, count > 0, count);
-    const struct view a = call.a, b = call.b.type ? call.b : view_of(type, NULL, 0, 0, 1);
+    const int64_t count = routine == ROUTINE_GEINV ? 0 : min64(call.m, call.n);
+    const struct view pivots =
+        view_of(&scalars[PRECISION_S], call.ipiv.view.data, count, count > 0, count);
+    const struct view a = call.a.view,
+                      b = call.b.view.type ? call.b.view : view_of(type, NULL, 0, 0, 1);
     const struct fenced fenced_a = fenced_copy(a, route->layout);
     const struct fenced fenced_b = fenced_copy(b, route->layout);
     const struct fenced fenced_pivots = fenced_copy(pivots, route->layout);
-    call.a = fenced_a.view;
-    call.b = fenced_b.view;
-    call.pivots = (int32_t *)fenced_pivots.view.data;
+    call.a.view = fenced_a.view;
+    call.b.view = fenced_b.view;
+    call.ipiv.view.data = fenced_pivots.view.data;
 
     luge_context *context = route_context(route, a);
     const int info =
@@ -134,26 +137,28 @@ static int trial(const struct route *route, struct call call)
 
 int try_getrf(const struct route *route, struct view a, int32_t *pivots)
 {
-    return trial(route, (struct call){.routine = ROUTINE_GETRF, .a = a, .pivots = pivots});
+    return trial(route, call_of(ROUTINE_GETRF, a, (struct view){0}, pivots));
 }
 
 int try_getri(const struct route *route, struct view a, int32_t *pivots)
 {
-    return trial(route, (struct call){.routine = ROUTINE_GETRI, .a = a, .pivots = pivots});
+    return trial(route, call_of(ROUTINE_GETRI, a, (struct view){0}, pivots));
 }
 
 int try_getrs(const struct route *route, enum trans op, struct view a, int32_t *pivots,
               struct view b)
 {
-    return trial(route, (struct call){ROUTINE_GETRS, op, a, b, .pivots = pivots});
+    struct call call = call_of(ROUTINE_GETRS, a, b, pivots);
+    call.trans = op;
+    return trial(route, call);
 }
 
 int try_gesv(const struct route *route, struct view a, int32_t *pivots, struct view b)
 {
-    return trial(route, (struct call){.routine = ROUTINE_GESV, .a = a, .b = b, .pivots = pivots});
+    return trial(route, call_of(ROUTINE_GESV, a, b, pivots));
 }
 
 int try_geinv(const struct route *route, struct view a)
 {
-    return trial(route, (struct call){.routine = ROUTINE_GEINV, .a = a});
+    return trial(route, call_of(ROUTINE_GEINV, a, (struct view){0}, NULL));
 }

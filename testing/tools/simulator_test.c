@@ -230,17 +230,15 @@ static void check_host(void)
 
 static const struct server typical = {4, 2, 64, PEER_NVLINK, 350e9, 400e9};
 
-static struct call call_of(enum routine routine, int64_t n)
+static struct call square_call(enum routine routine, int64_t n)
 {
-    const bool has_b = routine == ROUTINE_GESV || routine == ROUTINE_GETRS;
-    return (struct call){routine, .a = view_of(type, NULL, n, n, n),
-                         .b = view_of(type, NULL, n, has_b ? 3000 : 0, n)};
+    return call_shaped(routine, type, n, n, 3000);
 }
 
 static double inversion_seconds(const struct rates *rates, struct server server,
                                 const struct settings *settings)
 {
-    const struct call call = call_of(ROUTINE_GEINV, 16000);
+    const struct call call = square_call(ROUTINE_GEINV, 16000);
     return predict(&call, false, settings, &(struct scenario){rates, server, false}, NULL).seconds;
 }
 
@@ -263,7 +261,7 @@ static void check_flop_bound(enum routine routine, int gpus, int64_t memory)
     struct scenario scenario = {&rates, typical, false};
     scenario.server.gpus = gpus;
     const struct settings settings = {.memory.bytes = memory, .block = 256, .steal = {true, 0}};
-    const struct call call = call_of(routine, 10001);
+    const struct call call = square_call(routine, 10001);
     const struct prediction first = predict(&call, false, &settings, &scenario, NULL),
                             again = predict(&call, false, &settings, &scenario, NULL);
     /* The 128-row triangles, which are not GEMM, have up to 3% of the flops. */
@@ -273,7 +271,7 @@ static void check_flop_bound(enum routine routine, int gpus, int64_t memory)
                        first.seconds < 2 * bound && again.seconds == first.seconds &&
                        is_near(total_spent(&first), first.seconds),
                    "%s on %d GPUs %s core: above the flop bound, repeatable, all accounted for",
-                   routine_name(routine), gpus, memory ? "out of" : "in"))
+                   routine_rows[routine].name, gpus, memory ? "out of" : "in"))
         tap_note("%g seconds in %d slabs; the bound is %g", first.seconds, (int)first.slabs, bound);
 }
 
@@ -348,7 +346,7 @@ static void check_ablations(void)
               "an unmerged update takes longer");
 
     settings.ablation = (struct ablation){.one_block_size = true};
-    const struct call call = call_of(ROUTINE_GEINV, 16000);
+    const struct call call = square_call(ROUTINE_GEINV, 16000);
     const struct candidate gpu = {.bytes = INT64_C(1) << 36, .flops = 1e12};
     struct plan plan;
     tap_check(plan_make(&plan, &call, &settings, &gpu, 1) && plan.leaf == plan.block,
@@ -365,8 +363,8 @@ static void check_calibration(void)
     if (node_open(&node, &settings))
         calibrate(&node, &scalars[PRECISION_S], (struct memory_cap){.bytes = 32 << 20}, &rates);
     bool is_usable = node.monitor.status == STATUS_OK && node.arenas.device[0].bytes <= 32 << 20;
-    for (enum routine routine = 0; routine < ROUTINE_COUNT && is_usable; routine++) {
-        const struct call call = call_of(routine, 200);
+    for (enum routine routine = 0; routine <= ROUTINE_GEINV && is_usable; routine++) {
+        const struct call call = square_call(routine, 200);
         for (enum panel_place panel = PANEL_CPU; panel <= PANEL_GPU; panel++) {
             const struct settings small = {
                 .block = 32, .panel = panel, .memory.bytes = 256 << 10, .steal = {true, 0.5}};
@@ -387,7 +385,7 @@ int main(void)
     check_one_gpu();
     check_links();
     check_host();
-    for (enum routine routine = 0; routine < ROUTINE_COUNT; routine++) {
+    for (enum routine routine = 0; routine <= ROUTINE_GEINV; routine++) {
         check_flop_bound(routine, 1, 0);
         check_flop_bound(routine, 3, 0);
     }

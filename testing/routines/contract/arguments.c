@@ -62,27 +62,25 @@ static struct fenced guard_page(void)
 static struct call untouchable_call(const struct arguments *bad, const struct scalar *type,
                                     struct fenced guard)
 {
-    return (struct call){
-        .routine = bad->routine,
-        .trans = bad->bad_letter ? TRANSPOSE_CONJUGATE + 1 : TRANSPOSE_NONE,
-        .a = view_of(type, guard.view.data, bad->m, bad->n, bad->lda),
-        .b = view_of(type, guard.view.data, bad->n, bad->nrhs, bad->ldb),
-        .pivots = (int32_t *)guard.view.data,
-    };
+    struct call call = call_of(
+        bad->routine, view_of(type, guard.view.data, bad->m, bad->n, bad->lda),
+        view_of(type, guard.view.data, bad->n, bad->nrhs, bad->ldb), (int32_t *)guard.view.data);
+    call.trans = bad->bad_letter ? TRANSPOSE_CONJUGATE + 1 : TRANSPOSE_NONE;
+    return call;
 }
 
 static void expect_reported(const struct call *call, int position)
 {
     expect(reported.calls == 1 && reported.position == position &&
-               strcasecmp(reported.routine + 1, routine_name(call->routine)) == 0,
+               strcasecmp(reported.routine + 1, routine_rows[call->routine].name) == 0,
            "xerbla had %d calls, the last for argument %d of %s", reported.calls, reported.position,
            reported.routine);
 }
 
 static void check_bad_call(const struct route *route, const struct call *call, int position)
 {
-    expect_about("argument %d of %c%s", position, call->a.type->letter,
-                 routine_name(call->routine));
+    expect_about("argument %d of %c%s", position, call->type->letter,
+                 routine_rows[call->routine].name);
     memset(&reported, 0, sizeof reported);
     const int info = enter(route->entry, NULL, call);
     const bool is_native = route->entry == ENTRY_NATIVE || call->routine == ROUTINE_GEINV;

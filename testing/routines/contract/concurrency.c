@@ -44,16 +44,14 @@ static bool solves_exactly(const struct solver *solver, struct view a)
 {
     const struct view identity = matrix_identity(a.type, ORDER);
     int32_t pivots[ORDER];
-    const struct call call = {.routine = ROUTINE_GESV,
-                              .a = matrix_clone(a),
-                              .b = matrix_clone(view_from_col(a, ORDER - 3)),
-                              .pivots = pivots};
+    const struct call call =
+        call_of(ROUTINE_GESV, matrix_clone(a), matrix_clone(view_from_col(a, ORDER - 3)), pivots);
     expect_about("%cgesv", a.type->letter);
     const int info = enter(solver->entry, solver->context, &call);
-    const bool exact = info == 0 && matrix_equal(call.b, view_from_col(identity, ORDER - 3));
+    const bool exact = info == 0 && matrix_equal(call.b.view, view_from_col(identity, ORDER - 3));
     matrix_free(identity);
-    matrix_free(call.a);
-    matrix_free(call.b);
+    matrix_free(call.a.view);
+    matrix_free(call.b.view);
     return expect(exact, "INFO is %d, and the solution is not exact", info);
 }
 

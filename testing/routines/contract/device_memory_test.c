@@ -170,11 +170,11 @@ static void expect_refusal(const struct lodged_route *lodged, enum routine routi
     struct system system = *given;
     system.a = matrix_clone(given->a);
     system.b = matrix_clone(given->b);
-    const struct call call = {
-        .routine = routine, .a = system.a, .b = system.b, .pivots = system.pivots};
-    expect_about("%s, %s", routine_name(routine), places_name(lodged->places));
+    struct call call = call_of(routine, system.a, system.b, system.pivots);
+    call.b.view = system.b;
+    expect_about("%s, %s", routine_rows[routine].name, places_name(lodged->places));
 
-    luge_context *context = route_context(&lodged->route, call.a);
+    luge_context *context = route_context(&lodged->route, system.a);
     expect_info(lodge_and_call(&lodged->route, context, &call), expected);
     LIBRARY_FUNCTION(luge_context_destroy)(context);
     struct logged_call logged;
@@ -212,7 +212,7 @@ static void test_without_devices(void)
 {
     const struct system system = system_random(&scalars[PRECISION_D]);
     struct lodged_route lodged = route_to("none", resident);
-    for (enum routine routine = 0; routine < ROUTINE_COUNT; routine++)
+    for (enum routine routine = 0; routine <= ROUTINE_GEINV; routine++)
         expect_refusal(&lodged, routine, &system, LUGE_ERROR_NOT_OFFLOADED);
     lodged.places = (struct places){.b = PLACE_DEVICE};
     expect_refusal(&lodged, ROUTINE_GESV, &system, LUGE_ERROR_NOT_OFFLOADED);

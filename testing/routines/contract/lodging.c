@@ -192,18 +192,18 @@ int lodge_and_call(const struct route *route, luge_context *context, const struc
     const struct places places = lodged->places;
     /* Pivots are as wide as floats, and are only ever copied as bits. */
     const bool has_pivots = call->routine != ROUTINE_GEINV;
-    const int64_t count = has_pivots ? min64(call->a.rows, call->a.cols) : 0;
+    const int64_t count = has_pivots ? call_order(call) : 0;
     const struct view pivots =
-        view_of(&scalars[PRECISION_S], call->pivots, count, has_pivots, count);
+        view_of(&scalars[PRECISION_S], (int32_t *)call->ipiv.view.data, count, has_pivots, count);
     const struct lodger lodger[ARRAYS] = {
-        move_in(call->a, rooms[ARRAY_A], places.a),
-        move_in(call->b, rooms[ARRAY_B], places.b),
+        move_in(call->a.view, rooms[ARRAY_A], places.a),
+        move_in(call->b.view, rooms[ARRAY_B], places.b),
         move_in(pivots, rooms[ARRAY_PIVOTS], places.pivots),
     };
     struct errand errand = {context, *call, 0};
-    errand.call.a = lodger[ARRAY_A].seen;
-    errand.call.b = lodger[ARRAY_B].seen;
-    errand.call.pivots = (int32_t *)lodger[ARRAY_PIVOTS].seen.data;
+    errand.call.a.view = lodger[ARRAY_A].seen;
+    errand.call.b.view = lodger[ARRAY_B].seen;
+    errand.call.ipiv.view.data = lodger[ARRAY_PIVOTS].seen.data;
 
     send_to_device(lodged, lodger);
     make_call(lodged, &errand);

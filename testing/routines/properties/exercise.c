@@ -69,14 +69,12 @@ static struct call single_call(const struct sample *sample, const struct batch_a
                                                       [TASK_GETRI] = ROUTINE_GETRI,
                                                       [TASK_GEINV] = ROUTINE_GEINV};
     const struct shape *shape = &sample->shape;
-    struct call call = {
-        .routine = sample->is_gesv ? ROUTINE_GESV : routines[shape->task],
-        .trans = shape->op,
-        .a = view_of(shape->type, x->data[PART_A], shape->rows, shape->cols, x->ld[PART_A]),
-        .pivots = x->data[PART_IPIV],
-    };
-    if (task_has(shape->task, PART_B))
-        call.b = view_of(shape->type, x->data[PART_B], shape->rows, shape->nrhs, x->ld[PART_B]);
+    struct call call =
+        call_of(sample->is_gesv ? ROUTINE_GESV : routines[shape->task],
+                view_of(shape->type, x->data[PART_A], shape->rows, shape->cols, x->ld[PART_A]),
+                view_of(shape->type, x->data[PART_B], shape->rows, shape->nrhs, x->ld[PART_B]),
+                x->data[PART_IPIV]);
+    call.trans = shape->op;
     return call;
 }
 

@@ -2,38 +2,29 @@
 
 #include "testing/support/matrix.h"
 
-struct series as_series(struct view all, int64_t count)
+void place_members(struct operand *operand, struct view all, int64_t count)
 {
     if (all.cols == 0)
-        return (struct series){0};
-    return (struct series){.data = all.data,
-                           .ld = all.ld,
-                           .stride = all.cols / count * all.ld * (int64_t)all.type->size};
+        return;
+    operand->view.data = all.data;
+    operand->view.ld = all.ld;
+    operand->stride = all.cols / count * all.ld * (int64_t)all.type->size;
 }
 
-struct batch as_batch(const struct members *members)
+struct call as_batch(const struct members *members)
 {
-    static const struct batch kinds[TASK_COUNT] = {
-        [TASK_GETRF] = {.routine = ROUTINE_GETRF},
-        [TASK_GETRF_FULL] = {.routine = ROUTINE_GETRF, .pivoting = PIVOTING_FULL},
-        [TASK_GETC2] = {.routine = ROUTINE_GETRF, .pivoting = PIVOTING_GETC2},
-        [TASK_GETRS] = {.routine = ROUTINE_GETRS},
-        [TASK_GETRS_FULL] = {.routine = ROUTINE_GETRS, .pivoting = PIVOTING_FULL},
-        [TASK_GETRI] = {.routine = ROUTINE_GETRI},
-        [TASK_GEINV] = {.routine = ROUTINE_GEINV},
-    };
+    static const enum routine routines[TASK_COUNT] = {
+        ROUTINE_GETRF,      ROUTINE_GETRF_FULL, ROUTINE_GETC2, ROUTINE_GETRS,
+        ROUTINE_GETRS_FULL, ROUTINE_GETRI,      ROUTINE_GEINV};
     const struct shape *shape = &members->shape;
-    struct batch batch = kinds[shape->task];
-    batch.type = shape->type;
+    struct call batch =
+        call_shaped(routines[shape->task], shape->type, shape->rows, shape->cols, shape->nrhs);
     batch.trans = shape->op;
-    batch.count = shape->count;
-    batch.rows = shape->rows;
-    batch.cols = shape->cols;
-    batch.nrhs = batch.routine == ROUTINE_GETRS ? shape->nrhs : 0;
-    struct series *const series[PART_COUNT] = {&batch.a, &batch.b, &batch.row_pivots,
-                                               &batch.col_pivots, &batch.info};
+    call_make_batch(&batch, shape->count);
+    struct operand *const operands[PART_COUNT] = {&batch.a, &batch.b, &batch.ipiv, &batch.jpiv,
+                                                  &batch.info};
     for (enum part part = 0; part < PART_COUNT; part++)
-        *series[part] = as_series(members->parts[part], shape->count);
+        place_members(operands[part], members->parts[part], shape->count);
     return batch;
 }
 

@@ -87,7 +87,7 @@ static struct job job_create(enum task task, enum precision precision)
     const struct problem problem =
         problem_mixed(next_shape(task, &scalars[precision], 37, 401), next_seed());
     const struct job job = {members_clone(&problem.given), members_clone(&problem.given), 0};
-    const struct batch batch = as_batch(&job.right);
+    const struct call batch = as_batch(&job.right);
     expect_about_batch(&(struct batch_route){.name = "the loop"}, job.work.shape, "packed");
     expect(members_run(&batch), "out of memory");
     problem_free(&problem);
@@ -97,7 +97,7 @@ static struct job job_create(enum task task, enum precision precision)
 static void *job_run(void *argument)
 {
     struct job *job = argument;
-    const struct batch batch = as_batch(&job->work);
+    const struct call batch = as_batch(&job->work);
     job->threads_used = batch_loop(&batch, THREADS);
     return NULL;
 }
@@ -152,10 +152,10 @@ static void test_small_stack(void)
 static void test_little_work(void)
 {
     const struct members members = members_create(next_shape(TASK_GETRF, scalars, 4, 20));
-    struct batch batch = as_batch(&members);
+    struct call batch = as_batch(&members);
     expect(batch_loop(&batch, THREADS) == 1, "started a thread");
     expect(*member_integers(&members, PART_INFO, 19) == 1, "left out the last member");
-    batch.cols = 0;
+    batch.n = 0;
     expect(batch_loop(&batch, THREADS) == 1, "started a thread for empty members");
     expect(*member_integers(&members, PART_INFO, 19) == 0, "gave an empty member no INFO");
     members_free(&members);
@@ -250,7 +250,7 @@ static void test_life(void)
     holds_threads = true; /* so that they cannot time out on a slow machine */
     check_job(TASK_GETRF, THREADS);
     struct job job = job_create(TASK_GETC2, PRECISION_D);
-    const struct batch batch = as_batch(&job.work);
+    const struct call batch = as_batch(&job.work);
     job.threads_used = batch_loop(&batch, THREADS - 1);
     job_finish(&job, THREADS - 1);
     expect(started == THREADS - 1, "started %d threads for two calls", started);
@@ -266,7 +266,7 @@ static void test_life(void)
 static void test_earning(void)
 {
     const struct members members = members_create(next_shape(TASK_GETRF, scalars, 4, 100));
-    const struct batch batch = as_batch(&members);
+    const struct call batch = as_batch(&members);
     expect(batch_loop(&batch, THREADS) == 1, "started a thread for one small call");
     for (int call = 0; call < MANY_CALLS; call++)
         batch_loop(&batch, THREADS);

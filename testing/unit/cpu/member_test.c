@@ -18,7 +18,7 @@ enum { GUARDED_ORDER = 20, LARGE_ORDER = 419 };
 static enum vector_unit unit;
 static const struct batch_route route = {.name = "one core"};
 
-static void run_batch(const struct batch *batch)
+static void run_batch(const struct call *batch)
 {
     struct member_scratch *scratch = members_scratch(batch, unit);
     if (expect(scratch, "no scratch"))
@@ -37,13 +37,13 @@ static struct members run(const struct members *given)
     expect_about_batch(&route, *shape, layout_name(layout));
 
     const struct members result = members_clone(given);
-    struct batch batch = as_batch(&result);
+    struct call batch = as_batch(&result);
     struct fenced fences[PART_B + 1];
     const int matrices = task_has(shape->task, PART_B) ? 2 : 1;
     for (int part = 0; part < matrices; part++) {
         fences[part] = fence_create(shape->type, shape->rows, result.parts[part].cols, layout);
         matrix_copy(fences[part].view, result.parts[part]);
-        *(part == PART_A ? &batch.a : &batch.b) = as_series(fences[part].view, shape->count);
+        place_members(part == PART_A ? &batch.a : &batch.b, fences[part].view, shape->count);
     }
     run_batch(&batch);
     for (int part = 0; part < matrices; part++) {
@@ -194,8 +194,9 @@ static void test_inverse_elsewhere(const struct scalar *type)
     matrix_fill(output.parts[PART_A], 7);
     const struct view untouched = matrix_clone(member_part(&output, PART_A, 0));
 
-    struct batch batch = as_batch(&input);
-    batch.inverse = as_batch(&output).a;
+    struct call batch = as_batch(&input);
+    call_add_operand(&batch, OPERAND_C);
+    place_members(&batch.c, output.parts[PART_A], batch.count);
     run_batch(&batch);
     expect(matrix_same_bits(input.parts[PART_A], problem.given.parts[PART_A]), "changed A");
     for (int k = 0; k < 4; k++) {

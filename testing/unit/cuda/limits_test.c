@@ -64,8 +64,8 @@ static void test_pitch(struct stage *stage, int64_t ld)
     for (int64_t up = 1; up <= 2; up++) {
         const int64_t down = 3 - up;
         stage_clear(stage, type, 0);
-        const struct operand from = stage_matrix(stage, IN_PINNED, ROWS, 2, 1000);
-        const struct operand to = stage_matrix(stage, IN_PINNED, ROWS, 2, 1000);
+        const struct mirrored from = stage_matrix(stage, IN_PINNED, ROWS, 2, 1000);
+        const struct mirrored to = stage_matrix(stage, IN_PINNED, ROWS, 2, 1000);
         stage_send(stage);
         for (int64_t j = 0; j < 2; j += up)
             queue_upload(stage->queue, view_cols(far, j, j + up),

@@ -10,11 +10,12 @@
 enum { VECTOR_BYTES = 16, BANDS = 6 };
 
 /* Aligned as the kernels need, within an operand of one column whose other elements are random. */
-static struct operand aligned_matrix(struct stage *stage, int64_t rows, int64_t cols, int magnitude)
+static struct mirrored aligned_matrix(struct stage *stage, int64_t rows, int64_t cols,
+                                      int magnitude)
 {
     const int64_t size = (int64_t)stage->type->size, grain = VECTOR_BYTES / size;
     const int64_t ld = round_up(rows, grain) + grain * rig_draw(stage->rig, 0, 1);
-    struct operand a = stage_matrix(stage, 0, ld * cols + grain, 1, magnitude);
+    struct mirrored a = stage_matrix(stage, 0, ld * cols + grain, 1, magnitude);
     const int64_t skipped = (int64_t)(-(uintptr_t)a.actual.data % VECTOR_BYTES);
     a.actual = view_of(stage->type, a.actual.data + skipped, rows, cols, ld);
     a.expected = view_of(stage->type, a.expected.data + skipped, rows, cols, ld);
@@ -32,8 +33,8 @@ static void spoil_padding(struct view a)
 static bool design_agrees(struct stage *stage, struct gemm_design design, int64_t m, int64_t n,
                           int64_t k)
 {
-    const struct operand c = aligned_matrix(stage, m, n, 1000);
-    const struct operand a = aligned_matrix(stage, m, k, 8000), b = aligned_matrix(stage, n, k, 2);
+    const struct mirrored c = aligned_matrix(stage, m, n, 1000);
+    const struct mirrored a = aligned_matrix(stage, m, k, 8000), b = aligned_matrix(stage, n, k, 2);
     spoil_padding(a.expected);
     spoil_padding(b.expected);
     stage_send(stage);

@@ -112,7 +112,7 @@ static void check_scenario(struct rig *rig, const struct scenario *scenario)
     const bool right = survives_every_failure(&problem, rig, &tally);
     const int64_t leaked = blocks_held_at_rest(rig) - blocks;
     if (!tap_check(right && leaked == 0 && tally.partly_finished > 0 &&
-                       (batch_gpu(&problem.batch) >= 0 || tally.committed == 0),
+                       (call_gpu(&problem.batch) >= 0 || tally.committed == 0),
                    "%s: %" PRId64 " unstarted, %" PRId64 " partly finished, %" PRId64
                    " loud, %" PRId64 " blocks leaked",
                    scenario->name, tally.unstarted, tally.partly_finished, tally.committed, leaked))
@@ -187,9 +187,10 @@ static void check_inverse_on_gpu(struct rig *rig, int stock, const char *what)
 static void check_empty_members(struct rig *rig, enum memory_kind info_at, const char *where)
 {
     int32_t info[] = {7, 7, 7, 7};
-    const struct batch batch = {
-        ROUTINE_GETRF, .type = &scalars[PRECISION_Z], .count = 3,
-        .info = {(char *)info, .stride = sizeof *info, .at.place = info_at}};
+    struct call batch = call_shaped(ROUTINE_GETRF, &scalars[PRECISION_Z], 0, 0, 0);
+    call_make_batch(&batch, 3);
+    batch.info.view.data = (char *)info;
+    batch.info.at.place = info_at;
     struct outcome outcome;
     run_batch(&rig->node, &batch, &rig->settings, &outcome);
     tap_check(outcome.status == STATUS_OK && outcome.finished == 3 &&

@@ -6,27 +6,18 @@
 static const int64_t MIB = 1 << 20, GPU = INT64_C(80) << 30;
 
 /* Packed on the host. Nothing looks at the arrays. */
-static struct batch batch_of(enum routine routine, enum pivoting pivoting, int64_t n, int64_t count)
+static struct call batch_of(enum routine routine, int64_t n, int64_t count)
 {
     static char nothing;
-    const struct series none = {0}, matrices = {&nothing, n, .stride = n * n * 8};
-    const struct series pivots = {&nothing, .stride = n * 4};
-    return (struct batch){routine,
-                          pivoting,
-                          .type = &scalars[PRECISION_D],
-                          .count = count,
-                          .rows = n,
-                          .cols = n,
-                          .nrhs = routine == ROUTINE_GETRS ? n : 0,
-                          .a = matrices,
-                          .b = routine == ROUTINE_GETRS ? matrices : none,
-                          .row_pivots = pivots,
-                          .col_pivots = pivoting == PIVOTING_PARTIAL ? none : pivots,
-                          .info = {&nothing, .stride = 4}};
+    struct call batch = call_shaped(routine, &scalars[PRECISION_D], n, n, n);
+    call_make_batch(&batch, count);
+    for (struct operand *x = batch.operand; x < batch.operand + OPERAND_COUNT; x++)
+        x->view.data = x->access ? &nothing : NULL;
+    return batch;
 }
 
 /* With no devices, if there is no plan. */
-static struct batch_plan plan_for(struct batch batch, int64_t first_room, int64_t second_room)
+static struct batch_plan plan_for(struct call batch, int64_t first_room, int64_t second_room)
 {
     struct batch_plan plan;
     const bool is_made = batch_plan_make(&plan, &batch, (int64_t[]){first_room, second_room}, 2);
@@ -35,7 +26,7 @@ static struct batch_plan plan_for(struct batch batch, int64_t first_room, int64_
 
 static void check_chunks(void)
 {
-    const struct batch huge = batch_of(ROUTINE_GETRF, PIVOTING_PARTIAL, 32, INT64_C(1) << 33);
+    const struct call huge = batch_of(ROUTINE_GETRF, 32, INT64_C(1) << 33);
     struct batch_plan plan = plan_for(huge, GPU, GPU);
     tap_check(plan.way == WAY_PIPELINE && plan.devices == 2 && plan.slots == SLOTS_PER_DEVICE &&
                   plan.bytes <= 512 * MIB && (plan.chunks - 1) * plan.members < huge.count &&
@@ -49,28 +40,25 @@ static void check_chunks(void)
     tap_check(plan.way == WAY_PIPELINE && plan.devices == 2 && plan.slots == 1 && plan.members == 1,
               "chunks shrink to one member in one slot");
 
-    plan = plan_for(batch_of(ROUTINE_GETRF, PIVOTING_PARTIAL, 8, 10), GPU, GPU);
-    const struct batch_plan modest =
-        plan_for(batch_of(ROUTINE_GETRF, PIVOTING_PARTIAL, 32, 1000), GPU, GPU);
+    plan = plan_for(batch_of(ROUTINE_GETRF, 8, 10), GPU, GPU);
+    const struct batch_plan modest = plan_for(batch_of(ROUTINE_GETRF, 32, 1000), GPU, GPU);
     tap_check(plan.devices == 1 && plan.chunks == 1 && modest.devices == 2 && modest.chunks > 4,
               "a tiny batch is one chunk, and a modest one enough to overlap");
 }
 
 static void check_large_members(void)
 {
-    tap_check(plan_for(batch_of(ROUTINE_GETRF, PIVOTING_PARTIAL, 256, 10000), GPU, GPU).way ==
-                      WAY_PIPELINE &&
-                  plan_for(batch_of(ROUTINE_GETRF, PIVOTING_PARTIAL, 2500, 10000), GPU, GPU).way ==
-                      WAY_LOOPED,
+    tap_check(plan_for(batch_of(ROUTINE_GETRF, 256, 10000), GPU, GPU).way == WAY_PIPELINE &&
+                  plan_for(batch_of(ROUTINE_GETRF, 2500, 10000), GPU, GPU).way == WAY_LOOPED,
               "members go one at a time if too few would be in flight");
-    const struct batch getc2 = batch_of(ROUTINE_GETRF, PIVOTING_GETC2, 2048, 1);
+    const struct call getc2 = batch_of(ROUTINE_GETC2, 2048, 1);
     const struct batch_plan plan = plan_for(getc2, 32 * MIB, 33 * MIB);
     tap_check(plan.way == WAY_WHOLE_GPU && plan.devices == 1 && plan.device[0] == 1 &&
                   plan.slot_bytes < MIB,
               "a large getc2 gets a device that holds it, and little pinned memory");
 }
 
-static bool moves(struct batch batch, int64_t up, int64_t back)
+static bool moves(struct call batch, int64_t up, int64_t back)
 {
     const struct slot_layout layout = slot_layout_of(&batch, batch.count);
     return layout.up_end == up * batch.count &&
@@ -80,15 +68,16 @@ static bool moves(struct batch batch, int64_t up, int64_t back)
 static void check_traffic(void)
 {
     enum { N = 4, MATRIX = N * N * 8, PIVOTS = N * 4, INFO = 4, POINTER = 8 };
-    struct batch getrf = batch_of(ROUTINE_GETRF, PIVOTING_PARTIAL, N, SLOT_ALIGNMENT);
+    struct call getrf = batch_of(ROUTINE_GETRF, N, SLOT_ALIGNMENT);
     tap_check(moves(getrf, MATRIX, MATRIX + PIVOTS + INFO), "getrf sends no pivots");
-    tap_check(moves(batch_of(ROUTINE_GETRS, PIVOTING_FULL, N, SLOT_ALIGNMENT),
-                    2 * MATRIX + 2 * PIVOTS, MATRIX + INFO),
+    tap_check(moves(batch_of(ROUTINE_GETRS_FULL, N, SLOT_ALIGNMENT), 2 * MATRIX + 2 * PIVOTS,
+                    MATRIX + INFO),
               "getrs brings back only B and INFO");
     getrf.a.at.place = PLACE_PINNED;
     tap_check(moves(getrf, 0, MATRIX + PIVOTS + INFO),
               "packed matrices in pinned memory go up past the slot");
-    getrf.a = (struct series){getrf.a.data, N, .is_table = true, .at.place = PLACE_DEVICE};
+    getrf.a.is_table = true;
+    getrf.a.at.place = PLACE_DEVICE;
     tap_check(moves(getrf, POINTER, PIVOTS + INFO),
               "of matrices on the card, only a table on the host travels");
 }

@@ -2,7 +2,6 @@
 
 #include "device/batch.h"
 #include "plan/slot_layout.h"
-#include "routine/arguments.h"
 #include "testing/support/families.h"
 #include "testing/support/matrix.h"
 #include "testing/support/random.h"
@@ -20,8 +19,8 @@ static bool wants_one_at_a_time;
 
 /* The linker puts this in the place of the cost model, which only large members would fail. */
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-bool __wrap_batch_suits_pipeline(const struct batch *, int64_t count);
-bool __wrap_batch_suits_pipeline(const struct batch *batch, int64_t count)
+bool __wrap_batch_suits_pipeline(const struct call *, int64_t count);
+bool __wrap_batch_suits_pipeline(const struct call *batch, int64_t count)
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 {
     (void)count;
@@ -37,6 +36,11 @@ static struct view matrix_of(const struct batch_problem *problem, int64_t k)
 static bool has_col_pivots(const struct batch_recipe *recipe)
 {
     return recipe->pivoting != PIVOTING_PARTIAL;
+}
+
+static bool reads_factors(const struct batch_recipe *recipe)
+{
+    return recipe->routine == ROUTINE_GETRI || recipe->routine == ROUTINE_GETRS;
 }
 
 static void open_stocks(struct batch_problem *problem)
@@ -107,13 +111,13 @@ static void make_member(struct batch_problem *problem, int64_t k, uint64_t *rand
     const struct batch_recipe *recipe = &problem->recipe;
     const struct view matrix = matrix_of(problem, k);
     const bool is_flawed = recipe->cols > 1 && random_integer(random, 1, FLAW_ODDS) == 1;
-    const bool has_bad_pivot = is_flawed && routine_reads_pivots(recipe->routine) &&
+    const bool has_bad_pivot = is_flawed && reads_factors(recipe) &&
                                (recipe->routine == ROUTINE_GETRS || random_integer(random, 0, 1));
     fill_at_random(matrix, random);
     if (is_flawed && !has_bad_pivot)
         problem->info[k] = make_singular(recipe, matrix, random);
     matrix_copy(stock_member(&problem->stock[STOCK_A], COPY_INPUT, k), matrix);
-    if (routine_reads_pivots(recipe->routine))
+    if (reads_factors(recipe))
         factor_input(problem, k, random);
     if (has_bad_pivot)
         problem->info[k] = spoil_a_pivot(problem, k, random);
@@ -145,23 +149,22 @@ static void lend(struct batch_problem *problem, struct rig *rig)
     struct stock *stock = problem->stock;
     if (rig->is_gpu)
         rig_open(rig);
-    problem->batch = (struct batch){
-        .routine = recipe->routine,
-        .pivoting = recipe->pivoting,
-        .trans = recipe->routine == ROUTINE_GETRS ? recipe->trans : TRANSPOSE_NONE,
-        .type = problem->matrices.type,
-        .count = recipe->count,
-        .rows = recipe->rows,
-        .cols = recipe->cols,
-        .nrhs = recipe->routine == ROUTINE_GETRS ? recipe->sides : 0,
-        .a = stock_lend(&stock[STOCK_A], rig),
-        .b = stock_lend(&stock[STOCK_B], rig),
-        .row_pivots = stock_lend(&stock[STOCK_ROWS], rig),
-        .col_pivots = stock_lend(&stock[STOCK_COLS], rig),
-        .info = stock_lend(&stock[STOCK_INFO], rig),
-        .inverse = stock_lend(&stock[STOCK_INVERSE], rig),
-    };
-    problem->batch.row_pivots.ld = problem->batch.col_pivots.ld = problem->batch.info.ld = 0;
+    enum routine routine = recipe->routine;
+    if (recipe->pivoting == PIVOTING_FULL)
+        routine = routine == ROUTINE_GETRF ? ROUTINE_GETRF_FULL : ROUTINE_GETRS_FULL;
+    else if (recipe->pivoting == PIVOTING_GETC2)
+        routine = ROUTINE_GETC2;
+    struct call *batch = &problem->batch;
+    *batch =
+        call_shaped(routine, problem->matrices.type, recipe->rows, recipe->cols, recipe->sides);
+    batch->trans = recipe->routine == ROUTINE_GETRS ? recipe->trans : TRANSPOSE_NONE;
+    if (recipe->has_inverse)
+        call_add_operand(batch, OPERAND_C);
+    call_make_batch(batch, recipe->count);
+    struct operand *const operands[STOCKS] = {&batch->a,    &batch->b,    &batch->ipiv,
+                                              &batch->jpiv, &batch->info, &batch->c};
+    for (int s = 0; s < STOCKS; s++)
+        stock_lend(&stock[s], rig, operands[s]);
 }
 
 static void take_back(struct batch_problem *problem, struct rig *rig)
@@ -297,9 +300,9 @@ void batch_problem_describe(const struct batch_problem *problem, const struct ri
     const struct outcome *outcome = &problem->outcome;
     tap_note("%" PRId64 " of %c%s, pivoting %d, %" PRId64 " x %" PRId64 ", %" PRId64
              " sides, transposition %d%s",
-             recipe->count, scalars[recipe->precision].letter, routine_name(recipe->routine),
-             (int)recipe->pivoting, recipe->rows, recipe->cols, recipe->sides,
-             (int)recipe->trans, recipe->one_at_a_time ? ", one at a time" : "");
+             recipe->count, scalars[recipe->precision].letter, routine_rows[recipe->routine].name,
+             (int)recipe->pivoting, recipe->rows, recipe->cols, recipe->sides, (int)recipe->trans,
+             recipe->one_at_a_time ? ", one at a time" : "");
     for (int s = 0; s < STOCKS; s++)
         if (problem->stock[s].bytes > 0)
             tap_note("series %d: place %d, form %d", s, (int)recipe->placing[s].at,

@@ -24,7 +24,7 @@ struct batch_problem {
     struct view matrices; /* side by side, before any factoring */
     int32_t *info;        /* what each member must give */
     struct stock stock[STOCKS];
-    struct batch batch;
+    struct call batch;
     struct outcome outcome;
 };
 

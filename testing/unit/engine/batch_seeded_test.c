@@ -11,7 +11,7 @@
 enum { ROUNDS = 4, BATCHES_PER_ROUND = 12, GPU_BATCHES_PER_ROUND = 6 };
 
 /* A crowd is large enough to be cut into chunks without a cap, and to be packed by a team. */
-enum size { TINY, MEDIUM, ONE_AT_A_TIME, CROWD };
+enum scale { TINY, MEDIUM, ONE_AT_A_TIME, CROWD };
 enum { CROWD_ORDER = 24, CROWD_BYTES = 1200 << 10 };
 
 enum whereabouts { ALL_ON_HOST, ANYWHERE, ALL_ON_GPU };
@@ -53,14 +53,14 @@ static void draw_placings(struct rig *rig, struct batch_recipe *recipe, enum whe
     }
 }
 
-static int64_t draw_order(struct rig *rig, enum size size)
+static int64_t draw_order(struct rig *rig, enum scale size)
 {
     if (size == CROWD)
         return CROWD_ORDER;
     return size == TINY ? rig_draw(rig, 1, 12) : rig_draw(rig, BATCH_WARP_ORDER + 1, 40);
 }
 
-static struct batch_recipe draw_recipe(struct rig *rig, const struct kind *kind, enum size size)
+static struct batch_recipe draw_recipe(struct rig *rig, const struct kind *kind, enum scale size)
 {
     struct batch_recipe recipe = {kind->routine, kind->pivoting, .has_inverse = kind->has_inverse,
                                   .one_at_a_time = size == ONE_AT_A_TIME};
@@ -90,12 +90,12 @@ static bool keeps_to_cap(const struct batch_problem *problem, const struct rig *
     bool keeps = cap == 0 || problem->outcome.device_bytes <= cap;
     for (int d = 0; cap > 0 && problem->outcome.device_bytes > 0 && d < rig->settings.devices.count;
          d++)
-        if (node_may_use(&rig->node, d, batch_gpu(&problem->batch)))
+        if (node_may_use(&rig->node, d, call_gpu(&problem->batch)))
             keeps = keeps && rig->node.arenas.device[d].bytes <= cap;
     return keeps;
 }
 
-static void try_one(struct rig *rig, const struct kind *kind, enum size size,
+static void try_one(struct rig *rig, const struct kind *kind, enum scale size,
                     enum whereabouts where, struct tally *tally)
 {
     struct batch_recipe recipe = draw_recipe(rig, kind, size);
@@ -127,7 +127,7 @@ static void try_one(struct rig *rig, const struct kind *kind, enum size size,
 
 static void suite(struct rig *rig)
 {
-    static const enum size sizes[] = {TINY, ONE_AT_A_TIME, TINY, TINY, MEDIUM};
+    static const enum scale sizes[] = {TINY, ONE_AT_A_TIME, TINY, TINY, MEDIUM};
     struct tally tally[COUNT_OF(kinds)] = {{0}};
     rig->settings.block = 16;
     for (int round = 0; round < ROUNDS; round++) {

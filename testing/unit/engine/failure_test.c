@@ -34,10 +34,7 @@ static const struct scenario {
      1,
      8,
      .out_of_core = true},
-    {"getrs",
-     {ROUTINE_GETRS, PRECISION_Z, 10, 10, 6, .trans = TRANSPOSE_CONJUGATE},
-     2,
-     .block = 4},
+    {"getrs", {ROUTINE_GETRS, PRECISION_Z, 10, 10, 6, .trans = TRANSPOSE_CONJUGATE}, 2, .block = 4},
     {"gesv, relayed", {ROUTINE_GESV, PRECISION_D, 10, 10, .sides = 5}, 2, 4, .avoids_peers = true},
     {"gesv with the identity out of core",
      {ROUTINE_GESV, PRECISION_Z, 24, 24, .b_is_identity = true},
@@ -297,13 +294,13 @@ static void check_gpus(struct rig *rig)
     node_close(&rig->node);
 
     problem_reset(&problem);
-    problem.call.a_at.gpu = 3;
+    problem.call.a.at.gpu = 3;
     run_call(&rig->node, &problem.call, &rig->settings, &problem.outcome);
     tap_check(problem.outcome.status != STATUS_OK && !problem.outcome.committed &&
                   strstr(problem.outcome.detail, "GPU 3") && problem_is_untouched(&problem),
               "a matrix on a card that is not listed is refused");
 
-    problem.call.a_at.gpu = 1;
+    problem.call.a.at.gpu = 1;
     run_call(&rig->node, &problem.call, &rig->settings, &problem.outcome);
     tap_check(problem_is_solved(&problem) && problem.outcome.devices == 1 &&
                   rig->node.arenas.device[1].bytes > 0,
@@ -320,7 +317,7 @@ static void check_bad_pivots(struct rig *rig, enum routine routine, int position
     problem_run(&problem, rig);
     tap_check(problem.outcome.status == STATUS_OK && problem.outcome.info == -position &&
                   problem_is_untouched(&problem),
-              "%s refuses a bad pivot on the device", routine_name(routine));
+              "%s refuses a bad pivot on the device", routine_rows[routine].name);
     problem_close(&problem);
 }
 

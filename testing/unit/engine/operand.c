@@ -56,8 +56,8 @@ static struct view take_column(struct stage *stage, const struct scalar *type, i
     return view_of(type, memory, length, 1, length);
 }
 
-struct operand stage_matrix(struct stage *stage, int place, int64_t rows, int64_t cols,
-                            int magnitude)
+struct mirrored stage_matrix(struct stage *stage, int place, int64_t rows, int64_t cols,
+                             int magnitude)
 {
     struct rig *rig = stage->rig;
     const bool by_rows = stage->layouts >> stage->operands & 1;
@@ -65,8 +65,8 @@ struct operand stage_matrix(struct stage *stage, int place, int64_t rows, int64_
     const int64_t margin = ld + rig_draw(rig, 0, 3);
     const int64_t length = 2 * margin + ld * (by_rows ? rows : cols);
 
-    struct operand a = {place, .actual_frame = take_column(stage, stage->type, place, length),
-                        .expected_frame = take_column(stage, stage->type, IN_PINNED, length)};
+    struct mirrored a = {place, .actual_frame = take_column(stage, stage->type, place, length),
+                         .expected_frame = take_column(stage, stage->type, IN_PINNED, length)};
     a.actual =
         (struct view){stage->type, view_at(a.actual_frame, margin, 0), rows, cols, ld, by_rows};
     a.expected = a.actual;
@@ -92,7 +92,7 @@ int32_t *stage_indices(struct stage *stage, const int32_t *indices, int64_t coun
 void stage_send(struct stage *stage)
 {
     for (int i = 0; i < stage->operands; i++) {
-        const struct operand *a = &stage->operand[i];
+        const struct mirrored *a = &stage->operand[i];
         if (a->place >= STAGE_DEVICES) {
             matrix_copy(a->actual_frame, a->expected_frame);
             continue;
@@ -103,7 +103,7 @@ void stage_send(struct stage *stage)
     }
 }
 
-static struct view fetch_frame(struct stage *stage, const struct operand *a)
+static struct view fetch_frame(struct stage *stage, const struct mirrored *a)
 {
     if (a->place >= STAGE_DEVICES)
         return a->actual_frame;
@@ -121,7 +121,7 @@ static bool is_same(double a, double b)
 
 static bool operand_agrees(struct stage *stage, int index)
 {
-    const struct operand *a = &stage->operand[index];
+    const struct mirrored *a = &stage->operand[index];
     const struct view frame = fetch_frame(stage, a);
     for (int64_t i = 0; i < frame.rows; i++) {
         const double complex got = matrix_get(frame, i, 0);

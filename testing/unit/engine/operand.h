@@ -6,7 +6,7 @@
 
 enum { STAGE_DEVICES = 2, IN_PINNED = STAGE_DEVICES, IN_PAGEABLE, PLACES };
 
-struct operand {
+struct mirrored {
     int place; /* a device, IN_PINNED or IN_PAGEABLE */
     struct view actual, expected;
     struct view actual_frame, expected_frame; /* with the padding on all sides, as one column */
@@ -21,7 +21,7 @@ struct stage {
     char *memory[PLACES];
     int64_t used[PLACES];
     int operands;
-    struct operand operand[8];
+    struct mirrored operand[8];
 };
 
 /* Opens the rig with STAGE_DEVICES devices. */
@@ -35,7 +35,7 @@ void stage_clear(struct stage *, const struct scalar *type, unsigned layouts);
 char *stage_take(struct stage *, int place, int64_t bytes);
 
 /* The expected twin is random, up to `magnitude` in each component. */
-struct operand stage_matrix(struct stage *, int place, int64_t rows, int64_t cols, int magnitude);
+struct mirrored stage_matrix(struct stage *, int place, int64_t rows, int64_t cols, int magnitude);
 
 /* A copy on device 0, for what stage->queue does next. */
 int32_t *stage_indices(struct stage *, const int32_t *indices, int64_t count);

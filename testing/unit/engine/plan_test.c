@@ -23,11 +23,7 @@ struct request {
 static struct request request_for(enum routine routine, enum precision precision, int64_t rows,
                                   int64_t cols, int64_t sides)
 {
-    struct request request = {
-        .call = {routine, .a = view_of(&scalars[precision], NULL, rows, cols, rows)}};
-    if (routine == ROUTINE_GETRS || routine == ROUTINE_GESV)
-        request.call.b = view_of(&scalars[precision], NULL, rows, sides, rows);
-    return request;
+    return (struct request){.call = call_shaped(routine, &scalars[precision], rows, cols, sides)};
 }
 
 static struct request on_gpus(struct request request, int count, int64_t bytes)
@@ -55,7 +51,7 @@ struct buffer {
 
 static long double bytes_of(const struct call *call, int64_t rows, int64_t cols)
 {
-    return (long double)rows * (long double)cols * (long double)call->a.type->size;
+    return (long double)rows * (long double)cols * (long double)call->type->size;
 }
 
 /* What the algorithms will touch. */
@@ -63,8 +59,8 @@ static int list_buffers(const struct call *call, const struct plan *plan, struct
 {
     const struct layout *at = &plan->layout;
     const bool inverts = call->routine == ROUTINE_GETRI || call->routine == ROUTINE_GEINV;
-    const int64_t width = min64(plan->block, call->a.cols);
-    const int64_t order = min64(call->a.rows, call->a.cols);
+    const int64_t width = min64(plan->block, call->n);
+    const int64_t order = call_order(call);
     int count = 0;
     buffer[count++] = (struct buffer){at->norms, NORM_COUNT * sizeof(double)};
     buffer[count++] =
@@ -77,8 +73,8 @@ static int list_buffers(const struct call *call, const struct plan *plan, struct
         if (inverts)
             buffer[count++] = (struct buffer){at->row_block[p], bytes_of(call, width, at->a.ld)};
     }
-    struct buffer a = {at->a.offset, bytes_of(call, call->a.rows, at->a.ld)};
-    const struct buffer b = {at->b.offset, bytes_of(call, call->b.rows, at->b.ld)};
+    struct buffer a = {at->a.offset, bytes_of(call, call->m, at->a.ld)};
+    const struct buffer b = {at->b.offset, bytes_of(call, call->m, at->b.ld)};
     if (at->b_replaces_a)
         a.bytes = fmaxl(a.bytes, b.offset + b.bytes - a.offset);
     else
@@ -126,12 +122,12 @@ static bool is_sound(const struct request *request, const struct plan *plan)
         taken |= 1U << plan->device[d];
     }
     return sound && 1 <= plan->leaf && plan->leaf <= plan->block && plan->block <= MAX_BLOCK &&
-           at->chunk_bytes >= (int64_t)call->a.type->size && at->chunk_bytes <= MAX_CHUNK_BYTES &&
+           at->chunk_bytes >= (int64_t)call->type->size && at->chunk_bytes <= MAX_CHUNK_BYTES &&
            at->panel_ld >= at->panel_rows &&
-           at->panel_rows >= call->a.rows + (inverts ? min64(plan->block, call->a.cols) : 0) &&
-           (call->routine == ROUTINE_GETRS || slabs_cover(plan, at->a, call->a.cols)) &&
-           (call->b.cols == 0 || slabs_cover(plan, at->b, call->b.cols)) &&
-           (at->a.slabs <= 1 || call->b.cols == 0 || at->b_replaces_a) &&
+           at->panel_rows >= call->m + (inverts ? min64(plan->block, call->n) : 0) &&
+           (call->routine == ROUTINE_GETRS || slabs_cover(plan, at->a, call->n)) &&
+           (call->nrhs == 0 || slabs_cover(plan, at->b, call->nrhs)) &&
+           (at->a.slabs <= 1 || call->nrhs == 0 || at->b_replaces_a) &&
            buffers_are_apart(call, plan);
 }
 
@@ -145,8 +141,8 @@ static struct plan plan_for(struct request request)
         return plan;
     tap_note("unsound: %c%s, %" PRId64 " x %" PRId64 " with %" PRId64 " sides, block %" PRId64
              " on %d devices",
-             request.call.a.type->letter, routine_name(request.call.routine), request.call.a.rows,
-             request.call.a.cols, request.call.b.cols, plan.block, plan.devices);
+             request.call.type->letter, routine_rows[request.call.routine].name, request.call.m,
+             request.call.n, request.call.nrhs, plan.block, plan.devices);
     return (struct plan){.devices = -1};
 }
 
@@ -157,7 +153,7 @@ static int64_t up_to_power(uint64_t *random, double power)
 
 static struct request random_request(uint64_t *random)
 {
-    const enum routine routine = (enum routine)random_integer(random, 0, ROUTINE_COUNT - 1);
+    const enum routine routine = (enum routine)random_integer(random, 0, ROUTINE_GEINV);
     const enum precision precision = (enum precision)random_integer(random, 0, PRECISION_COUNT - 1);
     const int64_t rows = up_to_power(random, 18);
     const int64_t cols = routine == ROUTINE_GETRF ? up_to_power(random, 18) : rows;
@@ -194,7 +190,8 @@ static void check_memory(void)
             const struct request request =
                 on_gpus(request_for(ROUTINE_GETRF, (enum precision)p, n, n, 0), 1, 78 * GIB);
             const struct plan plan = plan_for(request);
-            const double ratio = (double)plan.layout.bytes / (double)view_bytes(request.call.a);
+            const double ratio =
+                (double)plan.layout.bytes / (double)view_bytes(request.call.a.view);
             tap_check(plan.layout.a.slabs == 1 && ratio < 1.15,
                       "%cgetrf of order %" PRId64 " takes %.3f times the matrix", scalars[p].letter,
                       n, ratio);
@@ -254,7 +251,7 @@ static void check_extremes(void)
         tap_check(plan_for(on_gpus(extremes[e], 1, 139 * GIB)).devices == 1 &&
                       plan_for(listed(on_gpus(extremes[e], MAX_DEVICES, 139 * GIB))).devices > 0,
                   "%s of %" PRId64 " x %" PRId64 " with %" PRId64 " sides has a sound plan",
-                  routine_name(call->routine), call->a.rows, call->a.cols, call->b.cols);
+                  routine_rows[call->routine].name, call->m, call->n, call->nrhs);
     }
 }
 
@@ -275,7 +272,7 @@ static bool shares_nothing(struct request request)
 static void check_stealing(void)
 {
     bool spares_fast_gpus = true;
-    for (enum routine routine = 0; routine < ROUTINE_COUNT; routine++)
+    for (enum routine routine = 0; routine <= ROUTINE_GEINV; routine++)
         for (enum precision precision = 0; precision < PRECISION_COUNT; precision++)
             for (int64_t n = 256; n <= 131072; n *= 2) {
                 const struct request request = request_for(routine, precision, n, n, n);
@@ -291,7 +288,7 @@ static void check_stealing(void)
               "beside a weak one it takes up to its part of the two rates, in bounded memory");
 
     struct request resident = weak, on_host = weak, greedy = weak;
-    resident.call.a_at.place = PLACE_DEVICE;
+    resident.call.a.at.place = PLACE_DEVICE;
     on_host.settings.devices = (struct device_list){DEVICES_HOST, .count = 1};
     tap_check(shares_nothing(resident) && shares_nothing(on_host) &&
                   shares_nothing(slowed(square(ROUTINE_GETRF, 2048, 1, GIB), 0.5e12)) &&
@@ -302,7 +299,7 @@ static void check_stealing(void)
     const struct plan idle = plan_for(greedy);
     greedy.settings.steal.fraction = 1;
     const struct plan busy = plan_for(greedy);
-    const struct scalar *type = weak.call.a.type;
+    const struct scalar *type = weak.call.type;
     tap_check(plan_factors_on_cpu(&idle, type, 32768, 1e9) &&
                   !plan_factors_on_cpu(&busy, type, 32768, 1e9),
               "a CPU that is busy with the update is spared the panel");

@@ -108,16 +108,12 @@ void problem_open(struct problem *problem, struct recipe recipe)
         unblocked_lu(problem->input.a, problem->input.pivots);
     if (recipe.sides > 0)
         make_b(problem->input.b, &recipe);
-    problem->call = (struct call){
-        .routine = recipe.routine,
-        .trans = recipe.routine == ROUTINE_GETRS ? recipe.trans : TRANSPOSE_NONE,
-        .a = problem->work.a,
-        .b = has_b(&recipe) ? problem->work.b : (struct view){0},
-        .pivots = recipe.routine == ROUTINE_GEINV ? NULL : problem->work.pivots,
-        .a_at.place = recipe.a_at,
-        .b_at.place = recipe.sides > 0 ? recipe.b_at : PLACE_HOST,
-        .pivots_at.place = recipe.routine == ROUTINE_GEINV ? PLACE_HOST : recipe.pivots_at,
-    };
+    struct call *call = &problem->call;
+    *call = call_of(recipe.routine, problem->work.a, problem->work.b, problem->work.pivots);
+    call->trans = recipe.routine == ROUTINE_GETRS ? recipe.trans : TRANSPOSE_NONE;
+    call->a.at.place = recipe.a_at;
+    call->b.at.place = recipe.sides > 0 ? recipe.b_at : PLACE_HOST;
+    call->ipiv.at.place = recipe.routine == ROUTINE_GEINV ? PLACE_HOST : recipe.pivots_at;
 }
 
 void problem_close(struct problem *problem)
@@ -245,7 +241,7 @@ void problem_describe(const struct problem *problem, const struct rig *rig)
     const struct outcome *outcome = &problem->outcome;
     tap_note("%c%s on %s, %" PRId64 " x %" PRId64 ", %" PRId64 " sides, transposition %d, zero "
              "column %" PRId64,
-             scalars[recipe->precision].letter, routine_name(recipe->routine),
+             scalars[recipe->precision].letter, routine_rows[recipe->routine].name,
              family_name(recipe->family), recipe->rows, recipe->cols, recipe->sides,
              (int)problem->call.trans, recipe->zero_column);
     static const char *const places[] = {"host", "pinned", "device"};

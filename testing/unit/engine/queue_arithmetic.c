@@ -19,9 +19,9 @@ void add_product(struct view c, double sign, struct view a, struct view b)
 bool product_agrees(struct stage *stage, int64_t m, int64_t n, int64_t k)
 {
     /* A has more bits than TF32 keeps, yet no sum has more than single precision does. */
-    const struct operand c = stage_matrix(stage, 0, m, n, 1000);
-    const struct operand a = stage_matrix(stage, 0, m, k, 8000);
-    const struct operand b = stage_matrix(stage, 0, k, n, 2);
+    const struct mirrored c = stage_matrix(stage, 0, m, n, 1000);
+    const struct mirrored a = stage_matrix(stage, 0, m, k, 8000);
+    const struct mirrored b = stage_matrix(stage, 0, k, n, 2);
     stage_send(stage);
     queue_gemm(stage->queue, c.actual, a.actual, b.actual);
     add_product(c.expected, -1, a.expected, b.expected);
@@ -74,9 +74,9 @@ struct system {
 static bool solve_agrees(struct stage *stage, struct system system)
 {
     const int64_t n = system.order;
-    const struct operand t = stage_matrix(stage, 0, n, n, 2);
-    const struct operand b = system.from_right ? stage_matrix(stage, 0, system.sides, n, 2)
-                                               : stage_matrix(stage, 0, n, system.sides, 2);
+    const struct mirrored t = stage_matrix(stage, 0, n, n, 2);
+    const struct mirrored b = system.from_right ? stage_matrix(stage, 0, system.sides, n, 2)
+                                                : stage_matrix(stage, 0, n, system.sides, 2);
     const struct view x = matrix_clone(b.expected);
     make_triangle(t.expected, system.triangle, system.scale);
     matrix_fill(b.expected, 0);

@@ -15,7 +15,7 @@ struct shape numbered_shape(int number)
     return shapes[number];
 }
 
-static struct operand shaped(struct stage *stage, int place, int shape)
+static struct mirrored shaped(struct stage *stage, int place, int shape)
 {
     return stage_matrix(stage, place, numbered_shape(shape).rows, numbered_shape(shape).cols,
                         MAGNITUDE);
@@ -24,9 +24,9 @@ static struct operand shaped(struct stage *stage, int place, int shape)
 bool case_transfers(struct stage *stage, int shape)
 {
     stage->layouts *= 0xf; /* all in one layout */
-    const struct operand source = shaped(stage, IN_PINNED, shape);
-    const struct operand far = shaped(stage, 1, shape), near = shaped(stage, 0, shape);
-    const struct operand result = shaped(stage, IN_PINNED, shape);
+    const struct mirrored source = shaped(stage, IN_PINNED, shape);
+    const struct mirrored far = shaped(stage, 1, shape), near = shaped(stage, 0, shape);
+    const struct mirrored result = shaped(stage, IN_PINNED, shape);
     struct queue *peer = stage->rig->node.device[1].transfer;
     stage_send(stage);
 
@@ -42,7 +42,7 @@ bool case_transfers(struct stage *stage, int shape)
 
 bool case_copy(struct stage *stage, int shape)
 {
-    const struct operand to = shaped(stage, 0, shape), from = shaped(stage, 0, shape);
+    const struct mirrored to = shaped(stage, 0, shape), from = shaped(stage, 0, shape);
     stage_send(stage);
     queue_copy(stage->queue, to.actual, from.actual);
     matrix_copy(to.expected, from.expected);
@@ -51,7 +51,7 @@ bool case_copy(struct stage *stage, int shape)
 
 bool case_copy_upper(struct stage *stage, int shape)
 {
-    const struct operand to = shaped(stage, 0, shape), from = shaped(stage, 0, shape);
+    const struct mirrored to = shaped(stage, 0, shape), from = shaped(stage, 0, shape);
     stage_send(stage);
     queue_copy_upper(stage->queue, to.actual, from.actual);
     for (int64_t i = 0; i < to.expected.rows; i++)
@@ -76,9 +76,9 @@ int32_t *scatter_plainly(struct stage *stage, struct view to, struct view from)
 
 bool case_copy_scattered(struct stage *stage, int shape)
 {
-    const struct operand from = shaped(stage, 0, shape);
+    const struct mirrored from = shaped(stage, 0, shape);
     const int64_t rows = from.actual.rows, cols = from.actual.cols;
-    const struct operand to = stage_matrix(stage, 0, rows, cols + 3, MAGNITUDE);
+    const struct mirrored to = stage_matrix(stage, 0, rows, cols + 3, MAGNITUDE);
     stage_send(stage);
     const int32_t *columns = scatter_plainly(stage, to.expected, from.expected);
     queue_copy_scattered(stage->queue, to.actual, stage_indices(stage, columns, cols), from.actual);
@@ -87,7 +87,7 @@ bool case_copy_scattered(struct stage *stage, int shape)
 
 bool case_fill(struct stage *stage, int shape)
 {
-    const struct operand filled = shaped(stage, 0, shape), cleared = shaped(stage, 0, shape);
+    const struct mirrored filled = shaped(stage, 0, shape), cleared = shaped(stage, 0, shape);
     matrix_fill(filled.expected, NAN); /* which multiplying by zero would not clear */
     stage_send(stage);
     queue_laset(stage->queue, filled.actual, -3);
@@ -104,7 +104,7 @@ bool case_fill(struct stage *stage, int shape)
 
 bool case_flip_signs(struct stage *stage, int shape)
 {
-    const struct operand a = shaped(stage, 0, shape), b = shaped(stage, 0, shape);
+    const struct mirrored a = shaped(stage, 0, shape), b = shaped(stage, 0, shape);
     stage_send(stage);
     queue_flip_signs(stage->queue, a.actual, SIGNS_NEGATE);
     queue_flip_signs(stage->queue, b.actual, SIGNS_CONJUGATE);
@@ -133,14 +133,14 @@ bool case_track_norm(struct stage *stage, int shape)
 {
     enum { FROM_ZERO, FROM_ABOVE, FROM_NAN, MEETING_NAN, NORMS };
     stage->layouts *= 3;
-    const struct operand a = shaped(stage, 0, shape), spoilt = shaped(stage, 0, shape);
+    const struct mirrored a = shaped(stage, 0, shape), spoilt = shaped(stage, 0, shape);
     const bool empty = view_is_empty(a.expected);
     matrix_fill(a.expected_frame, 10 * MAGNITUDE); /* padding that would win */
     matrix_copy(a.expected, spoilt.expected);
     if (!empty)
         matrix_set(spoilt.expected, a.expected.rows / 2, a.expected.cols / 2, -NAN);
     stage->type = &scalars[PRECISION_D];
-    const struct operand norms = stage_matrix(stage, 0, NORMS, 1, MAGNITUDE);
+    const struct mirrored norms = stage_matrix(stage, 0, NORMS, 1, MAGNITUDE);
     double *expected = (double *)norms.expected.data, *actual = (double *)norms.actual.data;
     expected[FROM_ZERO] = expected[MEETING_NAN] = 0;
     expected[FROM_ABOVE] = 3.0 * MAGNITUDE * (double)a.expected.rows;

@@ -11,17 +11,17 @@
 enum { MAGNITUDE = 1000, ORIGIN = 41, EARLIER_ZERO = 7, FEW_COLS = 3 };
 
 /* The swaps' partners and then first_zero, where the device writes them. */
-static struct operand index_operand(struct stage *stage, int64_t count)
+static struct mirrored index_operand(struct stage *stage, int64_t count)
 {
     const struct scalar *type = stage->type;
     stage->type = &scalars[PRECISION_S]; /* small integers read as distinct subnormals */
-    const struct operand indices = stage_matrix(stage, 0, count + 1, 1, MAGNITUDE);
+    const struct mirrored indices = stage_matrix(stage, 0, count + 1, 1, MAGNITUDE);
     stage->type = type;
     return indices;
 }
 
-static void factor_on_device(struct stage *stage, struct operand panel, int64_t left,
-                             struct operand indices)
+static void factor_on_device(struct stage *stage, struct mirrored panel, int64_t left,
+                             struct mirrored indices)
 {
     int32_t *with = (int32_t *)indices.actual.data;
     const int64_t count = indices.actual.rows - 1;
@@ -33,9 +33,9 @@ static void factor_on_device(struct stage *stage, struct operand panel, int64_t 
 static bool leaf_agrees(struct stage *stage, struct shape shape, enum leaf_kind kind)
 {
     const int64_t left = rig_draw(stage->rig, 0, 2), end = left + shape.cols;
-    const struct operand panel =
+    const struct mirrored panel =
         stage_matrix(stage, 0, shape.rows, end + rig_draw(stage->rig, 0, 1), MAGNITUDE);
-    const struct operand indices = index_operand(stage, shape.cols);
+    const struct mirrored indices = index_operand(stage, shape.cols);
     const struct view leaf = view_cols(panel.expected, left, end);
     int32_t *pivots = (int32_t *)indices.expected.data, *first_zero = &pivots[shape.cols];
     *first_zero = rig_draw(stage->rig, 0, 3) ? 0 : EARLIER_ZERO;
@@ -84,8 +84,8 @@ bool case_leaf_with_nan(struct stage *stage, int number)
 {
     const int64_t rows = number % 2 ? LEAF_MAX_FOLD * full_rows(stage) + 1 : 60;
     const struct shape shape = widest_leaf(stage, rows, FEW_COLS);
-    const struct operand panel = stage_matrix(stage, 0, rows, shape.cols, MAGNITUDE);
-    const struct operand indices = index_operand(stage, shape.cols);
+    const struct mirrored panel = stage_matrix(stage, 0, rows, shape.cols, MAGNITUDE);
+    const struct mirrored indices = index_operand(stage, shape.cols);
     const bool starts_with_nan = number / 2 % 2;
     matrix_fill(view_rows(panel.expected, starts_with_nan ? 0 : 1, rows - 1), NAN);
     matrix_set(panel.expected, rows - 1, 0, 10 * MAGNITUDE);

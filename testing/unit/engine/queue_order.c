@@ -26,13 +26,13 @@ static struct queue *any_queue(struct stage *stage, int d)
 /* A column travels right, one place a hop, to and fro between the devices' queues. */
 bool case_fences(struct stage *stage, int number)
 {
-    const struct operand on[] = {stage_matrix(stage, 0, 9, HOPS + 1, MAGNITUDE),
-                                 stage_matrix(stage, 1, 9, HOPS + 1, MAGNITUDE)};
+    const struct mirrored on[] = {stage_matrix(stage, 0, 9, HOPS + 1, MAGNITUDE),
+                                  stage_matrix(stage, 1, 9, HOPS + 1, MAGNITUDE)};
     stage_send(stage);
     struct fence fence = {0};
     const bool zero_has_passed = fence_passed(fence) && fence_wait(fence) == STATUS_OK;
     for (int hop = 1; hop <= HOPS; hop++) {
-        const struct operand *to = &on[hop % 2], *from = &on[1 - hop % 2];
+        const struct mirrored *to = &on[hop % 2], *from = &on[1 - hop % 2];
         struct queue *queue = any_queue(stage, to->place);
         if (hop == 1)
             delay(stage, queue);
@@ -62,9 +62,9 @@ bool case_fences(struct stage *stage, int number)
 bool case_old_fence(struct stage *stage, int number)
 {
     (void)number;
-    const struct operand a = stage_matrix(stage, 0, 5, 5, MAGNITUDE);
-    const struct operand b = stage_matrix(stage, 0, 5, 5, MAGNITUDE);
-    const struct operand other = stage_matrix(stage, 0, 1, 1, MAGNITUDE);
+    const struct mirrored a = stage_matrix(stage, 0, 5, 5, MAGNITUDE);
+    const struct mirrored b = stage_matrix(stage, 0, 5, 5, MAGNITUDE);
+    const struct mirrored other = stage_matrix(stage, 0, 1, 1, MAGNITUDE);
     struct queue *queue = stage->rig->node.device[0].panel;
     stage_send(stage);
     queue_laset(queue, a.actual, 0);
@@ -97,10 +97,10 @@ static struct shape prepare_lanes(struct stage *stage, int number)
 bool case_lane_round_trip(struct stage *stage, int number)
 {
     const struct shape shape = prepare_lanes(stage, number);
-    const struct operand source =
+    const struct mirrored source =
         stage_matrix(stage, IN_PAGEABLE, shape.rows, shape.cols, MAGNITUDE);
-    const struct operand a = stage_matrix(stage, 0, shape.rows, shape.cols, MAGNITUDE);
-    const struct operand result =
+    const struct mirrored a = stage_matrix(stage, 0, shape.rows, shape.cols, MAGNITUDE);
+    const struct mirrored result =
         stage_matrix(stage, IN_PAGEABLE, shape.rows, shape.cols, MAGNITUDE);
     struct queue *const *lane = stage->rig->node.device[0].lane;
     struct queue *in = lane[number % 3 ? LANE_IN : LANE_PANELS], *out = lane[LANE_OUT];
@@ -130,8 +130,8 @@ bool case_lane_scatter(struct stage *stage, int number)
 {
     const struct shape shape = prepare_lanes(stage, number);
     const int64_t wider = shape.cols + 3;
-    const struct operand from = stage_matrix(stage, 0, shape.rows, shape.cols, MAGNITUDE);
-    const struct operand to = stage_matrix(stage, IN_PAGEABLE, shape.rows, wider, MAGNITUDE);
+    const struct mirrored from = stage_matrix(stage, 0, shape.rows, shape.cols, MAGNITUDE);
+    const struct mirrored to = stage_matrix(stage, IN_PAGEABLE, shape.rows, wider, MAGNITUDE);
     struct queue *lane = stage->rig->node.device[0].lane[LANE_OUT];
     stage_send(stage);
     queue_scatter(lane, to.actual, scatter_plainly(stage, to.expected, from.expected), from.actual);
@@ -143,8 +143,9 @@ bool case_dropped_after_failure(struct stage *stage, int number)
 {
     (void)number;
     const struct shape shape = prepare_lanes(stage, LANE_CASES - 2);
-    const struct operand a = stage_matrix(stage, 0, shape.rows, shape.cols, MAGNITUDE);
-    const struct operand home = stage_matrix(stage, IN_PAGEABLE, shape.rows, shape.cols, MAGNITUDE);
+    const struct mirrored a = stage_matrix(stage, 0, shape.rows, shape.cols, MAGNITUDE);
+    const struct mirrored home =
+        stage_matrix(stage, IN_PAGEABLE, shape.rows, shape.cols, MAGNITUDE);
     struct node *node = &stage->rig->node;
     struct queue *lane = node->device[0].lane[LANE_OUT];
     stage_send(stage);

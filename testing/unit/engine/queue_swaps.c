@@ -14,14 +14,14 @@ enum pattern {
 
 enum { MAGNITUDE = 1000000 };
 
-struct size {
+struct extent {
     int64_t count, rows, cols;
 };
 
-static const struct size sizes[SWAP_CASES / PATTERNS] = {
+static const struct extent sizes[SWAP_CASES / PATTERNS] = {
     {0, 4, 3}, {3, 5, 0}, {1, 1, 1}, {2, 7, 515}, {33, 33, 5}, {40, 44, 33}, {131, 300, 3}};
 
-static int64_t partner(struct rig *rig, enum pattern pattern, struct size size, int64_t i)
+static int64_t partner(struct rig *rig, enum pattern pattern, struct extent size, int64_t i)
 {
     switch (pattern) {
     case ANYWHERE:
@@ -39,7 +39,7 @@ static int64_t partner(struct rig *rig, enum pattern pattern, struct size size, 
     }
 }
 
-static struct swaps make_swaps(struct stage *stage, enum pattern pattern, struct size size)
+static struct swaps make_swaps(struct stage *stage, enum pattern pattern, struct extent size)
 {
     char *memory = stage_take(stage, IN_PAGEABLE, size.count * (int64_t)sizeof(int32_t));
     const struct swaps swaps = {(int32_t *)memory, size.count, rig_draw(stage->rig, 1, 9999),
@@ -69,11 +69,11 @@ static void swap_plainly(struct view a, struct swaps swaps)
 }
 
 /* On a device, and on the CPU's queue. */
-static bool swaps_agree(struct stage *stage, enum pattern pattern, struct size size, bool undo)
+static bool swaps_agree(struct stage *stage, enum pattern pattern, struct extent size, bool undo)
 {
     stage->layouts *= 3;
-    const struct operand a = stage_matrix(stage, 0, size.rows, size.cols, MAGNITUDE);
-    const struct operand b = stage_matrix(stage, IN_PAGEABLE, size.rows, size.cols, MAGNITUDE);
+    const struct mirrored a = stage_matrix(stage, 0, size.rows, size.cols, MAGNITUDE);
+    const struct mirrored b = stage_matrix(stage, IN_PAGEABLE, size.rows, size.cols, MAGNITUDE);
     struct swaps swaps = make_swaps(stage, pattern, size);
     swaps.undo = undo;
     stage_send(stage);
@@ -94,10 +94,10 @@ bool case_undo_swaps(struct stage *stage, int number)
     return swaps_agree(stage, number % PATTERNS, sizes[number / PATTERNS], true);
 }
 
-static bool extraction_agrees(struct stage *stage, enum pattern pattern, struct size size)
+static bool extraction_agrees(struct stage *stage, enum pattern pattern, struct extent size)
 {
-    const struct operand a = stage_matrix(stage, 0, size.rows, size.cols, MAGNITUDE);
-    const struct operand rows = stage_matrix(stage, 0, size.count, size.cols, MAGNITUDE);
+    const struct mirrored a = stage_matrix(stage, 0, size.rows, size.cols, MAGNITUDE);
+    const struct mirrored rows = stage_matrix(stage, 0, size.count, size.cols, MAGNITUDE);
     const struct swaps swaps = make_swaps(stage, pattern, size);
     stage_send(stage);
     queue_extract_rows(stage->queue, rows.actual, a.actual, on_device(stage, swaps));
@@ -116,8 +116,8 @@ bool case_long_swaps(struct stage *stage, int number)
 {
     const enum pattern pattern = number % 2 ? NEXT_ROW : ANYWHERE;
     if (number < 2)
-        return extraction_agrees(stage, pattern, (struct size){MAX_BLOCK, MAX_BLOCK + 50, 2});
+        return extraction_agrees(stage, pattern, (struct extent){MAX_BLOCK, MAX_BLOCK + 50, 2});
     /* Wide enough, once, for the CPU to share the columns among threads. */
-    const struct size size = {2 * MAX_BLOCK + 7, 2 * MAX_BLOCK + 50, number == 2 ? 9 : 2};
+    const struct extent size = {2 * MAX_BLOCK + 7, 2 * MAX_BLOCK + 50, number == 2 ? 9 : 2};
     return swaps_agree(stage, pattern, size, number >= 4);
 }

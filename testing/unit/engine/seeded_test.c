@@ -10,7 +10,7 @@
 enum { HOST_ROUNDS = 8, GPU_ROUNDS = 3, CALLS_PER_ROUND = 8, GPU_DEVICES = 4 };
 enum { REPEATS = 3, GUARDED_REPEATS = 40 };
 
-enum size { SMALL, LARGE };
+enum scale { SMALL, LARGE };
 enum { PLACES = PLACE_DEVICE + 1 };
 
 static const struct kind {
@@ -34,7 +34,7 @@ struct tally {
 };
 
 /* Large ones have enough rows for LU to store some early, and for a second thread in a panel. */
-static struct recipe draw_recipe(struct rig *rig, const struct kind *kind, enum size size,
+static struct recipe draw_recipe(struct rig *rig, const struct kind *kind, enum scale size,
                                  enum memory_kind a_at)
 {
     const int64_t devices = rig->settings.devices.count;
@@ -104,7 +104,7 @@ static bool holds(struct problem *problem, struct rig *rig, int repeats)
     return right;
 }
 
-static void try_one(struct rig *rig, const struct kind *kind, enum size size, bool capped,
+static void try_one(struct rig *rig, const struct kind *kind, enum scale size, bool capped,
                     enum memory_kind a_at, struct tally *tally)
 {
     struct problem problem;

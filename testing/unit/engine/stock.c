@@ -70,29 +70,27 @@ static char *copy_for_gpu(struct rig *rig, enum memory_kind at, void *from, int6
     return memory;
 }
 
-struct series stock_lend(struct stock *stock, struct rig *rig)
+void stock_lend(struct stock *stock, struct rig *rig, struct operand *operand)
 {
     const struct placing placing = stock->placing;
     if (!stock->copy[COPY_INPUT])
-        return (struct series){0};
+        return;
     char *data = memcpy(stock->copy[COPY_RESULT], stock->copy[COPY_INPUT], (size_t)stock->bytes);
     if (rig->is_gpu && placing.at != PLACE_HOST)
         data = stock->lent = copy_for_gpu(rig, placing.at, data, stock->bytes);
-    if (!has_table(stock))
-        return (struct series){data + offset_of(stock, 0), stock->each.ld, stock->stride,
-                               .at.place = placing.at};
-
+    operand->view.ld = stock->each.ld;
+    operand->at.place = placing.at;
+    operand->is_table = has_table(stock);
+    operand->stride = operand->is_table ? 0 : stock->stride;
+    operand->view.data = operand->is_table ? (char *)stock->table : data + offset_of(stock, 0);
     for (int64_t k = 0; k < stock->count; k++)
         stock->table[k] = data + offset_of(stock, k);
-    struct series series = {(char *)stock->table, stock->each.ld, .is_table = true,
-                            .at.place = placing.at};
     if (placing.at == PLACE_DEVICE && placing.form == FORM_TABLE_ON_GPU) {
-        series.table_at = series.at;
+        operand->table_at = operand->at;
         if (rig->is_gpu)
-            series.data = stock->lent_table = copy_for_gpu(rig, PLACE_DEVICE, series.data,
-                                                           stock->count * (int64_t)sizeof(char *));
+            operand->view.data = stock->lent_table = copy_for_gpu(
+                rig, PLACE_DEVICE, operand->view.data, stock->count * (int64_t)sizeof(char *));
     }
-    return series;
 }
 
 void stock_take_back(struct stock *stock, struct rig *rig)

@@ -1,7 +1,7 @@
 /* One series of a test's batch: its arrays with gaps around them, in any kind of memory. */
 #ifndef LUGE_TESTING_UNIT_ENGINE_STOCK_H
 #define LUGE_TESTING_UNIT_ENGINE_STOCK_H
-#include "routine/batch.h"
+#include "routine/call.h"
 #include "testing/unit/engine/rig.h"
 
 enum form { FORM_PACKED, FORM_PADDED, FORM_SPACED, FORM_TABLE, FORM_TABLE_ON_GPU };
@@ -37,7 +37,7 @@ static inline int32_t *stock_integers(const struct stock *stock, enum copy copy,
 
 /* Puts the input where the placing says, and then brings the result from there. On a GPU the rig's
  * node is open and stays so; host devices take the test's memory for any kind. */
-struct series stock_lend(struct stock *, struct rig *);
+void stock_lend(struct stock *, struct rig *, struct operand *);
 void stock_take_back(struct stock *, struct rig *);
 
 /* Whether the result has the bytes of the input, gaps included, but for the members marked. */

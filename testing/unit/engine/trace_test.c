@@ -131,19 +131,15 @@ static void check_chunks(struct fixture *fixture)
     const struct view a =
         family_matrix(FAMILY_RANDOM, &scalars[PRECISION_D], ORDER, (int64_t)COUNT * ORDER, 1);
     int32_t info[COUNT];
-    const struct batch batch = {ROUTINE_GEINV,
-                                .type = a.type,
-                                .count = COUNT,
-                                .rows = ORDER,
-                                .cols = ORDER,
-                                .a = {a.data, ORDER, .stride = view_bytes(a) / COUNT},
-                                .info = {(char *)info, .stride = sizeof *info}};
+    struct call batch = call_of(ROUTINE_GEINV, view_cols(a, 0, ORDER), (struct view){0}, NULL);
+    call_make_batch(&batch, COUNT);
+    batch.info.view.data = (char *)info;
     struct settings settings = fixture->rig->settings;
     settings.memory.bytes = CAP;
     snprintf(settings.trace, sizeof settings.trace, "%s", fixture->trace_path);
     struct outcome outcome;
     unlink(fixture->trace_path);
-    luge_engine.run_batch(&batch, &settings, &outcome);
+    luge_engine.run(&batch, &settings, &outcome);
     matrix_free(a);
 
     read_file(fixture, fixture->trace_path);

@@ -99,7 +99,7 @@ static void check_bits(struct rig *rig, struct recipe recipe, int devices)
                   problem.outcome.cpu_speed < 1 && least_team == 1 &&
                   pool_unparked(rig->node.pool) == THREADS,
               "%s: %c%s on %d: threads are parked and come back, and no bit changes", rig->name,
-              scalars[recipe.precision].letter, routine_name(recipe.routine), devices);
+              scalars[recipe.precision].letter, routine_rows[recipe.routine].name, devices);
     problem_close(&problem);
 }
 

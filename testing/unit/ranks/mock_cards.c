@@ -160,7 +160,7 @@ void stream_abandon(struct queue *queue) { abort(); }
 cudaError_t peaks_measure(void *memory, int64_t bytes, struct device_peaks *peaks) { abort(); }
 int gemm_list_designs(const struct scalar *type, struct gemm_design designs[MAX_GEMM_DESIGNS],
                          int *pruned) { abort(); }
-void resident_batch_run(const struct batch *batch, const struct launch_shapes *shapes,
+void resident_batch_run(const struct call *batch, const struct launch_shapes *shapes,
                         struct monitor *monitor) { abort(); }
 bool resident_gpu_name(int gpu, char name[DEVICE_NAME_SIZE]) { abort(); }
 /* clang-format on */

@@ -11,7 +11,7 @@ static struct tuning tuning;
 static struct plan plan_for(enum routine routine, int64_t n, const struct settings *settings,
                             double flops)
 {
-    const struct call call = {routine, .a = view_of(real, NULL, n, n, n)};
+    const struct call call = call_shaped(routine, real, n, n, 0);
     const struct candidate gpu = {INT64_C(1) << 36, flops, 1 << 16, &tuning};
     struct plan plan = {0};
     plan_make(&plan, &call, settings, &gpu, 1);

@@ -6,7 +6,7 @@
 
 enum { WARP_ORDER = 32 };
 
-struct size {
+struct extent {
     int rows, cols, count;
 };
 
@@ -25,7 +25,7 @@ static void check_shape(const struct batch_route *route, struct shape shape)
     problem_check(problem_mixed(shape, next_seed()), route, next_seed());
 }
 
-static struct shape sized(enum task task, const struct scalar *type, struct size size)
+static struct shape sized(enum task task, const struct scalar *type, struct extent size)
 {
     const int64_t largest = test_number("TEST_LARGEST_ORDER", INT32_MAX);
     const int64_t excess = max64(min64(size.rows, size.cols) - largest, 0);
@@ -57,7 +57,7 @@ static void check_small_shapes(const struct batch_route *route, enum task task,
         for (int n = 1; n <= WARP_ORDER && !task_is_square(task); n++)
             if (m != n && takes(route, 37))
                 check_shape(route,
-                            sized(task, type, (struct size){m, n, counts[1 + next_seed() % 3]}));
+                            sized(task, type, (struct extent){m, n, counts[1 + next_seed() % 3]}));
     }
 }
 
@@ -75,10 +75,10 @@ void test_small_shapes(const struct batch_route *route)
     }
 }
 
-static void check_sizes(const struct batch_route *route, enum task task, const struct size *sizes,
+static void check_sizes(const struct batch_route *route, enum task task, const struct extent *sizes,
                         int length, int one_in)
 {
-    for (const struct size *size = sizes; size < sizes + length; size++) {
+    for (const struct extent *size = sizes; size < sizes + length; size++) {
         if (size->rows != size->cols && task_is_square(task))
             continue;
         for (const struct scalar *type = scalars; type < scalars + PRECISION_COUNT; type++)
@@ -90,7 +90,7 @@ static void check_sizes(const struct batch_route *route, enum task task, const s
 void test_larger_shapes(const struct batch_route *route)
 {
     /* The counts are enough for a block each to be the quicker way. */
-    static const struct size sizes[] = {
+    static const struct extent sizes[] = {
         {33, 33, 37},  {40, 40, 130}, {47, 47, 5},   {63, 63, 7},   {64, 64, 37},  {65, 65, 5},
         {96, 96, 7},   {100, 100, 5}, {127, 127, 5}, {128, 128, 7}, {129, 129, 5}, {170, 170, 7},
         {33, 5, 37},   {5, 33, 37},   {100, 37, 7},  {37, 100, 7},  {600, 20, 7},  {20, 600, 7},
@@ -105,8 +105,9 @@ void test_larger_shapes(const struct batch_route *route)
 
 void test_few_large_members(const struct batch_route *route)
 {
-    static const struct size sizes[] = {{301, 301, 2}, {300, 300, 1}, {310, 190, 2}, {190, 310, 1},
-                                        {700, 700, 1}, {703, 420, 1}, {420, 703, 2}};
+    static const struct extent sizes[] = {{301, 301, 2}, {300, 300, 1}, {310, 190, 2},
+                                          {190, 310, 1}, {700, 700, 1}, {703, 420, 1},
+                                          {420, 703, 2}};
     struct batch_route sampled = *route;
     sampled.is_thorough = false;
     for (enum task task = 0; task < TASK_COUNT; task++) {
@@ -165,7 +166,7 @@ void test_families(const struct batch_route *route)
 
 void test_each_kernel(const struct batch_route *route, enum task task)
 {
-    static const struct size sizes[] = {
+    static const struct extent sizes[] = {
         {1, 1, 37},  {2, 2, 19},   {3, 3, 11},    {7, 7, 5},     {13, 13, 3},
         {24, 24, 2}, {32, 32, 2},  {29, 6, 2},    {6, 29, 2},    {33, 33, 2},
         {70, 70, 2}, {600, 20, 3}, {1100, 19, 5}, {2100, 11, 5},
@@ -176,7 +177,7 @@ void test_each_kernel(const struct batch_route *route, enum task task)
     verdict("%s in each kernel: %s", task_name(task), route->name);
     if (task != TASK_GETRF_FULL)
         return;
-    check_shape(route, sized(task, &scalars[PRECISION_D], (struct size){2000, 60, 1}));
+    check_shape(route, sized(task, &scalars[PRECISION_D], (struct extent){2000, 60, 1}));
     expect_method("whole-card");
     verdict("getrf_full on the whole card: %s", route->name);
 }
