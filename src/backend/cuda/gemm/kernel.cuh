@@ -41,7 +41,7 @@ struct Design {
 
 /* Blocks that run together go down a band and then along it, so they share few lines. */
 template <class D>
-__device__ int2 block_corner(const arguments &p)
+__device__ int2 block_corner(const gemm_arguments &p)
 {
     const int down = (p.rows - 1) / D::rows + 1, across = (p.cols - 1) / D::cols + 1;
     const int top = blockIdx.x / (p.band * across) * p.band, within = blockIdx.x - top * across;
@@ -50,7 +50,7 @@ __device__ int2 block_corner(const arguments &p)
 }
 
 template <class D, class T = typename D::T>
-__global__ void __launch_bounds__(D::threads, D::blocks_at_once) gemm(const arguments p)
+__global__ void __launch_bounds__(D::threads, D::blocks_at_once) gemm(const gemm_arguments p)
 {
     using Tile = typename D::Tile;
     constexpr int steps = D::depth / Tile::terms, a_pitch = D::AFeed::pitch,
