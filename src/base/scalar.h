@@ -18,7 +18,13 @@ struct scalar {
 
 extern const struct scalar scalars[PRECISION_COUNT];
 
+#ifdef __cplusplus
+extern "C" {
+#endif
 /* One element as a complex double, whatever its type. A real type drops the imaginary part. */
 double _Complex scalar_load(const struct scalar *type, const void *element);
 void scalar_store(const struct scalar *type, void *element, double _Complex value);
+#ifdef __cplusplus
+}
+#endif
 #endif

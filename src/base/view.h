@@ -14,8 +14,9 @@ struct view {
     const struct scalar *type;
     char *data;
     int64_t rows, cols;
-    int64_t ld;   /* elements from one column to the next, or one row if by_rows */
-    bool by_rows; /* rows are contiguous, not columns */
+    int64_t ld;      /* elements from one column to the next, or one row if by_rows */
+    bool by_rows;    /* rows are contiguous, not columns */
+    bool conjugated; /* read as the conjugate; only a GEMM's factors may be */
 };
 
 static inline int64_t min64(int64_t a, int64_t b)
@@ -42,7 +43,7 @@ static inline int64_t round_up(int64_t a, int64_t multiple)
 static inline struct view view_of(const struct scalar *type, void *data, int64_t rows, int64_t cols,
                                   int64_t ld)
 {
-    const struct view a = {type, (char *)data, rows, cols, ld, false};
+    const struct view a = {type, (char *)data, rows, cols, ld, false, false};
     return a;
 }
 
@@ -108,8 +109,15 @@ static inline struct view view_square(struct view a, int64_t begin, int64_t end)
 /* The same memory read as the transpose. */
 static inline struct view view_transposed(struct view a)
 {
-    const struct view transposed = {a.type, a.data, a.cols, a.rows, a.ld, !a.by_rows};
+    const struct view transposed = {a.type, a.data, a.cols, a.rows, a.ld, !a.by_rows, a.conjugated};
     return transposed;
+}
+
+/* The same memory read as the conjugate transpose. */
+static inline struct view view_adjoint(struct view a)
+{
+    a.conjugated = !a.conjugated && a.type->components == 2;
+    return view_transposed(a);
 }
 
 /* A or its transpose, whichever has contiguous columns. */

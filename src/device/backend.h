@@ -15,12 +15,12 @@ struct device_facts {
     int64_t address; /* on the bus */
     int generation;  /* 90 for compute capability 9.0; 0 if it has none */
     int64_t total_bytes;
-    int64_t leaf_rows;             /* see device/leaf.h */
+    int64_t leaf_rows;             /* see leaf_cols */
     double flops[PRECISION_COUNT]; /* estimated GEMM rate */
 };
 
-/* What a queue is for. The others overtake updates. One for moves is spared what products, solves
- * and leaves need, and takes none of them. */
+/* What a queue is for. The others overtake updates. One for moves is spared what gemm, trsm and
+ * getf2 need, and takes none of them. */
 enum duty { DUTY_UPDATES, DUTY_PANELS, DUTY_MOVES };
 
 struct backend;
@@ -82,7 +82,7 @@ struct backend {
     struct device_facts facts[MAX_DEVICES];
 
     /* The built-in ones when it opens. They may be changed between operations. A design that is
-     * not listed, or a product that does not suit it, goes to the vendor's GEMM. */
+     * not listed, or a GEMM that does not suit it, goes to the vendor's. */
     struct launch_shapes shapes[MAX_DEVICES][PRECISION_COUNT];
 };
 #endif

@@ -17,13 +17,13 @@ static void submit(struct queue *queue, const struct op *op)
 {
     const struct cpu_queue *cpu = (struct cpu_queue *)queue;
     if (op->kind == OP_GETF2) {
-        const int64_t zero = cpu_panel_factor(cpu->panel, op->to, op->swaps);
+        const int64_t zero = cpu_panel_getrf(cpu->panel, op->c, op->swaps);
         if (zero > 0 && *op->info == 0)
             *op->info = (int32_t)(zero - 1 + op->swaps.origin);
     } else if (op->kind == OP_GEMM) {
-        cpu_gemm(cpu->pool, queue->packing, op->to, op->from, op->by);
+        cpu_gemm(cpu->pool, queue->packing, op->alpha, op->a, op->b, op->beta, op->c);
     } else if (op->kind == OP_LASWP) {
-        scan_swap_rows(cpu->pool, op->to, op->swaps);
+        scan_laswp(cpu->pool, op->c, op->swaps);
     } else {
         assert(op->kind == OP_STAMP);
         *op->result = clock_seconds();

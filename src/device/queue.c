@@ -11,7 +11,7 @@ const char *op_name(enum op_kind kind)
         [OP_UPLOAD] = "upload",
         [OP_DOWNLOAD] = "download",
         [OP_RECEIVE] = "receive",
-        [OP_COPY] = "copy",
+        [OP_LACPY] = "copy",
         [OP_LASET] = "fill",
         [OP_FLIP_SIGNS] = "flip signs",
         [OP_LASWP] = "swap rows",
@@ -36,7 +36,8 @@ static void submit_unwatched(struct queue *queue, const struct op *op)
 static void submit_watched(struct queue *queue, const struct op *op,
                            void (*submit)(struct queue *, const struct op *))
 {
-    if (view_is_empty(op->to))
+    assert(!op->c.conjugated && (!op->a.conjugated || op->kind == OP_GEMM));
+    if (view_is_empty(op->c))
         return;
     struct monitor *monitor = queue->monitor;
     struct span *span =
@@ -95,43 +96,42 @@ enum status queue_finish(struct queue *queue)
     return queue->monitor->status;
 }
 
-static void submit_move(struct queue *queue, enum op_kind kind, struct view to, struct view from,
-                        enum part part)
+static void submit_move(struct queue *queue, enum op_kind kind, struct view to, struct view from)
 {
     assert(to.rows == from.rows && to.cols == from.cols);
-    queue_submit(queue, &(struct op){kind, .to = to, .from = from, .part = part});
+    queue_submit(queue, &(struct op){kind, .c = to, .a = from});
 }
 
 void queue_upload(struct queue *queue, struct view to, struct view from)
 {
-    submit_move(queue, OP_UPLOAD, to, from, PART_ALL);
+    submit_move(queue, OP_UPLOAD, to, from);
 }
 
 void queue_download(struct queue *queue, struct view to, struct view from)
 {
-    submit_move(queue, OP_DOWNLOAD, to, from, PART_ALL);
+    submit_move(queue, OP_DOWNLOAD, to, from);
 }
 
 void queue_scatter(struct queue *lane, struct view to, const int32_t *columns, struct view from)
 {
     assert(to.rows == from.rows && !to.by_rows);
     if (!view_is_empty(from))
-        queue_submit(lane, &(struct op){OP_DOWNLOAD, .to = to, .from = from, .columns = columns});
+        queue_submit(lane, &(struct op){OP_DOWNLOAD, .c = to, .a = from, .columns = columns});
 }
 
 void queue_receive(struct queue *queue, struct view to, struct view from)
 {
-    submit_move(queue, OP_RECEIVE, to, from, PART_ALL);
+    submit_move(queue, OP_RECEIVE, to, from);
 }
 
-void queue_copy(struct queue *queue, struct view to, struct view from)
+/* NOLINTNEXTLINE(misc-no-recursion): once at most */
+void queue_lacpy(struct queue *queue, enum uplo uplo, struct view from, struct view to)
 {
-    submit_move(queue, OP_COPY, to, from, PART_ALL);
-}
-
-void queue_copy_upper(struct queue *queue, struct view to, struct view from)
-{
-    submit_move(queue, OP_COPY, to, from, PART_UPPER);
+    assert(to.rows == from.rows && to.cols == from.cols);
+    if (uplo == UPLO_LOWER)
+        queue_lacpy(queue, UPLO_UPPER, view_transposed(from), view_transposed(to));
+    else
+        queue_submit(queue, &(struct op){OP_LACPY, .c = to, .a = from, .uplo = uplo});
 }
 
 void queue_copy_scattered(struct queue *queue, struct view to, const int32_t *columns,
@@ -139,23 +139,19 @@ void queue_copy_scattered(struct queue *queue, struct view to, const int32_t *co
 {
     assert(to.rows == from.rows);
     if (!view_is_empty(from))
-        queue_submit(queue, &(struct op){OP_COPY, .to = to, .from = from, .columns = columns});
+        queue_submit(queue, &(struct op){OP_LACPY, .c = to, .a = from, .columns = columns});
 }
 
-void queue_laset(struct queue *queue, struct view a, double diagonal)
+void queue_laset(struct queue *queue, enum uplo uplo, double _Complex alpha, double _Complex beta,
+                 struct view a)
 {
-    queue_submit(queue, &(struct op){OP_LASET, .to = a, .part = PART_ALL, .diagonal = diagonal});
-}
-
-void queue_clear_below_diagonal(struct queue *queue, struct view a)
-{
-    queue_submit(queue, &(struct op){OP_LASET, .to = a, .part = PART_BELOW_DIAGONAL});
+    queue_submit(queue, &(struct op){OP_LASET, .c = a, .alpha = alpha, .beta = beta, .uplo = uplo});
 }
 
 void queue_flip_signs(struct queue *queue, struct view a, enum signs signs)
 {
     if (signs == SIGNS_NEGATE || a.type->components == 2)
-        queue_submit(queue, &(struct op){OP_FLIP_SIGNS, .to = a, .signs = signs});
+        queue_submit(queue, &(struct op){OP_FLIP_SIGNS, .c = a, .signs = signs});
 }
 
 void queue_laswp(struct queue *queue, struct view a, struct swaps swaps)
@@ -166,65 +162,63 @@ void queue_laswp(struct queue *queue, struct view a, struct swaps swaps)
     for (int64_t run = 0; run < runs; run++) {
         const int64_t begin = most * (swaps.undo ? runs - 1 - run : run);
         const struct swaps part = swaps_part(swaps, begin, min64(swaps.count, begin + most));
-        queue_submit(queue, &(struct op){OP_LASWP, .to = view_from_row(a, begin), .swaps = part});
+        queue_submit(queue, &(struct op){OP_LASWP, .c = view_from_row(a, begin), .swaps = part});
     }
 }
 
 void queue_extract_rows(struct queue *queue, struct view rows, struct view a, struct swaps swaps)
 {
     assert(rows.rows == swaps.count && rows.cols == a.cols && swaps.count <= MAX_BLOCK);
-    queue_submit(queue, &(struct op){OP_EXTRACT_ROWS, .to = rows, .from = a, .swaps = swaps});
-}
-
-static struct op solve_op(struct view b, struct view t, enum triangle triangle)
-{
-    return (struct op){OP_TRSM, .to = b, .from = t, .triangle = triangle};
+    queue_submit(queue, &(struct op){OP_EXTRACT_ROWS, .c = rows, .a = a, .swaps = swaps});
 }
 
 /* Leaves only small triangles to substitution; the rest of the work becomes GEMM. */
 /* NOLINTNEXTLINE(misc-no-recursion): halves the rows each time */
-static void submit_solve(struct queue *queue, const struct op *op)
+static void submit_trsm(struct queue *queue, const struct op *op)
 {
-    if (op->to.rows <= queue->trsm_rows) {
+    if (op->c.rows <= queue->trsm_rows) {
         submit_unwatched(queue, op);
         return;
     }
-    const struct halves h = triangle_halves(op->to, op->from, op->triangle, queue->trsm_rows);
-    const struct op first = solve_op(h.b1, h.t11, op->triangle);
-    const struct op second = solve_op(h.b2, h.t22, op->triangle);
-    submit_solve(queue, &first);
-    submit_unwatched(queue, &(struct op){OP_GEMM, .to = h.b2, .from = h.t21, .by = h.b1});
-    submit_solve(queue, &second);
+    const struct halves h = trsm_halves(op->uplo, op->a, op->c, queue->trsm_rows);
+    submit_trsm(queue, &(struct op){OP_TRSM, h.b1, h.t11, .uplo = op->uplo, .diag = op->diag});
+    submit_unwatched(queue, &(struct op){OP_GEMM, h.b2, h.t21, h.b1, .alpha = -1, .beta = 1});
+    submit_trsm(queue, &(struct op){OP_TRSM, h.b2, h.t22, .uplo = op->uplo, .diag = op->diag});
 }
 
-void queue_trsm(struct queue *queue, struct view b, struct view t, enum triangle triangle)
+void queue_trsm(struct queue *queue, enum side side, enum uplo uplo, enum diag diag, struct view t,
+                struct view b)
 {
-    assert(t.rows == t.cols && t.rows == b.rows);
-    const struct op op = solve_op(b, t, triangle);
-    submit_watched(queue, &op, submit_solve);
+    struct op op = {OP_TRSM, .c = b, .a = t, .uplo = uplo, .diag = diag};
+    if (side == SIDE_RIGHT) { /* X T = B is T^T X^T = B^T */
+        op.c = view_transposed(b);
+        op.a = view_transposed(t);
+        op.uplo = uplo == UPLO_LOWER ? UPLO_UPPER : UPLO_LOWER;
+    }
+    assert(uplo != UPLO_GENERAL && t.rows == t.cols && t.rows == op.c.rows);
+    submit_watched(queue, &op, submit_trsm);
 }
 
-void queue_trsm_right(struct queue *queue, struct view b, struct view t, enum triangle triangle)
-{
-    queue_trsm(queue, view_transposed(b), view_transposed(t), triangle_transposed(triangle));
-}
-
-void queue_gemm(struct queue *queue, struct view c, struct view a, struct view b)
+void queue_gemm(struct queue *queue, double _Complex alpha, struct view a, struct view b,
+                double _Complex beta, struct view c)
 {
     assert(c.rows == a.rows && a.cols == b.rows && b.cols == c.cols);
-    if (a.cols > 0)
-        queue_submit(queue, &(struct op){OP_GEMM, .to = c, .from = a, .by = b});
+    assert((!a.conjugated || a.by_rows != c.by_rows) && (!b.conjugated || b.by_rows != c.by_rows));
+    if (alpha == 0)
+        a.cols = b.rows = 0;
+    if (a.cols > 0 || beta != 1)
+        queue_submit(queue, &(struct op){OP_GEMM, c, a, b, .alpha = alpha, .beta = beta});
 }
 
 void queue_track_norm(struct queue *queue, double *norm, struct view a)
 {
-    queue_submit(queue, &(struct op){OP_TRACK_NORM, .to = a, .result = norm});
+    queue_submit(queue, &(struct op){OP_TRACK_NORM, .c = a, .result = norm});
 }
 
 void queue_getf2(struct queue *queue, struct view a, struct swaps swaps, int32_t *info)
 {
     assert(!a.by_rows && a.cols <= a.rows && a.cols == swaps.count);
-    queue_submit(queue, &(struct op){OP_GETF2, .to = a, .swaps = swaps, .info = info});
+    queue_submit(queue, &(struct op){OP_GETF2, .c = a, .swaps = swaps, .info = info});
 }
 
 void queue_getf2_in_panel(struct queue *queue, struct view panel, int64_t left, struct swaps swaps,
@@ -233,11 +227,11 @@ void queue_getf2_in_panel(struct queue *queue, struct view panel, int64_t left, 
     assert(!panel.by_rows && swaps.count <= panel.rows);
     const struct view leaf = view_cols(panel, left, left + swaps.count);
     queue_submit(queue,
-                 &(struct op){OP_GETF2, .to = leaf, .from = panel, .swaps = swaps, .info = info});
+                 &(struct op){OP_GETF2, .c = leaf, .a = panel, .swaps = swaps, .info = info});
 }
 
 void queue_batch(struct queue *queue, const struct batch *batch)
 {
     if (batch->count > 0)
-        queue_submit(queue, &(struct op){OP_BATCH, .to = batch_shape(batch).a, .batch = batch});
+        queue_submit(queue, &(struct op){OP_BATCH, .c = batch_shape(batch).a, .batch = batch});
 }

@@ -31,7 +31,7 @@ struct queue {
     const char *name;  /* its track in a timeline; null leaves it out */
     int64_t trsm_rows; /* the largest triangle that OP_TRSM takes */
     bool wait_spins;   /* its `wait` keeps a core busy */
-    void *packing;     /* the CPU's products need room there: see cpu/blas/gemm.h */
+    void *packing;     /* the CPU's GEMMs need room there: see cpu/blas/gemm.h */
 };
 
 void queue_submit(struct queue *, const struct op *);
@@ -63,13 +63,12 @@ void queue_receive(struct queue *, struct view to, struct view from);
 
 /* The rest work within the queue's device, on views of any layout. */
 
-void queue_copy(struct queue *, struct view to, struct view from);
-void queue_copy_upper(struct queue *, struct view to, struct view from);
+void queue_lacpy(struct queue *, enum uplo, struct view from, struct view to);
 void queue_copy_scattered(struct queue *, struct view to, const int32_t *columns, struct view from);
 
-/* Zeros, but for the given value on the diagonal. */
-void queue_laset(struct queue *, struct view a, double diagonal);
-void queue_clear_below_diagonal(struct queue *, struct view a);
+/* Sets the diagonal to beta, and the rest of that part of A to alpha. */
+void queue_laset(struct queue *, enum uplo, double _Complex alpha, double _Complex beta,
+                 struct view a);
 
 void queue_flip_signs(struct queue *, struct view a, enum signs);
 void queue_laswp(struct queue *, struct view a, struct swaps);
@@ -77,13 +76,15 @@ void queue_laswp(struct queue *, struct view a, struct swaps);
 /* Swaps rows, then moves the first swaps.count of them to `rows` and leaves zeros: one pass. */
 void queue_extract_rows(struct queue *, struct view rows, struct view a, struct swaps);
 
-/* B := inv(T) B, and B := B inv(T). Always by substitution: multiplying by an inverted
+/* B := inv(T) B from the left, or B inv(T). Always by substitution: multiplying by an inverted
  * triangle is unstable on matrices that LAPACK handles. */
-void queue_trsm(struct queue *, struct view b, struct view t, enum triangle);
-void queue_trsm_right(struct queue *, struct view b, struct view t, enum triangle);
+void queue_trsm(struct queue *, enum side, enum uplo, enum diag, struct view t, struct view b);
 
-/* C := C - A B */
-void queue_gemm(struct queue *, struct view c, struct view a, struct view b);
+/* C := alpha A B + beta C. C is not read if beta is 0, nor A and B if alpha is. As in BLAS, a
+ * factor is conjugated only if it is transposed too: it must be the view_adjoint of one in C's
+ * layout. */
+void queue_gemm(struct queue *, double _Complex alpha, struct view a, struct view b,
+                double _Complex beta, struct view c);
 
 /* Raises *norm, on the device, to the largest sum of |re| + |im| over a column of A. NaN beats
  * everything. */
@@ -94,7 +95,7 @@ void queue_track_norm(struct queue *, double *norm, struct view a);
 void queue_getf2(struct queue *, struct view a, struct swaps, int32_t *info);
 
 /* The same on a device, for swaps.count columns of a panel from column `left`, within the limit of
- * device/leaf.h. The panel's other columns get the swaps too. */
+ * leaf_cols. The panel's other columns get the swaps too. */
 void queue_getf2_in_panel(struct queue *, struct view panel, int64_t left, struct swaps,
                           int32_t *info);
 

@@ -2,8 +2,7 @@
  * and only in its last bits. */
 #ifndef LUGE_DEVICE_SHAPES_H
 #define LUGE_DEVICE_SHAPES_H
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/view.h"
 
 /* The parameters from which a GEMM kernel is generated. Rows run along C's contiguous dimension.
  * All zero stands for the vendor's GEMM. */
@@ -22,7 +21,7 @@ static inline bool gemm_is_generated(struct gemm_design design)
     return design.block_rows > 0;
 }
 
-/* Products are classed by their inner size, and by the elements of C. */
+/* GEMMs are classed by their inner size, and by the elements of C. */
 enum { GEMM_DEPTHS = 4, GEMM_SIZES = 3, MAX_GEMM_DESIGNS = 1024 };
 
 /* Up to 128, 256 and 512, and beyond. */
@@ -66,5 +65,18 @@ static inline struct launch_shapes plain_launch_shapes(void)
 {
     struct launch_shapes shapes = {32, 4, 128, 4, {4, 4, 4, 4}, {{{0, 0, 0, 0, 0, 0, 0, 0, 0}}}};
     return shapes;
+}
+
+enum { LEAF_MAX_COLS = 64, LEAF_MAX_ROW_BYTES = 512, LEAF_MAX_FOLD = 4 };
+
+/* A leaf lives in registers, which hold `full_rows` rows at full width, twice as many at half of
+ * it, and so on. Taller ones go a column at a time. */
+static inline int64_t leaf_cols(const struct scalar *type, int64_t rows, int64_t full_rows)
+{
+    const int64_t full_cols = min64(LEAF_MAX_COLS, LEAF_MAX_ROW_BYTES / (int64_t)type->size);
+    for (int64_t fold = 1; fold <= LEAF_MAX_FOLD; fold *= 2)
+        if (rows <= fold * full_rows)
+            return full_cols / fold;
+    return 1;
 }
 #endif

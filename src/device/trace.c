@@ -148,8 +148,8 @@ struct span *trace_add(struct trace *trace, int device, const char *track, const
     return add_event(trace, (struct event){.track = track,
                                            .device = device,
                                            .kind = op->kind,
-                                           .rows = op->to.rows,
-                                           .cols = op->to.cols});
+                                           .rows = op->c.rows,
+                                           .cols = op->c.cols});
 }
 
 void trace_count(struct trace *trace, const char *name, int64_t value)

@@ -96,7 +96,7 @@ static void swap_by_columns(const struct member *member, struct view b, bool und
     swaps.undo = undo;
     if (member->batch.b.at.place != PLACE_DEVICE) {
         if (undo_allow_write(&node->undo, b))
-            scan_swap_rows(node->pool, b, swaps);
+            scan_laswp(node->pool, b, swaps);
         else
             monitor_lacks_undo(&node->monitor);
         return;

@@ -41,7 +41,7 @@ static int64_t first_zero_on_diagonal(const struct workspace *work)
         return operands_first_zero_pivot(a);
     const struct view copy = view_of(a.type, work->leaf, 1, a.cols, 1);
     const struct view gathered = view_of(a.type, work->panel[0].copy[0].data, 1, a.cols, 1);
-    queue_copy(work->machine->device[0].transfer, gathered, diagonal_as_row(a));
+    queue_lacpy(work->machine->device[0].transfer, UPLO_GENERAL, diagonal_as_row(a), gathered);
     return bring_home(work, copy, gathered) ? first_zero_in_row(copy) : 0;
 }
 

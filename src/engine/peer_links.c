@@ -25,7 +25,7 @@ static enum link try_link(struct node *node, int to, int from, int64_t bytes)
     struct queue *sender = node->device[from].transfer, *receiver = node->device[to].transfer;
     write_pattern(sent, all.end, to, from);
     queue_upload(sender, indices_as_view(source, all), indices_as_view(sent, all));
-    queue_laset(receiver, indices_as_view(target, all), 0);
+    queue_laset(receiver, UPLO_GENERAL, 0, 0, indices_as_view(target, all));
     queue_after(receiver, queue_mark(sender));
     queue_receive(receiver, indices_as_view(target, all), indices_as_view(source, all));
     queue_download(receiver, indices_as_view(sent + all.end, all), indices_as_view(target, all));

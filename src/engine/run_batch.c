@@ -204,9 +204,8 @@ static void clear_info(const struct job *job)
     if (batch->info.at.place == PLACE_DEVICE) {
         struct queue *queue = job->node->device[job->near].compute;
         job->node->monitor.committed = true;
-        queue_laset(queue,
-                    indices_as_view((int32_t *)batch->info.data, (struct range){0, batch->count}),
-                    0);
+        queue_laset(queue, UPLO_GENERAL, 0, 0,
+                    indices_as_view((int32_t *)batch->info.data, (struct range){0, batch->count}));
         if (queue_finish(queue) != STATUS_OK)
             return;
     } else {

@@ -1,7 +1,6 @@
 #include "linalg/algorithms.h"
 
 #include "cpu/undo.h"
-#include "linalg/lu/gauss_jordan.h"
 #include "linalg/lu/getrf.h"
 #include "linalg/lu/getri.h"
 #include "linalg/lu/getrs.h"

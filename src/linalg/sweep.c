@@ -28,8 +28,8 @@ static int receivers(const struct sweep *sweep)
 }
 
 /* Starts the block column towards the origin's panel buffer, behind the updates queued so far; or,
- * if its update is shared with the CPU, behind that alone. */
-static void fetch_panel(const struct sweep *sweep, const struct step *step, bool is_shared)
+ * if the CPU steals from its update, behind that alone. */
+static void fetch_panel(const struct sweep *sweep, const struct step *step, bool is_stolen)
 {
     struct matrix *a = &sweep->work->a;
     const struct device *origin = &sweep->work->machine->device[step->origin];
@@ -43,11 +43,12 @@ static void fetch_panel(const struct sweep *sweep, const struct step *step, bool
         matrix_read(a, step->origin, to, rows, step->k);
     } else {
         matrix_await(a, range_of_one(step->k));
-        if (is_shared)
+        if (is_stolen)
             steal_finish_urgent(&sweep->work->steal, queue);
         else
             queue_after(queue, queue_mark(origin->compute));
-        queue_copy(queue, to, view_rows(cyclic_block(&a->dist, step->k), rows.begin, rows.end));
+        queue_lacpy(queue, UPLO_GENERAL,
+                    view_rows(cyclic_block(&a->dist, step->k), rows.begin, rows.end), to);
     }
     step->panel->arrived[step->origin] = queue_mark(queue);
     if (sweep->fetch)
@@ -117,7 +118,7 @@ static void apply_to_all_but(const struct sweep *sweep, const struct step *step,
     machine->for_each_device(machine, apply_to_remainder, &(struct remainder){sweep, step, done});
 }
 
-/* The next panel's column is updated first, and leaves at once. If the CPU has a share of it, the
+/* The next panel's column is updated first, and leaves at once. If the CPU steals part of it, the
  * rest is queued before that is done, so that the devices swap and solve meanwhile. */
 static void apply_and_fetch(const struct sweep *sweep, const struct step *step,
                             const struct step *next)
@@ -128,11 +129,11 @@ static void apply_and_fetch(const struct sweep *sweep, const struct step *step,
         steal_collect(steal, next->origin);
         apply_panel(sweep, step, next->origin, range_of_one(next->k));
     }
-    const bool is_shared = is_in_slab && steal_hurry(steal, next->origin);
-    if (!is_shared)
+    const bool is_stolen = is_in_slab && steal_hurry(steal, next->origin);
+    if (!is_stolen)
         fetch_panel(sweep, next, false);
     apply_to_all_but(sweep, step, is_in_slab ? next->k : -1);
-    if (is_shared)
+    if (is_stolen)
         fetch_panel(sweep, next, true);
 }
 

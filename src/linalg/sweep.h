@@ -45,7 +45,7 @@ struct sweep {
     /* Optional: the part of `update` that is done for all of device d's blocks at once, first. */
     void (*begin_update)(const struct sweep *, const struct step *, int d, struct range blocks);
 
-    /* Applies the panel to device d's share of some blocks, on its compute queue. It runs for
+    /* Applies the panel to device d's columns of some blocks, on its compute queue. It runs for
      * several devices at once, so it must not touch the lanes. */
     void (*update)(const struct sweep *, const struct step *, int d, struct range blocks);
 
@@ -67,7 +67,7 @@ static inline struct view step_rows_of(const struct step *step, struct view a)
     return view_rows(a, step->diagonal.begin, step->diagonal.end);
 }
 
-/* Whether the step's own block column is among device d's share of the blocks. */
+/* Whether the step's own block column is among these blocks, and on device d. */
 static inline bool step_is_among(const struct step *step, int d, struct range blocks)
 {
     return d == step->origin && range_holds(blocks, step->k);
@@ -83,11 +83,11 @@ static inline struct queue *sweep_compute(const struct sweep *sweep, int d)
     return sweep->work->machine->device[d].compute;
 }
 
-/* C := C - A B as the last thing that an `update` does with these three. The CPU may take part. */
-static inline void sweep_gemm(const struct sweep *sweep, int d, struct view c, struct view a,
-                              struct view b)
+/* C := C - A B as the last thing that an `update` does with these three. The CPU may steal part. */
+static inline void sweep_gemm(const struct sweep *sweep, int d, struct view a, struct view b,
+                              struct view c)
 {
-    steal_gemm(&sweep->work->steal, d, c, a, b);
+    steal_gemm(&sweep->work->steal, d, a, b, c);
 }
 
 static inline struct queue *step_panel_queue(const struct sweep *sweep, const struct step *step)

@@ -50,7 +50,8 @@ static void copy_info_on_gpu(const struct batch_slot *slot)
     const struct series *info = &slot->home.info;
     const int64_t bytes = slot->home.count * (int64_t)sizeof(int32_t);
     assert(!info->is_table && (slot->home.count == 1 || info->stride == sizeof(int32_t)));
-    queue_copy(slot->queue, words(info->data, 0, bytes), words(slot->resident.info.data, 0, bytes));
+    queue_lacpy(slot->queue, UPLO_GENERAL, words(slot->resident.info.data, 0, bytes),
+                words(info->data, 0, bytes));
 }
 
 void batch_slot_send(struct batch_slot *slot)

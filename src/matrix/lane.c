@@ -70,8 +70,8 @@ static void submit(struct queue *queue, const struct op *op)
     struct staging_lane *lane = (struct staging_lane *)queue;
     const bool up = op->kind == OP_UPLOAD;
     struct chunk whole = {.kind = op->kind,
-                          .device = up ? op->to : op->from,
-                          .host = up ? op->from : op->to,
+                          .device = up ? op->c : op->a,
+                          .host = up ? op->a : op->c,
                           .columns = op->columns};
     if (whole.host.by_rows) {
         whole.host = view_transposed(whole.host);

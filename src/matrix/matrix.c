@@ -35,7 +35,10 @@ static struct view at_home(const struct matrix *a, struct range rows, int64_t j)
 
 static void bring(const struct matrix *a, struct queue *lane, struct view to, struct view from)
 {
-    (a->is_resident ? queue_copy : queue_upload)(lane, to, from);
+    if (a->is_resident)
+        queue_lacpy(lane, UPLO_GENERAL, from, to);
+    else
+        queue_upload(lane, to, from);
 }
 
 bool matrix_holds(const struct matrix *a, int64_t j)
@@ -106,8 +109,10 @@ void matrix_store(struct matrix *a, int64_t j, struct range rows)
         (a->is_resident ? queue_copy_scattered : queue_scatter)(
             lane, view_rows(a->user, rows.begin, rows.end),
             a->column_order[d] + cyclic_columns(&a->dist, j).begin, from);
+    else if (a->is_resident)
+        queue_lacpy(lane, UPLO_GENERAL, from, at_home(a, rows, j));
     else
-        (a->is_resident ? queue_copy : queue_download)(lane, at_home(a, rows, j), from);
+        queue_download(lane, at_home(a, rows, j), from);
     a->stored[j] = queue_mark(lane);
 }
 

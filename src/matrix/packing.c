@@ -122,7 +122,7 @@ static void add_pack_jobs(struct packing *packing, const struct batch_slot *slot
 static void trace_chunk(const struct batch_slot *slot, const char *track, enum op_kind kind,
                         double begin)
 {
-    const struct op op = {kind, .to = {.rows = slot->home.count, .cols = 1}};
+    const struct op op = {kind, .c = {.rows = slot->home.count, .cols = 1}};
     struct span *span = trace_add(slot->queue->monitor->trace, -1, track, &op);
     if (span)
         *span = (struct span){begin, clock_seconds()};

@@ -110,7 +110,7 @@ static void copy_on_host(const struct staging *staging, const struct staging_wor
     else
         unpack(chunk, pinned);
     struct span *span =
-        trace_add(monitor->trace, -1, worker->name, &(struct op){chunk->kind, .to = pinned});
+        trace_add(monitor->trace, -1, worker->name, &(struct op){chunk->kind, .c = pinned});
     if (span)
         *span = (struct span){begin, clock_seconds()};
 }
@@ -129,10 +129,10 @@ static void queue_on_device(struct bounce_buffer *bounce)
     if (bounce->chunk.kind == OP_UPLOAD) {
         queue_upload(channel->queue, landing, pinned);
         if (device.by_rows)
-            queue_copy(channel->queue, device, landing);
+            queue_lacpy(channel->queue, UPLO_GENERAL, landing, device);
     } else {
         if (device.by_rows)
-            queue_copy(channel->queue, landing, device);
+            queue_lacpy(channel->queue, UPLO_GENERAL, device, landing);
         queue_download(channel->queue, pinned, landing);
     }
     bounce->moved = queue_mark(channel->queue);

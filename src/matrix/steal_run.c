@@ -49,7 +49,7 @@ static struct gemm_operands product_rows(struct gemm_operands whole, int64_t beg
 
 static void submit(struct queue *queue, struct gemm_operands gemm)
 {
-    queue_gemm(queue, gemm.c, gemm.a, gemm.b);
+    queue_gemm(queue, -1, gemm.a, gemm.b, 1, gemm.c);
 }
 
 void steal_collect(struct steal_run *steal, int d)
@@ -58,7 +58,7 @@ void steal_collect(struct steal_run *steal, int d)
 }
 
 /* If C is narrower than the product is deep, moving A takes longer than multiplying by it. */
-void steal_gemm(struct steal_run *steal, int d, struct view c, struct view a, struct view b)
+void steal_gemm(struct steal_run *steal, int d, struct view a, struct view b, struct view c)
 {
     struct steal_list *list = &steal->list[d];
     if (list->is_open && c.cols >= a.cols && a.cols > 0 && steal_rows(steal->plan, c.rows) > 0) {
@@ -66,7 +66,7 @@ void steal_gemm(struct steal_run *steal, int d, struct view c, struct view a, st
         list->ready[list->gemms] = queue_mark(steal->machine->device[d].compute);
         list->gemm[list->gemms++] = (struct gemm_operands){c, a, b};
     } else {
-        queue_gemm(steal->machine->device[d].compute, c, a, b);
+        queue_gemm(steal->machine->device[d].compute, -1, a, b, 1, c);
     }
 }
 

@@ -67,7 +67,7 @@ bool steal_hurry(struct steal_run *, int d);
 void steal_finish_urgent(struct steal_run *, struct queue *);
 
 /* C := C - A B on device d's compute queue, or shared if that device is collecting. */
-void steal_gemm(struct steal_run *, int d, struct view c, struct view a, struct view b);
+void steal_gemm(struct steal_run *, int d, struct view a, struct view b, struct view c);
 
 /* Instead of waiting for the queue: does tiles, if there are any, until it is idle. */
 void steal_until(struct steal_run *, struct queue *);

@@ -2,7 +2,7 @@
 
 #include "cpu/lapack/getrf_panel.h"
 
-#include "device/leaf.h"
+#include "device/shapes.h"
 #include "plan/steal_plan.h"
 #include "routine/flops.h"
 

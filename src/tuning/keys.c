@@ -1,7 +1,7 @@
 #include "tuning/keys.h"
 
 #include "cpu/lapack/getrf_panel.h"
-#include "device/leaf.h"
+#include "device/shapes.h"
 
 #include <math.h>
 #include <stddef.h>

@@ -75,7 +75,7 @@ static void expect(schedule *queue_all, const struct rates *rates, struct server
 
 static void gemm(const struct stage *s)
 {
-    queue_gemm(s->device[0].compute, s->on[0], s->on[0], s->on[0]);
+    queue_gemm(s->device[0].compute, -1, s->on[0], s->on[0], 1, s->on[0]);
 }
 
 static void upload_beside_gemm(const struct stage *s)
@@ -95,7 +95,7 @@ static void upload_before_gemm(const struct stage *s)
 static void fill_overtakes_gemm(const struct stage *s)
 {
     gemm(s);
-    queue_laset(s->device[0].panel, s->on[0], 0);
+    queue_laset(s->device[0].panel, UPLO_GENERAL, 0, 0, s->on[0]);
     for (int i = 0; i < 3; i++)
         queue_download(s->device[0].panel, s->host, s->on[0]);
 }
@@ -104,7 +104,7 @@ static void factor_on(struct queue *queue, struct view a)
 {
     static int32_t pivots[RATED_LEAF_COLS], info;
     const struct view leaf = view_cols(a, 0, RATED_LEAF_COLS);
-    queue_submit(queue, &(struct op){OP_GETF2, .to = leaf, .from = leaf,
+    queue_submit(queue, &(struct op){OP_GETF2, .c = leaf, .a = leaf,
                                      .swaps = swaps_of(pivots, 0, leaf.cols), .info = &info});
 }
 
@@ -197,7 +197,7 @@ static void store_after_gemm(const struct stage *s)
 static void fill_one(void *context, int d)
 {
     const struct stage *s = context;
-    queue_laset(s->device[d].compute, s->on[d], 0);
+    queue_laset(s->device[d].compute, UPLO_GENERAL, 0, 0, s->on[d]);
 }
 
 static void fill_in_turn(const struct stage *s)
@@ -288,7 +288,7 @@ static void check_each_rate(void)
     } changes[] = {
         {RATE(price[OP_UPLOAD].rate), 0.1},
         {RATE(price[OP_DOWNLOAD].rate), 0.1},
-        {RATE(price[OP_COPY].rate), 0.01},
+        {RATE(price[OP_LACPY].rate), 0.01},
         {RATE(price[OP_EXTRACT_ROWS].rate), 0.01},
         {RATE(price[OP_TRSM].rate), 0.1},
         {RATE(price[OP_LASWP].latency), 10},

@@ -1,4 +1,4 @@
-#include "backend/cuda/architectures.h"
+#include "backend/cuda/kernels.h"
 
 /* Machine code serves the later GPUs of its generation, and newer ones compile the last PTX. */
 bool architectures_cover(int major, int minor)

@@ -3,10 +3,8 @@
 #include "backend/cuda/check.h"
 #include "backend/cuda/context.h"
 #include "backend/cuda/facts.h"
-#include "backend/cuda/forks.h"
 #include "backend/cuda/gemm/launch.h"
 #include "backend/cuda/kernels.h"
-#include "backend/cuda/peaks.h"
 #include "backend/cuda/stream.h"
 
 #include <nvtx3/nvToolsExt.h>

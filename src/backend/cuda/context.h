@@ -2,6 +2,7 @@
 #ifndef LUGE_BACKEND_CUDA_CONTEXT_H
 #define LUGE_BACKEND_CUDA_CONTEXT_H
 #include "device/monitor.h"
+#include "os/loader.h"
 
 #include <cuda_runtime_api.h>
 #include <stdbool.h>
@@ -22,4 +23,16 @@ struct context_visit {
 };
 cudaError_t context_visit(int gpu, struct context_visit *);
 void context_leave(struct context_visit);
+
+static inline void let_forks_go(const bool *held)
+{
+    (void)held;
+    loader_leave();
+}
+
+/* A child's exit() runs CUDA's exit handlers, which wait for ever if the child was forked while
+ * another thread held one of CUDA's locks. So a fork waits until the enclosing block has ended. */
+#define HOLD_FORKS()                                                                               \
+    __attribute__((cleanup(let_forks_go), unused)) const bool forks_are_held =                     \
+        (loader_enter(), true)
 #endif

@@ -1,7 +1,5 @@
 #include "backend/cuda/cublas_gemm.h"
 
-#include "backend/cuda/type.h"
-
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -19,50 +17,60 @@ static cublasMath_t math_mode(const struct scalar *type)
 
 static cublasOperation_t operation_for(struct view a)
 {
-    return a.by_rows ? CUBLAS_OP_T : CUBLAS_OP_N;
+    assert(a.by_rows || !a.conjugated);
+    return a.conjugated ? CUBLAS_OP_C : a.by_rows ? CUBLAS_OP_T : CUBLAS_OP_N;
 }
 
 /* C has contiguous columns. Sizes fit an int, because pivots must. */
-static cublasStatus_t call_gemm(cublasHandle_t handle, struct view c, struct view a, struct view b)
+static cublasStatus_t call_gemm(cublasHandle_t handle, double _Complex alpha, struct view a,
+                                struct view b, double _Complex beta, struct view c)
 {
     const cudaDataType type = cuda_type_of(c.type);
-    _Alignas(cuDoubleComplex) double _Complex one, minus_one;
-    scalar_store(c.type, &one, 1);
-    scalar_store(c.type, &minus_one, -1);
+    _Alignas(cuDoubleComplex) double _Complex typed_alpha, typed_beta;
+    scalar_store(c.type, &typed_alpha, alpha);
+    scalar_store(c.type, &typed_beta, beta);
 
     const bool pedantic = math_mode(c.type) == CUBLAS_PEDANTIC_MATH;
     cublasComputeType_t arithmetic = CUBLAS_COMPUTE_32F_PEDANTIC;
     if (c.type->is_double)
         arithmetic = pedantic ? CUBLAS_COMPUTE_64F_PEDANTIC : CUBLAS_COMPUTE_64F;
     return cublasGemmEx(handle, operation_for(a), operation_for(b), (int)c.rows, (int)c.cols,
-                        (int)a.cols, &minus_one, a.data, type, (int)a.ld, b.data, type, (int)b.ld,
-                        &one, c.data, type, (int)c.ld, arithmetic, CUBLAS_GEMM_DEFAULT);
+                        (int)a.cols, &typed_alpha, a.data, type, (int)a.ld, b.data, type, (int)b.ld,
+                        &typed_beta, c.data, type, (int)c.ld, arithmetic, CUBLAS_GEMM_DEFAULT);
 }
 
-/* cuBLAS's fast kernels need sizes that are multiples of 16 bytes, so a large product leaves its
+/* cuBLAS's fast kernels need sizes that are multiples of 16 bytes, so a large GEMM leaves its
  * last row, column and term to thin ones. */
-static cublasStatus_t call_on_aligned_parts(cublasHandle_t handle, struct view c, struct view a,
-                                            struct view b)
+static cublasStatus_t call_on_aligned_parts(cublasHandle_t handle, const struct op *op)
 {
+    /* If C is stored by rows, C^T := alpha B^T A^T + beta C^T. */
+    const struct view c = view_as_stored(op->c);
+    const struct view a = op->c.by_rows ? view_transposed(op->b) : op->a;
+    const struct view b = op->c.by_rows ? view_transposed(op->a) : op->b;
     const int64_t grain = c.rows * c.cols < LARGE_ELEMENTS ? 1 : 16 / (int64_t)c.type->size;
     const int64_t m = c.rows - c.rows % grain, n = c.cols - c.cols % grain,
                   k = a.cols - a.cols % grain;
     const struct view c0 = view_rows(c, 0, m), a0 = view_rows(a, 0, m);
     const struct view c00 = view_cols(c0, 0, n), b0 = view_cols(b, 0, n);
-    const struct view parts[][3] = {
-        {c00, view_cols(a0, 0, k), view_rows(b0, 0, k)},
-        {c00, view_from_col(a0, k), view_from_row(b0, k)},
-        {view_from_col(c0, n), a0, view_from_col(b, n)},
-        {view_from_row(c, m), view_from_row(a, m), b},
+    const struct {
+        struct view a, b;
+        double _Complex beta;
+        struct view c;
+    } parts[] = {
+        {view_cols(a0, 0, k), view_rows(b0, 0, k), op->beta, c00},
+        {view_from_col(a0, k), view_from_row(b0, k), k > 0 ? 1 : op->beta, c00},
+        {a0, view_from_col(b, n), op->beta, view_from_col(c0, n)},
+        {view_from_row(a, m), b, op->beta, view_from_row(c, m)},
     };
     cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
     for (size_t p = 0; p < sizeof parts / sizeof *parts && status == CUBLAS_STATUS_SUCCESS; p++)
-        if (!view_is_empty(parts[p][0]) && !view_is_empty(parts[p][1]))
-            status = call_gemm(handle, parts[p][0], parts[p][1], parts[p][2]);
+        if (!view_is_empty(parts[p].c) && !view_is_empty(parts[p].a))
+            status =
+                call_gemm(handle, op->alpha, parts[p].a, parts[p].b, parts[p].beta, parts[p].c);
     return status;
 }
 
-cublasStatus_t gemm_open(cublasHandle_t *handle, cudaStream_t stream)
+cublasStatus_t cublas_open(cublasHandle_t *handle, cudaStream_t stream)
 {
     /* NOLINTNEXTLINE(concurrency-mt-unsafe): as cuBLAS does */
     if (getenv("CUBLAS_EMULATE_DOUBLE_PRECISION"))
@@ -75,15 +83,11 @@ cublasStatus_t gemm_open(cublasHandle_t *handle, cudaStream_t stream)
     return cublasSetStream(created, stream);
 }
 
-cublasStatus_t gemm_subtract(cublasHandle_t handle, struct view c, struct view a, struct view b)
+cublasStatus_t cublas_gemm(cublasHandle_t handle, const struct op *op)
 {
     /* Padding can take these past an int, and cuBLAS would print a complaint. */
-    if (max64(c.ld, max64(a.ld, b.ld)) > INT32_MAX)
+    if (max64(op->c.ld, max64(op->a.ld, op->b.ld)) > INT32_MAX)
         return CUBLAS_STATUS_NOT_SUPPORTED;
-    const cublasStatus_t status = cublasSetMathMode(handle, math_mode(c.type));
-    if (status != CUBLAS_STATUS_SUCCESS)
-        return status;
-    return c.by_rows ? call_on_aligned_parts(handle, view_transposed(c), view_transposed(b),
-                                             view_transposed(a))
-                     : call_on_aligned_parts(handle, c, a, b);
+    const cublasStatus_t status = cublasSetMathMode(handle, math_mode(op->c.type));
+    return status == CUBLAS_STATUS_SUCCESS ? call_on_aligned_parts(handle, op) : status;
 }

@@ -7,14 +7,24 @@ namespace
 constexpr int THREADS = 128, RUN = 8 * THREADS;
 
 template <class T>
-struct Fill {
-    double diagonal;
-    bool below_diagonal_only;
+struct Laset {
+    uplo part;
+    T alpha, beta;
 
     __device__ void visit(T &x, int64_t row, int64_t col) const
     {
-        if (!below_diagonal_only || row > col)
-            x = from_real<T>(row == col ? diagonal : 0);
+        if ((part != UPLO_UPPER || row <= col) && (part != UPLO_LOWER || row >= col))
+            x = row == col ? beta : alpha;
+    }
+};
+
+template <class T>
+struct Scale {
+    T beta;
+
+    __device__ void visit(T &x, int64_t, int64_t) const
+    {
+        x = magnitude(beta) == 0 ? T{} : x * beta;
     }
 };
 
@@ -54,11 +64,16 @@ void visit(cudaStream_t stream, view a, Visitor visitor)
 
 cudaError_t launch_elementwise(cudaStream_t stream, const op *op)
 {
-    return with_element_type(op->to.type, [&](auto element) {
+    return with_element_type(op->c.type, [&](auto element) {
         using T = decltype(element);
+        T alpha, beta;
+        scalar_store(op->c.type, &alpha, op->alpha);
+        scalar_store(op->c.type, &beta, op->beta);
         if (op->kind == OP_LASET)
-            visit<T>(stream, op->to, Fill<T>{op->diagonal, op->part == PART_BELOW_DIAGONAL});
+            visit<T>(stream, op->c, Laset<T>{op->uplo, alpha, beta});
+        else if (op->kind == OP_GEMM)
+            visit<T>(stream, op->c, Scale<T>{beta});
         else
-            visit<T>(stream, op->to, FlipSigns<T>{op->signs == SIGNS_NEGATE});
+            visit<T>(stream, op->c, FlipSigns<T>{op->signs == SIGNS_NEGATE});
     });
 }

@@ -1,6 +1,5 @@
 #include "backend/cuda/facts.h"
 
-#include "backend/cuda/architectures.h"
 #include "backend/cuda/kernels.h"
 
 #include <stdio.h>

@@ -4,7 +4,7 @@
  * written to at the end. Agreeing on a pivot is the critical path, so only the column being
  * searched is brought up to date before it, and the rest of the previous update runs meanwhile. */
 #include "backend/cuda/getf2_exchange.cuh"
-#include "device/leaf.h"
+#include "device/shapes.h"
 
 #include <algorithm>
 
@@ -21,7 +21,7 @@ struct Rows {
     T multiplier[FOLD];
     int place[FOLD]; /* negative if there is no such row */
     int base;
-    unsigned bidder; /* the place of this thread's best row */
+    unsigned best_place; /* the place of this thread's best row */
     bool leads_warp;
 
     __device__ void load(const Leaf<T, WIDTH> &leaf)
@@ -57,52 +57,54 @@ struct Rows {
         }
     }
 
-    __device__ void bid(Shared<T, WIDTH> &shared, int j, int c)
+    __device__ void search(Shared<T, WIDTH> &shared, int j, int c)
     {
-        Bid best = Bid::none();
+        Candidate best = Candidate::none();
 #pragma unroll
         for (int r = 0; r < FOLD; r++) {
-            const Bid mine = Bid::of(a[r][c], place[r], place[r] == j);
+            const Candidate mine = Candidate::of(a[r][c], place[r], place[r] == j);
             if (place[r] >= j && (r == 0 || mine.beats(best)))
                 best = mine;
         }
-        bidder = best.row;
+        best_place = best.row;
         leads_warp = lane() == best_lane(best);
         if (leads_warp)
-            shared.bid[threadIdx.y] = best;
+            shared.candidate[threadIdx.y] = best;
     }
 
-    __device__ static void post_bid(const Leaf<T, WIDTH> &leaf, int j, unsigned row, T pivot,
-                                    T next, T l)
+    __device__ static void post_candidate(const Leaf<T, WIDTH> &leaf, int j, unsigned row, T pivot,
+                                          T next, T l)
     {
-        auto &boxes = leaf.post->bids[j % 2];
+        auto &boxes = leaf.mailboxes->candidates[j % 2];
         Mailbox<T>::post(&boxes.pivot[blockIdx.x], pivot, leaf.stamp(j), row);
         Mailbox<T>::post(&boxes.next[blockIdx.x], next, leaf.stamp(j));
         Mailbox<T>::post(&boxes.multiplier[blockIdx.x], l, leaf.stamp(j));
     }
 
     /* The warp with the block's best row posts it. Column j is in register c. */
-    __device__ void candidate(const Leaf<T, WIDTH> &leaf, Shared<T, WIDTH> &shared, int j,
-                              int c) const
+    __device__ void post_best_row(const Leaf<T, WIDTH> &leaf, Shared<T, WIDTH> &shared, int j,
+                                  int c) const
     {
-        if (threadIdx.y != best_lane(lane() < row_warps() ? shared.bid[lane()] : Bid::none()))
+        if (threadIdx.y !=
+            best_lane(lane() < row_warps() ? shared.candidate[lane()] : Candidate::none()))
             return;
 #pragma unroll
         for (int r = 0; r < FOLD; r++) {
             /* A block with no rows left says so with any of them. */
-            const bool is_offered =
-                FOLD == 1 || (bidder == Bid::none().row ? r == 0 : place[r] == bidder);
-            if (!leads_warp || !is_offered)
+            const bool is_best =
+                FOLD == 1 ||
+                (best_place == Candidate::none().row ? r == 0 : place[r] == best_place);
+            if (!leads_warp || !is_best)
                 continue;
-            post_bid(leaf, j, bidder, a[r][c], a[r][(c + 1) % WIDTH], multiplier[r]);
+            post_candidate(leaf, j, best_place, a[r][c], a[r][(c + 1) % WIDTH], multiplier[r]);
 #pragma unroll
             for (int k = 0; k < WIDTH; k++)
                 if (base + k / GROUP * GROUP < WIDTH)
-                    shared.candidate[base + k] = a[r][k];
+                    shared.best_row[base + k] = a[r][k];
         }
         __syncwarp();
         for (int col = j + 2 + lane(); col < WIDTH; col += WARP)
-            Mailbox<T>::post(&leaf.post->row[j % 3][blockIdx.x][col], shared.candidate[col],
+            Mailbox<T>::post(&leaf.mailboxes->row[j % 3][blockIdx.x][col], shared.best_row[col],
                              leaf.stamp(j));
     }
 
@@ -144,9 +146,9 @@ struct Rows {
                 if (j >= leaf.cols)
                     break;
                 update(shared, j, c, c + 1);
-                bid(shared, j, c);
-                wait_at<BIDS_MADE>();
-                candidate(leaf, shared, j, c);
+                search(shared, j, c);
+                wait_at<CANDIDATES_FOUND>();
+                post_best_row(leaf, shared, j, c);
                 wait_at<ROW_FETCHED>();
                 update(shared, j, c + 1, GROUP);
 #pragma unroll
@@ -176,7 +178,7 @@ struct Rows {
 
 /* The leaf's swaps in the rest of its panel. A warp owns a few columns at a time. */
 template <class T, int WIDTH>
-__device__ void swap_beside(const Leaf<T, WIDTH> &leaf, const Move *moves)
+__device__ void laswp_beside(const Leaf<T, WIDTH> &leaf, const Move *moves)
 {
     constexpr int AT_ONCE = 4, ROWS = (WIDTH + WARP - 1) / WARP;
     const int others = leaf.panel.cols - leaf.cols, warps = gridDim.x * blockDim.y;
@@ -210,7 +212,7 @@ __device__ void swap_beside(const Leaf<T, WIDTH> &leaf, const Move *moves)
 
 template <class T, int WIDTH, int FOLD>
 __global__ void __launch_bounds__(LEAF_BLOCK_ROWS + WARP, 1)
-    factor_leaf(const __grid_constant__ Leaf<T, WIDTH> leaf)
+    getf2(const __grid_constant__ Leaf<T, WIDTH> leaf)
 {
     __shared__ Shared<T, WIDTH> shared;
     const int thread = threadIdx.y * WARP + lane();
@@ -219,7 +221,7 @@ __global__ void __launch_bounds__(LEAF_BLOCK_ROWS + WARP, 1)
     __syncthreads();
 
     if (threadIdx.y == row_warps()) {
-        Courier<T, WIDTH>(leaf, shared).run();
+        PivotWarp<T, WIDTH>(leaf, shared).run();
     } else {
         Rows<T, WIDTH, FOLD> rows;
         rows.load(leaf);
@@ -230,53 +232,49 @@ __global__ void __launch_bounds__(LEAF_BLOCK_ROWS + WARP, 1)
     if (thread < leaf.cols)
         shared.move[thread] = move_of(shared.partner, leaf.cols, thread);
     __syncthreads();
-    swap_beside(leaf, shared.move);
+    laswp_beside(leaf, shared.move);
 }
 
 template <class T, int FOLD>
 void launch_folded(cudaStream_t stream, const op *op, leaf_state *state)
 {
     constexpr int WIDTH = std::min<int>(LEAF_MAX_COLS, LEAF_MAX_ROW_BYTES / int(sizeof(T))) / FOLD;
-    static_assert(sizeof(Post<T, WIDTH>) <= LEAF_POST_BYTES && WIDTH % GROUP == 0);
-    const int64_t row_sets = ceil_div(op->to.rows, WARP * FOLD);
-    if (op->to.rows > int64_t(FOLD) * LEAF_BLOCK_ROWS * state->max_blocks) {
+    static_assert(sizeof(Mailboxes<T, WIDTH>) <= LEAF_MAILBOX_BYTES && WIDTH % GROUP == 0);
+    const int64_t row_sets = ceil_div(op->c.rows, WARP * FOLD);
+    if (op->c.rows > int64_t(FOLD) * LEAF_BLOCK_ROWS * state->max_blocks) {
         if constexpr (FOLD < LEAF_MAX_FOLD)
             launch_folded<T, 2 * FOLD>(stream, op, state);
         return;
     }
-    assert(op->to.cols <= WIDTH);
+    assert(op->c.cols <= WIDTH);
 
-    /* Small blocks step faster, as long as a lane has only one bid to read. */
+    /* Small blocks step faster, as long as a lane has only one candidate to read. */
     const int warps = min64(
         MAX_ROW_WARPS, max64(MIN_ROW_WARPS, ceil_div(row_sets, min64(WARP, state->max_blocks))));
-    Leaf<T, WIDTH> leaf = {Strided<T>(op->from),
-                           int(op_leaf_left(op)),
-                           int(op->to.cols),
-                           op->swaps,
-                           op->info,
-                           static_cast<Post<T, WIDTH> *>(state->post),
-                           state->stamps_used,
-                           state->gave_up};
+    Leaf<T, WIDTH> leaf = {Strided<T>(op->a),  int(op_leaf_left(op)),
+                           int(op->c.cols),    op->swaps,
+                           op->info,           static_cast<Mailboxes<T, WIDTH> *>(state->mailboxes),
+                           state->stamps_used, state->gave_up};
     state->stamps_used += leaf.cols;
     void *arguments[] = {&leaf};
-    cudaLaunchCooperativeKernel(reinterpret_cast<void *>(factor_leaf<T, WIDTH, FOLD>),
+    cudaLaunchCooperativeKernel(reinterpret_cast<void *>(getf2<T, WIDTH, FOLD>),
                                 ceil_div(row_sets, warps), dim3(WARP, warps + 1), arguments, 0,
                                 stream);
 }
 } // namespace
 
-cudaError_t launch_leaf(cudaStream_t stream, const op *op, leaf_state *state, void *scratch)
+cudaError_t launch_getf2(cudaStream_t stream, const op *op, leaf_state *state, void *scratch)
 {
-    if (op->to.rows > int64_t(LEAF_MAX_FOLD) * LEAF_BLOCK_ROWS * state->max_blocks)
+    if (op->c.rows > int64_t(LEAF_MAX_FOLD) * LEAF_BLOCK_ROWS * state->max_blocks)
         return launch_tall_column(stream, op, scratch);
 
     /* No stamp may be used twice while old messages lie about. */
     if (state->stamps_used == 0 || state->stamps_used + LEAF_MAX_COLS > UINT16_MAX) {
         state->stamps_used = 0;
-        const cudaError_t error = cudaMemsetAsync(state->post, 0, LEAF_POST_BYTES, stream);
+        const cudaError_t error = cudaMemsetAsync(state->mailboxes, 0, LEAF_MAILBOX_BYTES, stream);
         if (error != cudaSuccess)
             return error;
     }
     return with_element_type(
-        op->to.type, [&](auto element) { launch_folded<decltype(element), 1>(stream, op, state); });
+        op->c.type, [&](auto element) { launch_folded<decltype(element), 1>(stream, op, state); });
 }

@@ -1,10 +1,10 @@
 /* How the blocks of a leaf kernel agree on each pivot and share its row.
  *
- * At step j every block posts its best row: first a bid, then the whole row. One further warp per
- * block, the courier, reads all bids and picks the winner. A bid carries all that the next search
- * needs, so the critical path has one trip through memory per column, and the winner's row is
- * fetched while that search is on. Rows are posted before step j - 1's update has reached them, and
- * couriers apply it for themselves. */
+ * At step j every block posts its best row: first a candidate, then the whole row. One further warp
+ * per block, the pivot warp, reads all candidates and picks the winner. A candidate carries all
+ * that the next search needs, so the critical path has one trip through memory per column, and the
+ * winner's row is fetched while that search is on. Rows are posted before step j - 1's update has
+ * reached them, and each pivot warp applies it for itself. */
 #ifndef LUGE_BACKEND_CUDA_GETF2_EXCHANGE_CUH
 #define LUGE_BACKEND_CUDA_GETF2_EXCHANGE_CUH
 #include "backend/cuda/mailbox.cuh"
@@ -14,13 +14,13 @@
 constexpr int MAX_ROW_WARPS = LEAF_BLOCK_ROWS / WARP;
 
 /* Steps take turns with the boxes. A block can be one step ahead of another's reading of the
- * bids, and two ahead of its reading of a row. */
+ * candidates, and two ahead of its reading of a row. */
 template <class T, int WIDTH>
-struct Post {
-    struct Bids {
+struct Mailboxes {
+    struct Candidates {
         Mailbox<T> pivot[LEAF_MAX_BLOCKS]; /* its note is the row */
         Mailbox<T> next[LEAF_MAX_BLOCKS], multiplier[LEAF_MAX_BLOCKS];
-    } bids[2];
+    } candidates[2];
     Mailbox<T> row[3][LEAF_MAX_BLOCKS][WIDTH];
 };
 
@@ -30,7 +30,7 @@ struct Leaf {
     int left, cols;   /* where the leaf is in it */
     swaps pivots;
     int32_t *info;
-    Post<T, WIDTH> *post;
+    Mailboxes<T, WIDTH> *mailboxes;
     unsigned stamps_used;
     volatile int *gave_up;
 
@@ -43,8 +43,8 @@ struct Leaf {
 template <class T, int WIDTH>
 struct Shared {
     alignas(16) T pivot_row[2][WIDTH]; /* step j's is at j % 2 */
-    alignas(16) T candidate[WIDTH];
-    Bid bid[MAX_ROW_WARPS];
+    alignas(16) T best_row[WIDTH];
+    Candidate candidate[MAX_ROW_WARPS];
     Divisor<T> divisor;
     int partner[WIDTH];
     Move move[WIDTH];
@@ -55,18 +55,18 @@ __device__ inline int lane()
     return threadIdx.x;
 }
 
-/* The courier is the last warp. */
+/* The pivot warp is the last warp. */
 __device__ inline int row_warps()
 {
     return blockDim.y - 1;
 }
 
-enum Barrier { BIDS_MADE = 1, ROW_FETCHED, PIVOT_CHOSEN };
+enum Barrier { CANDIDATES_FOUND = 1, ROW_FETCHED, PIVOT_CHOSEN };
 
 template <Barrier barrier>
 __device__ void wait_at()
 {
-    const int warps = barrier == BIDS_MADE ? row_warps() : blockDim.y;
+    const int warps = barrier == CANDIDATES_FOUND ? row_warps() : blockDim.y;
     asm volatile("barrier.sync %0, %1;" ::"n"(int(barrier)), "r"(warps * WARP) : "memory");
 }
 
@@ -87,18 +87,18 @@ __device__ T from_lane(T x, int source)
 
 /* A lane owns blocks lane, lane + WARP, ... and likewise columns of the pivot row. */
 template <class T, int WIDTH>
-class Courier
+class PivotWarp
 {
     static constexpr int COLS = (WIDTH + WARP - 1) / WARP;
 
     /* Many seconds' worth. All blocks are resident, so only a faulty GPU gets there. */
     static constexpr unsigned MAX_POLLS = 1 << 25;
 
-    /* No bid can be in sooner, and reading a box slows the write to it. */
+    /* No candidate can be in sooner, and reading a box slows the write to it. */
     static constexpr unsigned QUIET_CYCLES = 1250;
 
-    struct Claim {
-        Bid bid;
+    struct Pivot {
+        Candidate candidate;
         int block;
         T pivot, next, multiplier;
     };
@@ -117,48 +117,50 @@ class Courier
         return !__all_sync(WHOLE_WARP, arrived) && polls < MAX_POLLS && ++polls;
     }
 
-    /* Lanes past the last block read its bid again, and ignore it. */
-    template <int BIDS>
-    __device__ Claim best_of_own_bids(int j)
+    /* Lanes past the last block read its candidate again, and ignore it. */
+    template <int PER_LANE>
+    __device__ Pivot best_of_own_candidates(int j)
     {
-        const auto &boxes = leaf.post->bids[j % 2];
+        const auto &boxes = leaf.mailboxes->candidates[j % 2];
         const auto block_at = [](int b) { return min(b * WARP + lane(), int(gridDim.x) - 1); };
         const uint16_t stamp = leaf.stamp(j);
-        Mailbox<T> pivot[BIDS], next[BIDS], multiplier[BIDS];
+        Mailbox<T> pivot[PER_LANE], next[PER_LANE], multiplier[PER_LANE];
         bool arrived;
         do {
 #pragma unroll
-            for (int b = 0; b < BIDS; b++) {
+            for (int b = 0; b < PER_LANE; b++) {
                 pivot[b] = Mailbox<T>::peek(&boxes.pivot[block_at(b)]);
                 next[b] = Mailbox<T>::peek(&boxes.next[block_at(b)]);
                 multiplier[b] = Mailbox<T>::peek(&boxes.multiplier[block_at(b)]);
             }
             arrived = true;
 #pragma unroll
-            for (int b = 0; b < BIDS; b++)
+            for (int b = 0; b < PER_LANE; b++)
                 arrived &=
                     pivot[b].bears(stamp) & next[b].bears(stamp) & multiplier[b].bears(stamp);
         } while (keeps_waiting(arrived));
 
-        Claim best = {Bid::none(), 0, T{}, T{}, T{}};
+        Pivot best = {Candidate::none(), 0, T{}, T{}, T{}};
 #pragma unroll
-        for (int b = 0; b < BIDS; b++) {
+        for (int b = 0; b < PER_LANE; b++) {
             const unsigned row = pivot[b].note();
-            const Bid bid = Bid::of(pivot[b].value(), row, row == j);
-            if (b * WARP + lane() < gridDim.x && row != Bid::none().row &&
-                (b == 0 || bid.beats(best.bid)))
-                best = {bid, block_at(b), pivot[b].value(), next[b].value(), multiplier[b].value()};
+            const Candidate candidate = Candidate::of(pivot[b].value(), row, row == j);
+            if (b * WARP + lane() < gridDim.x && row != Candidate::none().row &&
+                (b == 0 || candidate.beats(best.candidate)))
+                best = {candidate, block_at(b), pivot[b].value(), next[b].value(),
+                        multiplier[b].value()};
         }
         return best;
     }
 
     __device__ Source choose_pivot(int j)
     {
-        const Claim mine = gridDim.x <= WARP       ? best_of_own_bids<1>(j)
-                           : gridDim.x <= 2 * WARP ? best_of_own_bids<2>(j)
-                           : gridDim.x <= 3 * WARP ? best_of_own_bids<3>(j)
-                                                   : best_of_own_bids<LEAF_MAX_BLOCKS / WARP>(j);
-        const int holder = best_lane(mine.bid);
+        const Pivot mine = gridDim.x <= WARP       ? best_of_own_candidates<1>(j)
+                           : gridDim.x <= 2 * WARP ? best_of_own_candidates<2>(j)
+                           : gridDim.x <= 3 * WARP
+                               ? best_of_own_candidates<3>(j)
+                               : best_of_own_candidates<LEAF_MAX_BLOCKS / WARP>(j);
+        const int holder = best_lane(mine.candidate);
         if (lane() == holder)
             announce(j, mine);
         wait_at<PIVOT_CHOSEN>();
@@ -167,12 +169,13 @@ class Courier
         return {__shfl_sync(WHOLE_WARP, mine.block, holder), from_lane(mine.multiplier, holder)};
     }
 
-    __device__ void announce(int j, const Claim &winner)
+    __device__ void announce(int j, const Pivot &winner)
     {
         shared.divisor = Divisor<T>::of(winner.pivot);
         if (j + 1 < WIDTH)
             set_pivot_row(j, j + 1, winner.next, winner.multiplier);
-        shared.partner[j] = polls < MAX_POLLS ? winner.bid.row : j; /* in range, come what may */
+        shared.partner[j] =
+            polls < MAX_POLLS ? winner.candidate.row : j; /* in range, come what may */
     }
 
     __device__ void set_pivot_row(int j, int col, T posted, T multiplier)
@@ -184,7 +187,7 @@ class Courier
     /* The columns from j + 2 on. */
     __device__ void fetch_row(int j, Source winner)
     {
-        const Mailbox<T> *box = leaf.post->row[j % 3][winner.block];
+        const Mailbox<T> *box = leaf.mailboxes->row[j % 3][winner.block];
         Mailbox<T> entry[COLS];
         bool arrived;
         do {
@@ -203,7 +206,7 @@ class Courier
     }
 
   public:
-    __device__ Courier(const Leaf<T, WIDTH> &work, Shared<T, WIDTH> &block)
+    __device__ PivotWarp(const Leaf<T, WIDTH> &work, Shared<T, WIDTH> &block)
         : leaf(work), shared(block)
     {
     }

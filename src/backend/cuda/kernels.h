@@ -3,6 +3,7 @@
 #define LUGE_BACKEND_CUDA_KERNELS_H
 #include "base/bounds.h"
 #include "device/op.h"
+#include "device/peaks.h"
 #include "device/shapes.h"
 
 #include <cuda_runtime_api.h>
@@ -11,18 +12,18 @@
 extern "C" {
 #endif
 
-enum { KERNEL_SOLVE_ROWS = 128, KERNEL_SCRATCH_BYTES = 8 * MAX_BLOCK };
+enum { KERNEL_TRSM_ROWS = 128, KERNEL_SCRATCH_BYTES = 8 * MAX_BLOCK };
 
 enum {
     LEAF_BLOCK_ROWS = 352, /* what one multiprocessor's registers hold at full width */
     LEAF_MAX_BLOCKS = 160,
-    LEAF_POST_BYTES = 512 << 10,
+    LEAF_MAILBOX_BYTES = 512 << 10,
 };
 
 /* What a stream's leaves keep between them. */
 struct leaf_state {
     int max_blocks;        /* that are resident at once */
-    void *post;            /* LEAF_POST_BYTES on the device */
+    void *mailboxes;       /* LEAF_MAILBOX_BYTES on the device */
     unsigned stamps_used;  /* 0 at first */
     volatile int *gave_up; /* in pinned memory: set if a leaf's blocks lost touch with each other */
 };
@@ -30,13 +31,20 @@ struct leaf_state {
 /* Fails if the build has no code for the device. */
 cudaError_t kernels_can_run(void);
 
-cudaError_t launch_copy(cudaStream_t, const struct op *, const struct launch_shapes *);
+/* The same without starting a context, from the compute capability. */
+bool architectures_cover(int major, int minor);
+
+/* The most that the device can do. Overwrites the memory, which should be several times the cache.
+ */
+cudaError_t peaks_measure(void *memory, int64_t bytes, struct device_peaks *);
+
+cudaError_t launch_lacpy(cudaStream_t, const struct op *, const struct launch_shapes *);
 cudaError_t launch_elementwise(cudaStream_t, const struct op *);
 cudaError_t launch_norm(cudaStream_t, const struct op *);
-cudaError_t launch_swaps(cudaStream_t, const struct op *, const struct launch_shapes *,
+cudaError_t launch_laswp(cudaStream_t, const struct op *, const struct launch_shapes *,
                          void *scratch);
-cudaError_t launch_solve(cudaStream_t, const struct op *);
-cudaError_t launch_leaf(cudaStream_t, const struct op *, struct leaf_state *, void *scratch);
+cudaError_t launch_trsm(cudaStream_t, const struct op *);
+cudaError_t launch_getf2(cudaStream_t, const struct op *, struct leaf_state *, void *scratch);
 cudaError_t launch_tall_column(cudaStream_t, const struct op *, void *scratch);
 
 #ifdef __cplusplus

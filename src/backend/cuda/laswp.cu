@@ -115,10 +115,10 @@ __global__ void __launch_bounds__(MOST_SWAP_THREADS)
 }
 } // namespace
 
-cudaError_t launch_swaps(cudaStream_t stream, const op *op, const launch_shapes *shapes,
+cudaError_t launch_laswp(cudaStream_t stream, const op *op, const launch_shapes *shapes,
                          void *scratch)
 {
-    const view a = op->kind == OP_EXTRACT_ROWS ? op->from : op->to;
+    const view a = op->kind == OP_EXTRACT_ROWS ? op->a : op->c;
     const int count = op->swaps.count, threads = shapes->swap_threads;
     Move *moves = static_cast<Move *>(scratch);
     plan_moves<<<ceil_div(count, PLANNERS), PLANNERS, 0, stream>>>(moves, op->swaps.with, count,
@@ -133,7 +133,7 @@ cudaError_t launch_swaps(cudaStream_t stream, const op *op, const launch_shapes 
                 move_rows_back<COLS><<<grid, threads, 0, stream>>>(Strided<T>(a), moves, count);
             else
                 move_rows<COLS>
-                    <<<grid, threads, 0, stream>>>(Strided<T>(op->to), Strided<T>(a), moves, count);
+                    <<<grid, threads, 0, stream>>>(Strided<T>(op->c), Strided<T>(a), moves, count);
         });
     });
 }

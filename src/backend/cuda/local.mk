@@ -1,18 +1,18 @@
 ## The CUDA back end, as part of the engine.
-cuda_kernels = %D%/architectures.cu %D%/copy.cu %D%/elementwise.cu %D%/getf2.cu %D%/norm.cu \
-	%D%/trsm.cu %D%/laswp.cu %D%/tall_column.cu %D%/batch/block_factor.cu \
+cuda_kernels = %D%/architectures.cu %D%/elementwise.cu %D%/getf2.cu %D%/lacpy.cu %D%/laswp.cu \
+	%D%/norm.cu %D%/trsm.cu %D%/tall_column.cu %D%/batch/block_factor.cu \
 	%D%/batch/block_invert.cu %D%/batch/block_solve.cu %D%/batch/full.cu %D%/batch/warp_factor.cu \
 	%D%/batch/warp_invert.cu %D%/batch/warp_solve.cu %D%/peaks.cu %D%/gemm/in_double.cu \
 	%D%/gemm/in_single.cu
 if WITH_CUDA
 src_libengine_la_SOURCES += $(cuda_kernels) %D%/backend.c %D%/backend.h %D%/check.c \
-	%D%/check.h %D%/architectures.h %D%/type.h %D%/context.c %D%/context.h %D%/facts.c \
+	%D%/check.h %D%/context.c %D%/context.h %D%/facts.c \
 	%D%/facts.h %D%/cublas_gemm.c %D%/cublas_gemm.h %D%/kernels.h %D%/getf2_exchange.cuh \
 	%D%/mailbox.cuh %D%/moves.cuh %D%/number.cuh %D%/pivot.cuh %D%/stream.c %D%/stream.h \
-	%D%/strided.cuh %D%/forks.h %D%/resident.c %D%/resident.h %D%/batch/block.cuh \
+	%D%/strided.cuh %D%/resident.c %D%/resident.h %D%/batch/block.cuh \
 	%D%/batch/block_factor.cuh %D%/batch/launch.c %D%/batch/launch.h %D%/batch/member.cuh \
 	%D%/batch/row.cuh %D%/batch/rules.cuh %D%/shared_memory.cuh %D%/batch/substitute.cuh \
-	%D%/batch/team.cuh %D%/batch/warp.cuh %D%/batch/warp_factor.cuh %D%/peaks.h %D%/gemm/feed.cuh \
+	%D%/batch/team.cuh %D%/batch/warp.cuh %D%/batch/warp_factor.cuh %D%/gemm/feed.cuh \
 	%D%/gemm/kernel.cuh %D%/gemm/launch.c %D%/gemm/launch.h %D%/gemm/target.cuh \
 	%D%/gemm/variant.h %D%/gemm/warp_tile.cuh
 src_libengine_la_LIBADD += $(CUDA_LIBS)

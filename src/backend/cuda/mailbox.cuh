@@ -67,11 +67,11 @@ struct Mailbox {
 
     __device__ static Mailbox peek(const Mailbox *box)
     {
-        Mailbox parcel;
+        Mailbox copy;
 #pragma unroll
         for (int i = 0; i < MESSAGES; i++)
-            parcel.message[i] = Message::peek(&box->message[i]);
-        return parcel;
+            copy.message[i] = Message::peek(&box->message[i]);
+        return copy;
     }
 
     __device__ bool bears(uint16_t stamp) const

@@ -31,9 +31,9 @@ __global__ void __launch_bounds__(COLS *LANES)
 
 cudaError_t launch_norm(cudaStream_t stream, const op *op)
 {
-    return with_element_type(op->to.type, [&](auto element) {
-        track_norm<<<ceil_div(op->to.cols, COLS), COLS * LANES, 0, stream>>>(
-            Strided<decltype(element)>(op->to), op->to.by_rows,
+    return with_element_type(op->c.type, [&](auto element) {
+        track_norm<<<ceil_div(op->c.cols, COLS), COLS * LANES, 0, stream>>>(
+            Strided<decltype(element)>(op->c), op->c.by_rows,
             reinterpret_cast<unsigned long long *>(op->result));
     });
 }

@@ -1,7 +1,7 @@
 /* In each kernel a thread repeats one kind of instruction, in chains that do not wait for each
  * other, and stores a sum so that none can be left out. */
 #include "backend/cuda/gemm/warp_tile.cuh"
-#include "backend/cuda/peaks.h"
+#include "backend/cuda/kernels.h"
 
 #include <algorithm>
 

@@ -7,18 +7,18 @@
 #include <climits>
 
 /* A row's claim to be the pivot. The highest rank wins, and among equals the first row. */
-struct Bid {
+struct Candidate {
     uint64_t rank;
     unsigned row;
 
-    __device__ static Bid none()
+    __device__ static Candidate none()
     {
         return {0, UINT_MAX};
     }
 
     /* Magnitudes order like their bits. As in i?amax, a NaN wins if it comes first, else never. */
     template <class T>
-    __device__ static Bid of(T x, unsigned row, bool comes_first)
+    __device__ static Candidate of(T x, unsigned row, bool comes_first)
     {
         const auto size = magnitude(x);
         uint64_t bits;
@@ -29,7 +29,7 @@ struct Bid {
         return {size == size ? bits + 1 : comes_first ? UINT64_MAX : 1, row};
     }
 
-    __device__ bool beats(Bid other) const
+    __device__ bool beats(Candidate other) const
     {
         return rank > other.rank || (rank == other.rank && row < other.row);
     }
@@ -46,8 +46,8 @@ __device__ inline unsigned warp_max(unsigned x)
 #endif
 }
 
-/* Every lane gets the best of the warp's bids. */
-__device__ inline Bid best_in_warp(Bid mine)
+/* Every lane gets the best of the warp's candidates. */
+__device__ inline Candidate best_in_warp(Candidate mine)
 {
     const unsigned my_high = mine.rank >> 32, high = warp_max(my_high);
     const unsigned low = warp_max(my_high == high ? unsigned(mine.rank) : 0);
@@ -56,7 +56,7 @@ __device__ inline Bid best_in_warp(Bid mine)
 }
 
 /* The first lane that has it. Nearly always the ranks' upper halves decide. */
-__device__ inline int best_lane(Bid mine)
+__device__ inline int best_lane(Candidate mine)
 {
     const unsigned my_high = mine.rank >> 32;
     unsigned leaders = __ballot_sync(WHOLE_WARP, my_high == warp_max(my_high));

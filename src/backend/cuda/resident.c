@@ -3,7 +3,6 @@
 #include "backend/cuda/batch/launch.h"
 #include "backend/cuda/check.h"
 #include "backend/cuda/context.h"
-#include "backend/cuda/forks.h"
 
 #include <stdio.h>
 

@@ -4,7 +4,6 @@
 #include "backend/cuda/check.h"
 #include "backend/cuda/context.h"
 #include "backend/cuda/cublas_gemm.h"
-#include "backend/cuda/forks.h"
 #include "backend/cuda/gemm/launch.h"
 #include "backend/cuda/kernels.h"
 #include "os/clock.h"
@@ -87,19 +86,17 @@ static cudaError_t add_stamp(struct stream *stream, double *seconds)
 
 static const struct launch_shapes *shapes_for(const struct stream *stream, const struct op *op)
 {
-    return &stream->shapes[op->to.type->precision];
+    return &stream->shapes[op->c.type->precision];
 }
 
 static void submit_gemm(struct stream *stream, const struct op *op)
 {
     struct gemm_launch generated;
-    const int size = gemm_size_class(op->to.rows * op->to.cols),
-              depth = gemm_depth_class(op->from.cols);
+    const int size = gemm_size_class(op->c.rows * op->c.cols), depth = gemm_depth_class(op->a.cols);
     if (size >= 0 && gemm_prepare(&generated, op, shapes_for(stream, op)->gemm[depth][size]))
         check(stream, gemm_launch(stream->stream, &generated), "gemm");
     else
-        blas_check(stream->queue.monitor, gemm_subtract(stream->blas, op->to, op->from, op->by),
-                   "gemm");
+        blas_check(stream->queue.monitor, cublas_gemm(stream->blas, op), "gemm");
 }
 
 static cudaError_t launch(struct stream *stream, const struct op *op)
@@ -108,21 +105,22 @@ static cudaError_t launch(struct stream *stream, const struct op *op)
     case OP_UPLOAD:
     case OP_DOWNLOAD:
     case OP_RECEIVE:
-        return transfer(stream->stream, op->to, op->from);
-    case OP_COPY:
-        return launch_copy(stream->stream, op, shapes_for(stream, op));
+        return transfer(stream->stream, op->c, op->a);
+    case OP_LACPY:
+        return launch_lacpy(stream->stream, op, shapes_for(stream, op));
     case OP_LASET:
     case OP_FLIP_SIGNS:
+    case OP_GEMM: /* with no terms: C := beta C */
         return launch_elementwise(stream->stream, op);
     case OP_TRACK_NORM:
         return launch_norm(stream->stream, op);
     case OP_LASWP:
     case OP_EXTRACT_ROWS:
-        return launch_swaps(stream->stream, op, shapes_for(stream, op), stream->scratch);
+        return launch_laswp(stream->stream, op, shapes_for(stream, op), stream->scratch);
     case OP_TRSM:
-        return launch_solve(stream->stream, op);
+        return launch_trsm(stream->stream, op);
     case OP_GETF2:
-        return launch_leaf(stream->stream, op, &stream->leaves, stream->scratch);
+        return launch_getf2(stream->stream, op, &stream->leaves, stream->scratch);
     case OP_BATCH:
         return launch_batch(stream->stream, op->batch, shapes_for(stream, op), stream->scratch);
     default:
@@ -138,7 +136,7 @@ static void submit(struct queue *queue, const struct op *op)
     if (!context_enter(queue->monitor, stream->gpu))
         return;
     stream->unmarked = true;
-    if (op->kind == OP_GEMM)
+    if (op->kind == OP_GEMM && op->a.cols > 0)
         submit_gemm(stream, op);
     else
         check(stream, launch(stream, op), op_name(op->kind));
@@ -227,7 +225,7 @@ static cudaError_t create_parts(struct stream *stream, enum duty duty)
     if (error == cudaSuccess)
         error = cudaMalloc(&stream->scratch, KERNEL_SCRATCH_BYTES);
     if (error == cudaSuccess && duty != DUTY_MOVES)
-        error = cudaMalloc(&stream->leaves.post, LEAF_POST_BYTES);
+        error = cudaMalloc(&stream->leaves.mailboxes, LEAF_MAILBOX_BYTES);
     return error;
 }
 
@@ -242,7 +240,7 @@ struct queue *stream_open(struct backend *backend, int device, enum duty duty,
         return NULL;
     }
     stream->queue =
-        (struct queue){&ops, monitor, device, .trsm_rows = KERNEL_SOLVE_ROWS, .wait_spins = true};
+        (struct queue){&ops, monitor, device, .trsm_rows = KERNEL_TRSM_ROWS, .wait_spins = true};
     stream->gpu = backend->facts[device].gpu;
     stream->shapes = backend->shapes[device];
     stream->leaves.max_blocks = (int)(backend->facts[device].leaf_rows / LEAF_BLOCK_ROWS);
@@ -253,7 +251,7 @@ struct queue *stream_open(struct backend *backend, int device, enum duty duty,
     }
     if (check(stream, create_parts(stream, duty), "creating a stream") &&
         (duty == DUTY_MOVES ||
-         blas_check(monitor, gemm_open(&stream->blas, stream->stream), "starting cuBLAS")))
+         blas_check(monitor, cublas_open(&stream->blas, stream->stream), "starting cuBLAS")))
         return &stream->queue;
     stream_close(&stream->queue);
     return NULL;
@@ -269,7 +267,7 @@ void stream_close(struct queue *queue)
     if (stream->stream)
         cudaStreamDestroy(stream->stream);
     cudaFree(stream->scratch);
-    cudaFree(stream->leaves.post);
+    cudaFree(stream->leaves.mailboxes);
     free(stream);
 }
 

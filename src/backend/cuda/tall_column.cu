@@ -8,13 +8,13 @@ constexpr int THREADS = 256, BLOCKS = 512;
 
 template <class T>
 struct Scratch {
-    Bid bid[BLOCKS];
+    Candidate candidate[BLOCKS];
     Divisor<T> divisor;
 };
 
-__device__ Bid best_in_block(Bid mine)
+__device__ Candidate best_in_block(Candidate mine)
 {
-    __shared__ Bid of_warp[THREADS / WARP];
+    __shared__ Candidate of_warp[THREADS / WARP];
     mine = best_in_warp(mine);
     if (threadIdx.x % WARP == 0)
         of_warp[threadIdx.x / WARP] = mine;
@@ -25,14 +25,14 @@ __device__ Bid best_in_block(Bid mine)
 template <class T>
 __global__ void __launch_bounds__(THREADS) search(Strided<T> column, Scratch<T> *scratch)
 {
-    Bid best = Bid::none();
+    Candidate best = Candidate::none();
     for (int64_t i = blockIdx.x * THREADS + threadIdx.x; i < column.rows; i += BLOCKS * THREADS) {
-        const Bid bid = Bid::of(column(i, 0), i, i == 0);
-        best = bid.beats(best) ? bid : best;
+        const Candidate candidate = Candidate::of(column(i, 0), i, i == 0);
+        best = candidate.beats(best) ? candidate : best;
     }
     best = best_in_block(best);
     if (threadIdx.x == 0)
-        scratch->bid[blockIdx.x] = best;
+        scratch->candidate[blockIdx.x] = best;
 }
 
 /* One block. A thread owns columns of the panel. */
@@ -40,9 +40,9 @@ template <class T>
 __global__ void __launch_bounds__(THREADS)
     swap_in_pivot(Strided<T> panel, int left, swaps pivots, int32_t *info, Scratch<T> *scratch)
 {
-    Bid best = Bid::none();
+    Candidate best = Candidate::none();
     for (int block = threadIdx.x; block < BLOCKS; block += THREADS)
-        best = scratch->bid[block].beats(best) ? scratch->bid[block] : best;
+        best = scratch->candidate[block].beats(best) ? scratch->candidate[block] : best;
     const unsigned row = best_in_block(best).row;
     for (int col = threadIdx.x; col < panel.cols; col += THREADS) {
         const T rising = panel(row, col);
@@ -66,14 +66,14 @@ __global__ void __launch_bounds__(THREADS) scale(Strided<T> column, const Scratc
 
 cudaError_t launch_tall_column(cudaStream_t stream, const op *op, void *memory)
 {
-    assert(op->to.cols == 1);
-    return with_element_type(op->to.type, [&](auto element) {
+    assert(op->c.cols == 1);
+    return with_element_type(op->c.type, [&](auto element) {
         using T = decltype(element);
         static_assert(sizeof(Scratch<T>) <= KERNEL_SCRATCH_BYTES);
-        const Strided<T> column(op->to);
+        const Strided<T> column(op->c);
         auto *scratch = static_cast<Scratch<T> *>(memory);
         search<<<BLOCKS, THREADS, 0, stream>>>(column, scratch);
-        swap_in_pivot<<<1, THREADS, 0, stream>>>(Strided<T>(op->from), op_leaf_left(op), op->swaps,
+        swap_in_pivot<<<1, THREADS, 0, stream>>>(Strided<T>(op->a), op_leaf_left(op), op->swaps,
                                                  op->info, scratch);
         scale<<<BLOCKS, THREADS, 0, stream>>>(column, scratch);
     });

@@ -7,7 +7,7 @@
 
 namespace
 {
-constexpr int BAND = 16, BANDS = KERNEL_SOLVE_ROWS / BAND;
+constexpr int BAND = 16, BANDS = KERNEL_TRSM_ROWS / BAND;
 constexpr int ENTRIES_PER_LANE = BAND * BAND / WARP;
 
 /* A lane's part of one square of the triangle, fetched a turn before it is needed. */
@@ -26,7 +26,7 @@ struct SquarePart {
         }
     }
 
-    __device__ void share(T (&square)[BAND][BAND]) const
+    __device__ void stage(T (&square)[BAND][BAND]) const
     {
         __syncwarp();
 #pragma unroll
@@ -65,7 +65,7 @@ __device__ void subtract_band(T (&x)[BAND], const T (&square)[BAND][BAND],
 
 template <class T>
 __global__ void __launch_bounds__(WARP *BANDS, sizeof(T) <= 8 ? 2 : 1)
-    solve_lower(Strided<T> b, Strided<T> t, bool unit)
+    trsm_lower(Strided<T> b, Strided<T> t, bool unit)
 {
     __shared__ __align__(16) T squares[BANDS][BAND][BAND];
     __shared__ T solved[2][BAND][WARP]; /* one is written while the other is still being read */
@@ -82,7 +82,7 @@ __global__ void __launch_bounds__(WARP *BANDS, sizeof(T) <= 8 ? 2 : 1)
 
     for (int turn = 0; turn < blockDim.y; turn++) {
         if (turn <= band)
-            next.share(squares[band]);
+            next.stage(squares[band]);
         if (turn < band)
             next.fetch(t, top, (turn + 1) * BAND);
         if (turn == band) {
@@ -102,17 +102,16 @@ __global__ void __launch_bounds__(WARP *BANDS, sizeof(T) <= 8 ? 2 : 1)
 }
 } // namespace
 
-cudaError_t launch_solve(cudaStream_t stream, const op *op)
+cudaError_t launch_trsm(cudaStream_t stream, const op *op)
 {
-    return with_element_type(op->to.type, [&](auto element) {
-        Strided<decltype(element)> b(op->to), t(op->from);
-        if (!triangle_is_lower(op->triangle)) {
+    return with_element_type(op->c.type, [&](auto element) {
+        Strided<decltype(element)> b(op->c), t(op->a);
+        if (op->uplo == UPLO_UPPER) {
             b.reverse_rows();
             t.reverse_rows();
             t.reverse_cols();
         }
         const dim3 block(WARP, ceil_div(b.rows, BAND));
-        solve_lower<<<ceil_div(b.cols, WARP), block, 0, stream>>>(b, t,
-                                                                  triangle_is_unit(op->triangle));
+        trsm_lower<<<ceil_div(b.cols, WARP), block, 0, stream>>>(b, t, op->diag == DIAG_UNIT);
     });
 }

@@ -1,7 +1,6 @@
 #include "backend/host/backend.h"
 
 #include "backend/host/deferred_queue.h"
-#include "backend/host/execute.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -10,7 +9,7 @@
 
 enum {
     MAX_QUEUES = 8 * MAX_DEVICES,
-    SOLVE_ROWS = 8,      /* small, so that small tests go through the recursion */
+    TRSM_ROWS = 8,       /* small, so that small tests go through the recursion */
     LEAF_ROWS = 64,      /* likewise, for leaves of every width */
     RESHUFFLE_ODDS = 48, /* one in this many operations */
     EAGER_ODDS = 4,
@@ -55,7 +54,7 @@ static bool fails_now(struct host_backend *host)
 /* A download that fails has written garbage to some of its place. */
 static void break_off(const struct op *op)
 {
-    const struct view to = view_as_stored(op->to);
+    const struct view to = view_as_stored(op->c);
     for (int64_t j = 0; op->kind == OP_DOWNLOAD && j < ceil_div(to.cols, 2); j++)
         memset(view_at(to, 0, j), 0x55, (size_t)to.rows * to.type->size);
 }
@@ -154,7 +153,7 @@ static struct queue *open_queue(struct backend *backend, int device, enum duty d
     assert(host->queues < MAX_QUEUES);
     struct host_queue *queue = &host->queue[host->queues++];
     *queue = (struct host_queue){
-        .deferred_queue.queue = {&ops, backend->monitor, device, .trsm_rows = SOLVE_ROWS},
+        .deferred_queue.queue = {&ops, backend->monitor, device, .trsm_rows = TRSM_ROWS},
         .host = host,
         .duty = duty};
     pthread_mutex_unlock(&host->lock);

@@ -13,4 +13,7 @@ void host_backend_seed(struct backend *, uint64_t seed);
 
 /* For tests: the count-th operation or allocation from now fails. Zero cancels that. */
 void host_backend_fail_at(struct backend *, int64_t count);
+
+/* What each operation means, carried out on host memory. */
+void host_execute(const struct op *, struct monitor *);
 #endif

@@ -1,4 +1,4 @@
-#include "backend/host/execute.h"
+#include "backend/host/backend.h"
 
 #include "cpu/batch/batch_serial.h"
 #include "cpu/blas/dense.h"
@@ -8,9 +8,9 @@
 #include <complex.h>
 #include <math.h>
 
-static void copy(struct view to, struct view from, enum part part)
+static void lacpy(enum uplo uplo, struct view from, struct view to)
 {
-    if (part == PART_ALL) {
+    if (uplo == UPLO_GENERAL) {
         dense_copy(to, from);
         return;
     }
@@ -21,12 +21,12 @@ static void copy(struct view to, struct view from, enum part part)
     }
 }
 
-static void fill(struct view a, enum part part, double diagonal)
+static void laset(enum uplo uplo, double complex alpha, double complex beta, struct view a)
 {
     for (int64_t i = 0; i < a.rows; i++)
         for (int64_t j = 0; j < a.cols; j++)
-            if (part_holds(part, i, j))
-                scalar_store(a.type, view_at(a, i, j), i == j ? diagonal : 0);
+            if ((uplo != UPLO_UPPER || i <= j) && (uplo != UPLO_LOWER || i >= j))
+                scalar_store(a.type, view_at(a, i, j), i == j ? beta : alpha);
 }
 
 static void flip_signs(struct view a, enum signs signs)
@@ -41,9 +41,9 @@ static void flip_signs(struct view a, enum signs signs)
 
 static void extract_rows(struct view rows, struct view a, struct swaps swaps)
 {
-    dense_swap_rows(a, swaps);
+    dense_laswp(a, swaps);
     dense_copy(rows, view_rows(a, 0, swaps.count));
-    fill(view_rows(a, 0, swaps.count), PART_ALL, 0);
+    laset(UPLO_GENERAL, 0, 0, view_rows(a, 0, swaps.count));
 }
 
 static void track_norm(double *norm, struct view a)
@@ -59,16 +59,16 @@ static void track_norm(double *norm, struct view a)
     }
 }
 
-static void factor_within(const struct op *op)
+static void getf2_in_panel(const struct op *op)
 {
-    const struct view a = op->to;
+    const struct view a = op->c;
     const struct kernels *kernels = kernels_for(a.type);
     for (int64_t j = 0; j < a.cols; j++) {
         const char *pivot = view_at(a, j, j);
         const bool starts_with_nan = kernels->iamax(1, pivot).magnitude < 0;
         const int64_t row = j + (starts_with_nan ? 0 : kernels->iamax(a.rows - j, pivot).index);
         op->swaps.with[j] = (int32_t)(row + op->swaps.origin);
-        dense_swap_rows(view_from_row(op->from, j), swaps_part(op->swaps, j, j + 1));
+        dense_laswp(view_from_row(op->a, j), swaps_part(op->swaps, j, j + 1));
 
         const struct view below = view_from_row(a, j + 1), l = view_cols(below, j, j + 1);
         if (scalar_load(a.type, pivot) != 0)
@@ -86,38 +86,38 @@ void host_execute(const struct op *op, struct monitor *monitor)
     case OP_UPLOAD:
     case OP_DOWNLOAD:
     case OP_RECEIVE:
-        assert(op->to.by_rows == op->from.by_rows); /* a copy engine cannot transpose */
-        dense_copy(op->to, op->from);
+        assert(op->c.by_rows == op->a.by_rows); /* a copy engine cannot transpose */
+        dense_copy(op->c, op->a);
         break;
-    case OP_COPY:
+    case OP_LACPY:
         if (op->columns)
-            dense_scatter(op->to, op->columns, op->from);
+            dense_scatter(op->c, op->columns, op->a);
         else
-            copy(op->to, op->from, op->part);
+            lacpy(op->uplo, op->a, op->c);
         break;
     case OP_GETF2:
-        factor_within(op);
+        getf2_in_panel(op);
         break;
     case OP_LASET:
-        fill(op->to, op->part, op->diagonal);
+        laset(op->uplo, op->alpha, op->beta, op->c);
         break;
     case OP_FLIP_SIGNS:
-        flip_signs(op->to, op->signs);
+        flip_signs(op->c, op->signs);
         break;
     case OP_LASWP:
-        dense_swap_rows(op->to, op->swaps);
+        dense_laswp(op->c, op->swaps);
         break;
     case OP_EXTRACT_ROWS:
-        extract_rows(op->to, op->from, op->swaps);
+        extract_rows(op->c, op->a, op->swaps);
         break;
     case OP_TRSM:
-        dense_solve(op->to, op->from, op->triangle);
+        dense_trsm(op->uplo, op->diag, op->a, op->c);
         break;
     case OP_GEMM:
-        dense_gemm(op->to, op->from, op->by);
+        dense_gemm(op->alpha, op->a, op->b, op->beta, op->c);
         break;
     case OP_TRACK_NORM:
-        track_norm(op->result, op->to);
+        track_norm(op->result, op->c);
         break;
     case OP_BATCH:
         assert(batch_is_resident(op->batch));

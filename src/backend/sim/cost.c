@@ -71,18 +71,18 @@ double cpu_shortage(const struct scenario *scenario)
 static double team_seconds(const struct op *op, const struct rates *rates)
 {
     if (op->kind == OP_GETF2)
-        return leaf_seconds(&rates->cpu_leaf, op->to);
+        return leaf_seconds(&rates->cpu_leaf, op->c);
     if (op->kind == OP_GEMM)
         return op_amount(op) / rates->cpu_gemm;
-    return (double)view_bytes(op->to) / rates->host_swaps;
+    return (double)view_bytes(op->c) / rates->host_swaps;
 }
 
 static struct cost cost_on_cpu(const struct op *op, const struct situation *at,
                                const struct scenario *scenario)
 {
-    double bytes = (double)view_bytes(op->to);
+    double bytes = (double)view_bytes(op->c);
     if (op->kind == OP_GEMM) /* its factors are packed, and then read again */
-        bytes += 1.5 * (double)(view_bytes(op->from) + view_bytes(op->by));
+        bytes += 1.5 * (double)(view_bytes(op->a) + view_bytes(op->b));
     struct cost cost = {.delay = at->team_delay,
                         .seconds = team_seconds(op, scenario->rates) * cpu_shortage(scenario),
                         .is_urgent = true};
@@ -103,7 +103,7 @@ static struct cost cost_of_transfer(const struct op *op, const struct situation 
     return cost;
 }
 
-static struct cost cost_of_receipt(const struct op *op, const struct situation *at,
+static struct cost cost_of_receive(const struct op *op, const struct situation *at,
                                    const struct scenario *scenario)
 {
     const struct price *up = &scenario->rates->price[OP_UPLOAD],
@@ -135,11 +135,11 @@ static struct cost cost_of_kernel(const struct op *op, const struct situation *a
                         .is_urgent = at->role != ROLE_COMPUTE};
     double share = 1;
     if (op->kind == OP_GETF2) {
-        cost.seconds = leaf_seconds(&rates->gpu_leaf, op->to);
-        share = fmin(1, (double)op->to.rows / rates->leaf_rows_per_gpu);
+        cost.seconds = leaf_seconds(&rates->gpu_leaf, op->c);
+        share = fmin(1, (double)op->c.rows / rates->leaf_rows_per_gpu);
     } else if (op->kind == OP_GEMM) {
-        cost.seconds = op_amount(op) / curve_at(&rates->gemm, (double)op->from.cols);
-        cost.delay += retirement(rates, op->from.cols) / 2; /* its last wave is half empty */
+        cost.seconds = op_amount(op) / curve_at(&rates->gemm, (double)op->a.cols);
+        cost.delay += retirement(rates, op->a.cols) / 2; /* its last wave is half empty */
     } else {
         cost.seconds = op_amount(op) / price->rate;
     }
@@ -157,6 +157,6 @@ struct cost cost_of(const struct op *op, const struct situation *at,
     if (op->kind == OP_UPLOAD || op->kind == OP_DOWNLOAD)
         return cost_of_transfer(op, at, scenario);
     if (op->kind == OP_RECEIVE)
-        return cost_of_receipt(op, at, scenario);
+        return cost_of_receive(op, at, scenario);
     return cost_of_kernel(op, at, scenario->rates);
 }

@@ -27,7 +27,7 @@ double event_loop_team_delay(const struct event_loop *loop)
 static int64_t running_gemm_depth(const struct timed_queue *compute)
 {
     const bool runs_gemm = compute->is_running && first_op(compute)->kind == OP_GEMM;
-    return runs_gemm ? first_op(compute)->from.cols : 0;
+    return runs_gemm ? first_op(compute)->a.cols : 0;
 }
 
 static void start(struct event_loop *loop, struct timed_queue *queue)
@@ -41,7 +41,7 @@ static void start(struct event_loop *loop, struct timed_queue *queue)
     else
         at.gemm_depth = running_gemm_depth(compute_queue(loop, at.device));
     if (op->kind == OP_RECEIVE)
-        at.source = (int)((op->from.data - loop->memory) / loop->bytes_each);
+        at.source = (int)((op->a.data - loop->memory) / loop->bytes_each);
     queue->left = cost_of(op, &at, &loop->scenario);
     queue->is_running = true;
 }

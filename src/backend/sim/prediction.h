@@ -30,7 +30,7 @@ enum activity {
     ACTIVITY_PANELS,
     ACTIVITY_BROADCAST,
     ACTIVITY_IMBALANCE, /* another device's updates */
-    ACTIVITY_HOST,      /* launches, row swaps in the caller's array, and the CPU's share */
+    ACTIVITY_HOST,      /* launches, row swaps in the caller's array, and stolen GEMMs */
     ACTIVITY_COUNT,
 };
 
@@ -50,7 +50,7 @@ struct prediction {
     int devices; /* that the plan uses */
     int64_t block, slabs;
     double steal;
-    double cpu_flops, gpu_flops; /* of the CPU's product, and of all GPUs' at that block */
+    double cpu_flops, gpu_flops; /* of the CPU's GEMM, and of all GPUs' at that block */
     double seconds;
 
     /* Those seconds, for the average device, by activity and the resource that set its pace. */

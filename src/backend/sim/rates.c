@@ -13,7 +13,7 @@ const struct rates reference_rates = {
         {
             [OP_UPLOAD] = {2.6e-6, 53.0e9},
             [OP_DOWNLOAD] = {2.5e-6, 55.3e9},
-            [OP_COPY] = {5.1e-6, 2023e9},
+            [OP_LACPY] = {5.1e-6, 2023e9},
             [OP_LASET] = {5.5e-6, 4998e9},
             [OP_FLIP_SIGNS] = {4.4e-6, 1994e9},
             [OP_LASWP] = {8.8e-6, 864e9},
@@ -52,19 +52,19 @@ double curve_at(const struct curve *curve, double x)
 
 double op_amount(const struct op *op)
 {
-    const struct scalar *type = op->to.type;
-    const double elements = (double)op->to.rows * (double)op->to.cols;
+    const struct scalar *type = op->c.type;
+    const double elements = (double)op->c.rows * (double)op->c.cols;
     const double flops_each = flops_per_term(type) / 2;
     switch (op->kind) {
     case OP_GEMM:
-        return 2 * flops_each * elements * (double)op->from.cols;
+        return 2 * flops_each * elements * (double)op->a.cols;
     case OP_TRSM:
-        return flops_each * elements * (double)op->to.rows;
+        return flops_each * elements * (double)op->c.rows;
     case OP_LASWP:
-        return (double)op->swaps.count * (double)op->to.cols * (double)type->size;
-    case OP_DOWNLOAD: /* a scatter's `to` is the whole matrix */
-        return (double)view_bytes(op->from);
+        return (double)op->swaps.count * (double)op->c.cols * (double)type->size;
+    case OP_DOWNLOAD: /* a scatter's C is the whole matrix */
+        return (double)view_bytes(op->a);
     default:
-        return (double)view_bytes(op->to);
+        return (double)view_bytes(op->c);
     }
 }

@@ -15,9 +15,9 @@ struct walk {
 };
 
 /* An upper triangle is a lower one, read from its last entry. */
-static inline struct walk walk_of(const struct view *t, enum triangle triangle)
+static inline struct walk walk_of(const struct view *t, enum uplo uplo, enum diag diag)
 {
-    const bool is_lower = triangle_is_lower(triangle);
+    const bool is_lower = uplo == UPLO_LOWER;
     const int64_t direction = is_lower ? 1 : -1, step = direction * t->type->components;
     return (struct walk){is_lower ? t->data : view_at(*t, t->rows - 1, t->cols - 1),
                          step * view_row_step(*t),
@@ -25,7 +25,7 @@ static inline struct walk walk_of(const struct view *t, enum triangle triangle)
                          1,
                          t->cols,
                          direction,
-                         triangle_is_unit(triangle)};
+                         diag == DIAG_UNIT};
 }
 
 /* A candidate for a full pivot. */

@@ -7,8 +7,8 @@
  * parts. No lane ever affects another, so those beyond the last column may hold anything. */
 #ifndef LUGE_CPU_BATCH_PACKED_BLOCK_H
 #define LUGE_CPU_BATCH_PACKED_BLOCK_H
+#include "base/blas.h"
 #include "base/swaps.h"
-#include "base/triangle.h"
 #include "cpu/blas/kernels.h"
 #include "routine/batch.h"
 
@@ -34,9 +34,9 @@ struct packed_kernels {
     void (*set_identity)(const struct packed_block *, int64_t row);
 
     /* X := inv(T) X. T may be tall: the rows beyond its triangle are then eliminated. */
-    void (*substitute)(const struct packed_block *x, const struct view *t, enum triangle);
+    void (*substitute)(const struct packed_block *x, const struct view *t, enum uplo, enum diag);
     /* The same for a square T and one contiguous column, which needs no packed block. */
-    void (*substitute_column)(void *x, const struct view *t, enum triangle);
+    void (*substitute_column)(void *x, const struct view *t, enum uplo, enum diag);
 
     /* LU with partial pivoting. Returns the first zero pivot, counting from 1, or 0. */
     int32_t (*factor)(const struct packed_block *, const struct swaps *);

@@ -42,23 +42,23 @@ static struct packed_block strip_at(const struct scratch_layout *layout, int64_t
 
 /* A large T goes a band of columns at a time. */
 static void substitute(const struct scratch_layout *layout, struct packed_block x, struct view t,
-                       enum triangle triangle)
+                       enum uplo uplo, enum diag diag)
 {
     while (!t.by_rows && t.cols > BAND_COLS && t.rows > CACHED_ORDER) {
         struct view band;
-        if (triangle_is_lower(triangle)) {
+        if (uplo == UPLO_LOWER) {
             band = view_cols(t, 0, BAND_COLS);
-            layout->kernels->substitute(&x, &band, triangle);
+            layout->kernels->substitute(&x, &band, uplo, diag);
             t = view_from_col(view_from_row(t, BAND_COLS), BAND_COLS);
             x = packed_from_row(layout->kernels, x, BAND_COLS);
         } else {
             band = view_from_col(t, t.cols - BAND_COLS);
-            layout->kernels->substitute(&x, &band, triangle);
+            layout->kernels->substitute(&x, &band, uplo, diag);
             t = view_square(t, 0, t.cols - BAND_COLS);
             x.rows -= BAND_COLS;
         }
     }
-    layout->kernels->substitute(&x, &t, triangle);
+    layout->kernels->substitute(&x, &t, uplo, diag);
 }
 
 /* Each strip catches up with all the steps before it, and then takes its own. */
@@ -72,7 +72,7 @@ int32_t small_factor(const struct scratch_layout *layout, const struct view *a, 
         const struct view columns = view_cols(*a, begin, end), l = view_cols(*a, 0, done);
         kernels->load(&strip, &columns, places_after(layout, layout->places[0], pivots, done));
         if (done > 0)
-            substitute(layout, strip, l, UNIT_LOWER);
+            substitute(layout, strip, l, UPLO_LOWER, DIAG_UNIT);
 
         const struct packed_block panel = packed_from_row(kernels, strip, done);
         const struct swaps swaps = swaps_of(pivots, done, min64(end, a->rows));
@@ -81,7 +81,7 @@ int32_t small_factor(const struct scratch_layout *layout, const struct view *a, 
             info = (int32_t)done + zero;
         kernels->store(&strip, &columns, layout->in_order);
         if (done > 0 && swaps.count > 0)
-            dense_swap_rows(view_from_row(l, done), swaps);
+            dense_laswp(view_from_row(l, done), swaps);
     }
     return info;
 }
@@ -113,7 +113,7 @@ static void conjugate(const struct view *b)
 /* B is swapped by `first`, goes through both triangles of T, and has `last` undone. */
 struct solve {
     const struct view *t;
-    enum triangle lower, upper;
+    enum diag lower, upper;
     int32_t *first, *last;
 };
 
@@ -121,13 +121,13 @@ static void solve_by_columns(const struct scratch_layout *layout, const struct v
                              const struct solve *how)
 {
     if (how->first)
-        dense_swap_rows(*b, (struct swaps){how->first, b->rows, 1, false});
+        dense_laswp(*b, (struct swaps){how->first, b->rows, 1, false});
     for (int64_t j = 0; j < b->cols; j++) {
-        layout->kernels->substitute_column(view_at(*b, 0, j), how->t, how->lower);
-        layout->kernels->substitute_column(view_at(*b, 0, j), how->t, how->upper);
+        layout->kernels->substitute_column(view_at(*b, 0, j), how->t, UPLO_LOWER, how->lower);
+        layout->kernels->substitute_column(view_at(*b, 0, j), how->t, UPLO_UPPER, how->upper);
     }
     if (how->last)
-        dense_swap_rows(*b, (struct swaps){how->last, b->rows, 1, true});
+        dense_laswp(*b, (struct swaps){how->last, b->rows, 1, true});
 }
 
 static void solve_by_strips(const struct scratch_layout *layout, const struct view *b,
@@ -139,8 +139,8 @@ static void solve_by_strips(const struct scratch_layout *layout, const struct vi
         const struct packed_block strip = strip_at(layout, begin, b->cols);
         const struct view columns = view_cols(*b, begin, begin + strip.cols);
         layout->kernels->load(&strip, &columns, in);
-        substitute(layout, strip, *how->t, how->lower);
-        substitute(layout, strip, *how->t, how->upper);
+        substitute(layout, strip, *how->t, UPLO_LOWER, how->lower);
+        substitute(layout, strip, *how->t, UPLO_UPPER, how->upper);
         layout->kernels->store(&strip, &columns, out);
     }
 }
@@ -153,8 +153,8 @@ void small_solve(const struct scratch_layout *layout, const struct view *b,
     const struct view transposed = view_transposed(*factors);
     const struct solve how =
         op == TRANSPOSE_NONE
-            ? (struct solve){factors, UNIT_LOWER, UPPER, row_pivots, col_pivots}
-            : (struct solve){&transposed, LOWER, UNIT_UPPER, col_pivots, row_pivots};
+            ? (struct solve){factors, DIAG_UNIT, DIAG_NON_UNIT, row_pivots, col_pivots}
+            : (struct solve){&transposed, DIAG_NON_UNIT, DIAG_UNIT, col_pivots, row_pivots};
     const bool conjugates = op == TRANSPOSE_CONJUGATE && b->type->components == 2;
     if (conjugates)
         conjugate(b);
@@ -180,8 +180,8 @@ void small_invert(const struct scratch_layout *layout, const struct view *x,
         const struct view u = view_square(t, begin, n);
         const struct view rows = view_rows(*x, begin, begin + strip.cols);
         kernels->set_identity(&strip, begin);
-        kernels->substitute(&nonzero, &u, LOWER);
-        kernels->substitute(&strip, &t, UNIT_UPPER);
+        kernels->substitute(&nonzero, &u, UPLO_LOWER, DIAG_NON_UNIT);
+        kernels->substitute(&strip, &t, UPLO_UPPER, DIAG_UNIT);
         kernels->store_transposed(&strip, &rows, places);
     }
 }

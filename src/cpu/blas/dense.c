@@ -78,7 +78,7 @@ __attribute__((always_inline)) static inline void swap_in_columns(struct view a,
         swap_lines(a.data + j * a.ld * size, size, (size_t)size, swaps, held);
 }
 
-void dense_swap_rows(struct view a, struct swaps swaps)
+void dense_laswp(struct view a, struct swaps swaps)
 {
     if (a.by_rows)
         swap_contiguous_rows(a, swaps);
@@ -105,23 +105,38 @@ void dense_divide(struct view a, const void *divisor)
     }
 }
 
-void dense_gemm(struct view c, struct view a, struct view b)
+static double complex entry(struct view a, int64_t row, int64_t col)
 {
-    const struct kernels *kernels = kernels_for(c.type);
-    if (c.by_rows)
-        kernels->gemm(view_transposed(c), view_transposed(b), view_transposed(a));
-    else
-        kernels->gemm(c, a, b);
+    const double complex x = scalar_load(a.type, view_at(a, row, col));
+    return a.conjugated ? conj(x) : x;
+}
+
+void dense_gemm(double complex alpha, struct view a, struct view b, double complex beta,
+                struct view c)
+{
+    if (gemm_is_update(alpha, a, b, beta)) {
+        kernels_for(c.type)->gemm(view_as_stored(c), c.by_rows ? view_transposed(b) : a,
+                                  c.by_rows ? view_transposed(a) : b);
+        return;
+    }
+    for (int64_t j = 0; j < c.cols; j++) {
+        for (int64_t i = 0; i < c.rows; i++) {
+            double complex sum = beta == 0 ? 0 : beta * entry(c, i, j);
+            for (int64_t p = 0; p < a.cols; p++)
+                sum += alpha * entry(a, i, p) * entry(b, p, j);
+            scalar_store(c.type, view_at(c, i, j), sum);
+        }
+    }
 }
 
 /* B has contiguous rows, or only one column. */
-static void substitute(struct view b, struct view t, enum triangle triangle)
+static void substitute(enum uplo uplo, enum diag diag, struct view t, struct view b)
 {
     const struct kernels *kernels = kernels_for(b.type);
-    const bool down = triangle_is_lower(triangle);
+    const bool down = uplo == UPLO_LOWER;
     for (int64_t done = 0; done < b.rows; done++) {
         const int64_t j = down ? done : b.rows - 1 - done;
-        if (!triangle_is_unit(triangle))
+        if (diag == DIAG_NON_UNIT)
             dense_divide(view_rows(b, j, j + 1), view_at(t, j, j));
         for (int64_t i = down ? j + 1 : 0; i < (down ? b.rows : j); i++)
             kernels->axpy(b.cols, view_at(b, i, 0), view_at(t, i, j), view_at(b, j, 0));
@@ -129,17 +144,17 @@ static void substitute(struct view b, struct view t, enum triangle triangle)
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): halves the rows each time */
-void dense_solve(struct view b, struct view t, enum triangle triangle)
+void dense_trsm(enum uplo uplo, enum diag diag, struct view t, struct view b)
 {
     if (b.rows > SUBSTITUTION_ROWS) {
-        const struct halves h = triangle_halves(b, t, triangle, SUBSTITUTION_ROWS);
-        dense_solve(h.b1, h.t11, triangle);
-        dense_gemm(h.b2, h.t21, h.b1);
-        dense_solve(h.b2, h.t22, triangle);
+        const struct halves h = trsm_halves(uplo, t, b, SUBSTITUTION_ROWS);
+        dense_trsm(uplo, diag, h.t11, h.b1);
+        dense_gemm(-1, h.t21, h.b1, 1, h.b2);
+        dense_trsm(uplo, diag, h.t22, h.b2);
     } else if (b.by_rows) {
-        substitute(b, t, triangle);
+        substitute(uplo, diag, t, b);
     } else {
         for (int64_t j = 0; j < b.cols; j++)
-            substitute(view_cols(b, j, j + 1), t, triangle);
+            substitute(uplo, diag, t, view_cols(b, j, j + 1));
     }
 }

@@ -1,22 +1,23 @@
 /* Single-threaded operations on views of host memory, in either layout. */
 #ifndef LUGE_CPU_BLAS_DENSE_H
 #define LUGE_CPU_BLAS_DENSE_H
+#include "base/blas.h"
 #include "base/swaps.h"
-#include "base/triangle.h"
 
 void dense_copy(struct view to, struct view from);
 
 /* Column j of `from` lands in column columns[j] of `to`. */
 void dense_scatter(struct view to, const int32_t *columns, struct view from);
 
-void dense_swap_rows(struct view a, struct swaps swaps);
+void dense_laswp(struct view a, struct swaps swaps);
 
 /* A := A / divisor, with no overflow or underflow on the way. */
 void dense_divide(struct view a, const void *divisor);
 
-/* C := C - A B */
-void dense_gemm(struct view c, struct view a, struct view b);
+/* C := alpha A B + beta C, where C is not read if beta is 0. Slow unless gemm_is_update. */
+void dense_gemm(double _Complex alpha, struct view a, struct view b, double _Complex beta,
+                struct view c);
 
 /* B := inv(T) B, by substitution. */
-void dense_solve(struct view b, struct view t, enum triangle triangle);
+void dense_trsm(enum uplo, enum diag, struct view t, struct view b);
 #endif

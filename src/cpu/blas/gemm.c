@@ -2,6 +2,7 @@
  * whole depth in the same order, so members can take work as they become free. */
 #include "cpu/blas/gemm.h"
 
+#include "cpu/blas/dense.h"
 #include "cpu/blas/kernels.h"
 #include "os/thread.h"
 
@@ -72,19 +73,24 @@ static void multiply(void *context, int member, int members)
             continue;
         const int64_t top = first / across * height, left = first % across * width;
         const struct view band = view_rows(c, top, min64(c.rows, top + height));
-        job->kernels->subtract_packed(view_cols(band, left, min64(c.cols, left + count * width)),
-                                      job->packed_a + top * packed_row_bytes(c.type, depth),
-                                      job->packed_b + left * depth * size, depth);
+        job->kernels->gemm_packed(view_cols(band, left, min64(c.cols, left + count * width)),
+                                  job->packed_a + top * packed_row_bytes(c.type, depth),
+                                  job->packed_b + left * depth * size, depth);
         first = job->strips_taken;
     }
 }
 
-void cpu_gemm(struct engine_pool *pool, void *room, struct view c, struct view a, struct view b)
+void cpu_gemm(struct engine_pool *pool, void *scratch, double _Complex alpha, struct view a,
+              struct view b, double _Complex beta, struct view c)
 {
+    if (!gemm_is_update(alpha, a, b, beta)) {
+        dense_gemm(alpha, a, b, beta, c);
+        return;
+    }
     struct job job = {kernels_for(c.type), view_as_stored(c),
                       .a = c.by_rows ? view_transposed(b) : a,
                       .b = c.by_rows ? view_transposed(a) : b};
-    job.packed_a = (char *)room + -(uintptr_t)room % CACHE_LINE;
+    job.packed_a = (char *)scratch + -(uintptr_t)scratch % CACHE_LINE;
     job.packed_b = job.packed_a + packed_a_bytes(job.c, a.cols);
     const int64_t worth = ceil_div(2 * c.rows * c.cols * a.cols + 1, FLOPS_PER_MEMBER);
     const int members = (int)min64(pool_team_limit(pool), worth);

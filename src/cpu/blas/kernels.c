@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* A strip of A stays in the first cache level, and the packed part of B in the second. */
-enum { PACKED_DEPTH = 128, PACKED_COLS = 128, PEAK_RUN = 64 };
+enum { PACKED_DEPTH = 128, PACKED_COLS = 128, IAMAX_RUN = 64 };
 
 /* With both factors packed it is a strip of B that stays in the first level, at this depth. */
 enum { RUN_DEPTH = 256, LINE_BYTES = 64 };

@@ -26,7 +26,7 @@ struct kernels {
     int64_t tile_rows, tile_cols;
     void (*pack_left)(void *packed, struct view a, int64_t begin, int64_t end);
     void (*pack_right)(void *packed, struct view b, int64_t begin, int64_t end);
-    void (*subtract_packed)(struct view c, const void *a, const void *b, int64_t depth);
+    void (*gemm_packed)(struct view c, const void *a, const void *b, int64_t depth);
 };
 
 enum vector_unit { VECTORS_BASELINE, VECTORS_AVX2, VECTORS_AVX512 };

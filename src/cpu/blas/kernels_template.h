@@ -14,7 +14,7 @@
 #define TILE_ROWS (TILE_VECTORS * LANES)
 
 /* x + a b, spelt out so that a loop's vector body and its scalar tail round alike. */
-TARGET static inline REAL NAME(plus_product)(REAL x, REAL a, REAL b)
+TARGET static inline REAL NAME(multiply_add)(REAL x, REAL a, REAL b)
 {
     return FUSES ? _Generic(x, float : __builtin_fmaf, double : __builtin_fma)(a, b, x) : x + a * b;
 }
@@ -23,8 +23,8 @@ typedef REAL NAME(vector)
     __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(REAL)), may_alias));
 
 /* One whole tile: C := C - A B, with B packed by rows. */
-TARGET static void NAME(subtract_tile)(REAL *c, int64_t ldc, const REAL *a, int64_t lda,
-                                       const REAL *b, int64_t depth)
+TARGET static void NAME(gemm_tile)(REAL *c, int64_t ldc, const REAL *a, int64_t lda, const REAL *b,
+                                   int64_t depth)
 {
     NAME(vector) sum[TILE_COLS][TILE_VECTORS];
     UNROLLED for (int j = 0; j < TILE_COLS; j++)
@@ -48,17 +48,17 @@ TARGET static void NAME(subtract_tile)(REAL *c, int64_t ldc, const REAL *a, int6
 }
 
 /* A tile at the edge, of which only rows x cols exists. */
-TARGET static void NAME(subtract_edge)(REAL *c, int64_t ldc, const REAL *a, int64_t lda,
-                                       const REAL *b, int64_t depth, int64_t rows, int64_t cols)
+TARGET static void NAME(gemm_edge)(REAL *c, int64_t ldc, const REAL *a, int64_t lda, const REAL *b,
+                                   int64_t depth, int64_t rows, int64_t cols)
 {
     REAL tile[TILE_COLS][TILE_ROWS] = {{0}};
-    NAME(subtract_tile)(tile[0], TILE_ROWS, a, lda, b, depth);
+    NAME(gemm_tile)(tile[0], TILE_ROWS, a, lda, b, depth);
     for (int64_t j = 0; j < cols; j++)
         for (int64_t i = 0; i < rows; i++)
             c[i + j * ldc] += tile[j][i];
 }
 
-/* A complex product is a real one of twice the rows and depth: each entry of A becomes the block
+/* A complex GEMM is a real one of twice the rows and depth: each entry of A becomes the block
  * [re -im; im re], and those of B and C are read as columns (re; im). */
 TARGET static void NAME(pack_a)(REAL *packed, struct view a)
 {
@@ -96,7 +96,7 @@ TARGET static void NAME(pack_b)(REAL *packed, struct view b)
 }
 
 /* One tile's height of C. */
-TARGET static void NAME(subtract_strip)(struct view c, struct view a, const REAL *packed_b)
+TARGET static void NAME(gemm_strip)(struct view c, struct view a, const REAL *packed_b)
 {
     const int64_t parts = c.type->components, rows = c.rows * parts, depth = a.cols * parts;
     _Alignas(VECTOR_BYTES) REAL packed_a[TILE_ROWS * PACKED_DEPTH];
@@ -111,9 +111,9 @@ TARGET static void NAME(subtract_strip)(struct view c, struct view a, const REAL
         REAL *tile = (REAL *)view_at(c, 0, j);
         const int64_t cols = min64(TILE_COLS, c.cols - j);
         if (rows == TILE_ROWS && cols == TILE_COLS)
-            NAME(subtract_tile)(tile, c.ld * parts, strip, lda, packed_b + j * depth, depth);
+            NAME(gemm_tile)(tile, c.ld * parts, strip, lda, packed_b + j * depth, depth);
         else
-            NAME(subtract_edge)
+            NAME(gemm_edge)
         (tile, c.ld * parts, strip, lda, packed_b + j * depth, depth, rows, cols);
     }
 }
@@ -130,7 +130,7 @@ TARGET static void NAME(gemm)(struct view c, struct view a, struct view b)
             NAME(pack_b)(packed_b, view_cols(view_rows(b, p, p_end), j, j_end));
             for (int64_t i = 0; i < c.rows; i += height) {
                 const int64_t i_end = min64(c.rows, i + height);
-                NAME(subtract_strip)
+                NAME(gemm_strip)
                 (view_cols(view_rows(c, i, i_end), j, j_end),
                  view_cols(view_rows(a, i, i_end), p, p_end), packed_b);
             }
@@ -164,7 +164,7 @@ TARGET static inline void NAME(prefetch)(const REAL *x, int64_t count)
 }
 
 /* While a tile is summed, its part of C arrives, and so does a piece of the next strip of B. */
-TARGET static void NAME(subtract_packed)(struct view c, const void *a, const void *b, int64_t depth)
+TARGET static void NAME(gemm_packed)(struct view c, const void *a, const void *b, int64_t depth)
 {
     const int64_t parts = c.type->components, height = c.rows * parts, ldc = c.ld * parts;
     depth *= parts;
@@ -183,9 +183,9 @@ TARGET static void NAME(subtract_packed)(struct view c, const void *a, const voi
                 if (j + TILE_COLS < c.cols)
                     NAME(prefetch)(right + TILE_COLS * depth + i / TILE_ROWS * piece, piece);
                 if (rows == TILE_ROWS && cols == TILE_COLS)
-                    NAME(subtract_tile)(tile, ldc, left, TILE_ROWS, right, run);
+                    NAME(gemm_tile)(tile, ldc, left, TILE_ROWS, right, run);
                 else
-                    NAME(subtract_edge)(tile, ldc, left, TILE_ROWS, right, run, rows, cols);
+                    NAME(gemm_edge)(tile, ldc, left, TILE_ROWS, right, run, rows, cols);
             }
         }
     }
@@ -197,7 +197,7 @@ TARGET static void NAME(axpy_real)(int64_t count, void *y, const void *alpha, co
     REAL *to = y;
 #pragma omp simd
     for (int64_t i = 0; i < count; i++)
-        to[i] = NAME(plus_product)(to[i], -factor, from[i]);
+        to[i] = NAME(multiply_add)(to[i], -factor, from[i]);
 }
 
 TARGET static void NAME(axpy_complex)(int64_t count, void *y, const void *alpha, const void *x)
@@ -207,8 +207,8 @@ TARGET static void NAME(axpy_complex)(int64_t count, void *y, const void *alpha,
 #pragma omp simd
     for (int64_t i = 0; i < count; i++) {
         const REAL x_re = from[2 * i], x_im = from[2 * i + 1];
-        to[2 * i] = NAME(plus_product)(NAME(plus_product)(to[2 * i], -re, x_re), im, x_im);
-        to[2 * i + 1] = NAME(plus_product)(NAME(plus_product)(to[2 * i + 1], -re, x_im), -im, x_re);
+        to[2 * i] = NAME(multiply_add)(NAME(multiply_add)(to[2 * i], -re, x_re), im, x_im);
+        to[2 * i + 1] = NAME(multiply_add)(NAME(multiply_add)(to[2 * i + 1], -re, x_im), -im, x_re);
     }
 }
 
@@ -228,8 +228,8 @@ TARGET static void NAME(scale_complex)(int64_t count, void *x, const void *alpha
 #pragma omp simd
     for (int64_t i = 0; i < count; i++) {
         const REAL x_re = to[2 * i], x_im = to[2 * i + 1];
-        to[2 * i] = NAME(plus_product)(re * x_re, -im, x_im);
-        to[2 * i + 1] = NAME(plus_product)(re * x_im, im, x_re);
+        to[2 * i] = NAME(multiply_add)(re * x_re, -im, x_im);
+        to[2 * i + 1] = NAME(multiply_add)(re * x_im, im, x_re);
     }
 }
 
@@ -243,8 +243,8 @@ TARGET static inline struct amax NAME(iamax)(int64_t count, const REAL *x, int p
 {
     REAL best = -1;
     int64_t best_index = 0;
-    for (int64_t begin = 0; begin < count; begin += PEAK_RUN) {
-        const int64_t end = min64(count, begin + PEAK_RUN);
+    for (int64_t begin = 0; begin < count; begin += IAMAX_RUN) {
+        const int64_t end = min64(count, begin + IAMAX_RUN);
         int better = 0;
 #pragma omp simd reduction(| : better)
         for (int64_t i = begin; i < end; i++)
@@ -272,9 +272,9 @@ TARGET __attribute__((flatten)) static struct amax NAME(iamax_complex)(int64_t c
 /* Real, then complex. */
 static const struct kernels NAME(kernels)[2] = {
     {NAME(gemm), NAME(axpy_real), NAME(scale_real), NAME(iamax_real), TILE_ROWS, TILE_COLS,
-     NAME(pack_left), NAME(pack_right), NAME(subtract_packed)},
+     NAME(pack_left), NAME(pack_right), NAME(gemm_packed)},
     {NAME(gemm), NAME(axpy_complex), NAME(scale_complex), NAME(iamax_complex), TILE_ROWS / 2,
-     TILE_COLS, NAME(pack_left), NAME(pack_right), NAME(subtract_packed)},
+     TILE_COLS, NAME(pack_left), NAME(pack_right), NAME(gemm_packed)},
 };
 
 #undef TILE_VECTORS

@@ -66,16 +66,16 @@ static void swap_own_columns(void *context, int member, int members)
     const struct view mine =
         view_cols(scan->a, cols * member / members, cols * (member + 1) / members);
     if (mine.by_rows) {
-        dense_swap_rows(mine, scan->swaps);
+        dense_laswp(mine, scan->swaps);
         return;
     }
     for (int64_t j = 0; j < mine.cols; j++) {
         bring_into_cache(view_cols(mine, j, j + 1));
-        dense_swap_rows(view_cols(mine, j, j + 1), scan->swaps);
+        dense_laswp(view_cols(mine, j, j + 1), scan->swaps);
     }
 }
 
-void scan_swap_rows(struct engine_pool *pool, struct view a, struct swaps swaps)
+void scan_laswp(struct engine_pool *pool, struct view a, struct swaps swaps)
 {
     struct scan scan = {.a = a, .swaps = swaps};
     run_on_columns(pool, swap_own_columns, &scan);

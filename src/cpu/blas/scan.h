@@ -8,5 +8,5 @@
 /* A has contiguous columns. Most other matrices are told apart within a column. */
 bool scan_is_identity(struct engine_pool *, struct view a);
 
-void scan_swap_rows(struct engine_pool *, struct view a, struct swaps swaps);
+void scan_laswp(struct engine_pool *, struct view a, struct swaps swaps);
 #endif

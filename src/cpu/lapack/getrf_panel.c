@@ -1,5 +1,5 @@
 /* Each thread owns a run of rows, which stays in its cache, and the team meets once per column.
- * There every thread offers its best row, all pick the same winner, and each adds it to a private
+ * There every thread posts its best row, all pick the same winner, and each adds it to a private
  * copy of the top square. With that copy a thread does the recursion's triangular solves for
  * itself, so nothing else is shared. Thread 0 owns the rows of the top square. */
 #include "cpu/lapack/getrf_panel.h"
@@ -28,26 +28,26 @@ enum {
 /* Per column, about ten times what a team takes on cores of its own. */
 static const double CROWDED_MEETING_SECONDS = 1e-4, SLOW_BYTE_SECONDS = 1e-10;
 
-struct offer {
+struct candidate {
     _Alignas(CACHE_LINE) _Atomic int64_t meeting; /* set last: the rest is then valid */
     struct amax amax;
     _Alignas(CACHE_LINE) char row[ROW_BYTES];
     char diagonal_row[ROW_BYTES]; /* from thread 0: the row that the winner takes in exchange */
 };
 
-/* Offers alternate, because a thread can be one meeting ahead of another but not two. */
-struct seat {
-    struct offer offer[2];
+/* Candidates alternate, because a thread can be one meeting ahead of another but not two. */
+struct slot {
+    struct candidate candidate[2];
     char top[CPU_PANEL_MAX_COLS * ROW_BYTES];
 };
 
 struct cpu_panel {
     struct engine_pool *pool;
-    struct seat *seat;
+    struct slot *slot;
     int64_t meetings; /* before this panel */
     struct view a;
     struct swaps swaps;
-    int64_t first_zero;
+    int64_t info;
     int team;                  /* the most members at present */
     int calm_panels, patience; /* the team grows again when the first reaches the second */
 };
@@ -65,59 +65,60 @@ static struct view row_in(const struct member *me, char *buffer)
     return view_of(me->a.type, buffer, 1, me->a.cols, 1);
 }
 
-static struct offer *offer_of(const struct member *me, int member, int64_t j)
+static struct candidate *candidate_of(const struct member *me, int member, int64_t j)
 {
-    return &me->panel->seat[member].offer[j % 2];
+    return &me->panel->slot[member].candidate[j % 2];
 }
 
-static void make_offer(const struct member *me, int64_t j, struct amax amax)
+static void post_candidate(const struct member *me, int64_t j, struct amax amax)
 {
-    struct offer *offer = offer_of(me, me->index, j);
+    struct candidate *candidate = candidate_of(me, me->index, j);
     if (me->index == 0) {
-        dense_copy(row_in(me, offer->diagonal_row), view_rows(me->a, j, j + 1));
+        dense_copy(row_in(me, candidate->diagonal_row), view_rows(me->a, j, j + 1));
         /* As in i?amax, nothing beats a NaN that comes first. */
         if (me->kernels->iamax(1, view_at(me->a, j, j)).magnitude < 0)
             amax = (struct amax){INFINITY, j};
     }
     if (amax.magnitude >= 0)
-        dense_copy(row_in(me, offer->row), view_rows(me->a, amax.index, amax.index + 1));
-    offer->amax = amax;
-    atomic_store_explicit(&offer->meeting, me->panel->meetings + j + 1, memory_order_release);
+        dense_copy(row_in(me, candidate->row), view_rows(me->a, amax.index, amax.index + 1));
+    candidate->amax = amax;
+    atomic_store_explicit(&candidate->meeting, me->panel->meetings + j + 1, memory_order_release);
 }
 
-/* The earliest of the largest offers, once all are in. */
-static struct offer *await_winner(const struct member *me, int64_t j)
+/* The earliest of the largest candidates, once all are in. */
+static struct candidate *await_winner(const struct member *me, int64_t j)
 {
     const int64_t meeting = me->panel->meetings + j + 1;
     for (int member = 0; member < me->members; member++)
-        __builtin_prefetch(offer_of(me, member, j));
+        __builtin_prefetch(candidate_of(me, member, j));
 
-    struct offer *winner = offer_of(me, 0, j);
+    struct candidate *winner = candidate_of(me, 0, j);
     unsigned turns = 0;
     for (int member = 0; member < me->members; member++) {
-        struct offer *offer = offer_of(me, member, j);
-        while (atomic_load_explicit(&offer->meeting, memory_order_acquire) != meeting)
+        struct candidate *candidate = candidate_of(me, member, j);
+        while (atomic_load_explicit(&candidate->meeting, memory_order_acquire) != meeting)
             thread_spin(&turns);
-        if (offer->amax.magnitude > winner->amax.magnitude)
-            winner = offer;
+        if (candidate->amax.magnitude > winner->amax.magnitude)
+            winner = candidate;
     }
     return winner;
 }
 
 static void choose_pivot(struct member *me, int64_t j, struct amax mine)
 {
-    make_offer(me, j, mine);
-    struct offer *winner = await_winner(me, j);
+    post_candidate(me, j, mine);
+    struct candidate *winner = await_winner(me, j);
     const int64_t row = winner->amax.index;
 
     dense_copy(view_rows(me->top, j, j + 1), row_in(me, winner->row));
-    if (winner == offer_of(me, me->index, j))
-        dense_copy(view_rows(me->a, row, row + 1), row_in(me, offer_of(me, 0, j)->diagonal_row));
+    if (winner == candidate_of(me, me->index, j))
+        dense_copy(view_rows(me->a, row, row + 1),
+                   row_in(me, candidate_of(me, 0, j)->diagonal_row));
     if (me->index == 0) {
         struct cpu_panel *panel = me->panel;
         panel->swaps.with[j] = (int32_t)(row + panel->swaps.origin);
-        if (winner->amax.magnitude == 0 && panel->first_zero == 0)
-            panel->first_zero = j + 1;
+        if (winner->amax.magnitude == 0 && panel->info == 0)
+            panel->info = j + 1;
         me->begin = j + 1;
     }
 }
@@ -175,8 +176,8 @@ static void factor_columns(struct member *me, int64_t first, int64_t last)
 
     const struct view u12 = view_cols(view_rows(me->top, first, middle), middle, last);
     const struct view mine = view_rows(me->a, me->begin, me->end);
-    dense_solve(u12, view_square(me->top, first, middle), UNIT_LOWER);
-    dense_gemm(view_cols(mine, middle, last), view_cols(mine, first, middle), u12);
+    dense_trsm(UPLO_LOWER, DIAG_UNIT, view_square(me->top, first, middle), u12);
+    dense_gemm(-1, view_cols(mine, first, middle), u12, 1, view_cols(mine, middle, last));
     factor_columns(me, middle, last);
 }
 
@@ -184,16 +185,16 @@ static void take_part(void *context, int index, int members)
 {
     struct cpu_panel *panel = context;
     const struct view a = panel->a;
-    const int64_t share = round_up(ceil_div(a.rows, members), ROW_ALIGNMENT);
+    const int64_t rows_each = round_up(ceil_div(a.rows, members), ROW_ALIGNMENT);
     struct member me = {
         .panel = panel,
         .kernels = kernels_for(a.type),
         .index = index,
         .members = members,
-        .begin = min64(a.rows, index * share),
-        .end = min64(a.rows, (index + 1) * share),
+        .begin = min64(a.rows, index * rows_each),
+        .end = min64(a.rows, (index + 1) * rows_each),
         .a = a,
-        .top = view_transposed(view_of(a.type, panel->seat[index].top, a.cols, a.cols, a.cols)),
+        .top = view_transposed(view_of(a.type, panel->slot[index].top, a.cols, a.cols, a.cols)),
     };
     factor_columns(&me, 0, a.cols);
     if (index == 0)
@@ -219,40 +220,40 @@ static void adapt_team(struct cpu_panel *panel, int members, double seconds)
     }
 }
 
-int64_t cpu_panel_factor(struct cpu_panel *panel, struct view a, struct swaps swaps)
+int64_t cpu_panel_getrf(struct cpu_panel *panel, struct view a, struct swaps swaps)
 {
     static_assert((int)ROWS_PER_THREAD >= (int)CPU_PANEL_MAX_COLS,
                   "thread 0 must own the top square");
     assert(!a.by_rows && a.cols <= a.rows && a.cols <= CPU_PANEL_MAX_COLS);
     panel->a = a;
     panel->swaps = swaps;
-    panel->first_zero = 0;
+    panel->info = 0;
     const int64_t team = min64(panel->team, pool_unparked(panel->pool));
     const int members = (int)max64(1, min64(team, a.rows / ROWS_PER_THREAD));
     const double begin = clock_seconds();
     pool_run(panel->pool, members, take_part, panel);
     adapt_team(panel, members, clock_seconds() - begin);
     panel->meetings += a.cols;
-    return panel->first_zero;
+    return panel->info;
 }
 
 struct cpu_panel *cpu_panel_open(struct engine_pool *pool)
 {
-    const int seats = pool_team_limit(pool);
+    const int slots = pool_team_limit(pool);
     struct cpu_panel *panel = calloc(1, sizeof *panel);
-    struct seat *seat = aligned_alloc(CACHE_LINE, (size_t)seats * sizeof *seat);
-    if (!panel || !seat) {
+    struct slot *slot = aligned_alloc(CACHE_LINE, (size_t)slots * sizeof *slot);
+    if (!panel || !slot) {
         free(panel);
-        free(seat);
+        free(slot);
         return NULL;
     }
-    for (int index = 0; index < seats; index++) {
-        atomic_init(&seat[index].offer[0].meeting, 0);
-        atomic_init(&seat[index].offer[1].meeting, 0);
+    for (int index = 0; index < slots; index++) {
+        atomic_init(&slot[index].candidate[0].meeting, 0);
+        atomic_init(&slot[index].candidate[1].meeting, 0);
     }
     panel->pool = pool;
-    panel->seat = seat;
-    panel->team = seats;
+    panel->slot = slot;
+    panel->team = slots;
     panel->patience = MIN_PATIENCE;
     return panel;
 }
@@ -260,6 +261,6 @@ struct cpu_panel *cpu_panel_open(struct engine_pool *pool)
 void cpu_panel_close(struct cpu_panel *panel)
 {
     if (panel)
-        free(panel->seat);
+        free(panel->slot);
     free(panel);
 }

@@ -15,5 +15,5 @@ void cpu_panel_close(struct cpu_panel *);
 
 /* A has contiguous columns, and no fewer rows than columns. Fills in the swaps, and returns the
  * first column with a zero pivot, counting from 1, or 0. */
-int64_t cpu_panel_factor(struct cpu_panel *, struct view a, struct swaps swaps);
+int64_t cpu_panel_getrf(struct cpu_panel *, struct view a, struct swaps swaps);
 #endif

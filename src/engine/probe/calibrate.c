@@ -30,28 +30,28 @@ static struct op sample_of(const struct kernel_operands *operands, enum op_kind 
     const int64_t triangle = min64(order, operands->device->compute->trsm_rows);
     switch (kind) {
     case OP_UPLOAD:
-        return (struct op){kind, .to = landing, .from = pinned};
+        return (struct op){kind, .c = landing, .a = pinned};
     case OP_DOWNLOAD:
-        return (struct op){kind, .to = pinned, .from = landing};
-    case OP_COPY:
-        return (struct op){kind, .to = corner(operands->spare, order, block),
-                           .from = corner(operands->matrix, order, block)};
+        return (struct op){kind, .c = pinned, .a = landing};
+    case OP_LACPY:
+        return (struct op){kind, .c = corner(operands->spare, order, block),
+                           .a = corner(operands->matrix, order, block)};
     case OP_LASWP:
-        return (struct op){kind, .to = tall, .swaps = swaps};
+        return (struct op){kind, .c = tall, .swaps = swaps};
     case OP_EXTRACT_ROWS:
-        return (struct op){kind, .to = rows, .from = tall, .swaps = swaps};
+        return (struct op){kind, .c = rows, .a = tall, .swaps = swaps};
     case OP_TRSM:
-        return (struct op){kind, .to = view_rows(rows, 0, triangle),
-                           .from = view_square(operands->panel, 0, triangle),
-                           .triangle = UNIT_LOWER};
+        return (struct op){kind, .c = view_rows(rows, 0, triangle),
+                           .a = view_square(operands->panel, 0, triangle), .uplo = UPLO_LOWER,
+                           .diag = DIAG_UNIT};
     default:
-        return (struct op){kind, .to = rows, .result = operands->peak};
+        return (struct op){kind, .c = rows, .result = operands->peak};
     }
 }
 
 static void measure_prices(const struct kernel_operands *operands, struct rates *rates)
 {
-    static const enum op_kind kinds[] = {OP_UPLOAD, OP_DOWNLOAD,     OP_COPY,
+    static const enum op_kind kinds[] = {OP_UPLOAD, OP_DOWNLOAD,     OP_LACPY,
                                          OP_TRSM,   OP_TRACK_NORM,   OP_FLIP_SIGNS,
                                          OP_LASWP,  OP_EXTRACT_ROWS, OP_LASET};
     for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++) {
@@ -83,7 +83,7 @@ static void measure_gemm(const struct kernel_operands *operands, struct rates *r
 static void measure_latencies(const struct kernel_operands *operands, struct rates *rates)
 {
     struct queue *panel = operands->device->panel, *compute = operands->device->compute;
-    const struct op tiny = {OP_LASET, .to = corner(operands->spare, SMALL, SMALL)};
+    const struct op tiny = {OP_LASET, .c = corner(operands->spare, SMALL, SMALL)};
     const struct op update = trailing_update_op(operands, operands->order, RATED_DEPTH);
     const double alone = time_op(panel, &tiny, TRIAL_SECONDS);
 
@@ -99,9 +99,12 @@ static void measure_latencies(const struct kernel_operands *operands, struct rat
     rates->wake = fmax(0, round_trips / CHAIN - rates->launch - alone);
 
     /* A panel's own updates are too large to slip in beside the blocks that are running. */
-    const struct op inner = {OP_GEMM, .to = corner(operands->spare, operands->order, SMALL),
-                             .from = corner(operands->panel, operands->order, SMALL),
-                             .by = view_square(operands->panel, SMALL, INT64_C(2) * SMALL)};
+    const struct op inner = {OP_GEMM,
+                             .c = corner(operands->spare, operands->order, SMALL),
+                             .a = corner(operands->panel, operands->order, SMALL),
+                             .b = view_square(operands->panel, SMALL, INT64_C(2) * SMALL),
+                             .alpha = -1,
+                             .beta = 1};
     const double undisturbed = time_op(panel, &inner, TRIAL_SECONDS);
     for (int i = 0; i < 4; i++) /* they outlast the chain */
         queue_submit(compute, &update);
@@ -178,9 +181,9 @@ static void measure_host(const struct kernel_operands *operands, struct rates *r
 {
     const struct view device = view_cols(operands->matrix, 0, operands->host.cols);
     const double bytes = (double)view_bytes(device), seconds = 3 * TRIAL_SECONDS;
-    const struct op in = {OP_UPLOAD, .to = device, .from = operands->host};
-    const struct op out = {OP_DOWNLOAD, .to = operands->host, .from = device};
-    const struct op swap = {OP_LASWP, .to = operands->host,
+    const struct op in = {OP_UPLOAD, .c = device, .a = operands->host};
+    const struct op out = {OP_DOWNLOAD, .c = operands->host, .a = device};
+    const struct op swap = {OP_LASWP, .c = operands->host,
                             .swaps = swaps_of(operands->pinned_pivots, 0, operands->order)};
     rates->stage_in = bytes / time_op(operands->device->lane[LANE_IN], &in, seconds);
     rates->stage_out = bytes / time_op(operands->device->lane[LANE_OUT], &out, seconds);

@@ -1,7 +1,7 @@
 #include "engine/probe/kernel_operands.h"
 
 #include "cpu/blas/gemm.h"
-#include "device/leaf.h"
+#include "device/shapes.h"
 #include "matrix/pinned.h"
 #include "matrix/workspace.h"
 #include "os/clock.h"
@@ -43,8 +43,10 @@ static void fill_rig(const struct kernel_operands *operands)
     for (int64_t j = 0; j < operands->order; j += operands->host.cols)
         queue_upload(lane, view_cols(operands->matrix, j, j + operands->host.cols), operands->host);
     queue_finish(lane);
-    queue_copy(compute, operands->panel, view_cols(operands->matrix, 0, RATED_DEPTH));
-    queue_copy(compute, operands->row_block, view_rows(operands->matrix, 0, RATED_DEPTH));
+    queue_lacpy(compute, UPLO_GENERAL, view_cols(operands->matrix, 0, RATED_DEPTH),
+                operands->panel);
+    queue_lacpy(compute, UPLO_GENERAL, view_rows(operands->matrix, 0, RATED_DEPTH),
+                operands->row_block);
 
     uint64_t state = 1;
     for (uint32_t i = 0; i < operands->order; i++)
@@ -155,9 +157,12 @@ double time_ops(struct queue *queue, const struct op *ops, int count, double lea
 
 struct op trailing_update_op(const struct kernel_operands *operands, int64_t order, int64_t depth)
 {
-    return (struct op){OP_GEMM, .to = corner(operands->matrix, order, order),
-                       .from = corner(operands->panel, order, depth),
-                       .by = corner(operands->row_block, depth, order)};
+    return (struct op){OP_GEMM,
+                       .c = corner(operands->matrix, order, order),
+                       .a = corner(operands->panel, order, depth),
+                       .b = corner(operands->row_block, depth, order),
+                       .alpha = -1,
+                       .beta = 1};
 }
 
 static struct view take_matrix(char **next, const struct scalar *type, int64_t rows, int64_t cols)
@@ -171,10 +176,11 @@ double time_cpu_gemm(const struct kernel_operands *operands, double least_second
     const struct tile_shape tile =
         steal_tile(type, operands->order * RATED_DEPTH / OPERANDS_FULL_ORDER);
     char *next = operands->host.data;
-    struct op op = {OP_GEMM, .from = take_matrix(&next, type, tile.rows, tile.depth)};
-    op.by = view_transposed(take_matrix(&next, type, tile.cols, tile.depth));
-    op.to = view_transposed(take_matrix(&next, type, tile.cols, tile.rows));
-    assert(next - operands->host.data + cpu_gemm_scratch_bytes(op.to, tile.depth) <=
+    struct op op = {OP_GEMM, .a = take_matrix(&next, type, tile.rows, tile.depth), .alpha = -1,
+                    .beta = 1};
+    op.b = view_transposed(take_matrix(&next, type, tile.cols, tile.depth));
+    op.c = view_transposed(take_matrix(&next, type, tile.cols, tile.rows));
+    assert(next - operands->host.data + cpu_gemm_scratch_bytes(op.c, tile.depth) <=
            view_bytes(operands->host));
 
     struct queue *cpu = operands->node->cpu;
@@ -188,7 +194,7 @@ double time_cpu_leaf(const struct kernel_operands *operands, int64_t rows, int r
 {
     const struct view leaf = reshaped(operands->pinned, rows, RATED_LEAF_COLS);
     int32_t pivots[RATED_LEAF_COLS], info = 0;
-    const struct op op = {OP_GETF2, .to = leaf, .swaps = swaps_of(pivots, 0, leaf.cols),
+    const struct op op = {OP_GETF2, .c = leaf, .swaps = swaps_of(pivots, 0, leaf.cols),
                           .info = &info};
     double seconds = 0;
     for (int run = -1; run < runs; run++) {
@@ -206,10 +212,10 @@ double time_gpu_leaf(const struct kernel_operands *operands, int64_t rows, int r
     const int64_t width = min64(RATED_DEPTH, operands->order * RATED_DEPTH / rows);
     const struct view panel = reshaped(operands->spare, rows, width);
     const int64_t cols = leaf_cols(panel.type, rows, operands->node->backend->facts[0].leaf_rows);
-    const struct op op = {OP_GETF2, .to = view_cols(panel, 0, cols), .from = panel,
+    const struct op op = {OP_GETF2, .c = view_cols(panel, 0, cols), .a = panel,
                           .swaps = swaps_of(operands->leaf_pivots, 0, cols),
                           .info = operands->leaf_pivots + LEAF_MAX_COLS};
-    queue_copy(queue, operands->spare, operands->panel);
+    queue_lacpy(queue, UPLO_GENERAL, operands->panel, operands->spare);
     time_batch(queue, &op, 1);
     return time_batch(queue, &op, runs) / runs * RATED_LEAF_COLS / (double)cols;
 }

@@ -37,14 +37,14 @@ static void write_transposes(struct script *script, const struct kernel_operands
     const int64_t rows = piece.order, width = min64(piece.width, operands->order / 4);
     const struct view a = view_rows(operands->matrix, 0, rows),
                       panel = corner(operands->spare, rows, width);
-    add(script, (struct op){OP_COPY, .to = panel, view_cols(a, 0, width)});
-    add(script, (struct op){OP_COPY, .to = view_cols(a, width, 2 * width), panel});
+    add(script, (struct op){OP_LACPY, .c = panel, view_cols(a, 0, width)});
+    add(script, (struct op){OP_LACPY, .c = view_cols(a, width, 2 * width), panel});
 
     const int64_t cols = min64(width / CHUNKS, MAX_CHUNK_BYTES / (rows * (int64_t)a.type->size));
     const struct view chunk = reshaped(operands->spare, rows, cols);
     for (int64_t j = 2 * width; j < 2 * width + CHUNKS * cols; j += cols) {
-        add(script, (struct op){OP_COPY, .to = chunk, view_cols(a, j, j + cols)});
-        add(script, (struct op){OP_COPY, .to = view_cols(a, j + width, j + width + cols), chunk});
+        add(script, (struct op){OP_LACPY, .c = chunk, view_cols(a, j, j + cols)});
+        add(script, (struct op){OP_LACPY, .c = view_cols(a, j + width, j + width + cols), chunk});
     }
 }
 
@@ -55,8 +55,8 @@ static void write_swaps(struct script *script, const struct kernel_operands *ope
     const struct view a = view_cols(operands->matrix, 0, piece.order);
     const struct view rows = corner(view_transposed(operands->spare), piece.width, piece.order);
     const struct swaps swaps = swaps_of(operands->device_pivots, 0, piece.width);
-    add(script, (struct op){OP_LASWP, .to = a, .swaps = swaps});
-    add(script, (struct op){OP_EXTRACT_ROWS, .to = rows, a, .swaps = swaps});
+    add(script, (struct op){OP_LASWP, .c = a, .swaps = swaps});
+    add(script, (struct op){OP_EXTRACT_ROWS, .c = rows, a, .swaps = swaps});
 }
 
 /* LU and then the inverse, so that the members stay random however often they are run. */
@@ -81,7 +81,7 @@ static void write_batches(struct script *script, const struct kernel_operands *o
             .info = {operands->spare.data + count * n * index_bytes, .stride = index_bytes,
                      .at = at},
         };
-        add(script, (struct op){OP_BATCH, .to = batch_shape(batch).a, .batch = batch});
+        add(script, (struct op){OP_BATCH, .c = batch_shape(batch).a, .batch = batch});
     }
 }
 
@@ -112,10 +112,12 @@ static void refill(const struct kernel_operands *operands)
     for (int64_t j = 0, turn = 0; j < operands->order; j += operands->panel.cols, turn++) {
         const struct view block = view_cols(operands->matrix, j, j + operands->panel.cols);
         const int64_t rest = operands->order - turn;
-        queue_copy(queue, view_rows(block, 0, rest), view_from_row(operands->panel, turn));
-        queue_copy(queue, view_from_row(block, rest), view_rows(operands->panel, 0, turn));
+        queue_lacpy(queue, UPLO_GENERAL, view_from_row(operands->panel, turn),
+                    view_rows(block, 0, rest));
+        queue_lacpy(queue, UPLO_GENERAL, view_rows(operands->panel, 0, turn),
+                    view_from_row(block, rest));
     }
-    queue_copy(queue, operands->spare, operands->panel);
+    queue_lacpy(queue, UPLO_GENERAL, operands->panel, operands->spare);
     queue_finish(queue);
 }
 
@@ -152,10 +154,11 @@ static void take_print(const struct kernel_operands *operands, struct piece piec
 
     const struct view x = view_cols(operands->panel, 0, 1);
     use_shapes(operands, plain_launch_shapes());
-    queue_laset(queue, operands->vector, 0);
-    queue_gemm(queue, operands->vector, operands->matrix, x);
+    queue_laset(queue, UPLO_GENERAL, 0, 0, operands->vector);
+    queue_gemm(queue, -1, operands->matrix, x, 1, operands->vector);
     if (piece.kernel == KERNEL_SWAPS)
-        queue_gemm(queue, operands->vector, operands->spare, view_rows(x, 0, operands->spare.cols));
+        queue_gemm(queue, -1, operands->spare, view_rows(x, 0, operands->spare.cols), 1,
+                   operands->vector);
     queue_download(queue, print, operands->vector);
     queue_finish(queue);
 }
@@ -199,7 +202,7 @@ static double amount(struct kernel_timer *kernel_timer, struct piece piece)
     for (const struct op *op = script.op; op < script.op + script.count; op++) {
         /* A swap reads and writes two rows, and an extraction clears one besides. */
         static const double passes[OP_KIND_COUNT] = {
-            [OP_GEMM] = 1, [OP_COPY] = 2, [OP_BATCH] = 2, [OP_LASWP] = 4, [OP_EXTRACT_ROWS] = 5};
+            [OP_GEMM] = 1, [OP_LACPY] = 2, [OP_BATCH] = 2, [OP_LASWP] = 4, [OP_EXTRACT_ROWS] = 5};
         sum += passes[op->kind] * op_amount(op) * (op->batch ? (double)op->batch->count : 1);
     }
     return sum;

@@ -1,6 +1,6 @@
 #include "engine/probe/peaks.h"
 
-#include "device/leaf.h"
+#include "device/shapes.h"
 #include "routine/flops.h"
 
 #include <math.h>
@@ -34,18 +34,18 @@ void peaks_of_links(const struct kernel_operands *operands, double seconds,
         if (!there.data)
             continue;
         peaks->up[d] =
-            rate_of(queue, (struct op){OP_UPLOAD, .to = there, operands->pinned}, seconds);
+            rate_of(queue, (struct op){OP_UPLOAD, .c = there, operands->pinned}, seconds);
         peaks->down[d] =
-            rate_of(queue, (struct op){OP_DOWNLOAD, .to = operands->pinned, there}, seconds);
+            rate_of(queue, (struct op){OP_DOWNLOAD, .c = operands->pinned, there}, seconds);
         if (d > 0 && before.data && node->backend->ops->connect(node->backend, d, d - 1))
-            peaks->peer[d] = rate_of(queue, (struct op){OP_RECEIVE, .to = there, before}, seconds);
+            peaks->peer[d] = rate_of(queue, (struct op){OP_RECEIVE, .c = there, before}, seconds);
     }
     const struct view staged = view_cols(operands->matrix, 0, operands->host.cols);
     struct queue *const *lane = operands->device->lane;
     peaks->stage_in =
-        rate_of(lane[LANE_IN], (struct op){OP_UPLOAD, .to = staged, operands->host}, seconds);
+        rate_of(lane[LANE_IN], (struct op){OP_UPLOAD, .c = staged, operands->host}, seconds);
     peaks->stage_out =
-        rate_of(lane[LANE_OUT], (struct op){OP_DOWNLOAD, .to = operands->host, staged}, seconds);
+        rate_of(lane[LANE_OUT], (struct op){OP_DOWNLOAD, .c = operands->host, staged}, seconds);
 }
 
 static double cpu_panel_flops(const struct kernel_operands *operands, double seconds)
@@ -64,8 +64,8 @@ static double gpu_gemm_flops(const struct kernel_operands *operands, double seco
     const struct scalar *type = operands->matrix.type;
     const double guess = operands->node->backend->facts[0].flops[type->precision];
     struct op product = trailing_update_op(operands, operands->order, RATED_DEPTH);
-    while (product.to.rows > RATED_LEAF_COLS && op_amount(&product) > guess * seconds)
-        product = trailing_update_op(operands, product.to.rows / 2, RATED_DEPTH);
+    while (product.c.rows > RATED_LEAF_COLS && op_amount(&product) > guess * seconds)
+        product = trailing_update_op(operands, product.c.rows / 2, RATED_DEPTH);
     return rate_of(operands->device->compute, product, SUSTAINED_TRIALS * seconds);
 }
 

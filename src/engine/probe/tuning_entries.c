@@ -69,7 +69,7 @@ static void move(struct node *node, enum op_kind kind, struct view to, struct vi
     struct queue *lane = node->device[0].lane[kind == OP_UPLOAD ? LANE_IN : LANE_OUT];
     staging_limit_threads(node->staging, 0);
     staging_use_memory(node->staging, 0, NULL, MAX_CHUNK_BYTES);
-    queue_submit(lane, &(struct op){kind, .to = to, from});
+    queue_submit(lane, &(struct op){kind, .c = to, from});
     queue_finish(lane);
     pool_rest(node->pool);
 }

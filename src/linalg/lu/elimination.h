@@ -10,7 +10,7 @@ static inline struct view saved_diagonal(const struct sweep *sweep, const struct
     return view_cols(view_rows(step->panel->copy[d], top, top + step->cols), 0, step->cols);
 }
 
-/* Device d's share of the buffer for the step's block row. */
+/* Device d's part of the buffer for the step's block row. */
 static inline struct view row_block_of(const struct step *step, int d, struct range blocks)
 {
     return view_rows(cyclic_local(&step->panel->row_block, d, blocks), 0, step->cols);

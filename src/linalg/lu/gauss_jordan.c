@@ -8,10 +8,9 @@
  *
  * Wide steps are long enough to hide a late panel and more launches. They form all of R in one
  * solve, and the block row and column apart, which skips the zeros of inv(U11) and inv(L11). */
-#include "linalg/lu/gauss_jordan.h"
-
 #include "linalg/lu/elimination.h"
 #include "linalg/lu/getrf.h"
+#include "linalg/lu/getri.h"
 #include "linalg/lu/inverse_check.h"
 #include "linalg/lu/lu_panel.h"
 #include "linalg/lu/permutation.h"
@@ -29,7 +28,8 @@ static bool has_factors(const struct sweep *sweep, const struct step *step)
 
 static void prepare(const struct sweep *sweep, const struct step *step)
 {
-    queue_laset(step_panel_queue(sweep, step), cyclic_block(&sweep->target->dist, step->k), 0);
+    queue_laset(step_panel_queue(sweep, step), UPLO_GENERAL, 0, 0,
+                cyclic_block(&sweep->target->dist, step->k));
     if (!has_factors(sweep, step))
         factor_panel(sweep, step, (double)sweep->work->order * (double)sweep->work->order);
     divide_panel_by_u(sweep, step);
@@ -50,11 +50,11 @@ static void form_r(const struct sweep *sweep, const struct step *step, int d, st
         take_row_block(sweep, step, d, blocks);
     }
     if (step_is_among(step, d, blocks))
-        queue_laset(queue, row_block_of(step, d, range_of_one(step->k)), 1);
-    queue_trsm(queue, r, saved_diagonal(sweep, step, d), UNIT_LOWER);
+        queue_laset(queue, UPLO_GENERAL, 0, 1, row_block_of(step, d, range_of_one(step->k)));
+    queue_trsm(queue, SIDE_LEFT, UPLO_LOWER, DIAG_UNIT, saved_diagonal(sweep, step, d), r);
 }
 
-/* A triangle in a product is cut into strips of this many columns. */
+/* A triangle in a GEMM is cut into strips of this many columns. */
 static int64_t strip_cols(const struct queue *queue)
 {
     return 2 * queue->trsm_rows;
@@ -66,13 +66,13 @@ static bool has_wide_steps(const struct workspace *work)
 }
 
 /* C := C - A T, for a lower triangular T whose zeros are stored. */
-static void gemm_with_lower(struct queue *queue, struct view c, struct view a, struct view t,
+static void gemm_with_lower(struct queue *queue, struct view a, struct view t, struct view c,
                             int64_t strip)
 {
     for (int64_t begin = 0; begin < t.cols; begin += strip) {
         const int64_t end = min64(t.cols, begin + strip);
-        queue_gemm(queue, view_cols(c, begin, end), view_from_col(a, begin),
-                   view_from_row(view_cols(t, begin, end), begin));
+        queue_gemm(queue, -1, view_from_col(a, begin),
+                   view_from_row(view_cols(t, begin, end), begin), 1, view_cols(c, begin, end));
     }
 }
 
@@ -85,15 +85,15 @@ static void subtract_g_r(const struct sweep *sweep, const struct step *step, int
                       g = step_panel(sweep, step, d), r = row_block_of(step, d, blocks);
     const bool skips_zeros = has_wide_steps(sweep->work) && a.cols > 2 * step->cols;
     if (sweep->work->plan->merges_update && !skips_zeros) {
-        sweep_gemm(sweep, d, a, g, r);
+        sweep_gemm(sweep, d, g, r, a);
         return;
     }
     const int64_t begin = step->diagonal.begin, end = step->diagonal.end;
-    sweep_gemm(sweep, d, view_rows(a, 0, begin), view_rows(g, 0, begin), r);
-    gemm_with_lower(queue, view_transposed(step_rows_of(step, a)), view_transposed(r),
-                    view_transposed(step_rows_of(step, g)),
+    sweep_gemm(sweep, d, view_rows(g, 0, begin), r, view_rows(a, 0, begin));
+    gemm_with_lower(queue, view_transposed(r), view_transposed(step_rows_of(step, g)),
+                    view_transposed(step_rows_of(step, a)),
                     skips_zeros ? strip_cols(queue) : step->cols);
-    sweep_gemm(sweep, d, view_from_row(a, end), view_from_row(g, end), r);
+    sweep_gemm(sweep, d, view_from_row(g, end), r, view_from_row(a, end));
 }
 
 static void begin_wide_update(const struct sweep *sweep, const struct step *step, int d,
@@ -115,8 +115,8 @@ static void eliminate(const struct sweep *sweep, const struct step *step, int d,
         return;
     }
     subtract_g_r(sweep, step, d, range_before(blocks, step->k));
-    gemm_with_lower(queue, cyclic_block(&sweep->target->dist, step->k), step_panel(sweep, step, d),
-                    row_block_of(step, d, range_of_one(step->k)), strip_cols(queue));
+    gemm_with_lower(queue, step_panel(sweep, step, d), row_block_of(step, d, range_of_one(step->k)),
+                    cyclic_block(&sweep->target->dist, step->k), strip_cols(queue));
     subtract_g_r(sweep, step, d, range_from(blocks, step->k + 1));
 }
 
@@ -142,7 +142,7 @@ bool gauss_jordan_invert(struct workspace *work)
     inverse_check_begin(work);
     /* Only LU can start without all the columns: it keeps the panels that the others will need. */
     const int64_t factored = lu_factor_while_loading(work);
-    /* The CPU's share would have to wait for all of R. */
+    /* A stolen GEMM would have to wait for all of R. */
     const bool forms_r_at_once = has_wide_steps(work) && work->plan->steal == 0;
     sweep_run(&(struct sweep){
         .work = work,

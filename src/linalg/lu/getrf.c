@@ -31,7 +31,7 @@ static void update(const struct sweep *sweep, const struct step *step, int d, st
     if (matrix_is_in_core(sweep->target))
         queue_laswp(queue, left, step_swaps(sweep, step, d));
     if (step_is_among(step, d, blocks))
-        queue_copy(queue, view_from_row(cyclic_block(a, step->k), top), panel);
+        queue_lacpy(queue, UPLO_GENERAL, panel, view_from_row(cyclic_block(a, step->k), top));
 }
 
 static int64_t panels_of(const struct workspace *work)

@@ -22,8 +22,8 @@ static void load_upper_slab(struct matrix *a, struct range slab)
 static void prepare_first(const struct sweep *sweep, const struct step *step)
 {
     if (step->streamed)
-        queue_clear_below_diagonal(step_panel_queue(sweep, step),
-                                   step_rows_of(step, step_panel(sweep, step, step->origin)));
+        queue_laset(step_panel_queue(sweep, step), UPLO_LOWER, 0, 0,
+                    view_from_row(step_rows_of(step, step_panel(sweep, step, step->origin)), 1));
     else
         divide_panel_by_u(sweep, step);
 }
@@ -37,9 +37,9 @@ static void update_first(const struct sweep *sweep, const struct step *step, int
     struct queue *queue = sweep_compute(sweep, d);
     const struct view own = cyclic_block(&sweep->target->dist, step->k),
                       panel = step_panel(sweep, step, d);
-    queue_copy(queue, view_rows(own, 0, step->diagonal.begin),
-               view_rows(panel, 0, step->diagonal.begin));
-    queue_copy_upper(queue, step_rows_of(step, own), step_rows_of(step, panel));
+    queue_lacpy(queue, UPLO_GENERAL, view_rows(panel, 0, step->diagonal.begin),
+                view_rows(own, 0, step->diagonal.begin));
+    queue_lacpy(queue, UPLO_UPPER, step_rows_of(step, panel), step_rows_of(step, own));
 }
 
 /* The last slab stays, as the second sweep starts with it. */
@@ -87,8 +87,9 @@ static void prepare_second(const struct sweep *sweep, const struct step *step)
     for (int d = 0; d < sweep->work->machine->devices; d++)
         queue_finish(matrix_lane(sweep->target, d, LANE_PANELS));
     if (!step->streamed) /* X1 := X1 inv(L11) */
-        queue_trsm_right(step_panel_queue(sweep, step), step_panel(sweep, step, step->origin),
-                         row_block_of(step, step->origin, range_of_one(step->k)), UNIT_LOWER);
+        queue_trsm(step_panel_queue(sweep, step), SIDE_RIGHT, UPLO_LOWER, DIAG_UNIT,
+                   row_block_of(step, step->origin, range_of_one(step->k)),
+                   step_panel(sweep, step, step->origin));
 }
 
 static void update_second(const struct sweep *sweep, const struct step *step, int d,
@@ -99,10 +100,10 @@ static void update_second(const struct sweep *sweep, const struct step *step, in
     const struct range left = range_before(blocks, step->k);
     const struct view x1 = step_panel(sweep, step, d);
 
-    sweep_gemm(sweep, d, cyclic_local(x, d, left), x1,
-               row_block_of(step, d, left)); /* X0 := X0 - X1 L10 */
+    sweep_gemm(sweep, d, x1, row_block_of(step, d, left),
+               cyclic_local(x, d, left)); /* X0 := X0 - X1 L10 */
     if (step_is_among(step, d, blocks))
-        queue_copy(queue, cyclic_block(x, step->k), x1);
+        queue_lacpy(queue, UPLO_GENERAL, x1, cyclic_block(x, step->k));
 }
 
 static void retire_second(const struct sweep *sweep, const struct step *step)
@@ -125,7 +126,7 @@ static void divide_by_l(struct workspace *work, struct range slab)
         const struct view y = cyclic_block(&a->dist, j);
         const struct range diagonal = cyclic_columns(&a->dist, j);
         queue_flip_signs(queue, view_rows(y, 0, diagonal.end), SIGNS_NEGATE);
-        queue_clear_below_diagonal(queue, view_from_row(y, diagonal.begin));
+        queue_laset(queue, UPLO_LOWER, 0, 0, view_from_row(y, diagonal.begin + 1));
     }
     sweep_run(&(struct sweep){
         .work = work,
@@ -141,8 +142,8 @@ static void divide_by_l(struct workspace *work, struct range slab)
     });
 }
 
-/* inv(A) = X P. Out of core X is at home already: had its columns gone straight to their places,
- * they would have landed on parts of L still to be read. */
+/* inv(A) = X P. Out of core X is in the caller's array already: had its columns gone straight to
+ * their places, they would have landed on parts of L still to be read. */
 static void permute_columns(struct workspace *work)
 {
     struct matrix *a = &work->a;

@@ -4,7 +4,8 @@
 #include "linalg/sweep.h"
 
 struct substitution {
-    enum triangle triangle;
+    enum uplo uplo;
+    enum diag diag;
     bool b_is_lower; /* so the blocks right of the diagonal are still zero, and stay so */
 };
 
@@ -19,13 +20,14 @@ static void update(const struct sweep *sweep, const struct step *step, int d, st
                                               : (struct range){step->diagonal.end, b.rows};
     const struct view b1 = step_rows_of(step, b), b2 = view_rows(b, rest.begin, rest.end);
 
-    queue_trsm(queue, b1, step_rows_of(step, t), options->triangle);  /* B1 := inv(T11) B1 */
-    sweep_gemm(sweep, d, b2, view_rows(t, rest.begin, rest.end), b1); /* B2 := B2 - T21 B1 */
+    queue_trsm(queue, SIDE_LEFT, options->uplo, options->diag, step_rows_of(step, t),
+               b1);                                                   /* B1 := inv(T11) B1 */
+    sweep_gemm(sweep, d, view_rows(t, rest.begin, rest.end), b1, b2); /* B2 := B2 - T21 B1 */
 }
 
 static void substitute(struct workspace *work, struct range slab, struct substitution options)
 {
-    const bool lower = triangle_is_lower(options.triangle);
+    const bool lower = options.uplo == UPLO_LOWER;
     sweep_run(&(struct sweep){
         .work = work,
         .target = &work->b,
@@ -50,8 +52,7 @@ static void store_slab(struct matrix *b, struct range slab)
  *   A X = B      is  X = inv(U) inv(L) P B,
  *   A^T X = B    is  X = P^T inv(L^T) inv(U^T) B,
  *   A^H X = B    is  A^T conj(X) = conj(B). */
-static void transform(struct workspace *work, struct range slab, enum trans trans,
-                      bool is_after)
+static void transform(struct workspace *work, struct range slab, enum trans trans, bool is_after)
 {
     for (int d = 0; d < work->machine->devices; d++) {
         struct queue *queue = work->machine->device[d].compute;
@@ -78,8 +79,10 @@ void solve_from_factors(struct workspace *work, enum trans trans)
         matrix_load_all(&work->b, slab);
         matrix_await(&work->b, slab);
         transform(work, slab, trans, false);
-        substitute(work, slab, (struct substitution){.triangle = plain ? UNIT_LOWER : LOWER});
-        substitute(work, slab, (struct substitution){.triangle = plain ? UPPER : UNIT_UPPER});
+        substitute(work, slab,
+                   (struct substitution){UPLO_LOWER, .diag = plain ? DIAG_UNIT : DIAG_NON_UNIT});
+        substitute(work, slab,
+                   (struct substitution){UPLO_UPPER, .diag = plain ? DIAG_NON_UNIT : DIAG_UNIT});
         transform(work, slab, trans, true);
         store_slab(&work->b, slab);
     }
@@ -94,20 +97,20 @@ static void make_identity(struct workspace *work, struct range slab)
         const int64_t top = cyclic_columns(&b->dist, j).begin;
         matrix_claim(b, j);
         matrix_await(b, range_of_one(j));
-        queue_laset(queue, view_rows(block, 0, top), 0);
-        queue_laset(queue, view_from_row(block, top), 1);
+        queue_laset(queue, UPLO_GENERAL, 0, 0, view_rows(block, 0, top));
+        queue_laset(queue, UPLO_GENERAL, 0, 1, view_from_row(block, top));
     }
 }
 
-/* inv(A) = inv(U) inv(L) P, and P is applied on the way home. */
+/* inv(A) = inv(U) inv(L) P, and P is applied during the download. */
 void solve_for_identity(struct workspace *work)
 {
     permute_when_stored(work, &work->b);
     for (int64_t s = 0; s < cyclic_slabs(&work->b.dist); s++) {
         const struct range slab = cyclic_slab(&work->b.dist, s);
         make_identity(work, slab);
-        substitute(work, slab, (struct substitution){UNIT_LOWER, .b_is_lower = true});
-        substitute(work, slab, (struct substitution){.triangle = UPPER});
+        substitute(work, slab, (struct substitution){UPLO_LOWER, DIAG_UNIT, .b_is_lower = true});
+        substitute(work, slab, (struct substitution){UPLO_UPPER, .diag = DIAG_NON_UNIT});
         store_slab(&work->b, slab);
     }
 }

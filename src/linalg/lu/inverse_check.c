@@ -12,7 +12,7 @@ static const double LARGEST_ESTIMATE = 10;
 struct probes {
     struct queue *queue;
     struct view v;        /* rows of the same group make up its vectors */
-    struct view gemm;     /* -A v, and later the residual X (A v) - v */
+    struct view av;       /* -A v, and later the residual X (A v) - v */
     struct view permuted; /* -P A v */
 };
 
@@ -63,7 +63,7 @@ static void probe_block(void *context, int64_t j)
     const struct probes on = probes_on(work, d);
     const struct view a = cyclic_block(&work->a.dist, j);
     queue_track_norm(on.queue, &work->device_norms[d][NORM_OF_A], a);
-    queue_gemm(on.queue, group_of(work, on.gemm, j), a, rows_for(work, on.v, j));
+    queue_gemm(on.queue, -1, a, rows_for(work, on.v, j), 1, group_of(work, on.av, j));
 }
 
 void inverse_check_begin(struct workspace *work)
@@ -72,8 +72,8 @@ void inverse_check_begin(struct workspace *work)
     fill_randomly(v);
     for (int d = 0; d < work->machine->devices; d++) {
         const struct probes on = probes_on(work, d);
-        queue_laset(on.queue, numbers(work->device_norms[d], NORM_COUNT), 0);
-        queue_laset(on.queue, work->device_probes[d], 0);
+        queue_laset(on.queue, UPLO_GENERAL, 0, 0, numbers(work->device_norms[d], NORM_COUNT));
+        queue_laset(on.queue, UPLO_GENERAL, 0, 0, work->device_probes[d]);
         queue_upload(on.queue, on.v, v);
     }
     work->a.on_arrival = probe_block;
@@ -86,16 +86,16 @@ static void finish_all(const struct workspace *work)
         queue_finish(work->machine->device[d].compute);
 }
 
-static void share_products(const struct workspace *work)
+static void allgather_av(const struct workspace *work)
 {
     finish_all(work);
     for (int64_t j = 0; j < work->plan->layout.probe_groups; j++) {
         const struct probes on = probes_on(work, cyclic_owner(&work->a.dist, j));
-        queue_download(on.queue, group_of(work, work->probes, j), group_of(work, on.gemm, j));
+        queue_download(on.queue, group_of(work, work->probes, j), group_of(work, on.av, j));
     }
     finish_all(work);
     for (int d = 0; d < work->machine->devices; d++)
-        queue_upload(probes_on(work, d).queue, probes_on(work, d).gemm, work->probes);
+        queue_upload(probes_on(work, d).queue, probes_on(work, d).av, work->probes);
     finish_all(work);
 }
 
@@ -105,16 +105,16 @@ static void take_residual(const struct workspace *work, int d)
     const struct probes on = probes_on(work, d);
     if (d > 0) {
         const struct probes before = probes_on(work, d - 1);
-        queue_download(before.queue, work->probes, before.gemm);
+        queue_download(before.queue, work->probes, before.av);
         queue_after(on.queue, queue_mark(before.queue));
-        queue_upload(on.queue, on.gemm, work->probes);
+        queue_upload(on.queue, on.av, work->probes);
         return;
     }
-    queue_laset(on.queue, on.gemm, 0);
+    queue_laset(on.queue, UPLO_GENERAL, 0, 0, on.av);
     queue_flip_signs(on.queue, on.v, SIGNS_NEGATE);
     for (int64_t j = 0; j < cyclic_blocks(&work->a.dist); j++)
-        queue_copy(on.queue, rows_for(work, group_of(work, on.gemm, j), j),
-                   rows_for(work, on.v, j));
+        queue_lacpy(on.queue, UPLO_GENERAL, rows_for(work, on.v, j),
+                    rows_for(work, group_of(work, on.av, j), j));
 }
 
 /* A block at a time, since long sums would round by as much as the check looks for. */
@@ -128,10 +128,10 @@ static void subtract_terms(const struct workspace *work, int d)
     queue_upload(on.queue, indices_as_view(work->device_columns[d], all),
                  indices_as_view(work->columns, all));
     queue_copy_scattered(on.queue, view_transposed(on.permuted), work->device_columns[d],
-                         view_transposed(on.gemm));
+                         view_transposed(on.av));
     take_residual(work, d);
     for (int64_t j = d; j < cyclic_blocks(x); j += x->devices)
-        queue_gemm(on.queue, on.gemm, cyclic_block(x, j), rows_for(work, on.permuted, j));
+        queue_gemm(on.queue, -1, cyclic_block(x, j), rows_for(work, on.permuted, j), 1, on.av);
 }
 
 bool inverse_check_passes(const struct workspace *work)
@@ -141,11 +141,11 @@ bool inverse_check_passes(const struct workspace *work)
         return false;
     list_permutation(work, true);
     if (last > 0)
-        share_products(work);
+        allgather_av(work);
     for (int d = 0; d <= last; d++)
         subtract_terms(work, d);
     queue_track_norm(probes_on(work, last).queue, &work->device_norms[last][NORM_OF_RESIDUAL],
-                     probes_on(work, last).gemm);
+                     probes_on(work, last).av);
 
     double norm[NORM_COUNT] = {0};
     for (int d = 0; d <= last; d++) {

@@ -10,20 +10,20 @@ struct factoring {
     int64_t leaf;
 };
 
-/* Returns the product that completes the elimination: A22 := A22 - L21 A12. */
-static struct gemm_operands solve_block_row(struct queue *queue, struct view a, struct view l)
+/* Returns the GEMM that completes the elimination: A22 := A22 - L21 A12. */
+static struct gemm_operands trsm_block_row(struct queue *queue, struct view a, struct view l)
 {
     const struct view l11 = view_rows(l, 0, l.cols), l21 = view_from_row(l, l.cols);
     const struct view a12 = view_rows(a, 0, l.cols), a22 = view_from_row(a, l.cols);
 
-    queue_trsm(queue, a12, l11, UNIT_LOWER); /* A12 := inv(L11) A12 */
+    queue_trsm(queue, SIDE_LEFT, UPLO_LOWER, DIAG_UNIT, l11, a12); /* A12 := inv(L11) A12 */
     return (struct gemm_operands){a22, l21, a12};
 }
 
 void eliminate_downwards(const struct sweep *sweep, int d, struct view a, struct view l)
 {
-    const struct gemm_operands rest = solve_block_row(sweep_compute(sweep, d), a, l);
-    sweep_gemm(sweep, d, rest.c, rest.a, rest.b);
+    const struct gemm_operands rest = trsm_block_row(sweep_compute(sweep, d), a, l);
+    sweep_gemm(sweep, d, rest.a, rest.b, rest.c);
 }
 
 /* Either way, a leaf's swaps go across the whole panel. */
@@ -54,8 +54,8 @@ static void update_columns(const struct factoring *f, int64_t first, int64_t mid
 {
     const struct view rows = view_from_row(f->a, first);
     const struct gemm_operands rest =
-        solve_block_row(f->queue, view_cols(rows, middle, last), view_cols(rows, first, middle));
-    queue_gemm(f->queue, rest.c, rest.a, rest.b);
+        trsm_block_row(f->queue, view_cols(rows, middle, last), view_cols(rows, first, middle));
+    queue_gemm(f->queue, -1, rest.a, rest.b, 1, rest.c);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): halves the columns each time */
@@ -123,7 +123,7 @@ void factor_panel(const struct sweep *sweep, const struct step *step, double bes
                                 on_cpu, leaf};
 
     for (int d = 0; !on_cpu && work->gpu_panels == 0 && d < work->machine->devices; d++)
-        queue_laset(work->machine->device[d].panel, info_on(work, d), 0);
+        queue_laset(work->machine->device[d].panel, UPLO_GENERAL, 0, 0, info_on(work, d));
     ++*(on_cpu ? &work->cpu_panels : &work->gpu_panels);
 
     if (on_cpu)

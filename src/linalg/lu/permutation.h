@@ -1,4 +1,4 @@
-/* An inverse's last step, the pivots applied to its columns, costs nothing on the way home. */
+/* An inverse's last step, the pivots applied to its columns, costs nothing during the download. */
 #ifndef LUGE_LINALG_LU_PERMUTATION_H
 #define LUGE_LINALG_LU_PERMUTATION_H
 #include "matrix/workspace.h"

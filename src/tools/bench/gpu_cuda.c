@@ -1,6 +1,6 @@
 #include "tools/bench/gpu.h"
 
-#include "backend/cuda/type.h"
+#include "backend/cuda/cublas_gemm.h"
 #include "os/clock.h"
 #include "tools/bench/random.h"
 #include "tools/message.h"

@@ -48,10 +48,10 @@ static void print_prices(const struct rates *rates, FILE *stream)
         enum op_kind kind;
         const char *label;
     } listed[] = {
-        {OP_UPLOAD, "Pinned upload"},  {OP_DOWNLOAD, "Pinned download"},
-        {OP_COPY, "Transposing copy"}, {OP_LASET, "Fill"},
-        {OP_FLIP_SIGNS, "Sign flip"},  {OP_TRACK_NORM, "1-norm"},
-        {OP_LASWP, "Row swaps"},       {OP_EXTRACT_ROWS, "Row extraction"},
+        {OP_UPLOAD, "Pinned upload"},   {OP_DOWNLOAD, "Pinned download"},
+        {OP_LACPY, "Transposing copy"}, {OP_LASET, "Fill"},
+        {OP_FLIP_SIGNS, "Sign flip"},   {OP_TRACK_NORM, "1-norm"},
+        {OP_LASWP, "Row swaps"},        {OP_EXTRACT_ROWS, "Row extraction"},
         {OP_TRSM, "Triangular solve"},
     };
     for (size_t i = 0; i < sizeof listed / sizeof *listed; i++) {

@@ -40,7 +40,7 @@ struct course {
     void *work;
 };
 
-struct side {
+struct rival {
     const char *owner;
     struct lapack lapack;
     int turns;
@@ -68,7 +68,7 @@ static int call(const struct course *course, const struct lapack *lapack, const 
     }
 }
 
-static void take_turn(const struct course *course, struct side *side)
+static void take_turn(const struct course *course, struct rival *side)
 {
     const struct problem *problems = course->problems, *last = &problems[course->count - 1];
     const double called = clock_seconds();
@@ -94,7 +94,7 @@ static void take_turn(const struct course *course, struct side *side)
     side->spent += clock_seconds() - called;
 }
 
-static bool is_settled(const struct side *side)
+static bool is_settled(const struct rival *side)
 {
     int agreeing = 0;
     for (int i = 0; i < side->turns; i++)
@@ -104,7 +104,7 @@ static bool is_settled(const struct side *side)
     return side->turns >= LEAST_TURNS && agreeing >= AGREEING_TURNS;
 }
 
-static struct pair alternate(const struct course *course, struct side *cpu, struct side *luge,
+static struct pair alternate(const struct course *course, struct rival *cpu, struct rival *luge,
                              bool skips_cpu, int64_t most_turns)
 {
     for (int turn = 0; turn < most_turns; turn++) {
@@ -143,8 +143,8 @@ struct pair time_rivals(enum lapack_name name, const struct scalar *type, int64_
         problem->col_pivots = name == NAME_GETC2 ? problem->pivots + n : NULL;
     }
 
-    struct side cpu = {"OpenBLAS", lapack_in(openblas_library(), type), .best = NAN};
-    struct side luge = {"luge", lapack_in(luge_library(), type), .best = NAN};
+    struct rival cpu = {"OpenBLAS", lapack_in(openblas_library(), type), .best = NAN};
+    struct rival luge = {"luge", lapack_in(luge_library(), type), .best = NAN};
     const struct problem *input = &course.problems[course.count];
     problem_reset(input);
     if (names[name].takes_factors)

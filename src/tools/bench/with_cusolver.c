@@ -1,6 +1,6 @@
 #include "tools/bench/with_cusolver.h"
 
-#include "backend/cuda/type.h"
+#include "backend/cuda/cublas_gemm.h"
 #include "tools/bench/pinning.h"
 #include "tools/message.h"
 

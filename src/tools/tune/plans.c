@@ -1,6 +1,6 @@
 /* The groups that time whole calls. */
 #include "cpu/lapack/getrf_panel.h"
-#include "device/leaf.h"
+#include "device/shapes.h"
 #include "os/clock.h"
 #include "tools/tune/calls.h"
 #include "tools/tune/groups.h"

@@ -23,7 +23,8 @@ static void test_wide_leading_dimension(void)
     float x = 0;
     const struct view one = view_of(&scalars[PRECISION_S], &x, 1, 1, 1);
     const struct view wide = view_of(one.type, &x, 1, 1, INT64_C(1) << 31);
-    tap_check(gemm_subtract(NULL, one, wide, one) == CUBLAS_STATUS_NOT_SUPPORTED,
+    const struct op op = {OP_GEMM, one, wide, one, .alpha = -1, .beta = 1};
+    tap_check(cublas_gemm(NULL, &op) == CUBLAS_STATUS_NOT_SUPPORTED,
               "a leading dimension past an int does not reach cuBLAS");
 }
 
@@ -42,9 +43,22 @@ static void test_exact_products(struct stage *stage)
 {
     for (int p = 0; p < PRECISION_COUNT; p++) {
         stage_clear(stage, &scalars[p], 0);
-        tap_check(product_agrees(stage, TENSOR_CORE_ORDER, TENSOR_CORE_ORDER, TENSOR_CORE_ORDER),
+        const int64_t n = TENSOR_CORE_ORDER;
+        tap_check(gemm_agrees(stage, (struct gemm_case){n, n, n, .alpha = -1, .beta = 1}),
                   "%c: products stay exact when the environment asks for TF32 and emulation",
                   scalars[p].letter);
+    }
+}
+
+/* cuBLAS gets a large ragged GEMM in parts. With k = 3 the aligned part has no terms. */
+static void test_ragged_gemms(struct stage *stage)
+{
+    static const struct gemm_case cases[] = {{2049, 2051, 5, .alpha = 2, .beta = -3},
+                                             {2051, 2049, 3, .alpha = 2, .beta = -3},
+                                             {2049, 2050, 6, .alpha = 1, .beta = 0}};
+    for (int c = 0; c < COUNT_OF(cases); c++) {
+        stage_clear(stage, &scalars[PRECISION_S], (unsigned)c);
+        tap_check(gemm_agrees(stage, cases[c]), "a GEMM in parts applies beta once, case %d", c);
     }
 }
 
@@ -119,6 +133,7 @@ static void suite(struct rig *rig)
     rig->settings.threads = 2;
     stage_open(&stage, rig);
     test_exact_products(&stage);
+    test_ragged_gemms(&stage);
     test_pitch(&stage, (INT64_C(1) << 29) - 1);
     test_pitch(&stage, INT64_C(1) << 29);
     test_captures(&rig->node);

@@ -37,12 +37,13 @@ static bool design_agrees(struct stage *stage, struct gemm_design design, int64_
     spoil_padding(a.expected);
     spoil_padding(b.expected);
     stage_send(stage);
-    const struct op as_stored = {OP_GEMM, c.actual, a.actual, view_transposed(b.actual),
-                                 .part = PART_ALL};
-    const struct op by_rows = {OP_GEMM, view_transposed(c.actual), b.actual,
-                               view_transposed(a.actual), .part = PART_ALL};
+    const struct op as_stored = {OP_GEMM,     c.actual, a.actual, view_transposed(b.actual),
+                                 .alpha = -1, .beta = 1};
+    const struct op by_rows = {OP_GEMM,     view_transposed(c.actual),
+                               b.actual,    view_transposed(a.actual),
+                               .alpha = -1, .beta = 1};
     struct gemm_launch launch;
-    add_product(c.expected, -1, a.expected, view_transposed(b.expected));
+    plain_gemm(-1, a.expected, view_transposed(b.expected), c.expected);
     return context_enter(&stage->rig->node.monitor, stage->rig->node.backend->facts[0].gpu) &&
            gemm_prepare(&launch, k % 2 ? &by_rows : &as_stored, design) &&
            gemm_launch(NULL, &launch) == cudaSuccess && cudaDeviceSynchronize() == cudaSuccess &&
@@ -99,8 +100,7 @@ static void test_copies(struct stage *stage, const struct scalar *type,
         for (int warps = LEAST_COPY_WARPS; warps <= MOST_COPY_WARPS; warps *= 2) {
             in_force->copy_tile = tile;
             in_force->copy_warps = warps;
-            holds &= case_holds(stage, type, case_copy, SHAPES, 1) &&
-                     case_holds(stage, type, case_copy_upper, SHAPES, 1) &&
+            holds &= case_holds(stage, type, case_lacpy, UPLO_CASES, 1) &&
                      case_holds(stage, type, case_copy_scattered, SHAPES, 1);
         }
     tap_check(holds, "%c: copies in every shape", type->letter);
@@ -127,12 +127,15 @@ static void test_refusals(void)
     const struct view a = view_of(&scalars[PRECISION_D], x, 2, 2, 2);
     struct gemm_design design = double_variants[0].design;
     struct gemm_launch launch;
-    const struct op op = {OP_GEMM, a, a, view_transposed(a), .part = PART_ALL};
+    const struct op op = {OP_GEMM, a, a, view_transposed(a), .alpha = -1, .beta = 1};
     design.stages = LEAST_STAGES;
     design.band = 1;
-    struct op shifted = op, turned = op;
-    shifted.from.data += sizeof *x;
-    turned.by = a;
+    struct op shifted = op, turned = op, added = op, scaled = op, conjugated = op;
+    shifted.a.data += sizeof *x;
+    turned.b = a;
+    added.alpha = 1;
+    scaled.beta = 0;
+    conjugated.b.conjugated = true;
     struct gemm_design unknown = design, too_deep = design;
     unknown.warp_rows++;
     too_deep.stages = MOST_STAGES + 1;
@@ -140,6 +143,9 @@ static void test_refusals(void)
                   !gemm_prepare(&launch, &turned, design) && !gemm_prepare(&launch, &op, unknown) &&
                   !gemm_prepare(&launch, &op, too_deep),
               "other layouts, alignments and designs are left to cuBLAS");
+    tap_check(!gemm_prepare(&launch, &added, design) && !gemm_prepare(&launch, &scaled, design) &&
+                  !gemm_prepare(&launch, &conjugated, design),
+              "so are other scalars, and conjugates");
 }
 
 static void suite(struct rig *rig)

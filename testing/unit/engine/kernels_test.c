@@ -51,7 +51,7 @@ static void subtract_plainly(struct view c, struct view a, struct view b)
 }
 
 /* The factors are packed in two calls, and what those leave out is NaN. */
-static void subtract_packed(struct subject *subject, struct view c, struct view a, struct view b)
+static void gemm_packed(struct subject *subject, struct view c, struct view a, struct view b)
 {
     const struct kernels *kernels = subject->kernels;
     const int64_t depth = a.cols, middle = random_integer(&subject->random, 0, depth);
@@ -64,7 +64,7 @@ static void subtract_packed(struct subject *subject, struct view c, struct view 
     kernels->pack_left(left.data, a, 0, middle);
     kernels->pack_right(right.data, b, middle, depth);
     kernels->pack_right(right.data, b, 0, middle);
-    kernels->subtract_packed(c, left.data, right.data, depth);
+    kernels->gemm_packed(c, left.data, right.data, depth);
     matrix_free(left);
     matrix_free(right);
 }
@@ -79,7 +79,7 @@ static bool product_agrees(struct subject *subject, int number)
     const struct view a = framed(subject, m, k, number & 1), b = framed(subject, k, n, number & 2);
     const struct view from_packed = matrix_clone(c);
     subject->kernels->gemm(inside(c), inside(a), inside(b));
-    subtract_packed(subject, inside(from_packed), inside(a), inside(b));
+    gemm_packed(subject, inside(from_packed), inside(a), inside(b));
     subtract_plainly(inside(expected), inside(a), inside(b));
     const bool agrees = matrix_equal(c, expected) && matrix_equal(from_packed, expected);
     if (!agrees)

@@ -67,8 +67,8 @@ struct operand stage_matrix(struct stage *stage, int place, int64_t rows, int64_
 
     struct operand a = {place, .actual_frame = take_column(stage, stage->type, place, length),
                         .expected_frame = take_column(stage, stage->type, IN_PINNED, length)};
-    a.actual =
-        (struct view){stage->type, view_at(a.actual_frame, margin, 0), rows, cols, ld, by_rows};
+    a.actual = (struct view){
+        stage->type, view_at(a.actual_frame, margin, 0), rows, cols, ld, by_rows, false};
     a.expected = a.actual;
     a.expected.data = view_at(a.expected_frame, margin, 0);
     for (int64_t i = 0; i < length; i++) {

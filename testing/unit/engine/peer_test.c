@@ -20,12 +20,12 @@ static void submit_over_bad_link(struct queue *queue, const struct op *op)
     struct op delivered = *op;
     links.receipts += op->kind == OP_RECEIVE;
     if (op->kind == OP_RECEIVE && links.fault != FAULT_NONE && queue->device == links.to &&
-        (uintptr_t)op->from.data - (uintptr_t)source->memory < (uintptr_t)source->bytes) {
+        (uintptr_t)op->a.data - (uintptr_t)source->memory < (uintptr_t)source->bytes) {
         const int64_t shift = links.fault == FAULT_SHIFTED;
-        if (links.fault == FAULT_NOTHING_ARRIVES || op->to.rows == 1)
+        if (links.fault == FAULT_NOTHING_ARRIVES || op->c.rows == 1)
             return;
-        delivered.to = view_rows(op->to, 0, op->to.rows - 1);
-        delivered.from = view_rows(op->from, shift, op->from.rows - 1 + shift);
+        delivered.c = view_rows(op->c, 0, op->c.rows - 1);
+        delivered.a = view_rows(op->a, shift, op->a.rows - 1 + shift);
     }
     links.real_ops->submit(queue, &delivered);
 }

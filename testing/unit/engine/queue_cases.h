@@ -8,7 +8,7 @@ struct shape {
 };
 
 /* Empty, thin, and on either side of the kernels' tiles. */
-enum { SHAPES = 12 };
+enum { SHAPES = 12, UPLO_CASES = 3 * SHAPES };
 struct shape numbered_shape(int number);
 
 /* Copies column j of `from` to a random column result[j] of `to`, on the host. The result is in
@@ -16,10 +16,9 @@ struct shape numbered_shape(int number);
 int32_t *scatter_plainly(struct stage *, struct view to, struct view from);
 
 bool case_transfers(struct stage *, int shape);
-bool case_copy(struct stage *, int shape);
-bool case_copy_upper(struct stage *, int shape);
+bool case_lacpy(struct stage *, int number);
 bool case_copy_scattered(struct stage *, int shape);
-bool case_fill(struct stage *, int shape);
+bool case_laset(struct stage *, int number);
 bool case_flip_signs(struct stage *, int shape);
 bool case_track_norm(struct stage *, int shape);
 
@@ -29,17 +28,25 @@ bool case_undo_swaps(struct stage *, int number);
 bool case_extract_rows(struct stage *, int number);
 bool case_long_swaps(struct stage *, int number);
 
-/* C := C + sign A B, on the host. */
-void add_product(struct view c, double sign, struct view a, struct view b);
+/* C := C + alpha A B, on the host. */
+void plain_gemm(double _Complex alpha, struct view a, struct view b, struct view c);
 
-/* C is m x n, and the sums have k terms: up to 500. */
-bool product_agrees(struct stage *, int64_t m, int64_t n, int64_t k);
+struct gemm_case {
+    int64_t m, n, k; /* k is up to 500 */
+    double _Complex alpha, beta;
+    bool conjugates_a, conjugates_b, on_cpu;
+};
 
-enum { PRODUCT_CASES = 9, SOLVE_CASES = 32, SUBNORMAL_CASES = 4 };
-bool case_product(struct stage *, int number);
-bool case_solve(struct stage *, int number);
-bool case_solve_right(struct stage *, int number);
-bool case_solve_subnormal(struct stage *, int number);
+/* What the GEMM must not read is NaN. */
+bool gemm_agrees(struct stage *, struct gemm_case);
+
+enum { GEMM_SHAPES = 9, GEMM_SCALARS = 8, GEMM_CASES = 4 * GEMM_SHAPES * GEMM_SCALARS };
+bool case_gemm(struct stage *, int number);
+bool case_gemm_on_cpu(struct stage *, int number);
+
+enum { TRSM_CASES = 64, SUBNORMAL_CASES = 4 };
+bool case_trsm(struct stage *, int number);
+bool case_trsm_subnormal(struct stage *, int number);
 
 enum { LEAF_CASES = 28, TALL_LEAF_CASES = 6, NAN_LEAF_CASES = 4 };
 bool case_leaf(struct stage *, int number);

@@ -40,23 +40,28 @@ bool case_transfers(struct stage *stage, int shape)
     return stage_agrees(stage);
 }
 
-bool case_copy(struct stage *stage, int shape)
+static enum uplo numbered_uplo(int number)
 {
-    const struct operand to = shaped(stage, 0, shape), from = shaped(stage, 0, shape);
-    stage_send(stage);
-    queue_copy(stage->queue, to.actual, from.actual);
-    matrix_copy(to.expected, from.expected);
-    return stage_agrees(stage);
+    static const enum uplo uplos[UPLO_CASES / SHAPES] = {UPLO_GENERAL, UPLO_UPPER, UPLO_LOWER};
+    return uplos[number / SHAPES];
 }
 
-bool case_copy_upper(struct stage *stage, int shape)
+static bool is_within(enum uplo uplo, int64_t i, int64_t j)
 {
-    const struct operand to = shaped(stage, 0, shape), from = shaped(stage, 0, shape);
+    return uplo == UPLO_GENERAL || (uplo == UPLO_UPPER ? i <= j : i >= j);
+}
+
+bool case_lacpy(struct stage *stage, int number)
+{
+    const enum uplo uplo = numbered_uplo(number);
+    const struct operand to = shaped(stage, 0, number % SHAPES),
+                         from = shaped(stage, 0, number % SHAPES);
     stage_send(stage);
-    queue_copy_upper(stage->queue, to.actual, from.actual);
+    queue_lacpy(stage->queue, uplo, from.actual, to.actual);
     for (int64_t i = 0; i < to.expected.rows; i++)
-        for (int64_t j = i; j < to.expected.cols; j++)
-            matrix_set(to.expected, i, j, matrix_get(from.expected, i, j));
+        for (int64_t j = 0; j < to.expected.cols; j++)
+            if (is_within(uplo, i, j))
+                matrix_set(to.expected, i, j, matrix_get(from.expected, i, j));
     return stage_agrees(stage);
 }
 
@@ -85,16 +90,21 @@ bool case_copy_scattered(struct stage *stage, int shape)
     return stage_agrees(stage);
 }
 
-bool case_fill(struct stage *stage, int shape)
+bool case_laset(struct stage *stage, int number)
 {
-    const struct operand filled = shaped(stage, 0, shape), cleared = shaped(stage, 0, shape);
+    const enum uplo uplo = numbered_uplo(number);
+    const struct operand filled = shaped(stage, 0, number % SHAPES),
+                         cleared = shaped(stage, 0, number % SHAPES);
     matrix_fill(filled.expected, NAN); /* which multiplying by zero would not clear */
     stage_send(stage);
-    queue_laset(stage->queue, filled.actual, -3);
-    queue_clear_below_diagonal(stage->queue, cleared.actual);
+    const double complex alpha = number % 2 ? 0 : 5 - 2 * I, beta = -3 + I;
+    queue_laset(stage->queue, uplo, alpha, beta, filled.actual);
+    queue_laset(stage->queue, UPLO_LOWER, 0, 0,
+                view_from_row(cleared.actual, min64(1, cleared.actual.rows)));
     for (int64_t i = 0; i < filled.expected.rows; i++) {
         for (int64_t j = 0; j < filled.expected.cols; j++) {
-            matrix_set(filled.expected, i, j, i == j ? -3 : 0);
+            if (is_within(uplo, i, j))
+                matrix_set(filled.expected, i, j, i == j ? beta : alpha);
             if (i > j)
                 matrix_set(cleared.expected, i, j, 0);
         }

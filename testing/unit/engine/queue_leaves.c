@@ -1,5 +1,5 @@
 /* LU of a leaf on a device. */
-#include "device/leaf.h"
+#include "device/shapes.h"
 #include "testing/support/matrix.h"
 #include "testing/support/ratios.h"
 #include "testing/unit/engine/leaves.h"

@@ -67,14 +67,14 @@ bool case_old_fence(struct stage *stage, int number)
     const struct operand other = stage_matrix(stage, 0, 1, 1, MAGNITUDE);
     struct queue *queue = stage->rig->node.device[0].panel;
     stage_send(stage);
-    queue_laset(queue, a.actual, 0);
+    queue_laset(queue, UPLO_GENERAL, 0, 0, a.actual);
     const struct fence old = queue_mark(queue);
     for (int i = 0; i < LATER_MARKS; i++) {
-        queue_laset(queue, other.actual, i);
+        queue_laset(queue, UPLO_GENERAL, 0, i, other.actual);
         queue_mark(queue);
     }
     queue_after(stage->queue, old);
-    queue_copy(stage->queue, b.actual, a.actual);
+    queue_lacpy(stage->queue, UPLO_GENERAL, a.actual, b.actual);
     queue_finish(stage->queue);
     queue_finish(queue);
     matrix_fill(a.expected, 0);
@@ -107,7 +107,7 @@ bool case_lane_round_trip(struct stage *stage, int number)
     stage_send(stage);
 
     delay(stage, stage->queue);
-    queue_laset(stage->queue, a.actual, 0);
+    queue_laset(stage->queue, UPLO_GENERAL, 0, 0, a.actual);
     queue_after(in, queue_mark(stage->queue));
     queue_upload(in, a.actual, source.actual);
     queue_after(stage->queue, queue_mark(in));
@@ -151,7 +151,7 @@ bool case_dropped_after_failure(struct stage *stage, int number)
 
     monitor_fail(&node->monitor, STATUS_NO_MEMORY, "the first failure");
     monitor_fail(&node->monitor, STATUS_DEVICE_FAILED, "a later one");
-    queue_laset(stage->queue, a.actual, 1);
+    queue_laset(stage->queue, UPLO_GENERAL, 0, 1, a.actual);
     queue_after(lane, queue_mark(stage->queue));
     queue_download(lane, home.actual, a.actual);
     const bool reported =

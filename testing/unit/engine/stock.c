@@ -52,8 +52,8 @@ static void transfer(struct rig *rig, enum op_kind kind, void *to, void *from, i
 {
     struct queue *queue = rig->node.device[0].compute;
     const struct range all = {0, bytes / (int64_t)sizeof(int32_t)};
-    queue_submit(queue, &(struct op){kind, .to = indices_as_view(to, all),
-                                     .from = indices_as_view(from, all)});
+    queue_submit(
+        queue, &(struct op){kind, .c = indices_as_view(to, all), .a = indices_as_view(from, all)});
     queue_finish(queue);
 }
 

@@ -17,18 +17,18 @@ static const struct queue_ops *honest_ops;
 
 static void submit_with_corners_cut(struct queue *queue, const struct op *given)
 {
-    const struct launch_shapes *shapes = &node.backend->shapes[0][given->to.type->precision];
+    const struct launch_shapes *shapes = &node.backend->shapes[0][given->c.type->precision];
     const int trick = given->kind == OP_GEMM ? shapes->gemm[0][0].stages : 0;
     struct op op = *given;
     if (trick == SKIPS_A_TERM) {
-        op.from = view_from_col(op.from, 1);
-        op.by = view_from_row(op.by, 1);
+        op.a = view_from_col(op.a, 1);
+        op.b = view_from_row(op.b, 1);
     } else if (trick == SKIPS_RAGGED_ROW) {
-        op.to = view_from_row(op.to, op.to.rows % 2);
-        op.from = view_from_row(op.from, op.from.rows % 2);
-    } else if (op.kind == OP_COPY && shapes->copy_warps == 2) {
-        op.to = view_from_row(op.to, 1);
-        op.from = view_from_row(op.from, 1);
+        op.c = view_from_row(op.c, op.c.rows % 2);
+        op.a = view_from_row(op.a, op.a.rows % 2);
+    } else if (op.kind == OP_LACPY && shapes->copy_warps == 2) {
+        op.c = view_from_row(op.c, 1);
+        op.a = view_from_row(op.a, 1);
     } else if (op.kind == OP_LASWP && shapes->swap_cols == 1) {
         op.swaps.count--;
     }

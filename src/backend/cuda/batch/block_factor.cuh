@@ -60,12 +60,12 @@ struct BlockFactoring {
 
     __device__ __forceinline__ int find_pivot(int k) const
     {
-        Bid mine = Bid::none();
+        Candidate mine = Candidate::none();
 #pragma unroll
         for (int r = 0; r < ROWS; r++) {
-            const Bid bid = Bid::of(a[r][0], position[r], position[r] == k);
-            if (position[r] >= k && (r == 0 || bid.beats(mine)))
-                mine = bid;
+            const Candidate candidate = Candidate::of(a[r][0], position[r], position[r] == k);
+            if (position[r] >= k && (r == 0 || candidate.beats(mine)))
+                mine = candidate;
         }
         return best_in_block(mine).row;
     }

@@ -129,7 +129,7 @@ __device__ int inspect_factors(Columns<T> factors, const int32_t *pivots, int n,
                                int16_t *destination)
 {
     bool are_regular = true;
-    Bid first_zero = Bid::none();
+    Candidate first_zero = Candidate::none();
     for (int j = threadIdx.x; j < n; j += blockDim.x) {
         are_regular &= is_regular(pivots[j], j, n);
         if (first_zero.rank == 0 && magnitude(factors(j, j)) == 0)

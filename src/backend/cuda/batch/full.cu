@@ -9,24 +9,25 @@
 
 /* An entry's claim to be the pivot: the highest rank wins, then the lowest keys. */
 struct Claim {
-    Bid bid;
+    Candidate candidate;
     unsigned col;
 
     __device__ static Claim none()
     {
-        return {Bid::none(), UINT_MAX};
+        return {Candidate::none(), UINT_MAX};
     }
 
     __device__ bool beats(Claim other) const
     {
-        return bid.beats(other.bid) || (!other.bid.beats(bid) && col < other.col);
+        return candidate.beats(other.candidate) ||
+               (!other.candidate.beats(candidate) && col < other.col);
     }
 };
 
 __device__ inline Claim best_in_warp(Claim mine)
 {
-    const Bid best = best_in_warp(mine.bid);
-    return {best, ~warp_max(best.beats(mine.bid) ? 0 : ~mine.col)};
+    const Candidate best = best_in_warp(mine.candidate);
+    return {best, ~warp_max(best.beats(mine.candidate) ? 0 : ~mine.col)};
 }
 
 /* Where a thread starts in the trailing matrix, and its steps. */
@@ -83,7 +84,7 @@ struct FullPivoting {
                                int64_t member) const
     {
         const Claim best = best_in_block(mine);
-        const int row = MyRules::key_of(best.bid.row), col = MyRules::key_of(best.col);
+        const int row = MyRules::key_of(best.candidate.row), col = MyRules::key_of(best.col);
         T pivot = a(row, col);
         const Divisor<T> divisor = rules.accept(pivot, k);
         if (threadIdx.x == 0) {

@@ -44,7 +44,7 @@ struct Rules {
     /* A negative size stands for a search that met only NaN. */
     __device__ static uint64_t rank_of(Real size)
     {
-        return size < 0 ? 1 : Bid::of(size, 0, false).rank + 1;
+        return size < 0 ? 1 : Candidate::of(size, 0, false).rank + 1;
     }
 
     /* Takes step k's pivot, which ?getc2 may replace. */

@@ -43,7 +43,7 @@ struct LaneTeam {
         return __clz(__brev(votes >> first_lane));
     }
 
-    __device__ int winner(Bid mine) const
+    __device__ int winner(Candidate mine) const
     {
         const unsigned high = mine.rank >> 32, low = unsigned(mine.rank);
         bool leads = high == largest(high);
@@ -69,11 +69,11 @@ struct LaneTeam {
     }
 };
 
-/* Every thread gets the best of the block's bids. A barrier must pass before the next call. */
-template <class AnyBid>
-__device__ AnyBid best_in_block(AnyBid mine)
+/* Every thread gets the block's best candidate. A barrier must pass before the next call. */
+template <class AnyCandidate>
+__device__ AnyCandidate best_in_block(AnyCandidate mine)
 {
-    __shared__ AnyBid of_warp[WARP];
+    __shared__ AnyCandidate of_warp[WARP];
     const unsigned lane = threadIdx.x % WARP;
     mine = best_in_warp(mine);
     if (lane == 0)
@@ -81,6 +81,6 @@ __device__ AnyBid best_in_block(AnyBid mine)
     __syncthreads();
     if (blockDim.x == WARP)
         return mine;
-    return best_in_warp(lane < blockDim.x / WARP ? of_warp[lane] : AnyBid::none());
+    return best_in_warp(lane < blockDim.x / WARP ? of_warp[lane] : AnyCandidate::none());
 }
 #endif

@@ -70,8 +70,9 @@ __device__ __forceinline__ Factored factor_rows(Team team, T (&a)[WIDTH], int ro
         if constexpr (KIND != PIVOTING_PARTIAL) {
             const auto amax = amax_of_row<MyRules, used>(a, cols - k);
             if (!team.find_clear_winner(amax.size, is_left && amax.size > 0, owner)) {
-                const Bid bid = {MyRules::rank_of(amax.size), MyRules::key_of(my.position)};
-                owner = team.winner(is_left ? bid : Bid::none());
+                const Candidate candidate = {MyRules::rank_of(amax.size),
+                                             MyRules::key_of(my.position)};
+                owner = team.winner(is_left ? candidate : Candidate::none());
             }
             col = team.from(amax.col, owner);
             swap_with_first<used>(a, col);
@@ -80,8 +81,8 @@ __device__ __forceinline__ Factored factor_rows(Team team, T (&a)[WIDTH], int ro
         } else if (team.find_clear_winner(signed_magnitude(a[0]), is_left, owner)) {
             quotient = a[0] * reciprocal(pivot = team.from(a[0], owner));
         } else {
-            owner =
-                team.winner(is_left ? Bid::of(a[0], my.position, my.position == k) : Bid::none());
+            owner = team.winner(is_left ? Candidate::of(a[0], my.position, my.position == k)
+                                        : Candidate::none());
             pivot = team.from(a[0], owner);
             quotient = rules.accept(pivot, k).apply(a[0]);
         }

@@ -56,9 +56,10 @@ static bool suits(struct view a)
 
 bool gemm_prepare(struct gemm_launch *launch, const struct op *op, struct gemm_design design)
 {
-    const struct view c = view_as_stored(op->to), left = op->from, right = view_transposed(op->by);
-    const struct view a = op->to.by_rows ? right : left, b = op->to.by_rows ? left : right;
-    if (!gemm_is_generated(design) || !suits(c) || !suits(a) || !suits(b))
+    const struct view c = view_as_stored(op->c), left = op->a, right = view_transposed(op->b);
+    const struct view a = op->c.by_rows ? right : left, b = op->c.by_rows ? left : right;
+    if (!gemm_is_generated(design) || !gemm_is_update(op->alpha, op->a, op->b, op->beta) ||
+        !suits(c) || !suits(a) || !suits(b))
         return false;
     const struct gemm_variant *variant = variant_of(c.type, design);
     struct cudaFuncAttributes kernel = {0};

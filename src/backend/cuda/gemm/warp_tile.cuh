@@ -1,4 +1,4 @@
-/* A warp's part of a product, summed in registers: on FP64 tensor cores, or by plain arithmetic.
+/* A warp's part of a GEMM, summed in registers: on FP64 tensor cores, or by plain arithmetic.
  *
  * Either way the lanes form 8 rows of 4, and a lane owns `vectors` runs of 16 bytes in each of its
  * `cols` columns. A step multiplies `terms` lines of A and of B, which lie in shared memory. */

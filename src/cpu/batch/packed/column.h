@@ -65,10 +65,10 @@ INLINED void TYPED(subtract_dots)(NUMBER *y, int64_t cols, const NUMBER *a, int6
     }
 }
 
-TARGET static void TYPED(substitute_column)(void *column, const struct view *t,
-                                            enum triangle triangle)
+TARGET static void TYPED(substitute_column)(void *column, const struct view *t, enum uplo uplo,
+                                            enum diag diag)
 {
-    const struct walk walk = walk_of(t, triangle);
+    const struct walk walk = walk_of(t, uplo, diag);
     const bool forward = walk.direction > 0, by_rows = t->by_rows;
     const int64_t n = walk.order, ld = t->ld, ahead = walk.direction * BLOCK * ld;
     const NUMBER *a = (const NUMBER *)t->data;

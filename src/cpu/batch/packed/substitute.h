@@ -97,8 +97,8 @@ INLINED void TYPED(follow_walk)(const struct packed_block *packed, const struct 
 }
 
 TARGET static void TYPED(substitute)(const struct packed_block *x, const struct view *t,
-                                     enum triangle triangle)
+                                     enum uplo uplo, enum diag diag)
 {
-    const struct walk walk = walk_of(t, triangle);
+    const struct walk walk = walk_of(t, uplo, diag);
     TYPED(follow_walk)(x, &walk, TILE_MICRO_PANELS);
 }

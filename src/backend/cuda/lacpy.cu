@@ -15,8 +15,8 @@ __device__ int2 element_in_tile(const Strided<T> &a, int pass)
 
 template <int TILE, int WARPS, class T>
 __global__ void __launch_bounds__(WARPS *WARP)
-    copy_tiles(Strided<T> to, Strided<T> from, unsigned tiles_down, bool upper_only,
-               const int32_t *columns)
+    lacpy(Strided<T> to, Strided<T> from, unsigned tiles_down, bool upper_only,
+          const int32_t *columns)
 {
     __shared__ T tile[TILE][TILE + 1];
     constexpr int passes = TILE * TILE / (WARPS * WARP);
@@ -42,9 +42,9 @@ __global__ void __launch_bounds__(WARPS *WARP)
 }
 } // namespace
 
-cudaError_t launch_copy(cudaStream_t stream, const op *op, const launch_shapes *shapes)
+cudaError_t launch_lacpy(cudaStream_t stream, const op *op, const launch_shapes *shapes)
 {
-    return with_element_type(op->to.type, [&](auto element) {
+    return with_element_type(op->c.type, [&](auto element) {
         using T = decltype(element);
         /* The largest tile of the largest element would not fit in static shared memory. */
         constexpr int most_tile = MOST_COPY_TILE / (sizeof(T) > 8 ? 2 : 1);
@@ -52,10 +52,10 @@ cudaError_t launch_copy(cudaStream_t stream, const op *op, const launch_shapes *
             with_power_of_two<LEAST_COPY_WARPS, MOST_COPY_WARPS>(
                 shapes->copy_warps, [&](auto warps) {
                     constexpr int TILE = decltype(tile)::value, WARPS = decltype(warps)::value;
-                    const unsigned down = ceil_div(op->from.rows, TILE),
-                                   across = ceil_div(op->from.cols, TILE);
-                    copy_tiles<TILE, WARPS><<<down * across, WARPS * WARP, 0, stream>>>(
-                        Strided<T>(op->to), Strided<T>(op->from), down, op->part == PART_UPPER,
+                    const unsigned down = ceil_div(op->a.rows, TILE),
+                                   across = ceil_div(op->a.cols, TILE);
+                    lacpy<TILE, WARPS><<<down * across, WARPS * WARP, 0, stream>>>(
+                        Strided<T>(op->c), Strided<T>(op->a), down, op->uplo == UPLO_UPPER,
                         op->columns);
                 });
         });
@@ -65,6 +65,5 @@ cudaError_t launch_copy(cudaStream_t stream, const op *op, const launch_shapes *
 cudaError_t kernels_can_run()
 {
     cudaFuncAttributes attributes;
-    return cudaFuncGetAttributes(&attributes,
-                                 copy_tiles<LEAST_COPY_TILE, LEAST_COPY_WARPS, double>);
+    return cudaFuncGetAttributes(&attributes, lacpy<LEAST_COPY_TILE, LEAST_COPY_WARPS, double>);
 }

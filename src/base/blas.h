@@ -1,0 +1,40 @@
+/* BLAS's options, and what the implementations of gemm and trsm have in common. */
+#ifndef LUGE_BASE_BLAS_H
+#define LUGE_BASE_BLAS_H
+#include "base/view.h"
+
+enum side { SIDE_LEFT, SIDE_RIGHT };
+enum diag { DIAG_NON_UNIT, DIAG_UNIT };
+
+/* Whether it is C := C - A B, the only GEMM that luge has kernels of its own for. */
+static inline bool gemm_is_update(double _Complex alpha, struct view a, struct view b,
+                                  double _Complex beta)
+{
+    return alpha == -1.0 && beta == 1.0 && !a.conjugated && !b.conjugated;
+}
+
+/* About half of `count`, which exceeds `grain`, in whole grains. */
+static inline int64_t half_in_grains(int64_t count, int64_t grain)
+{
+    return ceil_div(count, 2 * grain) * grain;
+}
+
+/* Of T X = B. Part 1 is solved first: the top of a lower triangle, the bottom of an upper one. */
+struct halves {
+    struct view t11, t21, t22, b1, b2;
+};
+
+static inline struct halves trsm_halves(enum uplo uplo, struct view t, struct view b, int64_t grain)
+{
+    const int64_t n = b.rows, half = half_in_grains(n, grain);
+    const bool lower = uplo == UPLO_LOWER;
+    const int64_t begin1 = lower ? 0 : half, end1 = lower ? half : n;
+    const int64_t begin2 = lower ? half : 0, end2 = lower ? n : half;
+    const struct halves halves = {
+        view_square(t, begin1, end1), view_cols(view_rows(t, begin2, end2), begin1, end1),
+        view_square(t, begin2, end2), view_rows(b, begin1, end1),
+        view_rows(b, begin2, end2),
+    };
+    return halves;
+}
+#endif
