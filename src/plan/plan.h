@@ -10,7 +10,7 @@
 struct candidate {
     int64_t bytes;               /* that it may use */
     double flops;                /* of GEMM, in the call's precision */
-    int64_t leaf_rows;           /* see device/leaf.h */
+    int64_t leaf_rows;           /* see leaf_cols */
     const struct tuning *tuning; /* or null, for the built-in model */
 };
 

@@ -98,10 +98,9 @@ static void update_second(const struct sweep *sweep, const struct step *step, in
     struct queue *queue = sweep_compute(sweep, d);
     const struct cyclic *x = &sweep->target->dist;
     const struct range left = range_before(blocks, step->k);
-    const struct view x1 = step_panel(sweep, step, d);
+    const struct view x1 = step_panel(sweep, step, d), l10 = row_block_of(step, d, left);
 
-    sweep_gemm(sweep, d, x1, row_block_of(step, d, left),
-               cyclic_local(x, d, left)); /* X0 := X0 - X1 L10 */
+    sweep_gemm(sweep, d, x1, l10, cyclic_local(x, d, left)); /* X0 := X0 - X1 L10 */
     if (step_is_among(step, d, blocks))
         queue_lacpy(queue, UPLO_GENERAL, x1, cyclic_block(x, step->k));
 }

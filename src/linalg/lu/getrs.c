@@ -19,10 +19,10 @@ static void update(const struct sweep *sweep, const struct step *step, int d, st
     const struct range rest = sweep->backward ? (struct range){0, step->diagonal.begin}
                                               : (struct range){step->diagonal.end, b.rows};
     const struct view b1 = step_rows_of(step, b), b2 = view_rows(b, rest.begin, rest.end);
+    const struct view t11 = step_rows_of(step, t), t21 = view_rows(t, rest.begin, rest.end);
 
-    queue_trsm(queue, SIDE_LEFT, options->uplo, options->diag, step_rows_of(step, t),
-               b1);                                                   /* B1 := inv(T11) B1 */
-    sweep_gemm(sweep, d, view_rows(t, rest.begin, rest.end), b1, b2); /* B2 := B2 - T21 B1 */
+    queue_trsm(queue, SIDE_LEFT, options->uplo, options->diag, t11, b1); /* B1 := inv(T11) B1 */
+    sweep_gemm(sweep, d, t21, b1, b2);                                   /* B2 := B2 - T21 B1 */
 }
 
 static void substitute(struct workspace *work, struct range slab, struct substitution options)
