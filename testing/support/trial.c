@@ -106,8 +106,8 @@ static int trial(const struct route *route, struct call call)
     const enum routine routine = call.routine;
     const struct scalar *type = call.a.type;
     expect_about("%c%s%s m=%" PRId64 " n=%" PRId64 " nrhs=%" PRId64 " with %s", type->letter,
-                 routine_name(routine), (const char *[]){"", "(T)", "(C)"}[call.trans],
-                 call.a.rows, call.a.cols, call.b.cols, layout_name(route->layout));
+                 routine_name(routine), (const char *[]){"", "(T)", "(C)"}[call.trans], call.a.rows,
+                 call.a.cols, call.b.cols, layout_name(route->layout));
 
     /* Pivots are as wide as floats, and are only ever copied as bits. */
     const int64_t count = call.pivots ? min64(call.a.rows, call.a.cols) : 0;

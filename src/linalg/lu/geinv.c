@@ -1,7 +1,6 @@
 /* The inverse of a matrix, which stays as it is if it is singular. */
 #include "cpu/undo.h"
 #include "linalg/algorithms.h"
-#include "linalg/lu/gauss_jordan.h"
 #include "linalg/lu/getrf.h"
 #include "linalg/lu/getri.h"
 

@@ -298,8 +298,8 @@ void batch_problem_describe(const struct batch_problem *problem, const struct ri
     tap_note("%" PRId64 " of %c%s, pivoting %d, %" PRId64 " x %" PRId64 ", %" PRId64
              " sides, transposition %d%s",
              recipe->count, scalars[recipe->precision].letter, routine_name(recipe->routine),
-             (int)recipe->pivoting, recipe->rows, recipe->cols, recipe->sides,
-             (int)recipe->trans, recipe->one_at_a_time ? ", one at a time" : "");
+             (int)recipe->pivoting, recipe->rows, recipe->cols, recipe->sides, (int)recipe->trans,
+             recipe->one_at_a_time ? ", one at a time" : "");
     for (int s = 0; s < STOCKS; s++)
         if (problem->stock[s].bytes > 0)
             tap_note("series %d: place %d, form %d", s, (int)recipe->placing[s].at,
