@@ -1,4 +1,5 @@
-# Fails if a file under src/ or lapack_compat/ includes a header that its folder may not know.
+# Fails if a file under src/ or lapack_compat/ includes a header that its folder may not know,
+# or asks which routine a call is.
 BEGIN {
     count = split("base os settings routine node cpu model front lapack_compat device " \
                   "backend/host backend/sim backend/cuda tuning plan energy matrix linalg engine " \
@@ -40,6 +41,11 @@ FNR == 1 {
         next
     if (!(other in rank) || rank[other] > rank[folder] || is_barred(folder, other))
         complain(folder "/ may not include " other "/")
+}
+
+# A new routine would fall through such a test into another's behaviour.
+/(==|!=|case) *ROUTINE_|ROUTINE_[A-Z0-9_]* *(==|!=)/ {
+    complain("ask the routine's row, or add a table")
 }
 
 END {
