@@ -100,7 +100,7 @@ bool call_to_fortran(const struct call *call, enum integer_width width, void *in
             const int64_t size = size_of(call, argument);
             if (size > most && argument != ARGUMENT_LWORK) /* part of a workspace will do */
                 return false;
-            integer_store(width, *pointer, 0, min64(most, max64(size, -most)));
+            x->scalar[i].wide = min64(most, max64(size, -most)); /* the lower half comes first */
         }
     }
     return true;

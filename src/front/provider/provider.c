@@ -51,23 +51,24 @@ static bool sets_info(const struct symbol *symbol)
     return symbol_signature(symbol)->position[ARGUMENT_ARRAY + OPERAND_INFO];
 }
 
-/* The Fortran routine behind a name or, if that sets no INFO either, its library's ?getrf. */
-static struct symbol telling_width(const struct symbol *symbol)
+/* A function such as ?lange only reads integers, whose lower halves are right in either width. */
+static bool needs_width(const struct symbol *symbol)
 {
-    struct symbol fortran = symbol_in_fortran(*symbol);
-    if (!sets_info(&fortran))
-        fortran.routine = ROUTINE_GETRF;
-    return fortran;
+    return sets_info(&(struct symbol){symbol->routine, .variant = VARIANT_PLAIN});
 }
 
+/* Without an INFO, the width is that of the Fortran routine behind the name, or of its library's
+ * ?getrf. */
 static struct provider with_width(struct provider provider, const struct symbol *symbol)
 {
     if (!provider.function || provider.width != WIDTH_UNKNOWN || provider.is_foreign ||
         sets_info(symbol))
         return provider;
-    const struct symbol fortran = telling_width(symbol);
+    struct symbol fortran = symbol_in_fortran(*symbol);
+    if (!needs_width(symbol))
+        fortran.routine = ROUTINE_GETRF;
     provider.width = look_at(provider.function, &fortran).width;
-    if (provider.width == WIDTH_UNKNOWN)
+    if (provider.width == WIDTH_UNKNOWN && needs_width(symbol))
         provider.width = look_after_luge(&fortran).width;
     return provider;
 }
@@ -176,7 +177,7 @@ struct provider provider_search(const struct provider_request *request)
 
     if (provider.width == WIDTH_UNKNOWN) {
         provider.width = WIDTH_32;
-        if (provider.doubt == DOUBT_NONE && !provider.is_foreign)
+        if (provider.doubt == DOUBT_NONE && !provider.is_foreign && needs_width(request->symbol))
             provider.doubt = DOUBT_UNTOLD;
     }
     provider.caller_width = symbol_width(request->symbol);

@@ -35,7 +35,7 @@ over_lapacke() { # over_lapacke DEVICES LIBRARY[_64]
     LD_PRELOAD="$build/.libs/libluge.so $both" OPENBLAS_NUM_THREADS=1 LUGE_DEVICES=none \
         "$client" "${call[@]}" | diff expected - || return
 
-    # A device that is too small: the copies that were made for it go to the Fortran routine.
+    # A device that is too small: the call goes on as it came.
     expect "${call[@]}" none singular &&
         matches "$1" "$both" LUGE_MEMORY=1 "${call[@]}" none singular &&
         logged "$calls" 'route=forwarded reason=no-memory' || return
