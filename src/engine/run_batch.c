@@ -202,8 +202,8 @@ static void clear_info(const struct job *job)
         struct queue *queue = job->node->device[job->near].compute;
         job->node->monitor.committed = true;
         queue_laset(
-            queue,
-            indices_as_view((int32_t *)batch->info.view.data, (struct range){0, batch->count}), 0);
+            queue, UPLO_GENERAL, 0, 0,
+            indices_as_view((int32_t *)batch->info.view.data, (struct range){0, batch->count}));
         if (queue_finish(queue) != STATUS_OK)
             return;
     } else {

@@ -48,8 +48,8 @@ static void copy_info_on_gpu(const struct batch_slot *slot)
     const struct operand *info = &slot->user.info;
     const int64_t bytes = slot->user.count * (int64_t)sizeof(int32_t);
     assert(!info->is_table && (slot->user.count == 1 || info->stride == sizeof(int32_t)));
-    queue_copy(slot->queue, words(info->view.data, 0, bytes),
-               words(slot->resident.info.view.data, 0, bytes));
+    queue_lacpy(slot->queue, UPLO_GENERAL, words(slot->resident.info.view.data, 0, bytes),
+                words(info->view.data, 0, bytes));
 }
 
 void batch_slot_send(struct batch_slot *slot)

@@ -5,7 +5,8 @@
 #include "linalg/sweep.h"
 
 struct substitution {
-    enum triangle triangle;
+    enum uplo uplo;
+    enum diag diag;
     bool b_is_lower; /* so the blocks right of the diagonal are still zero, and stay so */
 };
 
@@ -19,14 +20,15 @@ static void update(const struct sweep *sweep, const struct step *step, int d, st
     const struct range rest = sweep->backward ? (struct range){0, step->diagonal.begin}
                                               : (struct range){step->diagonal.end, b.rows};
     const struct view b1 = step_rows_of(step, b), b2 = view_rows(b, rest.begin, rest.end);
+    const struct view t11 = step_rows_of(step, t), t21 = view_rows(t, rest.begin, rest.end);
 
-    queue_trsm(queue, b1, step_rows_of(step, t), options->triangle);  /* B1 := inv(T11) B1 */
-    sweep_gemm(sweep, d, b2, view_rows(t, rest.begin, rest.end), b1); /* B2 := B2 - T21 B1 */
+    queue_trsm(queue, SIDE_LEFT, options->uplo, options->diag, t11, b1); /* B1 := inv(T11) B1 */
+    sweep_gemm(sweep, d, t21, b1, b2);                                   /* B2 := B2 - T21 B1 */
 }
 
 static void substitute(struct workspace *work, struct range slab, struct substitution options)
 {
-    const bool lower = triangle_is_lower(options.triangle);
+    const bool lower = options.uplo == UPLO_LOWER;
     sweep_run(&(struct sweep){
         .work = work,
         .target = &work->b,
@@ -78,8 +80,10 @@ void solve_from_factors(struct workspace *work, enum trans trans)
         matrix_load_all(&work->b, slab);
         matrix_await(&work->b, slab);
         transform(work, slab, trans, false);
-        substitute(work, slab, (struct substitution){.triangle = plain ? UNIT_LOWER : LOWER});
-        substitute(work, slab, (struct substitution){.triangle = plain ? UPPER : UNIT_UPPER});
+        substitute(work, slab,
+                   (struct substitution){UPLO_LOWER, .diag = plain ? DIAG_UNIT : DIAG_NON_UNIT});
+        substitute(work, slab,
+                   (struct substitution){UPLO_UPPER, .diag = plain ? DIAG_NON_UNIT : DIAG_UNIT});
         transform(work, slab, trans, true);
         store_slab(&work->b, slab);
     }
@@ -94,20 +98,20 @@ static void make_identity(struct workspace *work, struct range slab)
         const int64_t top = cyclic_columns(&b->dist, j).begin;
         matrix_claim(b, j);
         matrix_await(b, range_of_one(j));
-        queue_laset(queue, view_rows(block, 0, top), 0);
-        queue_laset(queue, view_from_row(block, top), 1);
+        queue_laset(queue, UPLO_GENERAL, 0, 0, view_rows(block, 0, top));
+        queue_laset(queue, UPLO_GENERAL, 0, 1, view_from_row(block, top));
     }
 }
 
-/* inv(A) = inv(U) inv(L) P, and P is applied on the way home. */
+/* inv(A) = inv(U) inv(L) P, and P is applied during the download. */
 void solve_for_identity(struct workspace *work)
 {
     permute_when_stored(work, &work->b);
     for (int64_t s = 0; s < cyclic_slabs(&work->b.dist); s++) {
         const struct range slab = cyclic_slab(&work->b.dist, s);
         make_identity(work, slab);
-        substitute(work, slab, (struct substitution){UNIT_LOWER, .b_is_lower = true});
-        substitute(work, slab, (struct substitution){.triangle = UPPER});
+        substitute(work, slab, (struct substitution){UPLO_LOWER, DIAG_UNIT, .b_is_lower = true});
+        substitute(work, slab, (struct substitution){UPLO_UPPER, .diag = DIAG_NON_UNIT});
         store_slab(&work->b, slab);
     }
 }
