@@ -13,6 +13,7 @@ struct workspace {
     struct pacer *pacer; /* null unless the call is to save energy */
     struct matrix a, b;  /* for a transposed solve, `a` is the transpose */
     bool b_is_identity;
+    bool is_simulated;         /* the caller's arrays have addresses, but cannot be read */
     struct matrix *unpermuted; /* stored, with its columns still to be swapped; or null */
     int64_t order;             /* the number of pivots */
 

@@ -56,6 +56,7 @@ static bool play(struct simulator *simulator, const struct plan *plan, struct ca
         for (int32_t i = 0; i < work.order; i++)
             work.pivots[i] = i + 1;
         work.b_is_identity = b_is_identity;
+        work.is_simulated = true;
         algorithm_run(&work, &call);
     }
     workspace_close(&work);

@@ -183,7 +183,7 @@ static int64_t first_zero_pivot(const struct workspace *work, struct view factor
 
 struct method getri_run(struct workspace *work, const struct call *call)
 {
-    work->info = (int32_t)first_zero_pivot(work, call->a.view);
+    work->info = work->is_simulated ? 0 : (int32_t)first_zero_pivot(work, call->a.view);
     if (!workspace_can_go_on(work))
         return (struct method){.name = "none"};
     invert_in_two_sweeps(work);
