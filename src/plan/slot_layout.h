@@ -4,7 +4,8 @@
 #define LUGE_PLAN_SLOT_LAYOUT_H
 #include "routine/call.h"
 
-enum { SLOT_ALIGNMENT = 256, SLOT_SLACK_BYTES = OPERAND_COUNT * SLOT_ALIGNMENT };
+/* A slot never holds C or RESULT. */
+enum { SLOT_ALIGNMENT = 256, SLOT_SLACK_BYTES = (OPERAND_COUNT - 2) * SLOT_ALIGNMENT };
 
 /* What a slot holds of one operand, member after member with no gaps. Of an operand on the GPU it
  * holds nothing, or only the table; INFO is always there, since it says what to unpack. */
