@@ -58,4 +58,3 @@ include src/matrix/local.mk
 include src/linalg/local.mk
 include src/engine/local.mk
 include src/tools/local.mk
-include src/tools/tune/local.mk

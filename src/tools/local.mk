@@ -1,86 +1,70 @@
 ## The luge command. Its programs look for libluge.so relative to themselves, so an installed tree
 ## can be moved.
-noinst_LTLIBRARIES += src/tools/libcommand.la
-src_tools_libcommand_la_SOURCES = src/tools/message.c src/tools/message.h src/tools/preload.c \
-	src/tools/preload.h src/tools/values.c src/tools/values.h
-command_libs = src/tools/libcommand.la src/libfront.la src/libbase.la libluge.la
+##
+##   libcommand  messages, and the values of options
+##   libinspect  what can be told of a program without running it
+##   libmeasure  what the benchmark and the tuner share: problems, their checks, and the search
+##   libtune     the tuner but its entry point, so that a test can link it
+##   libbench    likewise the benchmark
+noinst_LTLIBRARIES += %D%/libcommand.la %D%/libinspect.la %D%/libmeasure.la %D%/libtune.la \
+	%D%/libbench.la
+%C%_libcommand_la_SOURCES = %D%/commands.h %D%/message.c %D%/message.h %D%/preload.c \
+	%D%/values.c %D%/values.h
+%C%_libinspect_la_SOURCES = %D%/inspect/binary.c %D%/inspect/binary.h %D%/inspect/libraries.c \
+	%D%/inspect/libraries.h %D%/inspect/object.c %D%/inspect/object.h %D%/inspect/script.c \
+	%D%/inspect/script.h %D%/inspect/survey.c %D%/inspect/survey.h %D%/inspect/verdict.c \
+	%D%/inspect/verdict.h
+%C%_libmeasure_la_SOURCES = %D%/measure/binding.c %D%/measure/binding.h %D%/measure/buffer.c \
+	%D%/measure/engine_call.c %D%/measure/gemm_search.c %D%/measure/gemm_search.h \
+	%D%/measure/gemv.c %D%/measure/gemv.h %D%/measure/kernel_measure.c \
+	%D%/measure/kernel_measure.h %D%/measure/lapack.c %D%/measure/lapack.h %D%/measure/openblas.c \
+	%D%/measure/parallel.c %D%/measure/parallel.h %D%/measure/parameter_search.c \
+	%D%/measure/parameter_search.h %D%/measure/problem.c %D%/measure/problem.h %D%/measure/proc.c \
+	%D%/measure/proc.h %D%/measure/random.c %D%/measure/random.h %D%/measure/ratio.c \
+	%D%/measure/residual.c %D%/measure/residual.h %D%/measure/search.c %D%/measure/search.h \
+	%D%/measure/tasks.c
+%C%_libmeasure_la_LIBADD = -lm
+%C%_libtune_la_SOURCES = %D%/tune/calls.c %D%/tune/calls.h %D%/tune/confirm.c \
+	%D%/tune/exhaustive.c %D%/tune/groups.h %D%/tune/kernels.c %D%/tune/options.c \
+	%D%/tune/options.h %D%/tune/peaks.c %D%/tune/plans.c %D%/tune/progress.c %D%/tune/progress.h \
+	%D%/tune/thresholds.c %D%/tune/tuner.c %D%/tune/tuner.h
+%C%_libbench_la_SOURCES = %D%/bench/batch_timing.c %D%/bench/energy.c %D%/bench/energy.h \
+	%D%/bench/gpu.h %D%/bench/help.c %D%/bench/host_space.c %D%/bench/implementation.c \
+	%D%/bench/implementation.h %D%/bench/implementations/luge_calls.c \
+	%D%/bench/implementations/luge_settings.c %D%/bench/implementations/with_luge.c \
+	%D%/bench/implementations/with_luge.h %D%/bench/implementations/with_openblas.c \
+	%D%/bench/inputs.c %D%/bench/inputs.h %D%/bench/memory_space.h %D%/bench/memory_watch.c \
+	%D%/bench/memory_watch.h %D%/bench/modes/batch_report.c %D%/bench/modes/batch_report.h \
+	%D%/bench/modes/mode_batch.c %D%/bench/modes/mode_dense.c %D%/bench/modes/mode_gemm.c \
+	%D%/bench/modes/mode_overhead.c %D%/bench/modes/mode_simulate.c \
+	%D%/bench/modes/mode_slowdown.c %D%/bench/modes/mode_steps.c %D%/bench/modes/model.c \
+	%D%/bench/modes/model.h %D%/bench/modes/modes.h %D%/bench/modes/paired_timing.c \
+	%D%/bench/modes/selection.c %D%/bench/options.c %D%/bench/options.h %D%/bench/options_check.c \
+	%D%/bench/platform.c %D%/bench/platform.h %D%/bench/report.c %D%/bench/report.h \
+	%D%/bench/sample.c %D%/bench/sample.h %D%/bench/timing.c %D%/bench/timing.h
 
-## What can be told of a program without running it.
-noinst_LTLIBRARIES += src/tools/libinspect.la
-src_tools_libinspect_la_SOURCES = src/tools/inspect/binary.c src/tools/inspect/binary.h \
-	src/tools/inspect/libraries.c src/tools/inspect/libraries.h \
-	src/tools/inspect/object.c src/tools/inspect/object.h \
-	src/tools/inspect/script.c src/tools/inspect/script.h \
-	src/tools/inspect/survey.c src/tools/inspect/survey.h \
-	src/tools/inspect/verdict.c src/tools/inspect/verdict.h
-
-bin_PROGRAMS += luge
-luge_SOURCES = src/tools/commands.h src/tools/info.c src/tools/main.c src/tools/run.c \
-	src/tools/info_share.c src/tools/info_share.h src/tools/absolute_paths.c \
-	src/tools/absolute_paths.h \
-	src/tools/start_bench.c src/tools/summary.c src/tools/summary.h src/tools/supervise.c \
-	src/tools/supervise.h src/tools/witness.c src/tools/witness.h
-luge_LDADD = src/tools/libinspect.la src/tools/libtune.la src/tools/libproblem.la $(command_libs)
-luge_LDFLAGS = -Wl,-rpath,'$$ORIGIN/$(BIN_TO_LIB)'
-
-## The benchmark's problems, their checks, and OpenBLAS to test those with.
-noinst_LTLIBRARIES += src/tools/libproblem.la
-src_tools_libproblem_la_SOURCES = src/tools/bench/contender.c src/tools/bench/contender.h \
-	src/tools/bench/parallel.c src/tools/bench/parallel.h src/tools/bench/problem.c \
-	src/tools/bench/problem.h src/tools/bench/product.c src/tools/bench/product.h \
-	src/tools/bench/random.c src/tools/bench/random.h src/tools/bench/residual.c \
-	src/tools/bench/residual.h src/tools/bench/with_openblas.c \
-	src/tools/bench/with_openblas.h
-src_tools_libproblem_la_SOURCES += src/tools/bench/lapack.c src/tools/bench/lapack.h \
-	src/tools/bench/with_lapack.c src/tools/bench/with_lapack.h src/tools/bench/proc.c \
-	src/tools/bench/proc.h src/tools/bench/room.c src/tools/bench/room.h
-src_tools_libproblem_la_LIBADD = -lm
-
-## The rest of the benchmark but its main(), so that a fuzz target can link it.
-noinst_LTLIBRARIES += src/tools/libbench.la
-src_tools_libbench_la_SOURCES = src/tools/bench/contender_table.c src/tools/bench/contest.c \
-	src/tools/bench/contest.h src/tools/bench/gpu.h \
-	src/tools/bench/measure.c src/tools/bench/measure.h src/tools/bench/memory_watch.c \
-	src/tools/bench/memory_watch.h src/tools/bench/options.c src/tools/bench/options.h \
-	src/tools/bench/overhead.c src/tools/bench/overhead.h src/tools/bench/platform.c \
-	src/tools/bench/platform.h src/tools/bench/report.c src/tools/bench/report.h \
-	src/tools/bench/with_cusolver.h src/tools/bench/with_luge.c src/tools/bench/with_luge.h
-src_tools_libbench_la_SOURCES += src/tools/bench/model.c src/tools/bench/model.h \
-	src/tools/bench/scaling.c src/tools/bench/scaling.h \
-	src/tools/bench/stealing.c src/tools/bench/stealing.h \
-	src/tools/bench/steps.c src/tools/bench/steps.h src/tools/bench/table.c \
-	src/tools/bench/table.h src/tools/bench/rivalry.c src/tools/bench/rivalry.h \
-	src/tools/bench/gemm.c src/tools/bench/gemm.h
-src_tools_libbench_la_SOURCES += src/tools/bench/batch/entrant.c src/tools/bench/batch/entrant.h \
-	src/tools/bench/batch/meet.c src/tools/bench/batch/meet.h \
-	src/tools/bench/batch/pool.c src/tools/bench/batch/pool.h \
-	src/tools/bench/batch/ratio.c src/tools/bench/batch/ratio.h \
-	src/tools/bench/batch/sample.c src/tools/bench/batch/sample.h \
-	src/tools/bench/batch/scoreboard.c src/tools/bench/batch/scoreboard.h \
-	src/tools/bench/batch/timing.c src/tools/bench/batch/timing.h \
-	src/tools/bench/batch/with_luge.c src/tools/bench/batch/with_luge.h \
-	src/tools/bench/batch/workload.c src/tools/bench/batch/workload.h \
-	src/tools/bench/batch/host_site.c src/tools/bench/batch/with_openblas.c
-src_tools_libbench_la_SOURCES += src/tools/bench/energy.c src/tools/bench/energy.h \
-	src/tools/bench/consistency.c src/tools/bench/consistency.h src/tools/bench/help.c \
-	src/tools/bench/help.h src/tools/bench/names.c src/tools/bench/names.h
-bench_libs = src/tools/libbench.la src/tools/libtune.la src/tools/libproblem.la $(command_libs)
+command_libs = %D%/libmeasure.la %D%/libcommand.la src/libfront.la src/libbase.la libluge.la
+bench_libs = %D%/libbench.la $(command_libs)
 if WITH_CUDA
-src_tools_libbench_la_SOURCES += src/tools/bench/gpu_cuda.c \
-	src/tools/bench/cuda_verdict.h src/tools/bench/with_cusolver.c \
-	src/tools/bench/pinning.h src/tools/bench/with_luge_on_cuda.c
-src_tools_libbench_la_SOURCES += src/tools/bench/batch/card_site.c \
-	src/tools/bench/batch/card_site.h \
-	src/tools/bench/batch/with_cublas.c src/tools/bench/batch/with_luge_on_cuda.c
+%C%_libbench_la_SOURCES += %D%/bench/gpu_cuda.c %D%/bench/gpu_cuda.h %D%/bench/gpu_space.c \
+	%D%/bench/implementations/with_cublas.c %D%/bench/implementations/with_cusolver.c \
+	%D%/bench/implementations/with_luge_on_cuda.c
 bench_libs += $(CUDA_LIBS) -lcusolver
 bench_flags = $(CUDA_RPATH)
 else
-src_tools_libbench_la_SOURCES += src/tools/bench/gpu_absent.c
+%C%_libbench_la_SOURCES += %D%/bench/gpu_absent.c
 endif
 
+bin_PROGRAMS += luge
+luge_SOURCES = %D%/bench/start.c %D%/info/info.c %D%/info/share.c %D%/info_share.h %D%/main.c \
+	%D%/run/run.c %D%/run/signal_probe.c %D%/run/signal_probe.h %D%/run/summary.c \
+	%D%/run/supervise.c %D%/run/supervise.h %D%/summary.h %D%/tune/command.c
+luge_LDADD = %D%/libinspect.la %D%/libtune.la $(command_libs)
+luge_LDFLAGS = -Wl,-rpath,'$$ORIGIN/$(BIN_TO_LIB)'
+
 pkglibexec_PROGRAMS = luge-bench
-luge_bench_SOURCES = src/tools/bench/main.c
+luge_bench_SOURCES = %D%/bench/main.c
 luge_bench_LDADD = $(bench_libs)
 luge_bench_LDFLAGS = -Wl,-rpath,'$$ORIGIN/$(LIBEXEC_TO_LIB)' $(bench_flags)
 
-EXTRA_DIST += src/tools/.clang-tidy
+EXTRA_DIST += %D%/.clang-tidy

@@ -1,6 +1,6 @@
-#include "tools/preload.h"
-
+/* Has the programs that the command starts load its libluge.so. */
 #include "front/engine_loader.h"
+#include "tools/commands.h"
 
 #include <err.h>
 #include <stdio.h>

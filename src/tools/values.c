@@ -8,17 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *name_of_precision(int index)
-{
-    static const char *const names[PRECISION_COUNT + 1] = {"s", "d", "c", "z", NULL};
-    return names[index];
-}
+const char *const precision_names[PRECISION_COUNT + 1] = {"s", "d", "c", "z"};
 
-void join_names(name_function *name_of, char joined[LINE_SIZE])
+void join_names(const char *const *names, char joined[LINE_SIZE])
 {
     struct text text = text_in(joined, LINE_SIZE);
-    for (int i = 0; name_of(i); i++)
-        text_append(&text, "%s%s", i > 0 ? ", " : "", name_of(i));
+    for (; *names; names++)
+        if (**names)
+            text_append(&text, "%s%s", text.length > 0 ? ", " : "", *names);
 }
 
 bool parse_number(const char *option, const char *text, int64_t least, int64_t *number)
@@ -31,16 +28,16 @@ bool parse_number(const char *option, const char *text, int64_t least, int64_t *
     return false;
 }
 
-bool parse_name(const char *option, const char *text, name_function *name_of, int64_t *index)
+bool parse_name(const char *option, const char *text, const char *const *names, int64_t *index)
 {
-    for (int i = 0; name_of(i); i++)
-        if (word_is(word_trimmed(text), name_of(i))) {
+    for (int i = 0; names[i]; i++)
+        if (*names[i] && word_is(word_trimmed(text), names[i])) {
             *index = i;
             return true;
         }
-    char names[LINE_SIZE];
-    join_names(name_of, names);
-    warnx("--%s: expected one of %s; not '%s'", option, names, text);
+    char joined[LINE_SIZE];
+    join_names(names, joined);
+    warnx("--%s: expected one of %s; not '%s'", option, joined, text);
     return false;
 }
 
@@ -73,19 +70,24 @@ static bool add_range(const char *option, char *text, struct list *list)
     return is_valid;
 }
 
-bool parse_list(const char *option, const char *text, name_function *name_of, struct list *list)
+bool parse_list(const char *option, const char *text, const char *const *names, struct list *list)
 {
     char *copy = allocated(strdup(text)), *rest = copy;
     bool is_valid = true;
     while (rest && is_valid) {
         char *word = strsep(&rest, ",");
         int64_t item = 0;
-        is_valid = name_of
-                       ? parse_name(option, word, name_of, &item) && add_item(option, item, list)
-                       : add_range(option, word, list);
+        is_valid = names ? parse_name(option, word, names, &item) && add_item(option, item, list)
+                         : add_range(option, word, list);
     }
     free(copy);
     return is_valid;
+}
+
+void list_default(struct list *list, const char *text, const char *const *names)
+{
+    if (list->count == 0)
+        parse_list("default", text, names, list);
 }
 
 bool list_has(const struct list *list, int64_t item)

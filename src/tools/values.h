@@ -15,17 +15,18 @@ struct list {
 
 bool list_has(const struct list *list, int64_t item);
 
-/* The name of each choice in a list, and null after the last. */
-typedef const char *name_function(int index);
-
-const char *name_of_precision(int index);
-void join_names(name_function *name_of, char joined[LINE_SIZE]);
+/* A list of names ends with null. An empty one keeps its place in the list, but is no choice. */
+extern const char *const precision_names[];
+void join_names(const char *const *names, char joined[LINE_SIZE]);
 
 bool parse_number(const char *option, const char *text, int64_t least, int64_t *number);
-bool parse_name(const char *option, const char *text, name_function *name_of, int64_t *index);
+bool parse_name(const char *option, const char *text, const char *const *names, int64_t *index);
 
-/* Adds to the list. Its items are names, or positive numbers if `name_of` is null. */
-bool parse_list(const char *option, const char *text, name_function *name_of, struct list *list);
+/* Adds to the list. Its items are names, or positive numbers if `names` is null. */
+bool parse_list(const char *option, const char *text, const char *const *names, struct list *list);
+
+/* Fills a list that is empty. */
+void list_default(struct list *list, const char *text, const char *const *names);
 
 /* Whether a list that long can take one more. */
 bool has_room(const char *option, int count);

@@ -110,7 +110,7 @@ exits 0 "$luge" bench --overhead --csv -n 3,40 -r getrf,getri,getrs,gesv,getc2 -
     [ "$(rows 'is["cost"] ~ /^z.*-3$/ && is["without_luge"] > 0 && is["with_luge"] > 0')" -eq 5 ] &&
     [ "$(rows 'is["cost"] ~ /^z.*-40$/ && is["without_luge"] == "" && is["with_luge"] > 0')" -eq 5 ]
 verdict '--overhead for every LAPACK name at given sizes, without the CPU above its limit'
-refuses 'expected one of getrf, getri, getrs, gesv, getc2' --overhead -n 3 -r geinv
+refuses 'expected one of getrf, getc2, getri, getrs, gesv;' --overhead -n 3 -r geinv
 refuses 'need --sizes' --overhead -r getri
 exits 1 env LUGE_MIN_SIZE=1 "$luge" bench --overhead && complains 'unset LUGE_MIN_SIZE'
 verdict '--overhead refuses to offload its calls'

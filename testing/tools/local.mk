@@ -4,7 +4,7 @@ TESTS += %D%/residual_test %D%/simulator_test $(tools_test_scripts)
 EXTRA_DIST += %D%/common.sh $(tools_test_scripts)
 
 check_PROGRAMS += %D%/residual_test
-%C%_residual_test_LDADD = src/tools/libproblem.la src/tools/libcommand.la src/libbase.la \
+%C%_residual_test_LDADD = src/tools/libmeasure.la src/tools/libcommand.la src/libbase.la \
 	testing/libtap.la
 
 check_PROGRAMS += %D%/simulator_test

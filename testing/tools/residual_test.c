@@ -1,7 +1,7 @@
 /* The benchmark's check passes OpenBLAS's results, and fails them after any one injury. */
 #include "testing/support/tap.h"
-#include "tools/bench/residual.h"
-#include "tools/bench/with_openblas.h"
+#include "tools/measure/lapack.h"
+#include "tools/measure/residual.h"
 #include "tools/message.h"
 
 #include <complex.h>
@@ -126,9 +126,9 @@ static bool refuses_wrong_pivots(const struct problem *problem)
 
 static bool solve_with_openblas(const struct problem *problem)
 {
-    struct trial trial = {.contender = &openblas_on_cpu, .problem = problem};
-    const bool worked = openblas_on_cpu.open(&trial) && openblas_on_cpu.run(&trial);
-    openblas_on_cpu.close(&trial);
+    const struct call_binding lapack = lapack_bind(openblas_library(), problem);
+    const bool worked = lapack.count > 0 && binding_run(&lapack, problem) == 0;
+    free(lapack.context);
     return worked;
 }
 
@@ -143,25 +143,25 @@ static void test_result(const struct problem *problem, enum inverse_side side, c
     if (!view_is_empty(problem->b))
         tap_check(refuses_injuries(problem, side, problem->b), "%c %s: a wrong X fails", letter,
                   name);
-    if (!task_inverts_in_place(problem->task))
+    if (tasks[problem->task].residual != inverse_residual)
         tap_check(refuses_wrong_pivots(problem), "%c %s: a wrong pivot fails", letter, name);
 }
 
 static void test_task(enum task task, const struct scalar *type)
 {
     struct problem problem = problem_of(task, type, ORDER, NRHS, EXTRA_LD);
-    void *block = allocated(malloc(problem_bytes(&problem)));
-    problem_place(&problem, block);
+    problem_allocate(&problem);
     problem_reset(&problem);
+    lapack_prepare(openblas_library(), &problem);
     tap_check(is_refused(&problem, SMALL_XA_MINUS_I, "the input") && solve_with_openblas(&problem),
-              "%c %s: the untouched input fails", type->letter, task_name(task));
-    test_result(&problem, SMALL_XA_MINUS_I, task_name(task));
+              "%c %s: the untouched input fails", type->letter, tasks[task].name);
+    test_result(&problem, SMALL_XA_MINUS_I, tasks[task].name);
 
     if (task == TASK_GESV_IDENTITY) {
         const struct problem inverse = {.task = TASK_GEINV, .a = problem.b};
         test_result(&inverse, SMALL_AX_MINUS_I, "inverse by solving");
     }
-    free(block);
+    free(problem.a.data);
 }
 
 int main(void)
@@ -171,6 +171,7 @@ int main(void)
         return tap_finish();
     for (int precision = 0; precision < PRECISION_COUNT; precision++)
         for (int task = 0; task < TASK_COUNT; task++)
-            test_task(task, &scalars[precision]);
+            if (tasks[task].residual)
+                test_task(task, &scalars[precision]);
     return tap_finish();
 }

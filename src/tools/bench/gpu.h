@@ -1,5 +1,5 @@
-/* What the benchmark asks of the GPUs itself, apart from any contender. A build without CUDA has
- * gpu_absent.c in place of gpu_cuda.c. */
+/* What the benchmark asks of the GPUs itself, apart from any implementation. A build without CUDA
+ * has gpu_absent.c in place of gpu_cuda.c. */
 #ifndef LUGE_TOOLS_BENCH_GPU_H
 #define LUGE_TOOLS_BENCH_GPU_H
 #include "base/view.h"

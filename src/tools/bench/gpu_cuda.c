@@ -1,12 +1,12 @@
-#include "tools/bench/gpu.h"
+#include "tools/bench/gpu_cuda.h"
 
 #include "backend/cuda/type.h"
 #include "os/clock.h"
-#include "tools/bench/random.h"
+#include "routine/flops.h"
+#include "tools/bench/gpu.h"
+#include "tools/measure/random.h"
 #include "tools/message.h"
 
-#include <cublas_v2.h>
-#include <cuda_runtime_api.h>
 #include <cusolverDn.h>
 #include <err.h>
 #include <math.h>
@@ -16,18 +16,35 @@
 /* Large enough for an H100's full rate, and short on a GPU with weak double precision. */
 enum { GEMM_ORDER = 8192, GEMM_DEPTH = 2048, GEMM_RUNS = 6 };
 
-static bool cuda_worked(cudaError_t error)
+bool cuda_worked(struct run *run, cudaError_t error, const char *step)
 {
-    if (error != cudaSuccess)
-        warnx("CUDA: %s", cudaGetErrorString(error));
-    return error == cudaSuccess;
+    if (error == cudaSuccess)
+        return true;
+    (void)cudaGetLastError(); /* or the next run would meet it */
+    if (error == cudaErrorMemoryAllocation)
+        return run_stop(run, VERDICT_SKIPPED, "does not fit (%s)", step);
+    return run_stop(run, VERDICT_FAILED, "%s: %s", step, cudaGetErrorString(error));
 }
 
-static bool cublas_worked(cublasStatus_t status)
+bool cublas_worked(struct run *run, cublasStatus_t status, const char *step)
 {
-    if (status != CUBLAS_STATUS_SUCCESS)
-        warnx("cuBLAS: %s", cublasGetStatusString(status));
-    return status == CUBLAS_STATUS_SUCCESS;
+    return status == CUBLAS_STATUS_SUCCESS ||
+           run_stop(run, VERDICT_FAILED, "%s: %s", step, cublasGetStatusString(status));
+}
+
+bool pin_problem(struct run *run)
+{
+    const size_t bytes = (size_t)problem_bytes(&run->problem);
+    const cudaError_t error = cudaHostRegister(run->problem.a.data, bytes, cudaHostRegisterDefault);
+    run->is_pinned = cuda_worked(run, error, "cudaHostRegister");
+    return run->is_pinned;
+}
+
+void unpin_problem(struct run *run)
+{
+    if (run->is_pinned)
+        cuda_worked(run, cudaHostUnregister(run->problem.a.data), "cudaHostUnregister");
+    run->is_pinned = false;
 }
 
 static void describe_versions(char *text, size_t size)
@@ -69,26 +86,28 @@ int gpu_pci_addresses(char (*address)[PCI_ADDRESS_SIZE])
     bool are_known = cudaGetDeviceCount(&count) == cudaSuccess;
     count = (int)min64(count, MAX_DEVICES);
     for (int ordinal = 0; ordinal < count && are_known; ordinal++)
-        are_known = cuda_worked(cudaDeviceGetPCIBusId(address[ordinal], PCI_ADDRESS_SIZE, ordinal));
+        are_known =
+            cudaDeviceGetPCIBusId(address[ordinal], PCI_ADDRESS_SIZE, ordinal) == cudaSuccess;
     return are_known ? count : 0;
 }
 
 /* The best time for C = A B, where A and B are two readings of the same random `operand`. */
-static double time_gemm(cublasHandle_t handle, const struct scalar *type, const void *operand,
-                        void *c)
+static double time_gemm(struct run *run, cublasHandle_t handle, const struct scalar *type,
+                        const void *operand, void *c)
 {
     _Alignas(16) double one[2] = {0}, zero[2] = {0};
     scalar_store(type, one, 1);
     const cudaDataType data = cuda_type_of(type);
     const cublasComputeType_t compute = type->is_double ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F;
     double best = INFINITY;
-    for (int run = 0; run < GEMM_RUNS; run++) {
+    for (int i = 0; i < GEMM_RUNS; i++) {
         const double start = clock_seconds();
-        if (!cublas_worked(cublasGemmEx(handle, CUBLAS_OP_N, CUBLAS_OP_N, GEMM_ORDER, GEMM_ORDER,
-                                        GEMM_DEPTH, one, operand, data, GEMM_ORDER, operand, data,
-                                        GEMM_DEPTH, zero, c, data, GEMM_ORDER, compute,
-                                        CUBLAS_GEMM_DEFAULT)) ||
-            !cuda_worked(cudaDeviceSynchronize()))
+        const cublasStatus_t status =
+            cublasGemmEx(handle, CUBLAS_OP_N, CUBLAS_OP_N, GEMM_ORDER, GEMM_ORDER, GEMM_DEPTH, one,
+                         operand, data, GEMM_ORDER, operand, data, GEMM_DEPTH, zero, c, data,
+                         GEMM_ORDER, compute, CUBLAS_GEMM_DEFAULT);
+        if (!cublas_worked(run, status, "cublasGemmEx") ||
+            !cuda_worked(run, cudaDeviceSynchronize(), "cudaDeviceSynchronize"))
             return NAN;
         best = fmin(best, clock_seconds() - start);
     }
@@ -102,17 +121,20 @@ double gpu_gemm_rate(const struct scalar *type)
     fill_random(view_of(type, input, GEMM_ORDER, GEMM_DEPTH, GEMM_ORDER), SEED_A);
     cublasHandle_t handle = NULL;
     double seconds = NAN;
-    if (cuda_worked(cudaMalloc(&operand, bytes)) &&
-        cuda_worked(cudaMalloc(&c, column_bytes * GEMM_ORDER)) &&
-        cuda_worked(cudaMemcpy(operand, input, bytes, cudaMemcpyHostToDevice)) &&
-        cublas_worked(cublasCreate(&handle))) {
-        seconds = time_gemm(handle, type, operand, c);
-        cublas_worked(cublasDestroy(handle));
+    struct run run = {0};
+    if (cuda_worked(&run, cudaMalloc(&operand, bytes), "cudaMalloc") &&
+        cuda_worked(&run, cudaMalloc(&c, column_bytes * GEMM_ORDER), "cudaMalloc") &&
+        cuda_worked(&run, cudaMemcpy(operand, input, bytes, cudaMemcpyHostToDevice), "upload") &&
+        cublas_worked(&run, cublasCreate(&handle), "cublasCreate")) {
+        seconds = time_gemm(&run, handle, type, operand, c);
+        cublas_worked(&run, cublasDestroy(handle), "cublasDestroy");
     }
-    cuda_worked(cudaFree(c));
-    cuda_worked(cudaFree(operand));
+    cuda_worked(&run, cudaFree(c), "cudaFree");
+    cuda_worked(&run, cudaFree(operand), "cudaFree");
     free(input);
-    return 2.0 * GEMM_ORDER * GEMM_ORDER * GEMM_DEPTH * (type->components == 2 ? 4 : 1) / seconds;
+    if (run.verdict != VERDICT_OK)
+        warnx("cuBLAS's GEMM: %s", run.reason);
+    return flops_per_term(type) * GEMM_ORDER * GEMM_ORDER * GEMM_DEPTH / seconds;
 }
 
 double gpu_bytes_in_use(void)

@@ -1,16 +1,15 @@
-#include "tools/bench/help.h"
-
-#include "tools/bench/names.h"
+/* luge bench --help. */
+#include "tools/bench/options.h"
 
 #include <stdio.h>
 
 void print_bench_help(const struct server *server)
 {
-    char tasks[LINE_SIZE], names[LINE_SIZE], batch_tasks[LINE_SIZE], batch_names[LINE_SIZE];
-    join_names(routines_of(MODE_BATCH), batch_tasks);
-    join_names(contenders_of(MODE_BATCH), batch_names);
-    join_names(routines_of(MODE_CONTEST), tasks);
-    join_names(contenders_of(MODE_CONTEST), names);
+    char dense_tasks[LINE_SIZE], names[LINE_SIZE], batch_tasks[LINE_SIZE], batch_names[LINE_SIZE];
+    join_names(names_in(MODE_BATCH).task, batch_tasks);
+    join_names(names_in(MODE_BATCH).implementation, batch_names);
+    join_names(names_in(MODE_DENSE).task, dense_tasks);
+    join_names(names_in(MODE_DENSE).implementation, names);
     printf(
         "Usage: luge bench [OPTION...]\n\n"
         "Times luge beside its peers on random matrices, and checks every timed result.\n"
@@ -61,6 +60,6 @@ void print_bench_help(const struct server *server)
         "                         LUGE_STEAL gains over 0 [--gpus=1]\n\n"
         "The exit status is 1 if a result is wrong or a contender fails, and 2 after a bad "
         "option.\n",
-        tasks, names, batch_tasks, batch_names, 1e-9 * server->nvlink_rate, server->gpus_per_link,
-        1e-9 * server->memory_rate, server->cores);
+        dense_tasks, names, batch_tasks, batch_names, 1e-9 * server->nvlink_rate,
+        server->gpus_per_link, 1e-9 * server->memory_rate, server->cores);
 }

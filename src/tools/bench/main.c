@@ -1,32 +1,23 @@
 /* The program behind `luge bench`. */
-#include "tools/bench/batch/meet.h"
-#include "tools/bench/contest.h"
-#include "tools/bench/gemm.h"
-#include "tools/bench/overhead.h"
-#include "tools/bench/scaling.h"
-#include "tools/bench/stealing.h"
-#include "tools/bench/steps.h"
+#include "tools/bench/modes/modes.h"
 #include "tools/message.h"
 
 #include <stdlib.h>
 
 int main(int argc, char **argv)
 {
-    struct options options;
-    options_parse(argc, argv, &options);
-    bool passed = true;
-    if (options.mode == MODE_OVERHEAD)
-        report_overhead(&options);
-    else if (options.mode == MODE_SIMULATE)
-        passed = options.slowdown > 0 ? report_stealing(&options) : report_scaling(&options);
-    else if (options.mode == MODE_STEPS)
-        passed = report_steps(&options);
-    else if (options.mode == MODE_BATCH)
-        passed = hold_batch_meet(&options);
-    else if (options.mode == MODE_GEMM)
-        passed = report_gemms(&options);
-    else
-        passed = hold_contest(&options);
+    static void (*const modes[])(struct bench *) = {
+        [MODE_DENSE] = mode_dense, [MODE_OVERHEAD] = mode_overhead, [MODE_SIMULATE] = mode_simulate,
+        [MODE_STEPS] = mode_steps, [MODE_BATCH] = mode_batch,       [MODE_GEMM] = mode_gemm};
+    static struct bench bench;
+    options_parse(argc, argv, &bench.options);
+    bench.report.is_csv = bench.options.is_csv;
+    bench.report.notes = bench.options.is_csv ? stderr : stdout;
+    /* The CUDA driver's and OpenBLAS's threads would slow the start of a process. */
+    if (bench.options.mode != MODE_OVERHEAD)
+        platform_probe(&bench.platform);
+    (bench.options.slowdown > 0 ? mode_slowdown : modes[bench.options.mode])(&bench);
+    free(bench.buffer.block);
     flush_output();
-    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+    return bench.has_failure ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -1,7 +1,7 @@
 #include "tools/bench/memory_watch.h"
 
 #include "tools/bench/gpu.h"
-#include "tools/bench/platform.h"
+#include "tools/measure/proc.h"
 
 #include <err.h>
 #include <math.h>

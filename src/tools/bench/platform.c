@@ -1,9 +1,10 @@
 #include "tools/bench/platform.h"
 
 #include "luge.h"
-#include "tools/bench/parallel.h"
-#include "tools/bench/with_luge.h"
-#include "tools/bench/with_openblas.h"
+#include "tools/bench/implementations/with_luge.h"
+#include "tools/measure/lapack.h"
+#include "tools/measure/parallel.h"
+#include "tools/measure/proc.h"
 
 #include <stdlib.h>
 

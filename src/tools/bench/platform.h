@@ -2,7 +2,6 @@
 #ifndef LUGE_TOOLS_BENCH_PLATFORM_H
 #define LUGE_TOOLS_BENCH_PLATFORM_H
 #include "tools/bench/gpu.h"
-#include "tools/bench/proc.h"
 
 #include <stdio.h>
 

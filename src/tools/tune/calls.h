@@ -15,22 +15,22 @@ struct sample {
     double cost;            /* the least that a run has taken, with its preparation */
 };
 
-/* Under the tuner's trial. */
+/* Under the tuner's current tuning. */
 struct sample sample_of(struct tuner *, enum sweep_kind, bool is_resident, int64_t order);
 
 /* Infinite if memory is short. */
 double sample_seconds(struct sample *);
 bool sample_is_right(struct sample *);
-struct gauge sample_gauge(struct sample *);
+struct measure sample_measure(struct sample *);
 
 double sample_flops(const struct sample *);
 
 enum { LABEL_SIZE = 48 };
 void sample_label(const struct sample *, char label[LABEL_SIZE]);
 
-/* Gives a problem the tuner's room, with its input. False if memory is short. */
+/* Places a problem in the tuner's buffer, with its input. False if memory is short. */
 bool place_input(struct tuner *, struct problem *);
 
-/* One run of a call on arrays in that room, which it spoils. Infinite if memory is short. */
-double time_in_room(struct tuner *, struct timed_call *, enum panel_place);
+/* One run of a call on arrays in that buffer, which it spoils. Infinite if memory is short. */
+double time_in_buffer(struct tuner *, struct timed_call *, enum panel_place);
 #endif

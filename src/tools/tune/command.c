@@ -2,8 +2,8 @@
 #include "front/engine_loader.h"
 #include "os/clock.h"
 #include "tools/commands.h"
+#include "tools/measure/gemm_search.h"
 #include "tools/message.h"
-#include "tools/tune/gemm_quest.h"
 #include "tools/tune/groups.h"
 
 #include <err.h>
@@ -35,7 +35,7 @@ static const double PEAKS_WEIGHT = 3, CALLS_WEIGHT = 1, CONFIRMING_WEIGHT = 8;
 /* The first precision counts as two. A short budget goes to a few precisions, not thinly to all. */
 static const double FIRST_SHARES = 2, LEAST_PRECISION_SECONDS = 15;
 
-/* Of the budget, for the last results' second races and for storing. */
+/* Of the budget, for timing the last results again and for storing. */
 static const double RESERVE = 0.03;
 
 /* The kernel timer's largest product is to take no more than this share of a precision's time. */
@@ -132,7 +132,7 @@ static void use_kernel_timer(struct kernel_timer *kernel_timer, void *context)
     measure_peaks(tuner, kernel_timer, is_first_precision(tuner));
     for (int group = 0; group < GROUP_COUNT; group++) {
         if (parts[group].on_kernel_timer && is_wanted(tuner, group)) {
-            tuner_begin_part(tuner, group_name(group), parts[group].weight);
+            tuner_begin_part(tuner, group_names[group], parts[group].weight);
             parts[group].on_kernel_timer(tuner, kernel_timer);
         }
     }
@@ -146,12 +146,12 @@ static int64_t kernel_timer_order(const struct tuner *tuner)
                          sqrt(fmax(0, flops) / (2 * 128)) / tuner->type->components);
 }
 
-static void print_nearnesses(struct tuner *tuner)
+static void print_efficiencies(struct tuner *tuner)
 {
-    if (tuner->nearnesses > 0)
-        progress_print(&tuner->progress, "\n  Nearness to the peaks");
-    for (int i = 0; i < tuner->nearnesses; i++) {
-        const struct nearness *n = &tuner->nearness[i];
+    if (tuner->efficiencies > 0)
+        progress_print(&tuner->progress, "\n  Rates against the peaks");
+    for (int i = 0; i < tuner->efficiencies; i++) {
+        const struct efficiency *n = &tuner->efficiency[i];
         progress_print(&tuner->progress, "  %-36s %9.1f %-7s %4.0f%% of the %s", n->work,
                        1e-9 * n->rate, n->is_flops ? "GFLOP/s" : "GB/s", 100 * n->rate / n->peak,
                        n->peak_name);
@@ -163,16 +163,16 @@ static void begin_precision(struct tuner *tuner, const struct scalar *type, doub
 {
     tuner->type = type;
     tuner->end = clock_seconds() + seconds;
-    tuner->nearnesses = 0;
+    tuner->efficiencies = 0;
     tuner->largest_order = 0;
-    tuner->trial = tuner->found;
+    tuner->current = tuner->found;
     tuner->stored = tuner->found;
     if (is_first_precision(tuner))
         tuner->before = tuner->found;
     if (tuner->options->starts_poor) {
-        tuner->trial = tuner->start;
+        tuner->current = tuner->start;
         if (!is_wanted(tuner, GROUP_STAGING))
-            tuner->trial.staging_threads = tuner->found.staging_threads;
+            tuner->current.staging_threads = tuner->found.staging_threads;
     }
     tuner->parts_left = PEAKS_WEIGHT + CALLS_WEIGHT + CONFIRMING_WEIGHT;
     for (int group = 0; group < GROUP_COUNT; group++)
@@ -193,13 +193,13 @@ static bool tune_precision(struct tuner *tuner)
     measure_calls(tuner);
     for (int group = 0; group < GROUP_COUNT; group++) {
         if (parts[group].on_calls && is_wanted(tuner, group)) {
-            tuner_begin_part(tuner, group_name(group), parts[group].weight);
+            tuner_begin_part(tuner, group_names[group], parts[group].weight);
             parts[group].on_calls(tuner);
         }
     }
     tuner_begin_part(tuner, "confirming", CONFIRMING_WEIGHT);
     const bool is_right = confirm_tuning(tuner);
-    print_nearnesses(tuner);
+    print_efficiencies(tuner);
     if (is_right)
         store(tuner, &tuner->found);
     return is_right;
@@ -239,7 +239,7 @@ int command_tune(int argc, char **argv)
         tuner->type = &scalars[options.precision[i]];
         has_passed = compare_with_exhaustive(tuner);
     }
-    free(tuner->room.block);
+    free(tuner->buffer.block);
     free(tuner);
     return has_passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,72 +1,72 @@
-/* The last word belongs to whole calls, with all the winners in force together. */
+/* The final check: whole calls, with all the winners in force together. */
 #include "os/clock.h"
 #include "tools/tune/calls.h"
 #include "tools/tune/groups.h"
 
 #include <math.h>
 
-enum { AFTER, BUILT_IN, BEFORE, RUNNERS };
+enum { AFTER, BUILT_IN, BEFORE, TUNINGS };
 enum { ROUNDS = 9, SAMPLES = 8, SMALLER = 4, LEAST_ORDER = 64, FULL_ORDER = 16384 };
 
 /* A few rounds of all the calls take as long as the arithmetic of so many inverses. */
 enum { CALLS_IN_ALL = 36 };
 
-/* Slower than this share, in a second race too, is not noise. */
+/* Slower than this share, when it is timed again too, is not noise. */
 static const double RESIDENT_NOISE = 0.02, HOST_NOISE = 0.03;
 
-struct heat {
+struct comparison {
     struct sample sample;
-    double seconds[RUNNERS];
+    double seconds[TUNINGS];
 };
 
-static double seconds_under(void *context, int runner, bool is_careful)
+static double seconds_under(void *context, int tuning, bool is_careful)
 {
     (void)is_careful;
     struct sample *sample = context;
     const struct tuner *tuner = sample->tuner;
-    const struct tuning *tunings[RUNNERS] = {&tuner->found, &tuner->built_in, &tuner->before};
-    sample->tuning = tunings[runner];
+    const struct tuning *tunings[TUNINGS] = {&tuner->found, &tuner->built_in, &tuner->before};
+    sample->tuning = tunings[tuning];
     return sample_seconds(sample);
 }
 
-static void race_built_in(struct heat *heat, int runner, double deadline)
+static void time_with_built_in(struct comparison *comparison, int tuning, double deadline)
 {
-    const struct judge judge = {&heat->sample, seconds_under, NULL, clock_seconds};
+    const struct objective objective = {&comparison->sample, seconds_under, NULL, clock_seconds};
     double seconds[2];
-    race(&judge, (const int[]){runner, BUILT_IN}, 2, ROUNDS, deadline, seconds);
-    heat->seconds[runner] = seconds[0];
-    heat->seconds[BUILT_IN] = seconds[1];
+    time_alternately(&objective, (const int[]){tuning, BUILT_IN}, 2, ROUNDS, deadline, seconds);
+    comparison->seconds[tuning] = seconds[0];
+    comparison->seconds[BUILT_IN] = seconds[1];
 }
 
-static bool is_slower(const struct heat *heat, int runner)
+static bool is_slower(const struct comparison *comparison, int tuning)
 {
-    const double noise = heat->sample.is_resident ? RESIDENT_NOISE : HOST_NOISE;
-    return heat->seconds[runner] > (1 + noise) * heat->seconds[BUILT_IN];
+    const double noise = comparison->sample.is_resident ? RESIDENT_NOISE : HOST_NOISE;
+    return comparison->seconds[tuning] > (1 + noise) * comparison->seconds[BUILT_IN];
 }
 
 /* False if the result is wrong. The check comes first, as it also loads the kernels. */
-static bool run_heat(struct heat *heat, double deadline)
+static bool check_and_time(struct comparison *comparison, double deadline)
 {
-    struct tuner *tuner = heat->sample.tuner;
-    heat->sample.tuning = &tuner->found;
-    if (!sample_is_right(&heat->sample) && isfinite(heat->sample.cost))
+    struct tuner *tuner = comparison->sample.tuner;
+    comparison->sample.tuning = &tuner->found;
+    if (!sample_is_right(&comparison->sample) && isfinite(comparison->sample.cost))
         return false;
     const bool has_before = tuner->before.staging_threads != 0 ||
                             !tuner_is_built_in(tuner, &tuner->before, tuner->type->precision);
     if (has_before)
-        heat->seconds[BEFORE] = seconds_under(&heat->sample, BEFORE, true);
-    race_built_in(heat, AFTER, deadline);
+        comparison->seconds[BEFORE] = seconds_under(&comparison->sample, BEFORE, true);
+    time_with_built_in(comparison, AFTER, deadline);
     if (!has_before)
-        heat->seconds[BEFORE] = heat->seconds[BUILT_IN];
+        comparison->seconds[BEFORE] = comparison->seconds[BUILT_IN];
     return true;
 }
 
-static void print_heat(const struct heat *heat)
+static void print_comparison(const struct comparison *comparison)
 {
     char label[LABEL_SIZE];
-    sample_label(&heat->sample, label);
-    const double *seconds = heat->seconds;
-    progress_print(&heat->sample.tuner->progress, "  %-26s %9.2f %9.2f %9.2f %15.3f", label,
+    sample_label(&comparison->sample, label);
+    const double *seconds = comparison->seconds;
+    progress_print(&comparison->sample.tuner->progress, "  %-26s %9.2f %9.2f %9.2f %15.3f", label,
                    1e3 * seconds[BEFORE], 1e3 * seconds[AFTER], 1e3 * seconds[BUILT_IN],
                    seconds[AFTER] / seconds[BUILT_IN]);
 }
@@ -114,30 +114,31 @@ static double budget_end(const struct tuner *tuner)
     return tuner->progress.begin + tuner->progress.seconds;
 }
 
-static bool has_time_to_race(const struct heat *heat)
+static bool has_time_to_repeat(const struct comparison *comparison)
 {
-    return clock_seconds() + 2 * heat->sample.cost <= budget_end(heat->sample.tuner);
+    return clock_seconds() + 2 * comparison->sample.cost <= budget_end(comparison->sample.tuner);
 }
 
-static void race_again(struct heat *heat, int runner)
+static void time_again(struct comparison *comparison, int tuning)
 {
-    const struct tuner *tuner = heat->sample.tuner;
-    const double enough = clock_seconds() + 8 * heat->sample.cost;
-    race_built_in(heat, runner, fmin(budget_end(tuner), fmax(enough, tuner_slice(tuner, 3))));
+    const struct tuner *tuner = comparison->sample.tuner;
+    const double enough = clock_seconds() + 8 * comparison->sample.cost;
+    time_with_built_in(comparison, tuning,
+                       fmin(budget_end(tuner), fmax(enough, tuner_slice(tuner, 3))));
 }
 
 /* So far it has had one timing, which is too little to lose it by. */
-static bool is_stored_slower(struct heat heat)
+static bool is_stored_slower(struct comparison comparison)
 {
-    if (heat.sample.tuner->options->starts_poor || !is_slower(&heat, BEFORE) ||
-        !has_time_to_race(&heat))
+    if (comparison.sample.tuner->options->starts_poor || !is_slower(&comparison, BEFORE) ||
+        !has_time_to_repeat(&comparison))
         return false;
-    race_again(&heat, BEFORE);
-    return is_slower(&heat, BEFORE);
+    time_again(&comparison, BEFORE);
+    return is_slower(&comparison, BEFORE);
 }
 
 /* Takes back more and more until the call is as quick as built in. False once nothing is left. */
-static bool repair(struct heat *heat)
+static bool repair(struct comparison *comparison)
 {
     static const struct {
         void (*take_back)(struct tuner *, const struct sample *);
@@ -146,30 +147,30 @@ static bool repair(struct heat *heat)
                  {take_back_sweep, "With the built-in plan for this class:"},
                  {take_back_model, "And with the built-in rates, leaves and staging:"},
                  {take_back_gemms, "And with the built-in GEMMs:"}};
-    struct tuner *tuner = heat->sample.tuner;
-    for (size_t s = 0; s < sizeof steps / sizeof *steps && is_slower(heat, AFTER); s++) {
-        if (!has_time_to_race(heat))
+    struct tuner *tuner = comparison->sample.tuner;
+    for (size_t s = 0; s < sizeof steps / sizeof *steps && is_slower(comparison, AFTER); s++) {
+        if (!has_time_to_repeat(comparison))
             break;
         if (steps[s].take_back)
-            steps[s].take_back(tuner, &heat->sample);
-        race_again(heat, AFTER);
+            steps[s].take_back(tuner, &comparison->sample);
+        time_again(comparison, AFTER);
         progress_print(&tuner->progress, "  %s", steps[s].note);
-        print_heat(heat);
+        print_comparison(comparison);
     }
-    if (is_slower(heat, AFTER))
-        take_back_all(tuner, !is_stored_slower(*heat));
-    return !is_slower(heat, AFTER);
+    if (is_slower(comparison, AFTER))
+        take_back_all(tuner, !is_stored_slower(*comparison));
+    return !is_slower(comparison, AFTER);
 }
 
-static void note_heat(const struct heat *heat)
+static void note_comparison(const struct comparison *comparison)
 {
-    struct tuner *tuner = heat->sample.tuner;
+    struct tuner *tuner = comparison->sample.tuner;
     char label[LABEL_SIZE];
-    sample_label(&heat->sample, label);
-    tuner_note_nearness(tuner, sample_flops(&heat->sample) / heat->seconds[AFTER],
-                        tuner->device_peaks.flops[tuner->type->precision] *
-                            heat->sample.outcome.devices,
-                        true, "arithmetic", "%s", label);
+    sample_label(&comparison->sample, label);
+    tuner_note_efficiency(tuner, sample_flops(&comparison->sample) / comparison->seconds[AFTER],
+                          tuner->device_peaks.flops[tuner->type->precision] *
+                              comparison->sample.outcome.devices,
+                          true, "arithmetic", "%s", label);
 }
 
 /* Large enough for every class of GEMM, if the part has time for a few rounds of each call. After a
@@ -181,7 +182,7 @@ static int64_t order_to_confirm(struct tuner *tuner)
     int64_t order = max64(tuner->largest_order, FULL_ORDER);
     for (; order > tuner->quick_order; order /= 2) {
         const struct sample inverse = sample_of(tuner, SWEEP_INVERT, false, order);
-        if (CALLS_IN_ALL * sample_flops(&inverse) / trial_gpu(tuner)->gemm_flops <
+        if (CALLS_IN_ALL * sample_flops(&inverse) / current_gpu(tuner)->gemm_flops <
             tuner_seconds_left(tuner))
             break;
     }
@@ -191,15 +192,15 @@ static int64_t order_to_confirm(struct tuner *tuner)
 bool confirm_tuning(struct tuner *tuner)
 {
     const int64_t order = order_to_confirm(tuner);
-    struct heat heats[SAMPLES];
+    struct comparison comparisons[SAMPLES];
     double weight[SAMPLES], weights = 0;
     for (int h = 0; h < SAMPLES; h++) {
         const bool is_small = h < SAMPLES / 2, inverts = h & 2;
-        heats[h].sample = sample_of(tuner, inverts ? SWEEP_INVERT : SWEEP_FACTOR, h & 1,
-                                    is_small ? max64(LEAST_ORDER, order / SMALLER) : order);
+        comparisons[h].sample = sample_of(tuner, inverts ? SWEEP_INVERT : SWEEP_FACTOR, h & 1,
+                                          is_small ? max64(LEAST_ORDER, order / SMALLER) : order);
         weights += weight[h] = (is_small ? 1 : 6) * (1 + inverts) * (h & 1 ? 2 : 3);
     }
-    weights *= 1.2; /* the rest is for second races */
+    weights *= 1.2; /* the rest is for timing again */
     progress_print(&tuner->progress, "\n  %-26s %9s %9s %9s %15s", "Whole calls, ms", "before",
                    "after", "built in", "after/built in");
     double logs = 0;
@@ -207,21 +208,21 @@ bool confirm_tuning(struct tuner *tuner)
     for (int h = 0; h < SAMPLES; h++) {
         const double deadline = tuner_slice(tuner, weights / weight[h]);
         weights -= weight[h];
-        if (!run_heat(&heats[h], deadline)) {
+        if (!check_and_time(&comparisons[h], deadline)) {
             progress_print(&tuner->progress, "  A result is WRONG, so nothing more is stored");
             return false;
         }
-        if (!isfinite(heats[h].seconds[BUILT_IN]))
+        if (!isfinite(comparisons[h].seconds[BUILT_IN]))
             continue;
-        print_heat(&heats[h]);
-        logs += log(heats[h].seconds[AFTER] / heats[h].seconds[BUILT_IN]);
+        print_comparison(&comparisons[h]);
+        logs += log(comparisons[h].seconds[AFTER] / comparisons[h].seconds[BUILT_IN]);
         timed++;
         if (h >= SAMPLES / 2)
-            note_heat(&heats[h]);
+            note_comparison(&comparisons[h]);
     }
     if (timed > 0)
         progress_print(&tuner->progress, "  %-56s %15.3f", "Geometric mean", exp(logs / timed));
-    for (int h = 0; h < SAMPLES && repair(&heats[h]);)
+    for (int h = 0; h < SAMPLES && repair(&comparisons[h]);)
         h++;
     return true;
 }

@@ -1,6 +1,6 @@
 /* luge tune --exhaustive: how near the search comes to the best of all the GEMM designs. */
 #include "os/clock.h"
-#include "tools/tune/gemm_quest.h"
+#include "tools/measure/gemm_search.h"
 #include "tools/tune/groups.h"
 
 #include <err.h>
@@ -11,45 +11,45 @@
 
 enum { DEPTH = 512 };
 
-static void print_way(const char *way, const struct quest *quest, struct finding finding,
-                      double seconds_taken, double seconds)
+static void print_way(const char *way, const struct parameter_search *search,
+                      struct search_result result, double seconds_taken, double seconds)
 {
     char design[LINE_SIZE];
     struct text text = text_in(design, sizeof design);
-    quest->describe(quest_value(quest, finding.quickest), &text);
+    search->describe(candidate_value(search, result.quickest), &text);
     printf("  %-10s tried %4d (%5.1f%%) in %5.1f s, %d wrong; %8.3f ms, %6.2f TFLOP/s: %s\n", way,
-           finding.tried, 100.0 * finding.tried / quest->space.count, seconds_taken, finding.wrong,
-           1e3 * seconds, 1e-12 * kernel_rate(quest->gauge.context, seconds), design);
+           result.tried, 100.0 * result.tried / search->space.count, seconds_taken, result.wrong,
+           1e3 * seconds, 1e-12 * kernel_rate(search->measure.context, seconds), design);
 }
 
 static void compare(struct kernel_timer *kernel_timer, void *is_compared)
 {
     struct gemm_design design = {0};
     const int64_t order = min64(LARGE_GEMM_ORDER, kernel_timer->order);
-    struct kernel_trial trial = gemm_trial(kernel_timer, order, DEPTH, &design);
+    struct timed_kernel timed = timed_gemm(kernel_timer, order, DEPTH, &design);
     int pruned = 0;
-    struct quest *quest = gemm_quest(&trial, &design, &pruned);
-    struct finding finding[2];
+    struct parameter_search *search = gemm_search(&timed, &design, &pruned);
+    struct search_result result[2];
     double taken[2], seconds[2];
     for (int way = 0; way < 2; way++) {
-        struct rules rules = gemm_rules(quest, INFINITY);
+        struct rules rules = gemm_rules(search, INFINITY);
         rules.is_exhaustive = way == 1;
         design = (struct gemm_design){0};
         const double begin = clock_seconds();
-        finding[way] = quest_run(quest, &rules);
+        result[way] = parameter_search_run(search, &rules);
         taken[way] = clock_seconds() - begin;
     }
-    if (finding[0].quickest != INCUMBENT && finding[1].quickest != INCUMBENT) {
-        gemm_retime(quest, &trial, finding[0].quickest, finding[1].quickest, seconds);
-        printf("\n%cgemm n=%" PRId64 " k=%d: %d designs fit the card, and %d more do not\n",
-               kernel_timer->type->letter, order, DEPTH, quest->space.count, pruned);
-        print_way("search", quest, finding[0], taken[0], seconds[0]);
-        print_way("exhaustive", quest, finding[1], taken[1], seconds[1]);
+    if (result[0].quickest != INCUMBENT && result[1].quickest != INCUMBENT) {
+        gemm_retime(search, &timed, result[0].quickest, result[1].quickest, seconds);
+        printf("\n%cgemm n=%" PRId64 " k=%d: %d designs fit the GPU, and %d more do not\n",
+               kernel_timer->type->letter, order, DEPTH, search->space.count, pruned);
+        print_way("search", search, result[0], taken[0], seconds[0]);
+        print_way("exhaustive", search, result[1], taken[1], seconds[1]);
         printf("  The search's design takes %.3f of the other's time, the two timed in turn\n",
                seconds[0] / seconds[1]);
         *(bool *)is_compared = true;
     }
-    free(quest);
+    free(search);
 }
 
 bool compare_with_exhaustive(struct tuner *tuner)

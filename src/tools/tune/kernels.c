@@ -1,7 +1,7 @@
 /* The groups that time one kernel at a time. */
 #include "os/clock.h"
 #include "routine/flops.h"
-#include "tools/tune/gemm_quest.h"
+#include "tools/measure/gemm_search.h"
 #include "tools/tune/groups.h"
 
 #include <inttypes.h>
@@ -17,10 +17,10 @@ enum { LATER_GEMM_TRIES = 24, LEAST_PRODUCTS = 16 };
 
 static const double QUICK_SECONDS = 2e-3, CAREFUL_SECONDS = 5e-3, MARGIN = 0.02;
 
-static struct kernel_trial trial_of(struct tuner *tuner, struct kernel_timer *kernel_timer,
-                                    struct piece piece)
+static struct timed_kernel timed_kernel_of(struct tuner *tuner, struct kernel_timer *kernel_timer,
+                                           struct piece piece)
 {
-    return (struct kernel_trial){kernel_timer, piece,         &trial_gpu(tuner)->shapes,
+    return (struct timed_kernel){kernel_timer, piece,         &current_gpu(tuner)->shapes,
                                  NULL,         QUICK_SECONDS, CAREFUL_SECONDS};
 }
 
@@ -30,28 +30,30 @@ static struct piece step_of(const struct kernel_timer *kernel_timer, enum kernel
                           min64(BLOCK, kernel_timer->order / 16)};
 }
 
-static double best_seconds(struct finding finding)
+static double best_seconds(struct search_result result)
 {
-    return finding.winner == INCUMBENT ? finding.incumbent_seconds : finding.seconds;
+    return result.winner == INCUMBENT ? result.incumbent_seconds : result.seconds;
 }
 
-/* There are few enough shapes to try them all, in one of so many searches. Frees the quest. */
-static void search_shapes(struct tuner *tuner, struct quest *quest, int searches, const char *label)
+/* There are few enough shapes to try them all, in one of so many searches. Frees the search. */
+static void search_shapes(struct tuner *tuner, struct parameter_search *search, int searches,
+                          const char *label)
 {
     if (tuner_seconds_left(tuner) > 0)
-        quest->gauge.seconds(quest->gauge.context, false); /* loading a kernel can take long */
+        search->measure.seconds(search->measure.context,
+                                false); /* loading a kernel can take long */
     const double deadline = tuner_slice(tuner, searches);
     const struct rules rules = {
         .is_exhaustive = true, .rounds = ROUNDS, .margin = MARGIN, .deadline = deadline};
-    const struct finding finding = tuner_run(tuner, quest, &rules, label);
-    tuner_note_nearness(tuner, kernel_rate(quest->gauge.context, best_seconds(finding)),
-                        tuner->device_peaks.memory_bytes, false, "device memory", "%s", label);
-    free(quest);
+    const struct search_result result = tuner_run(tuner, search, &rules, label);
+    tuner_note_efficiency(tuner, kernel_rate(search->measure.context, best_seconds(result)),
+                          tuner->device_peaks.memory_bytes, false, "device memory", "%s", label);
+    free(search);
 }
 
-static void add_numbers(struct quest *quest, int first, int second)
+static void add_numbers(struct parameter_search *search, int first, int second)
 {
-    quest_add(quest, (struct point){{first, second}}, (union value){{first, second}});
+    add_candidate(search, (struct point){{first, second}}, (union value){{first, second}});
 }
 
 /* Two neighbouring numbers of the launch shapes, which are searched as one parameter. */
@@ -70,13 +72,15 @@ static_assert(OFFSET(copy_warps) == OFFSET(copy_tile) + sizeof(int) &&
 
 static void tune_pair(struct tuner *tuner, struct kernel_timer *kernel_timer, struct pair pair)
 {
-    struct kernel_trial trial = trial_of(tuner, kernel_timer, step_of(kernel_timer, pair.kernel));
-    struct quest *quest = quest_create((char *)&trial_gpu(tuner)->shapes + pair.offset,
-                                       2 * sizeof(int), kernel_gauge(&trial), 2, pair.describe);
+    struct timed_kernel timed =
+        timed_kernel_of(tuner, kernel_timer, step_of(kernel_timer, pair.kernel));
+    struct parameter_search *search =
+        parameter_search_create((char *)&current_gpu(tuner)->shapes + pair.offset, 2 * sizeof(int),
+                                kernel_measure(&timed), 2, pair.describe);
     for (int first = pair.least[0]; first <= pair.most[0]; first *= 2)
         for (int second = pair.least[1]; second <= pair.most[1]; second *= 2)
-            add_numbers(quest, first, second);
-    search_shapes(tuner, quest, 1, pair.label);
+            add_numbers(search, first, second);
+    search_shapes(tuner, search, 1, pair.label);
 }
 
 static void describe_copy(const union value *value, struct text *text)
@@ -115,39 +119,40 @@ void tune_batches(struct tuner *tuner, struct kernel_timer *kernel_timer)
     for (int c = BATCH_ORDERS - 1; c >= 0; c--) {
         const struct piece piece = {KERNEL_BATCH, kernel_timer->order / 2,
                                     (int64_t)BATCH_ORDER_STEP * (c + 1)};
-        struct kernel_trial trial = trial_of(tuner, kernel_timer, piece);
-        struct quest *quest = quest_create(&trial_gpu(tuner)->shapes.batch_warps[c], sizeof(int),
-                                           kernel_gauge(&trial), 1, describe_batch);
+        struct timed_kernel timed = timed_kernel_of(tuner, kernel_timer, piece);
+        struct parameter_search *search =
+            parameter_search_create(&current_gpu(tuner)->shapes.batch_warps[c], sizeof(int),
+                                    kernel_measure(&timed), 1, describe_batch);
         for (int warps = LEAST_BATCH_WARPS; warps <= MOST_BATCH_WARPS; warps *= 2)
-            add_numbers(quest, warps, 0);
+            add_numbers(search, warps, 0);
         char label[32];
         snprintf(label, sizeof label, "batches of order %" PRId64, piece.width);
-        search_shapes(tuner, quest, c + 1, label);
+        search_shapes(tuner, search, c + 1, label);
     }
 }
 
 /* Whatever the design, C is read and written once. A generated one also brings a slice of A and of
  * B from the cache for each block, and from shared memory for each warp. */
-static void note_gemm(struct tuner *tuner, const struct quest *quest, struct finding finding,
-                      const char *label)
+static void note_gemm(struct tuner *tuner, const struct parameter_search *search,
+                      struct search_result result, const char *label)
 {
-    const struct kernel_trial *trial = quest->gauge.context;
+    const struct timed_kernel *timed = search->measure.context;
     const struct device_peaks *peaks = &tuner->device_peaks;
-    const double rate = kernel_rate(trial, best_seconds(finding));
+    const double rate = kernel_rate(timed, best_seconds(result));
     const double bytes_per_flop = (double)tuner->type->size / flops_per_term(tuner->type);
-    tuner_note_nearness(tuner, rate, peaks->flops[tuner->type->precision], true, "arithmetic", "%s",
-                        label);
-    if (gemm_depth_class(trial->piece.width) == 0)
-        tuner_note_nearness(tuner, rate * bytes_per_flop * 2 / (double)trial->piece.width,
-                            peaks->memory_bytes, false, "device memory", "%s", label);
-    if (trial->piece.width != BLOCK || finding.quickest == INCUMBENT)
+    tuner_note_efficiency(tuner, rate, peaks->flops[tuner->type->precision], true, "arithmetic",
+                          "%s", label);
+    if (gemm_depth_class(timed->piece.width) == 0)
+        tuner_note_efficiency(tuner, rate * bytes_per_flop * 2 / (double)timed->piece.width,
+                              peaks->memory_bytes, false, "device memory", "%s", label);
+    if (timed->piece.width != BLOCK || result.quickest == INCUMBENT)
         return;
-    const struct gemm_design d = quest_value(quest, finding.quickest)->design;
-    const double bytes = kernel_rate(trial, finding.seconds) * bytes_per_flop;
-    tuner_note_nearness(tuner, bytes * (1.0 / d.block_rows + 1.0 / d.block_cols),
-                        peaks->cache_bytes, false, "cache", "%s, generated", label);
-    tuner_note_nearness(tuner, bytes * (1.0 / d.warp_rows + 1.0 / d.warp_cols), peaks->shared_bytes,
-                        false, "shared memory", "%s, generated", label);
+    const struct gemm_design d = candidate_value(search, result.quickest)->design;
+    const double bytes = kernel_rate(timed, result.seconds) * bytes_per_flop;
+    tuner_note_efficiency(tuner, bytes * (1.0 / d.block_rows + 1.0 / d.block_cols),
+                          peaks->cache_bytes, false, "cache", "%s, generated", label);
+    tuner_note_efficiency(tuner, bytes * (1.0 / d.warp_rows + 1.0 / d.warp_cols),
+                          peaks->shared_bytes, false, "shared memory", "%s, generated", label);
 }
 
 /* The designs that the searches so far found quickest: for each depth, and the last of all. */
@@ -161,35 +166,36 @@ static void tune_gemm_class(struct tuner *tuner, struct kernel_timer *kernel_tim
 {
     const int depth = gemm_depth_class(piece.width),
               size = gemm_size_class(piece.order * piece.order);
-    struct gemm_design *design = &trial_gpu(tuner)->shapes.gemm[depth][size];
-    struct kernel_trial trial = gemm_trial(kernel_timer, piece.order, piece.width, design);
-    const double product = kernel_timer->amount(kernel_timer, piece) / trial_gpu(tuner)->gemm_flops;
+    struct gemm_design *design = &current_gpu(tuner)->shapes.gemm[depth][size];
+    struct timed_kernel timed = timed_gemm(kernel_timer, piece.order, piece.width, design);
+    const double product =
+        kernel_timer->amount(kernel_timer, piece) / current_gpu(tuner)->gemm_flops;
     if (LEAST_PRODUCTS * product > tuner_seconds_left(tuner) / 3)
         return;
 
     int pruned = 0;
-    struct quest *quest = gemm_quest(&trial, design, &pruned);
+    struct parameter_search *search = gemm_search(&timed, design, &pruned);
     /* The large products come first, and need the most time. */
     const double searches = classes_left / (known->has_any ? 1 + 0.25 * size : 2.5);
     struct rules rules = gemm_rules(
-        quest, fmax(tuner_slice(tuner, searches), clock_seconds() + 3 * LEAST_PRODUCTS * product));
+        search, fmax(tuner_slice(tuner, searches), clock_seconds() + 3 * LEAST_PRODUCTS * product));
     if (known->has_any) {
         rules.start = known->has_depth[depth] ? known->of_depth[depth] : known->last;
         rules.most_tries = LATER_GEMM_TRIES;
-    } else if (quest->space.count > 0) {
-        progress_print(&tuner->progress, "  %d GEMM designs fit the card, and %d more do not",
-                       quest->space.count, pruned);
+    } else if (search->space.count > 0) {
+        progress_print(&tuner->progress, "  %d GEMM designs fit the GPU, and %d more do not",
+                       search->space.count, pruned);
     }
     char label[48];
     snprintf(label, sizeof label, "gemm n=%" PRId64 " k=%" PRId64, piece.order, piece.width);
-    const struct finding finding = tuner_run(tuner, quest, &rules, label);
-    if (finding.quickest != INCUMBENT) {
+    const struct search_result result = tuner_run(tuner, search, &rules, label);
+    if (result.quickest != INCUMBENT) {
         if (!known->has_depth[depth])
-            note_gemm(tuner, quest, finding, label);
-        known->last = known->of_depth[depth] = quest->space.point[finding.quickest];
+            note_gemm(tuner, search, result, label);
+        known->last = known->of_depth[depth] = search->space.point[result.quickest];
         known->has_any = known->has_depth[depth] = true;
     }
-    free(quest);
+    free(search);
 }
 
 void tune_gemms(struct tuner *tuner, struct kernel_timer *kernel_timer)

@@ -28,23 +28,15 @@ struct given {
     bool is_for_tuning; /* some option means nothing to --exhaustive */
 };
 
-const char *group_name(int group)
-{
-    static const char *const names[GROUP_COUNT + 1] = {
-        "transpose", "swaps", "gemm", "batch", "staging", "leaves", "sweeps", "steal", "offload"};
-    return names[group];
-}
+const char *const group_names[GROUP_COUNT + 1] = {
+    "transpose", "swaps", "gemm", "batch", "staging", "leaves", "sweeps", "steal", "offload"};
 
-static const char *name_of_start(int index)
-{
-    static const char *const names[] = {"built-in", "poor", NULL};
-    return names[index];
-}
+static const char *const start_names[] = {"built-in", "poor", NULL};
 
 static void print_help(void)
 {
     char groups[LINE_SIZE];
-    join_names(group_name, groups);
+    join_names(group_names, groups);
     printf(
         "Usage: luge tune [OPTION...]\n\n"
         "Measures this node's peaks, searches for the quickest kernels and plans that give\n"
@@ -85,14 +77,14 @@ static bool take_option(int key, const char *value, struct given *given,
     case 't':
         return parse_number("time", value, 1, &given->seconds);
     case 'p':
-        return parse_list("precisions", value, name_of_precision, &given->precisions);
+        return parse_list("precisions", value, precision_names, &given->precisions);
     case 'g':
-        return parse_list("groups", value, group_name, &given->groups);
+        return parse_list("groups", value, group_names, &given->groups);
     case 'o':
         given->has_output = true;
         return parse_output(value, &options->settings);
     case KEY_FROM:
-        return parse_name("from", value, name_of_start, &given->start);
+        return parse_name("from", value, start_names, &given->start);
     case KEY_EXHAUSTIVE:
         options->is_exhaustive = true;
         return true;

@@ -17,8 +17,8 @@ enum group {
     GROUP_COUNT
 };
 
-/* As --groups spells it. Null after the last. */
-const char *group_name(int group);
+/* As --groups spells them, and then null. */
+extern const char *const group_names[];
 
 struct tune_options {
     double seconds;

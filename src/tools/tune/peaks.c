@@ -1,6 +1,6 @@
 /* What is measured, not searched: the peaks, and the rates that the plan's model rests on. */
 #include "os/clock.h"
-#include "tools/bench/random.h"
+#include "tools/measure/random.h"
 #include "tools/tune/calls.h"
 #include "tools/tune/groups.h"
 
@@ -28,7 +28,7 @@ static void print_node(struct tuner *tuner)
                        1e-12 * device->flops[PRECISION_S], 1e-12 * device->flops[PRECISION_D],
                        1e-12 * device->flops[PRECISION_C], 1e-12 * device->flops[PRECISION_Z]);
         progress_print(
-            progress, "  On the card, GB/s:    shared memory %.0f, cache %.0f, memory %.0f",
+            progress, "  On the GPU, GB/s:    shared memory %.0f, cache %.0f, memory %.0f",
             1e-9 * device->shared_bytes, 1e-9 * device->cache_bytes, 1e-9 * device->memory_bytes);
     }
     for (int d = 0; d < tuner->node.devices; d++) {
@@ -51,9 +51,9 @@ static void measure_node(struct tuner *tuner, struct kernel_timer *kernel_timer,
     const struct link_peaks *link = &tuner->link_peaks;
     kernel_timer->measure_device(kernel_timer, &tuner->device_peaks);
     kernel_timer->measure_links(kernel_timer, seconds, &tuner->link_peaks);
-    keep_figure(tuner, &tuner->trial.link_bytes, fmin(link->stage_in, link->stage_out));
-    tuner_note_nearness(tuner, link->stage_in, link->up[0], false, "link", "staging in");
-    tuner_note_nearness(tuner, link->stage_out, link->down[0], false, "link", "staging out");
+    keep_figure(tuner, &tuner->current.link_bytes, fmin(link->stage_in, link->stage_out));
+    tuner_note_efficiency(tuner, link->stage_in, link->up[0], false, "link", "staging in");
+    tuner_note_efficiency(tuner, link->stage_out, link->down[0], false, "link", "staging out");
     print_node(tuner);
 }
 
@@ -64,11 +64,11 @@ void measure_peaks(struct tuner *tuner, struct kernel_timer *kernel_timer, bool 
         measure_node(tuner, kernel_timer, seconds);
     struct work_peaks work;
     kernel_timer->measure_work(kernel_timer, seconds, &work);
-    keep_figure(tuner, &trial_gpu(tuner)->gemm_flops, work.gpu_gemm_flops);
-    keep_figure(tuner, &trial_gpu(tuner)->leaf_column_seconds, work.gpu_column_seconds);
-    keep_figure(tuner, &trial_node(tuner)->cpu_gemm_flops, work.cpu_gemm_flops);
-    tuner_note_nearness(tuner, work.cpu_panel_flops, work.cpu_gemm_flops, true, "CPU's GEMM",
-                        "CPU's panel");
+    keep_figure(tuner, &current_gpu(tuner)->gemm_flops, work.gpu_gemm_flops);
+    keep_figure(tuner, &current_gpu(tuner)->leaf_column_seconds, work.gpu_column_seconds);
+    keep_figure(tuner, &current_node(tuner)->cpu_gemm_flops, work.cpu_gemm_flops);
+    tuner_note_efficiency(tuner, work.cpu_panel_flops, work.cpu_gemm_flops, true, "CPU's GEMM",
+                          "CPU's panel");
     progress_print(
         &tuner->progress,
         "\nPrecision %c\n  GFLOP/s: device's GEMM %.0f, CPU's GEMM %.0f, CPU's panel %.1f; "
@@ -92,16 +92,16 @@ static int64_t find_quick_order(struct tuner *tuner)
 }
 
 /* A call that is all panel, so that the trips and staging's claims on the cores count too. */
-static double cpu_column_seconds(struct tuner *tuner, const struct problem *room, int64_t rows)
+static double cpu_column_seconds(struct tuner *tuner, const struct problem *square, int64_t rows)
 {
-    const int64_t cols = min64(MOST_PANEL_COLS, room->a.cols / 8);
-    const struct view a = view_of(tuner->type, room->a.data, rows, cols, rows);
-    struct timed_call timed = {{ROUTINE_GETRF, .a = a, .pivots = room->pivots},
-                               .tuning = &tuner->built_in};
+    const int64_t cols = min64(MOST_PANEL_COLS, square->a.cols / 8);
+    struct problem panel = *square;
+    panel.a = view_of(tuner->type, square->a.data, rows, cols, rows);
+    struct timed_call timed = {engine_call(&panel, 0), .tuning = &tuner->built_in};
     double least = INFINITY;
     for (int run = 0; run < PANEL_RUNS; run++) {
-        fill_random(a, SEED_A);
-        least = fmin(least, time_in_room(tuner, &timed, PANEL_CPU));
+        fill_random(panel.a, SEED_A);
+        least = fmin(least, time_in_buffer(tuner, &timed, PANEL_CPU));
     }
     return CROWDING * least / (double)cols;
 }
@@ -109,19 +109,19 @@ static double cpu_column_seconds(struct tuner *tuner, const struct problem *room
 void measure_calls(struct tuner *tuner)
 {
     const int64_t order = tuner->quick_order = find_quick_order(tuner);
-    struct problem room = problem_of(TASK_GETRF, tuner->type, order, 0, 0);
-    if (!room_place(&tuner->room, &room))
+    struct problem square = problem_of(TASK_GETRF, tuner->type, order, 0, 0);
+    if (!buffer_place(&tuner->buffer, &square))
         return;
     /* Not powers of two, whose columns would compete for the same cache sets. */
     const int64_t few = order / 4 + 8, many = 4 * order + 8;
-    const double low = cpu_column_seconds(tuner, &room, few),
-                 high = cpu_column_seconds(tuner, &room, many);
+    const double low = cpu_column_seconds(tuner, &square, few),
+                 high = cpu_column_seconds(tuner, &square, many);
     const double per_row = (high - low) / (double)(many - few),
                  fixed = fmax(low / 4, low - per_row * (double)few);
     if (!isfinite(high) || !(per_row > 0))
         return;
-    keep_figure(tuner, &trial_node(tuner)->cpu_column_seconds, fixed);
-    keep_figure(tuner, &trial_node(tuner)->cpu_row_seconds, per_row);
+    keep_figure(tuner, &current_node(tuner)->cpu_column_seconds, fixed);
+    keep_figure(tuner, &current_node(tuner)->cpu_row_seconds, per_row);
     progress_print(&tuner->progress,
                    "  A panel's column on the CPU takes %.1f us, and %.2f ns a row", 1e6 * fixed,
                    1e9 * per_row);

@@ -32,37 +32,38 @@ static void describe_number(const union value *value, struct text *text)
     text_append(text, "%d", value->number[0]);
 }
 
-static struct quest *number_quest(struct sample *sample, int *parameter)
+static struct parameter_search *number_search(struct sample *sample, int *parameter)
 {
-    struct quest *quest =
-        quest_create(parameter, sizeof *parameter, sample_gauge(sample), 1, describe_number);
-    quest->space.is_smooth[0] = true;
-    return quest;
+    struct parameter_search *search = parameter_search_create(
+        parameter, sizeof *parameter, sample_measure(sample), 1, describe_number);
+    search->space.is_smooth[0] = true;
+    return search;
 }
 
-static void add_number(struct quest *quest, int number)
+static void add_number(struct parameter_search *search, int number)
 {
-    quest_add(quest, (struct point){{number}}, (union value){{number}});
+    add_candidate(search, (struct point){{number}}, (union value){{number}});
 }
 
-/* Frees the quest. */
-static void search_numbers(struct quest *quest, int start, double deadline, const char *label)
+/* Frees the search. */
+static void search_numbers(struct parameter_search *search, int start, double deadline,
+                           const char *label)
 {
-    const struct sample *sample = quest->gauge.context;
+    const struct sample *sample = search->measure.context;
     const struct rules rules = rules_for(sample, (struct point){{start}}, deadline);
-    tuner_run(sample->tuner, quest, &rules, label);
-    free(quest);
+    tuner_run(sample->tuner, search, &rules, label);
+    free(search);
 }
 
 void tune_staging(struct tuner *tuner)
 {
     struct sample sample = sample_of(tuner, SWEEP_FACTOR, false, tuner->quick_order);
     sample.panel = PANEL_GPU; /* CPU panels would drown the difference */
-    struct quest *quest = number_quest(&sample, &tuner->trial.staging_threads);
+    struct parameter_search *search = number_search(&sample, &tuner->current.staging_threads);
     const int workers = (int)max64(1, tuner->node.threads - 1);
     for (int threads = workers; threads > 0; threads = threads * 3 / 4)
-        add_number(quest, threads);
-    search_numbers(quest, workers, tuner->deadline, "staging threads");
+        add_number(search, threads);
+    search_numbers(search, workers, tuner->deadline, "staging threads");
 }
 
 static void tune_leaf(struct tuner *tuner, enum panel_place place, double deadline)
@@ -71,12 +72,12 @@ static void tune_leaf(struct tuner *tuner, enum panel_place place, double deadli
     struct sample sample =
         sample_of(tuner, SWEEP_FACTOR, !on_cpu, min64(LEAF_ORDER, tuner->quick_order));
     sample.panel = place;
-    struct quest *quest =
-        number_quest(&sample, on_cpu ? &trial_node(tuner)->cpu_leaf : &trial_gpu(tuner)->leaf);
+    struct parameter_search *search =
+        number_search(&sample, on_cpu ? &current_node(tuner)->cpu_leaf : &current_gpu(tuner)->leaf);
     const int most = on_cpu ? CPU_PANEL_MAX_COLS : (int)leaf_cols(tuner->type, 1, 1);
     for (int cols = LEAST_LEAF; cols <= most; cols *= 2)
-        add_number(quest, cols);
-    search_numbers(quest, LEAF_MAX_COLS, deadline, on_cpu ? "CPU's leaf" : "device's leaf");
+        add_number(search, cols);
+    search_numbers(search, LEAF_MAX_COLS, deadline, on_cpu ? "CPU's leaf" : "device's leaf");
 }
 
 void tune_leaves(struct tuner *tuner)
@@ -94,29 +95,30 @@ static void describe_sweep(const union value *value, struct text *text)
 
 static struct sweep_tuning *sweep_of(const struct sample *sample)
 {
-    return &trial_node(sample->tuner)
+    return &current_node(sample->tuner)
                 ->sweep[sample->kind][sample->is_resident][order_class_of(sample->order)];
 }
 
 /* A resident matrix has its panels on its GPU. */
-static struct quest *sweep_quest(struct sample *sample)
+static struct parameter_search *sweep_search(struct sample *sample)
 {
     static const int blocks[] = {64, 128, 256, 384, 512, 768, 1024, 1536, 2048};
-    struct quest *quest = quest_create(sweep_of(sample), offsetof(struct sweep_tuning, steal),
-                                       sample_gauge(sample), SWEEP_AXES, describe_sweep);
-    quest->space.is_smooth[BLOCK] = true;
+    struct parameter_search *search =
+        parameter_search_create(sweep_of(sample), offsetof(struct sweep_tuning, steal),
+                                sample_measure(sample), SWEEP_AXES, describe_sweep);
+    search->space.is_smooth[BLOCK] = true;
     for (size_t b = 0; b < sizeof blocks / sizeof *blocks && blocks[b] <= sample->order / 2; b++)
         for (int panel = PANEL_AUTO; panel <= (sample->is_resident ? PANEL_AUTO : PANEL_GPU);
              panel++)
             for (int ahead = LOOK_AHEAD_ON; ahead <= LOOK_AHEAD_OFF; ahead++)
-                quest_add(quest, (struct point){{ahead, panel, blocks[b]}},
-                          (union value){.sweep = {blocks[b], (enum look_ahead)ahead,
-                                                  (enum panel_place)panel}});
-    return quest;
+                add_candidate(search, (struct point){{ahead, panel, blocks[b]}},
+                              (union value){.sweep = {blocks[b], (enum look_ahead)ahead,
+                                                      (enum panel_place)panel}});
+    return search;
 }
 
 /* One kind of call in one place, on its way up through the classes of order. */
-struct ladder {
+struct sweep_series {
     enum sweep_kind kind;
     bool is_resident;
     int next_class;
@@ -128,70 +130,70 @@ struct ladder {
 static double cost_after_doubling(const struct sample *sample)
 {
     const double arithmetic =
-        fmin(sample->cost, sample_flops(sample) / trial_gpu(sample->tuner)->gemm_flops);
+        fmin(sample->cost, sample_flops(sample) / current_gpu(sample->tuner)->gemm_flops);
     return 8 * arithmetic + 3 * (sample->cost - arithmetic);
 }
 
-static struct ladder ladder_of(struct tuner *tuner, enum sweep_kind kind, bool is_resident)
+static struct sweep_series series_of(struct tuner *tuner, enum sweep_kind kind, bool is_resident)
 {
     struct sample sample = sample_of(tuner, kind, is_resident, LEAST_CLASS_ORDER);
     const struct sweep_tuning poor =
         tuner->start.node[tuner->type->precision].sweep[kind][is_resident][0];
-    struct ladder ladder = {kind,
-                            is_resident,
-                            0,
-                            {{LOOK_AHEAD_ON, PANEL_AUTO, 256}},
-                            sample_flops(&sample) / trial_gpu(tuner)->gemm_flops};
+    struct sweep_series series = {kind,
+                                  is_resident,
+                                  0,
+                                  {{LOOK_AHEAD_ON, PANEL_AUTO, 256}},
+                                  sample_flops(&sample) / current_gpu(tuner)->gemm_flops};
     if (tuner->options->starts_poor)
-        ladder.start = (struct point){{(int)poor.look_ahead, (int)poor.panel, poor.block}};
+        series.start = (struct point){{(int)poor.look_ahead, (int)poor.panel, poor.block}};
     for (int64_t order = tuner->quick_order; order < LEAST_CLASS_ORDER / 2; order *= 2)
-        ladder.cost *= 2; /* so slow a node is far from its GEMM's rate */
-    return ladder;
+        series.cost *= 2; /* so slow a node is far from its GEMM's rate */
+    return series;
 }
 
-static void climb(struct tuner *tuner, struct ladder *ladder)
+static void search_next_class(struct tuner *tuner, struct sweep_series *series)
 {
-    assert(0 <= ladder->next_class && ladder->next_class < ORDER_CLASSES);
-    const bool is_first = ladder->next_class == 0;
+    assert(0 <= series->next_class && series->next_class < ORDER_CLASSES);
+    const bool is_first = series->next_class == 0;
     const double calls = (is_first ? 16 : 1) * (tuner->options->starts_poor ? 2 : 1) * MOST_CALLS;
     struct sample sample =
-        sample_of(tuner, ladder->kind, ladder->is_resident, class_order(ladder->next_class++));
-    struct quest *quest = sweep_quest(&sample);
-    const double enough = fmax(calls * ladder->cost, tuner_seconds_left(tuner) / 16);
+        sample_of(tuner, series->kind, series->is_resident, class_order(series->next_class++));
+    struct parameter_search *search = sweep_search(&sample);
+    const double enough = fmax(calls * series->cost, tuner_seconds_left(tuner) / 16);
     struct rules rules =
-        rules_for(&sample, ladder->start, fmin(tuner->deadline, clock_seconds() + enough));
+        rules_for(&sample, series->start, fmin(tuner->deadline, clock_seconds() + enough));
     rules.most_tries = is_first ? FIRST_SWEEP_TRIES : LATER_SWEEP_TRIES;
 
     char label[LABEL_SIZE];
     sample_label(&sample, label);
-    const struct finding finding = tuner_run(tuner, quest, &rules, label);
-    ladder->cost = INFINITY;
-    if (finding.quickest != INCUMBENT) {
-        ladder->start = quest->space.point[finding.quickest];
+    const struct search_result result = tuner_run(tuner, search, &rules, label);
+    series->cost = INFINITY;
+    if (result.quickest != INCUMBENT) {
+        series->start = search->space.point[result.quickest];
         /* A poor start's large calls would take too long. */
-        if (ladder->next_class < ORDER_CLASSES &&
+        if (series->next_class < ORDER_CLASSES &&
             (!tuner->options->starts_poor || sample.order < tuner->quick_order))
-            ladder->cost = cost_after_doubling(&sample);
+            series->cost = cost_after_doubling(&sample);
         tuner->largest_order = max64(tuner->largest_order, sample.order);
     }
-    free(quest);
+    free(search);
 }
 
 /* Small orders first, since each class shows the next where to look. Solves are mostly a
  * factorisation, so they stay two classes behind. */
 void tune_sweeps(struct tuner *tuner)
 {
-    struct ladder ladders[] = {
-        ladder_of(tuner, SWEEP_FACTOR, false), ladder_of(tuner, SWEEP_INVERT, false),
-        ladder_of(tuner, SWEEP_FACTOR, true),  ladder_of(tuner, SWEEP_INVERT, true),
-        ladder_of(tuner, SWEEP_SOLVE, false),  ladder_of(tuner, SWEEP_SOLVE, true)};
+    struct sweep_series all[] = {
+        series_of(tuner, SWEEP_FACTOR, false), series_of(tuner, SWEEP_INVERT, false),
+        series_of(tuner, SWEEP_FACTOR, true),  series_of(tuner, SWEEP_INVERT, true),
+        series_of(tuner, SWEEP_SOLVE, false),  series_of(tuner, SWEEP_SOLVE, true)};
     for (int round = 0; round < ORDER_CLASSES + 2; round++) {
-        for (size_t l = 0; l < sizeof ladders / sizeof *ladders; l++) {
-            struct ladder *ladder = &ladders[l];
+        for (size_t l = 0; l < sizeof all / sizeof *all; l++) {
+            struct sweep_series *series = &all[l];
             const double calls = (tuner->options->starts_poor ? 1.5 : 1) * LEAST_CALLS;
-            if (ladder->next_class + 2 * (ladder->kind == SWEEP_SOLVE) == round &&
-                calls * ladder->cost < tuner_seconds_left(tuner))
-                climb(tuner, ladder);
+            if (series->next_class + 2 * (series->kind == SWEEP_SOLVE) == round &&
+                calls * series->cost < tuner_seconds_left(tuner))
+                search_next_class(tuner, series);
         }
     }
 }
@@ -213,19 +215,19 @@ static bool tune_steal(struct sample *sample, double deadline)
     if (!steals)
         return false;
 
-    struct quest *quest =
-        quest_create(steal, sizeof *steal, sample_gauge(sample), 1, describe_steal);
-    quest->space.is_smooth[0] = true;
+    struct parameter_search *search =
+        parameter_search_create(steal, sizeof *steal, sample_measure(sample), 1, describe_steal);
+    search->space.is_smooth[0] = true;
     for (size_t p = 0; p < sizeof percents / sizeof *percents; p++) {
         const double fraction = round(10 * percents[p] * sample->outcome.steal) / 1000;
         if (fraction <= 1)
-            quest_add(quest, (struct point){{percents[p]}},
-                      (union value){.steal = {true, fraction}});
+            add_candidate(search, (struct point){{percents[p]}},
+                          (union value){.steal = {true, fraction}});
     }
     char label[LABEL_SIZE], line[2 * LABEL_SIZE];
     sample_label(sample, label);
     snprintf(line, sizeof line, "steal in %s", label);
-    search_numbers(quest, 100, deadline, line);
+    search_numbers(search, 100, deadline, line);
     return true;
 }
 
@@ -233,7 +235,7 @@ static bool tune_steal(struct sample *sample, double deadline)
 void tune_stealing(struct tuner *tuner)
 {
     static const enum sweep_kind kinds[] = {SWEEP_FACTOR, SWEEP_INVERT, SWEEP_SOLVE};
-    const double gpu = trial_gpu(tuner)->gemm_flops, cpu = trial_node(tuner)->cpu_gemm_flops;
+    const double gpu = current_gpu(tuner)->gemm_flops, cpu = current_node(tuner)->cpu_gemm_flops;
     bool steals = false;
     for (int k = 0; k < SWEEP_KINDS && cpu > HOST_MARGIN * gpu; k++) {
         for (int c = order_class_of(max64(tuner->quick_order, tuner->largest_order)); c >= 0; c--) {

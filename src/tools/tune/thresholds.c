@@ -1,7 +1,8 @@
 /* The least orders from which the devices beat the CPU's LAPACK. */
 #include "model/offload.h"
 #include "os/clock.h"
-#include "tools/bench/with_openblas.h"
+#include "tools/measure/lapack.h"
+#include "tools/measure/residual.h"
 #include "tools/tune/calls.h"
 #include "tools/tune/groups.h"
 
@@ -12,7 +13,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { FACTOR, INVERT, ROUTINES };
+enum { FACTOR, INVERT, ROUTINES }; /* the calls of TASK_GETRF_GETRI */
 enum { RUNS = 3, MOST_ORDER = 8192, ONE_THREAD_ORDER = 512, SURE_ORDER = 2048 };
 
 /* OpenBLAS's threads spin for about this long after a call, and would slow luge's. */
@@ -26,10 +27,8 @@ static void time_devices(struct tuner *tuner, const struct problem *problem,
                          double seconds[ROUTINES])
 {
     for (int r = 0; r < ROUTINES; r++) {
-        struct timed_call timed = {{r == FACTOR ? ROUTINE_GETRF : ROUTINE_GETRI, .a = problem->a,
-                                    .pivots = problem->pivots},
-                                   .tuning = &tuner->trial};
-        const double taken = time_in_room(tuner, &timed, PANEL_AUTO);
+        struct timed_call timed = {engine_call(problem, r), .tuning = &tuner->current};
+        const double taken = time_in_buffer(tuner, &timed, PANEL_AUTO);
         if (!isfinite(taken))
             return;
         seconds[r] = fmin(seconds[r], taken);
@@ -38,15 +37,13 @@ static void time_devices(struct tuner *tuner, const struct problem *problem,
 
 static void time_cpu(const struct problem *problem, double seconds[ROUTINES])
 {
-    const struct lapack lapack = lapack_in(openblas_library(), problem->a.type);
-    void *work = lapack_work_for(problem->a);
-    const double begin = clock_seconds();
-    lapack_getrf(&lapack, problem->a, problem->pivots);
-    const double middle = clock_seconds();
-    lapack_getri(&lapack, problem->a, problem->pivots, work);
-    seconds[INVERT] = fmin(seconds[INVERT], clock_seconds() - middle);
-    seconds[FACTOR] = fmin(seconds[FACTOR], middle - begin);
-    free(work);
+    const struct call_binding lapack = lapack_bind(openblas_library(), problem);
+    for (int r = 0; r < ROUTINES; r++) {
+        const double begin = clock_seconds();
+        binding_call(&lapack, r, problem);
+        seconds[r] = fmin(seconds[r], clock_seconds() - begin);
+    }
+    free(lapack.context);
 }
 
 /* Gives the devices' times as shares of the CPU's. False if they cannot do the calls right. */
@@ -92,8 +89,8 @@ struct streak {
 /* Whether the devices must win at some order, as then only their arithmetic counts. */
 static bool outrun_cpu(struct tuner *tuner)
 {
-    return WINNING_SHARE * tuner->node.devices * trial_gpu(tuner)->gemm_flops >
-           trial_node(tuner)->cpu_gemm_flops;
+    return WINNING_SHARE * tuner->node.devices * current_gpu(tuner)->gemm_flops >
+           current_node(tuner)->cpu_gemm_flops;
 }
 
 static void keep_threshold(struct tuner *tuner, int *threshold, struct streak streak,
@@ -137,6 +134,6 @@ void tune_offloading(struct tuner *tuner)
                         : streak[r].from > 0     ? (struct streak){streak[r].from, true}
                                                  : (struct streak){order, false};
     }
-    keep_threshold(tuner, &trial_node(tuner)->offload_factor, streak[FACTOR], order, "getrf");
-    keep_threshold(tuner, &trial_node(tuner)->offload_invert, streak[INVERT], order, "getri");
+    keep_threshold(tuner, &current_node(tuner)->offload_factor, streak[FACTOR], order, "getrf");
+    keep_threshold(tuner, &current_node(tuner)->offload_invert, streak[INVERT], order, "getri");
 }

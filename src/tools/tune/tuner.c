@@ -34,7 +34,7 @@ bool tuner_is_built_in(const struct tuner *tuner, const struct tuning *tuning, e
 
 static void *counterpart(const struct tuner *tuner, struct tuning *other, const void *parameter)
 {
-    return (char *)other + ((const char *)parameter - (const char *)&tuner->trial);
+    return (char *)other + ((const char *)parameter - (const char *)&tuner->current);
 }
 
 void tuner_keep(struct tuner *tuner, const void *parameter, size_t size)
@@ -42,51 +42,51 @@ void tuner_keep(struct tuner *tuner, const void *parameter, size_t size)
     memcpy(counterpart(tuner, &tuner->found, parameter), parameter, size);
 }
 
-static void print_finding(struct tuner *tuner, const struct quest *quest, const char *label,
-                          struct finding finding)
+static void print_result(struct tuner *tuner, const struct parameter_search *search,
+                         const char *label, struct search_result result)
 {
     char line[LINE_SIZE];
     struct text text = text_in(line, sizeof line);
-    text_append(&text, "  %-26s %3d of %3d tried", label, finding.tried, quest->space.count);
-    if (finding.quickest != INCUMBENT) {
-        text_append(&text, " %9.3f -> %9.3f ms  %s: ", 1e3 * finding.incumbent_seconds,
-                    1e3 * finding.seconds, finding.winner == INCUMBENT ? "no gain" : "chosen");
-        quest->describe(quest_value(quest, finding.quickest), &text);
+    text_append(&text, "  %-26s %3d of %3d tried", label, result.tried, search->space.count);
+    if (result.quickest != INCUMBENT) {
+        text_append(&text, " %9.3f -> %9.3f ms  %s: ", 1e3 * result.incumbent_seconds,
+                    1e3 * result.seconds, result.winner == INCUMBENT ? "no gain" : "chosen");
+        search->describe(candidate_value(search, result.quickest), &text);
     }
-    if (finding.wrong > 0)
-        text_append(&text, "; %d REFUSED as wrong", finding.wrong);
+    if (result.wrong > 0)
+        text_append(&text, "; %d REFUSED as wrong", result.wrong);
     progress_print(&tuner->progress, "%s", line);
 }
 
-struct finding tuner_run(struct tuner *tuner, struct quest *quest, const struct rules *rules,
-                         const char *label)
+struct search_result tuner_run(struct tuner *tuner, struct parameter_search *search,
+                               const struct rules *rules, const char *label)
 {
     union value unsearched;
-    const void *start = counterpart(tuner, &tuner->start, quest->parameter);
-    memcpy(&unsearched, quest->parameter, quest->size);
-    memcpy(quest->parameter, start, quest->size);
-    const struct finding finding = quest_run(quest, rules);
-    if (finding.tried == 0) {
-        memcpy(quest->parameter, &unsearched, quest->size);
-        return finding;
+    const void *start = counterpart(tuner, &tuner->start, search->parameter);
+    memcpy(&unsearched, search->parameter, search->size);
+    memcpy(search->parameter, start, search->size);
+    const struct search_result result = parameter_search_run(search, rules);
+    if (result.tried == 0) {
+        memcpy(search->parameter, &unsearched, search->size);
+        return result;
     }
     if (tuner->options->starts_poor)
-        memcpy(counterpart(tuner, &tuner->before, quest->parameter), start, quest->size);
-    tuner_keep(tuner, quest->parameter, quest->size);
-    print_finding(tuner, quest, label, finding);
-    return finding;
+        memcpy(counterpart(tuner, &tuner->before, search->parameter), start, search->size);
+    tuner_keep(tuner, search->parameter, search->size);
+    print_result(tuner, search, label, result);
+    return result;
 }
 
-void tuner_note_nearness(struct tuner *tuner, double rate, double peak, bool is_flops,
-                         const char *peak_name, const char *work_format, ...)
+void tuner_note_efficiency(struct tuner *tuner, double rate, double peak, bool is_flops,
+                           const char *peak_name, const char *work_format, ...)
 {
-    if (!(rate > 0 && peak > 0) || tuner->nearnesses == MOST_NEARNESSES)
+    if (!(rate > 0 && peak > 0) || tuner->efficiencies == MOST_EFFICIENCIES)
         return;
-    struct nearness *nearness = &tuner->nearness[tuner->nearnesses++];
-    *nearness = (struct nearness){"", peak_name, is_flops, rate, peak};
+    struct efficiency *efficiency = &tuner->efficiency[tuner->efficiencies++];
+    *efficiency = (struct efficiency){"", peak_name, is_flops, rate, peak};
     va_list arguments;
     va_start(arguments, work_format);
     /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): started above */
-    vsnprintf(nearness->work, sizeof nearness->work, work_format, arguments);
+    vsnprintf(efficiency->work, sizeof efficiency->work, work_format, arguments);
     va_end(arguments);
 }

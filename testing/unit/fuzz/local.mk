@@ -25,8 +25,9 @@ FUZZ_SECONDS = 60
 fuzz_flags = -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 fuzzed_sources = $(srcdir)/%D%/target.c $(srcdir)/src/settings/settings.c \
 	$(srcdir)/src/base/text.c $(srcdir)/src/os/quota.c $(srcdir)/src/tools/bench/options.c \
-	$(srcdir)/src/tools/bench/consistency.c $(srcdir)/src/tools/values.c \
-	$(srcdir)/src/tools/bench/with_luge.c $(srcdir)/src/tuning/keys.c $(srcdir)/src/tuning/text.c \
+	$(srcdir)/src/tools/bench/options_check.c $(srcdir)/src/tools/values.c \
+	$(srcdir)/src/tools/bench/implementations/luge_settings.c \
+	$(srcdir)/src/tuning/keys.c $(srcdir)/src/tuning/text.c \
 	$(srcdir)/src/tools/inspect/binary.c $(srcdir)/src/tools/inspect/libraries.c \
 	$(srcdir)/src/tools/inspect/script.c
 

@@ -1,9 +1,7 @@
 /* The input is the arguments of `luge bench`, with | between them. That includes its variants. */
 #include "tools/bench/options.h"
 #include "testing/unit/fuzz/target.h"
-#include "tools/bench/batch/entrant.h"
-#include "tools/bench/rivalry.h"
-#include "tools/bench/with_luge.h"
+#include "tools/bench/implementations/with_luge.h"
 #include "tools/message.h"
 
 #include <setjmp.h>
@@ -85,14 +83,16 @@ static void require_items(const struct list *list, int64_t least, int64_t most,
 static void require_names_exist(const struct options *options)
 {
     const bool is_batch = options->mode == MODE_BATCH;
-    const int single_tasks = options->mode == MODE_OVERHEAD ? (int)NAME_COUNT : (int)TASK_COUNT;
+    const unsigned single_set = options->mode == MODE_OVERHEAD ? FOR_OVERHEAD : FOR_DENSE;
     int known = 0;
-    while (is_batch ? entrants[known] != NULL : contenders[known] != NULL)
+    while ((is_batch ? batch_implementations : dense_implementations)[known])
         known++;
     require(options->tasks.count > 0 && options->precisions.count > 0, "there is work to do");
-    require_items(&options->tasks, 0, (is_batch ? BATCH_TASK_COUNT : single_tasks) - 1,
-                  "routines are the mode's");
-    require_items(&options->contenders, 0, known - 1, "contenders are the mode's");
+    require_items(&options->tasks, 0, TASK_COUNT - 1, "routines exist");
+    for (int i = 0; i < options->tasks.count; i++)
+        require(tasks[options->tasks.item[i]].sets & (is_batch ? FOR_BATCH : single_set),
+                "routines are the mode's");
+    require_items(&options->implementations, 0, known - 1, "contenders are the mode's");
     require_items(&options->precisions, 0, PRECISION_COUNT - 1, "precisions exist");
 }
 

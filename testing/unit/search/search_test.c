@@ -1,13 +1,13 @@
 /* The search, on made-up times and a made-up clock. */
 #include "testing/support/random.h"
 #include "testing/support/tap.h"
-#include "testing/unit/search/rigged_calls.h"
-#include "testing/unit/search/rigged_card.h"
-#include "tools/tune/search.h"
+#include "testing/unit/search/fake_calls.h"
+#include "testing/unit/search/fake_gpu.h"
+#include "tools/measure/search.h"
 
 #include <math.h>
 
-enum { TRIALS = 100, TILES = 8, ROUNDS = 5 };
+enum { SEEDS = 100, TILES = 8, ROUNDS = 5 };
 enum { TILE, DEPTH, STAGES, BAND, AXES };
 
 static const double MARGIN = 0.02;
@@ -77,10 +77,11 @@ static struct rules usual_rules(const struct world *world)
                           .margin = MARGIN,    .deadline = INFINITY};
 }
 
-static struct finding search_in(struct world *world, struct rules rules)
+static struct search_result search_in(struct world *world, struct rules rules)
 {
     now = 0;
-    return search(&world->space, &(struct judge){world, timed, is_right, made_up_clock}, &rules);
+    return search_best(&world->space, &(struct objective){world, timed, is_right, made_up_clock},
+                       &rules);
 }
 
 static int best_right(const struct world *world)
@@ -98,48 +99,48 @@ static bool is_near_best(const struct world *world, int candidate)
            world->seconds[candidate] <= 1.03 * world->seconds[best_right(world)];
 }
 
-static void test_finding(struct world *world)
+static void test_searching(struct world *world)
 {
     int near = 0, near_from_poor = 0, exact = 0, thrifty = 0;
-    for (int seed = 0; seed < TRIALS; seed++) {
+    for (int seed = 0; seed < SEEDS; seed++) {
         make_world(world, seed);
         struct rules rules = usual_rules(world);
         rules.is_exhaustive = true;
-        const struct finding all = search_in(world, rules);
+        const struct search_result all = search_in(world, rules);
         exact += all.winner == best_right(world) && all.tried == world->space.count;
 
         world->noise = 0.01;
         rules.is_exhaustive = false;
-        const struct finding few = search_in(world, rules);
+        const struct search_result few = search_in(world, rules);
         near += is_near_best(world, few.winner);
         thrifty += 10 * few.tried < world->space.count;
         rules.start = (struct point){{TILES - 1, 8, 2, 1}};
         near_from_poor += is_near_best(world, search_in(world, rules).winner);
     }
-    tap_note("within 3%%: %d, and from a corner %d, of %d", near, near_from_poor, TRIALS);
-    tap_check(exact == TRIALS, "an exhaustive search tries all, and finds the best");
-    tap_check(thrifty == TRIALS && near >= 95, "under a tenth of the tries comes within 3%%");
+    tap_note("within 3%%: %d, and from a corner %d, of %d", near, near_from_poor, SEEDS);
+    tap_check(exact == SEEDS, "an exhaustive search tries all, and finds the best");
+    tap_check(thrifty == SEEDS && near >= 95, "under a tenth of the tries comes within 3%%");
     tap_check(near_from_poor >= 90, "even from a corner of the grid");
 }
 
 static void test_refusing(struct world *world)
 {
     int refused = 0;
-    for (int seed = 0; seed < TRIALS; seed++) {
+    for (int seed = 0; seed < SEEDS; seed++) {
         make_world(world, seed);
         const int cheat = search_in(world, usual_rules(world)).winner;
         world->seconds[cheat] /= 10;
         world->is_wrong[cheat] = true;
-        const struct finding finding = search_in(world, usual_rules(world));
-        refused += finding.wrong == 1 && finding.winner != INCUMBENT && finding.winner != cheat;
+        const struct search_result result = search_in(world, usual_rules(world));
+        refused += result.wrong == 1 && result.winner != INCUMBENT && result.winner != cheat;
     }
-    tap_check(refused == TRIALS, "a quick wrong candidate is refused, and a right one wins");
+    tap_check(refused == SEEDS, "a quick wrong candidate is refused, and a right one wins");
 
     for (int c = 0; c < world->space.count; c++)
         world->is_wrong[c] = true;
-    const struct finding finding = search_in(world, usual_rules(world));
-    tap_check(finding.quickest == INCUMBENT && finding.winner == INCUMBENT &&
-                  finding.wrong == finding.tried,
+    const struct search_result result = search_in(world, usual_rules(world));
+    tap_check(result.quickest == INCUMBENT && result.winner == INCUMBENT &&
+                  result.wrong == result.tried,
               "if all are wrong, the incumbent stays");
 
     for (int c = 0; c < world->space.count; c++)
@@ -150,7 +151,7 @@ static void test_refusing(struct world *world)
 static int wins_among_equals(struct world *world, double incumbent, double drift)
 {
     int wins = 0;
-    for (int seed = 0; seed < TRIALS; seed++) {
+    for (int seed = 0; seed < SEEDS; seed++) {
         make_world(world, seed);
         for (int c = 0; c < world->space.count; c++)
             world->seconds[c] = 1;
@@ -166,20 +167,20 @@ static void test_margin(struct world *world)
 {
     tap_check(wins_among_equals(world, 1, 0) == 0, "noise unseats no incumbent");
     tap_check(wins_among_equals(world, 1, 0.003) == 0, "nor does a machine that slows as it warms");
-    tap_check(wins_among_equals(world, 1.05, 0.003) == TRIALS, "but a gain of 5%% does");
+    tap_check(wins_among_equals(world, 1.05, 0.003) == SEEDS, "but a gain of 5%% does");
 }
 
 static void test_deadline(struct world *world)
 {
     int punctual = 0, useful = 0;
-    for (int seconds = 10; seconds < 10 + TRIALS; seconds++) {
+    for (int seconds = 10; seconds < 10 + SEEDS; seconds++) {
         make_world(world, seconds);
         struct rules rules = usual_rules(world);
         rules.deadline = seconds;
         useful += search_in(world, rules).winner != INCUMBENT;
         punctual += now <= seconds + world->incumbent;
     }
-    tap_check(punctual == TRIALS && useful >= 95, "a deadline is kept to within one timing");
+    tap_check(punctual == SEEDS && useful >= 95, "a deadline is kept to within one timing");
     struct rules rules = usual_rules(world);
     rules.deadline = -1;
     tap_check(search_in(world, rules).tried == 0 && now == 0, "one that has passed stops all");
@@ -188,11 +189,11 @@ static void test_deadline(struct world *world)
 int main(void)
 {
     static struct world world;
-    test_finding(&world);
+    test_searching(&world);
     test_refusing(&world);
     test_margin(&world);
     test_deadline(&world);
-    test_rigged_gpu();
-    test_rigged_calls();
+    test_fake_gpu();
+    test_fake_calls();
     return tap_finish();
 }

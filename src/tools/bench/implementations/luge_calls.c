@@ -1,0 +1,84 @@
+/* Each task's calls in luge.h. */
+#include "tools/bench/implementations/with_luge.h"
+
+/* The other precisions differ only in what their matrices point to. */
+#define CALL(in_double, ...) ((__typeof__(in_double) *)function)(context, __VA_ARGS__)
+#define MATRIX(view) (void *)(view).data, (view).ld
+#define STRIDED(view) MATRIX(view), (view).ld *(view).cols
+
+static int getrf(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dgetrf, p->a.rows, p->a.cols, MATRIX(p->a), p->pivots);
+}
+
+static int getc2(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dgetc2, p->a.rows, MATRIX(p->a), p->pivots, p->col_pivots);
+}
+
+static int getri(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dgetri, p->a.rows, MATRIX(p->a), p->pivots);
+}
+
+static int geinv(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dgeinv, p->a.rows, MATRIX(p->a));
+}
+
+static int gesv(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dgesv, p->a.rows, p->b.cols, MATRIX(p->a), p->pivots, MATRIX(p->b));
+}
+
+const call_table luge_calls = {
+    [TASK_GETRF] = {{"getrf", getrf}},
+    [TASK_GETC2] = {{"getc2", getc2}},
+    [TASK_GETRF_GETRI] = {{"getrf", getrf}, {"getri", getri}},
+    [TASK_GEINV] = {{"geinv", geinv}},
+    [TASK_GESV] = {{"gesv", gesv}},
+    [TASK_GESV_IDENTITY] = {{"gesv", gesv}},
+};
+
+static int getrf_batch(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dgetrf_batch, p->a.rows, p->a.cols, STRIDED(p->a), p->pivots, p->info,
+                p->count);
+}
+
+static int getrf_full_batch(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dgetrf_full_batch, p->a.rows, p->a.cols, STRIDED(p->a), p->pivots,
+                p->col_pivots, p->info, p->count);
+}
+
+static int getc2_batch(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dgetc2_batch, p->a.rows, STRIDED(p->a), p->pivots, p->col_pivots, p->info,
+                p->count);
+}
+
+static int geinv_batch(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dgeinv_batch, p->a.rows, STRIDED(p->a), p->info, p->count);
+}
+
+static int getri_batch(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dgetri_batch, p->a.rows, STRIDED(p->a), p->pivots, p->info, p->count);
+}
+
+static int getrs_batch(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dgetrs_batch, 'N', p->a.rows, p->b.cols, STRIDED(p->a), p->pivots,
+                STRIDED(p->b), p->info, p->count);
+}
+
+const call_table luge_batch_calls = {
+    [TASK_GETRF] = {{"getrf_batch", getrf_batch}},
+    [TASK_GETRF_FULL] = {{"getrf_full_batch", getrf_full_batch}},
+    [TASK_GETC2] = {{"getc2_batch", getc2_batch}},
+    [TASK_GEINV] = {{"geinv_batch", geinv_batch}},
+    [TASK_GETRI] = {{"getri_batch", getri_batch}},
+    [TASK_GETRS] = {{"getrs_batch", getrs_batch}},
+};

@@ -1,0 +1,97 @@
+#include "tools/measure/lapack.h"
+
+#include "tools/message.h"
+#include "tools/values.h"
+
+#include <stdlib.h>
+
+/* getri uses blocks of 64 columns if its workspace holds one. */
+enum { WORK_COLUMNS = 64 };
+
+/* LAPACK takes its integers by reference. */
+#define INT(value) (&(const int){(int)(value)})
+
+typedef void getc2_function(const int *n, void *a, const int *lda, int *ipiv, int *jpiv, int *info);
+typedef void getri_function(const int *n, void *a, const int *lda, const int *ipiv, void *work,
+                            const int *lwork, int *info);
+typedef void getrs_function(const char *trans, const int *n, const int *nrhs, const void *a,
+                            const int *lda, const int *ipiv, void *b, const int *ldb, int *info,
+                            size_t trans_length);
+typedef void gesv_function(const int *n, const int *nrhs, void *a, const int *lda, int *ipiv,
+                           void *b, const int *ldb, int *info);
+
+static int getrf(void *function, void *work, const struct problem *p)
+{
+    (void)work;
+    int info = 0;
+    ((getrf_function *)function)(INT(p->a.rows), INT(p->a.cols), p->a.data, INT(p->a.ld), p->pivots,
+                                 &info);
+    return info;
+}
+
+static int getc2(void *function, void *work, const struct problem *p)
+{
+    (void)work;
+    int info = 0;
+    ((getc2_function *)function)(INT(p->a.rows), p->a.data, INT(p->a.ld), p->pivots, p->col_pivots,
+                                 &info);
+    return info;
+}
+
+static int getri(void *function, void *work, const struct problem *p)
+{
+    int info = 0;
+    ((getri_function *)function)(INT(p->a.rows), p->a.data, INT(p->a.ld), p->pivots, work,
+                                 INT(p->a.rows * WORK_COLUMNS), &info);
+    return info;
+}
+
+static int getrs(void *function, void *work, const struct problem *p)
+{
+    (void)work;
+    int info = 0;
+    ((getrs_function *)function)("N", INT(p->a.rows), INT(p->b.cols), p->a.data, INT(p->a.ld),
+                                 p->pivots, p->b.data, INT(p->b.ld), &info, 1);
+    return info;
+}
+
+static int gesv(void *function, void *work, const struct problem *p)
+{
+    (void)work;
+    int info = 0;
+    ((gesv_function *)function)(INT(p->a.rows), INT(p->b.cols), p->a.data, INT(p->a.ld), p->pivots,
+                                p->b.data, INT(p->b.ld), &info);
+    return info;
+}
+
+static const call_table calls = {
+    [TASK_GETRF] = {{"getrf", getrf}},
+    [TASK_GETRF_FULL] = {{"getc2", getc2}},
+    [TASK_GETC2] = {{"getc2", getc2}},
+    [TASK_GETRF_GETRI] = {{"getrf", getrf}, {"getri", getri}},
+    [TASK_GEINV] = {{"getrf", getrf}, {"getri", getri}},
+    [TASK_GETRI] = {{"getri", getri}},
+    [TASK_GETRS] = {{"getrs", getrs}},
+    [TASK_GESV] = {{"gesv", gesv}},
+    [TASK_GESV_IDENTITY] = {{"gesv", gesv}},
+};
+
+struct call_binding lapack_bind(void *library, const struct problem *problem)
+{
+    const struct view a = problem->a;
+    return binding_of(library, precision_names[a.type->precision], calls[problem->task], "_",
+                      allocated(calloc((size_t)a.rows * WORK_COLUMNS, a.type->size)));
+}
+
+void lapack_prepare(void *library, const struct problem *problem)
+{
+    const struct task_row *earlier = tasks[problem->task].prepared_by;
+    if (!earlier)
+        return;
+    struct problem rest = *problem;
+    rest.task = (enum task)(earlier - tasks);
+    const struct call_binding lapack = lapack_bind(library, &rest);
+    for (; rest.count > 0; problem_advance(&rest, 1))
+        binding_run(&lapack, &rest);
+    free(lapack.context);
+}

@@ -1,0 +1,117 @@
+#include "tools/measure/residual.h"
+
+#include "tools/measure/gemv.h"
+#include "tools/message.h"
+
+#include <complex.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* The random vector x, and room for products with it. */
+struct probe {
+    double complex *x, *halfway, *found, *expected;
+    enum inverse_side side;
+};
+
+/* No element is near zero, where it would hide a column, and no two are alike, which would hide
+ * their exchange. */
+static void draw_probe(double complex *x, int64_t length, int64_t round)
+{
+    for (int64_t i = 0; i < length; i++) {
+        const double uniform = random_real(SEED_PROBE, i, round);
+        x[i] = uniform + copysign(0.5, uniform);
+    }
+}
+
+static double scaled_error(struct view a, const double complex *found,
+                           const double complex *expected, double a_norm, double x_norm)
+{
+    const double unit = a.type->epsilon * a_norm * x_norm; /* a_norm is n a */
+    if (!isnormal(unit))
+        return INFINITY;
+    double largest = 0;
+    for (int64_t i = 0; i < a.rows; i++) {
+        const double error = cabs(found[i] - expected[i]);
+        if (isnan(error))
+            return INFINITY;
+        largest = fmax(largest, error);
+    }
+    return largest / unit;
+}
+
+bool swap_rows(struct view a, const int32_t *pivots)
+{
+    for (int64_t i = 0; i < a.rows; i++) {
+        if (pivots[i] <= i || pivots[i] > a.rows)
+            return false;
+        for (int64_t j = 0; j < a.cols; j++) {
+            double complex *upper = (double complex *)view_at(a, i, j);
+            double complex *lower = (double complex *)view_at(a, pivots[i] - 1, j);
+            const double complex displaced = *upper;
+            *upper = *lower;
+            *lower = displaced;
+        }
+    }
+    return true;
+}
+
+static bool interchange(double complex *x, const int32_t *pivots, int64_t length)
+{
+    return swap_rows(view_of(&scalars[PRECISION_Z], x, length, 1, length), pivots);
+}
+
+double lu_residual(const struct problem *problem, const struct probe *v)
+{
+    const struct view factors = problem->a;
+    const double a_norm = multiply_random(factors, SEED_A, v->x, v->expected);
+    if (!interchange(v->expected, problem->pivots, factors.rows) ||
+        (tasks[problem->task].has_col_pivots &&
+         !interchange(v->x, problem->col_pivots, factors.rows)))
+        return INFINITY;
+    multiply_upper(factors, v->x, v->halfway);
+    multiply_unit_lower(factors, v->halfway, v->found);
+    return scaled_error(factors, v->found, v->expected, a_norm, sqrt((double)factors.rows));
+}
+
+/* Of A X = B, where `b_x` is B times the probe. */
+static double solution_residual(struct view a, struct view solution, const double complex *b_x,
+                                const struct probe *v)
+{
+    const double x_norm = multiply_stored(solution, v->x, v->halfway);
+    const double a_norm = multiply_random(a, SEED_A, v->halfway, v->found);
+    return scaled_error(a, v->found, b_x, a_norm, x_norm);
+}
+
+double inverse_residual(const struct problem *problem, const struct probe *v)
+{
+    const struct view inverse = problem->a;
+    if (v->side == SMALL_AX_MINUS_I)
+        return solution_residual(inverse, inverse, v->x, v);
+    const double a_norm = multiply_random(inverse, SEED_A, v->x, v->halfway);
+    const double x_norm = multiply_stored(inverse, v->halfway, v->found);
+    return scaled_error(inverse, v->found, v->x, a_norm, x_norm);
+}
+
+double lu_solution_residual(const struct problem *problem, const struct probe *v)
+{
+    const double of_factors = lu_residual(problem, v);
+    multiply_random(problem->b, SEED_B, v->x, v->expected);
+    return fmax(of_factors, solution_residual(problem->a, problem->b, v->expected, v));
+}
+
+double lu_identity_residual(const struct problem *problem, const struct probe *v)
+{
+    const double of_factors = lu_residual(problem, v);
+    return fmax(of_factors, solution_residual(problem->a, problem->b, v->x, v));
+}
+
+double residual_ratio(const struct problem *problem, enum inverse_side side, int64_t round)
+{
+    const int64_t length = max64(problem->a.cols, problem->b.cols);
+    double complex *x = allocated(calloc((size_t)length, 4 * sizeof *x));
+    draw_probe(x, length, round);
+    const struct probe probe = {x, x + length, x + 2 * length, x + 3 * length, side};
+    const double ratio = tasks[problem->task].residual(problem, &probe);
+    free(x);
+    return ratio;
+}

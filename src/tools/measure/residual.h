@@ -1,0 +1,44 @@
+/* The checks of results. Each is a ratio that passes below RESIDUAL_LIMIT, and is infinite if the
+ * result holds a NaN, an infinity or an impossible pivot. */
+#ifndef LUGE_TOOLS_MEASURE_RESIDUAL_H
+#define LUGE_TOOLS_MEASURE_RESIDUAL_H
+#include "tools/measure/problem.h"
+
+#define RESIDUAL_LIMIT 30.0
+
+/* No method makes both small. getri and Gauss-Jordan give the first; solving A X = I the second. */
+enum inverse_side { SMALL_XA_MINUS_I, SMALL_AX_MINUS_I };
+
+/* Checks a single matrix in O(n^2), by applying both sides of its equation to a random vector x,
+ * which differs in each round:
+ *
+ *   factors    max |P A x - L U x|  / (n eps a sqrt(n))
+ *   inverse    max |X A x - x|      / (n eps a |X|)
+ *   solution   max |A X x - B x|    / (n eps a |X|)
+ *
+ * where a is the root mean square of A's elements and |X| the Frobenius norm. These are LAPACK's
+ * test ratios in the norms that a random vector estimates. Its own 1-norms would pass any inverse
+ * of a large matrix in single precision. */
+double residual_ratio(const struct problem *, enum inverse_side, int64_t round);
+
+/* Checks the first member of `result`, which began as the first of `original`, by LAPACK's test
+ * ratios in the 1-norm and in double precision:
+ *
+ *   factors    |P A Q - L U| / (n |A| eps), or infinite if a pivot was not the largest
+ *   inverse    |X A - I|     / (n |A| |X| eps)
+ *   solution   |A x - b|     / (|A| |x| eps), for the worst column */
+double member_ratio(const struct problem *original, const struct problem *result,
+                    enum inverse_side);
+
+/* What those two call, by way of the task's row. */
+double lu_residual(const struct problem *, const struct probe *);
+double inverse_residual(const struct problem *, const struct probe *);
+double lu_solution_residual(const struct problem *, const struct probe *);
+double lu_identity_residual(const struct problem *, const struct probe *);
+double lu_ratio(const struct wide_member *);
+double inverse_ratio(const struct wide_member *);
+double solution_ratio(const struct wide_member *);
+
+/* Applies a pivot for each row of a complex double matrix. False at one that is out of range. */
+bool swap_rows(struct view a, const int32_t *pivots);
+#endif
