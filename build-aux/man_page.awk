@@ -41,7 +41,7 @@ in_code { print "\\&" literal($0); next }
 END {
     end_text()
     print ".SH SEE ALSO"
-    count = split("luge.1 luge.3 luge-settings.7", pages, " ")
+    count = split("luge.1 luge-bench.1 luge.3 luge-settings.7", pages, " ")
     for (i = 1; i <= count; i++)
         if (pages[i] != page && split(pages[i], parts, "."))
             printf ".BR %s (%s),\n", parts[1], parts[2]

@@ -71,9 +71,12 @@ $(plainmodule_DATA) $(preloadmodule_DATA):
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(fill_in) $(filter %.in,$^) >$@
 
 ## Each man page is a page of the manual.
-nodist_man_MANS = packaging/luge.1 packaging/luge.3 packaging/luge-settings.7
+nodist_man_MANS = packaging/luge.1 packaging/luge-bench.1 packaging/luge.3 \
+	packaging/luge-settings.7
 packaging/luge.1: docs/command.md
 packaging/luge.1: summary = run LAPACK programs on GPUs, and inspect, time and tune that
+packaging/luge-bench.1: docs/bench.md
+packaging/luge-bench.1: summary = time luge beside OpenBLAS, cuSOLVER and cuBLAS
 packaging/luge.3: docs/api.md
 packaging/luge.3: summary = LU factorisation, solves and inverses on GPUs
 packaging/luge-settings.7: docs/settings.md

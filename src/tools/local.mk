@@ -16,13 +16,12 @@ noinst_LTLIBRARIES += %D%/libcommand.la %D%/libinspect.la %D%/libmeasure.la %D%/
 	%D%/inspect/verdict.h
 %C%_libmeasure_la_SOURCES = %D%/measure/binding.c %D%/measure/binding.h %D%/measure/buffer.c \
 	%D%/measure/engine_call.c %D%/measure/gemm_search.c %D%/measure/gemm_search.h \
-	%D%/measure/gemv.c %D%/measure/gemv.h %D%/measure/kernel_measure.c \
-	%D%/measure/kernel_measure.h %D%/measure/lapack.c %D%/measure/lapack.h %D%/measure/openblas.c \
-	%D%/measure/parallel.c %D%/measure/parallel.h %D%/measure/parameter_search.c \
-	%D%/measure/parameter_search.h %D%/measure/problem.c %D%/measure/problem.h %D%/measure/proc.c \
-	%D%/measure/proc.h %D%/measure/random.c %D%/measure/random.h %D%/measure/ratio.c \
-	%D%/measure/residual.c %D%/measure/residual.h %D%/measure/search.c %D%/measure/search.h \
-	%D%/measure/tasks.c
+	%D%/measure/gemv.c %D%/measure/kernel_measure.c %D%/measure/kernel_measure.h \
+	%D%/measure/lapack.c %D%/measure/lapack.h %D%/measure/openblas.c %D%/measure/parallel.c \
+	%D%/measure/parallel.h %D%/measure/parameter_search.c %D%/measure/parameter_search.h \
+	%D%/measure/problem.c %D%/measure/problem.h %D%/measure/proc.c %D%/measure/proc.h \
+	%D%/measure/random.c %D%/measure/random.h %D%/measure/ratio.c %D%/measure/residual.c \
+	%D%/measure/residual.h %D%/measure/search.c %D%/measure/search.h %D%/measure/tasks.c
 %C%_libmeasure_la_LIBADD = -lm
 %C%_libtune_la_SOURCES = %D%/tune/calls.c %D%/tune/calls.h %D%/tune/confirm.c \
 	%D%/tune/exhaustive.c %D%/tune/groups.h %D%/tune/kernels.c %D%/tune/options.c \
@@ -36,12 +35,12 @@ noinst_LTLIBRARIES += %D%/libcommand.la %D%/libinspect.la %D%/libmeasure.la %D%/
 	%D%/bench/inputs.c %D%/bench/inputs.h %D%/bench/memory_space.h %D%/bench/memory_watch.c \
 	%D%/bench/memory_watch.h %D%/bench/modes/batch_report.c %D%/bench/modes/batch_report.h \
 	%D%/bench/modes/mode_batch.c %D%/bench/modes/mode_dense.c %D%/bench/modes/mode_gemm.c \
-	%D%/bench/modes/mode_overhead.c %D%/bench/modes/mode_simulate.c \
-	%D%/bench/modes/mode_slowdown.c %D%/bench/modes/mode_steps.c %D%/bench/modes/model.c \
-	%D%/bench/modes/model.h %D%/bench/modes/modes.h %D%/bench/modes/paired_timing.c \
-	%D%/bench/modes/selection.c %D%/bench/options.c %D%/bench/options.h %D%/bench/options_check.c \
-	%D%/bench/platform.c %D%/bench/platform.h %D%/bench/report.c %D%/bench/report.h \
-	%D%/bench/sample.c %D%/bench/sample.h %D%/bench/timing.c %D%/bench/timing.h
+	%D%/bench/modes/mode_overhead.c %D%/bench/modes/mode_simulate.c %D%/bench/modes/mode_steps.c \
+	%D%/bench/modes/model.c %D%/bench/modes/model.h %D%/bench/modes/modes.h \
+	%D%/bench/modes/paired_timing.c %D%/bench/modes/selection.c %D%/bench/options.c \
+	%D%/bench/options.h %D%/bench/options_check.c %D%/bench/platform.c %D%/bench/platform.h \
+	%D%/bench/report.c %D%/bench/report.h %D%/bench/sample.c %D%/bench/sample.h \
+	%D%/bench/timing.c %D%/bench/timing.h
 
 command_libs = %D%/libmeasure.la %D%/libcommand.la src/libfront.la src/libbase.la libluge.la
 bench_libs = %D%/libbench.la $(command_libs)

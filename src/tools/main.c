@@ -3,7 +3,6 @@
 #include "tools/commands.h"
 #include "tools/message.h"
 
-#include <err.h>
 #include <errno.h>
 #include <getopt.h>
 #include <stdio.h>
@@ -58,15 +57,12 @@ static int dispatch(int argc, char **argv)
     default:
         return suggest_help(EXIT_USAGE);
     }
-    if (optind >= argc) {
-        warnx("expected a command");
-        return suggest_help(EXIT_USAGE);
-    }
+    if (optind >= argc)
+        refuse("expected a command");
     for (int i = 0; i < COMMAND_COUNT; i++)
         if (strcmp(argv[optind], commands[i].name) == 0)
             return start(&commands[i], argc - optind, argv + optind);
-    warnx("unknown command '%s'", shown(argv[optind]).text);
-    return suggest_help(EXIT_USAGE);
+    refuse("unknown command '%s'", shown(argv[optind]).text);
 }
 
 int main(int argc, char **argv)

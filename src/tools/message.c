@@ -2,6 +2,7 @@
 
 #include <err.h>
 #include <errno.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -24,6 +25,15 @@ int suggest_help(int status)
 {
     fprintf(stderr, "See '%s --help'.\n", program_invocation_short_name);
     return status;
+}
+
+void refuse(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vwarnx(format, arguments);
+    va_end(arguments);
+    exit(suggest_help(EXIT_USAGE));
 }
 
 void flush_output(void)

@@ -18,6 +18,9 @@ __attribute__((returns_nonnull)) void *allocated(void *memory);
 /* Points to --help after a complaint about the arguments, and returns `status`. */
 int suggest_help(int status);
 
+/* Complains about the arguments, points to --help, and ends the command with EXIT_USAGE. */
+__attribute__((format(printf, 1, 2))) _Noreturn void refuse(const char *format, ...);
+
 /* Ends the command if anything written to stdout has been lost. */
 void flush_output(void);
 #endif

@@ -3,7 +3,8 @@
 #include "base/scalar.h"
 #include "tools/message.h"
 
-#include <err.h>
+#include <assert.h>
+#include <getopt.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,70 +19,103 @@ void join_names(const char *const *names, char joined[LINE_SIZE])
             text_append(&text, "%s%s", text.length > 0 ? ", " : "", *names);
 }
 
-bool parse_number(const char *option, const char *text, int64_t least, int64_t *number)
+static int64_t parse_number(const char *option, struct word given, int64_t least)
 {
-    struct word word = word_trimmed(text);
-    if (word_take_integer(&word, MAX_NUMBER, number) && word_is_empty(word) && *number >= least)
-        return true;
-    warnx("--%s: expected a whole number from %" PRId64 " to %d, not '%s'", option, least,
-          MAX_NUMBER, text);
-    return false;
+    struct word word = word_without_blanks(given);
+    int64_t number = 0;
+    if (!word_take_integer(&word, MAX_NUMBER, &number) || !word_is_empty(word) || number < least)
+        refuse("--%s: expected a whole number from %" PRId64 " to %d, not '%.*s'", option, least,
+               MAX_NUMBER, (int)(given.end - given.begin), given.begin);
+    return number;
 }
 
-bool parse_name(const char *option, const char *text, const char *const *names, int64_t *index)
+static int64_t parse_name(const char *option, struct word given, const char *const *names)
 {
     for (int i = 0; names[i]; i++)
-        if (*names[i] && word_is(word_trimmed(text), names[i])) {
-            *index = i;
-            return true;
-        }
+        if (*names[i] && word_is(word_without_blanks(given), names[i]))
+            return i;
     char joined[LINE_SIZE];
     join_names(names, joined);
-    warnx("--%s: expected one of %s; not '%s'", option, joined, text);
-    return false;
+    refuse("--%s: expected one of %s; not '%.*s'", option, joined, (int)(given.end - given.begin),
+           given.begin);
 }
 
-bool has_room(const char *option, int count)
+static void add_item(const char *option, int64_t item, struct list *list)
 {
-    if (count == MAX_LIST)
-        warnx("--%s: more than %d", option, MAX_LIST);
-    return count < MAX_LIST;
-}
-
-static bool add_item(const char *option, int64_t item, struct list *list)
-{
-    if (!has_room(option, list->count))
-        return false;
+    if (list->count == MAX_LIST)
+        refuse("--%s: more than %d", option, MAX_LIST);
     list->item[list->count++] = item;
-    return true;
 }
 
 /* Takes "7" or "1-128". */
-static bool add_range(const char *option, char *text, struct list *list)
+static void add_range(const char *option, struct word range, struct list *list)
 {
-    char *dash = *text ? strchr(text + 1, '-') : NULL;
-    if (dash)
-        *dash = '\0';
-    int64_t first = 0, last = 0;
-    bool is_valid = parse_number(option, text, 1, &first) &&
-                    parse_number(option, dash ? dash + 1 : text, first, &last);
-    for (int64_t item = first; is_valid && item <= last; item++)
-        is_valid = add_item(option, item, list);
-    return is_valid;
+    const size_t length = (size_t)(range.end - range.begin);
+    const char *dash = length > 0 ? memchr(range.begin + 1, '-', length - 1) : NULL;
+    int64_t item = parse_number(option, (struct word){range.begin, dash ? dash : range.end}, 1);
+    const int64_t last =
+        dash ? parse_number(option, (struct word){dash + 1, range.end}, item) : item;
+    for (; item <= last; item++)
+        add_item(option, item, list);
 }
 
-bool parse_list(const char *option, const char *text, const char *const *names, struct list *list)
+static void parse_list(const char *option, const char *text, const char *const *names,
+                       struct list *list)
 {
-    char *copy = allocated(strdup(text)), *rest = copy;
-    bool is_valid = true;
-    while (rest && is_valid) {
-        char *word = strsep(&rest, ",");
-        int64_t item = 0;
-        is_valid = names ? parse_name(option, word, names, &item) && add_item(option, item, list)
-                         : add_range(option, word, list);
+    for (bool has_more = true; has_more;) {
+        const struct word item = {text, strchrnul(text, ',')};
+        if (names)
+            add_item(option, parse_name(option, item, names), list);
+        else
+            add_range(option, item, list);
+        has_more = *item.end == ',';
+        text = item.end + 1;
     }
-    free(copy);
-    return is_valid;
+}
+
+const struct option_rule *next_option(int argc, char **argv, const struct option_rule *rules)
+{
+    enum { MOST_RULES = 40, FIRST_LONG_KEY = 256 };
+    struct option known[MOST_RULES + 1] = {0};
+    char letters[2 * MOST_RULES + 1];
+    struct text text = text_in(letters, sizeof letters);
+    for (int i = 0; rules[i].name; i++) {
+        assert(i < MOST_RULES);
+        const struct option_rule *rule = &rules[i];
+        const bool has_value = rule->list || rule->number || rule->take;
+        known[i] = (struct option){rule->name, has_value ? required_argument : no_argument, NULL,
+                                   rule->letter ? rule->letter : FIRST_LONG_KEY + i};
+        if (rule->letter)
+            text_append(&text, "%c%s", rule->letter, has_value ? ":" : "");
+    }
+    const int key = getopt_long(argc, argv, letters, known, NULL);
+    for (int i = 0; rules[i].name; i++)
+        if (known[i].val == key)
+            return &rules[i];
+    if (key != -1)
+        exit(suggest_help(EXIT_USAGE)); /* getopt has complained */
+    return NULL;
+}
+
+void take_option(const struct option_rule *rule, void *context)
+{
+    if (rule->flag)
+        *rule->flag = true;
+    if (rule->take)
+        rule->take(optarg, context);
+    if (rule->list)
+        parse_list(rule->name, optarg, rule->names, rule->list);
+    if (rule->number) {
+        const struct word value = {optarg, strchr(optarg, '\0')};
+        *rule->number = rule->names ? parse_name(rule->name, value, rule->names)
+                                    : parse_number(rule->name, value, rule->least);
+    }
+}
+
+void refuse_operands(int argc, char **argv)
+{
+    if (optind < argc)
+        refuse("unexpected argument '%s'", argv[optind]);
 }
 
 void list_default(struct list *list, const char *text, const char *const *names)

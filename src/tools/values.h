@@ -1,4 +1,4 @@
-/* The values of options. What returns false has complained, naming the option. */
+/* Options and their values. One that is wrong ends the command, with a complaint that names it. */
 #ifndef LUGE_TOOLS_VALUES_H
 #define LUGE_TOOLS_VALUES_H
 #include "base/text.h"
@@ -19,15 +19,27 @@ bool list_has(const struct list *list, int64_t item);
 extern const char *const precision_names[];
 void join_names(const char *const *names, char joined[LINE_SIZE]);
 
-bool parse_number(const char *option, const char *text, int64_t least, int64_t *number);
-bool parse_name(const char *option, const char *text, const char *const *names, int64_t *index);
+/* An option, and where its value goes. A table of them ends with one that has no name. */
+struct option_rule {
+    const char *name;
+    char letter;
+    int kind;   /* for the command's own use */
+    bool *flag; /* set if the option is given */
+    int64_t *number, least;
+    struct list *list;        /* gets more items: positive numbers, unless there are names */
+    const char *const *names; /* that the number, or the list's items, go by */
+    void (*take)(const char *value, void *context);
+};
 
-/* Adds to the list. Its items are names, or positive numbers if `names` is null. */
-bool parse_list(const char *option, const char *text, const char *const *names, struct list *list);
+/* The next option on the command line, or null. */
+const struct option_rule *next_option(int argc, char **argv, const struct option_rule *rules);
+
+/* Takes that option's value. */
+void take_option(const struct option_rule *, void *context);
+
+/* Ends the command if anything but options was given. */
+void refuse_operands(int argc, char **argv);
 
 /* Fills a list that is empty. */
 void list_default(struct list *list, const char *text, const char *const *names);
-
-/* Whether a list that long can take one more. */
-bool has_room(const char *option, int count);
 #endif

@@ -1,7 +1,9 @@
 /* luge bench --help. */
 #include "tools/bench/options.h"
+#include "tools/message.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 void print_bench_help(const struct server *server)
 {
@@ -62,4 +64,6 @@ void print_bench_help(const struct server *server)
         "option.\n",
         dense_tasks, names, batch_tasks, batch_names, 1e-9 * server->nvlink_rate,
         server->gpus_per_link, 1e-9 * server->memory_rate, server->cores);
+    flush_output();
+    exit(EXIT_SUCCESS);
 }

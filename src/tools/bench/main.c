@@ -16,7 +16,7 @@ int main(int argc, char **argv)
     /* The CUDA driver's and OpenBLAS's threads would slow the start of a process. */
     if (bench.options.mode != MODE_OVERHEAD)
         platform_probe(&bench.platform);
-    (bench.options.slowdown > 0 ? mode_slowdown : modes[bench.options.mode])(&bench);
+    modes[bench.options.mode](&bench);
     free(bench.buffer.block);
     flush_output();
     return bench.has_failure ? EXIT_FAILURE : EXIT_SUCCESS;

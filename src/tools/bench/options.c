@@ -4,7 +4,6 @@
 #include "tools/bench/inputs.h"
 #include "tools/message.h"
 
-#include <err.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,20 +25,8 @@ static const struct {
     [MODE_BATCH] = {FOR_BATCH, "getrf,geinv"},       [MODE_GEMM] = {FOR_DENSE, "getrf"},
 };
 
-enum { MOST_RULES = 40, FIRST_LONG_KEY = 256 };
-
-/* An option, and where its value goes. */
-struct rule {
-    const char *name;
-    char letter;
-    enum { ANYWHERE, OF_BATCH, OF_SIMULATOR } scope;
-    enum mode mode; /* that it chooses */
-    bool *flag;
-    int64_t *number, least;
-    struct list *list;
-    const char *const *names; /* that the number, or the list's items, go by */
-    bool (*take)(const char *value, struct options *);
-};
+/* An option's kind is the mode that it chooses, or one of these. */
+enum { OF_BATCH = -1, OF_SIMULATOR = -2 };
 
 const struct implementation *const *implementations_in(enum mode mode)
 {
@@ -56,123 +43,76 @@ struct names names_in(enum mode mode)
     return names;
 }
 
-static bool add_variant(const char *option, const char *variant, struct options *options)
+static void add_variant(const char *option, const char *variant, struct options *options)
 {
-    const enum routing routing = options->mode == MODE_BATCH ? MAY_FORWARD : MUST_OFFLOAD;
-    if (!has_room(option, options->variant_count) || !set_variant(NULL, variant, routing))
-        return false;
+    if (options->variant_count == MAX_LIST)
+        refuse("--%s: more than %d", option, MAX_LIST);
+    if (!set_variant(NULL, variant, options->mode == MODE_BATCH ? MAY_FORWARD : MUST_OFFLOAD))
+        exit(suggest_help(EXIT_USAGE));
     options->variants[options->variant_count++] = variant;
-    return true;
 }
 
-static bool stands_alone(bool is_alone)
+static void require_alone(bool is_alone)
 {
     if (!is_alone)
-        warnx("--vary goes with no other --vary, nor with --variant, --batch, --overhead, "
-              "--simulate or --steps");
-    return is_alone;
+        refuse("--vary goes with no other --vary, nor with --variant, --batch, --overhead, "
+               "--simulate or --steps");
 }
 
-static bool take_variant(const char *variant, struct options *options)
+static void take_variant(const char *variant, void *context)
 {
-    return stands_alone(!options->varied[0]) && add_variant("variant", variant, options);
+    struct options *options = context;
+    require_alone(!options->varied[0]);
+    add_variant("variant", variant, options);
 }
 
 /* Turns "NAME=a,b" into the variants "NAME=a" and "NAME=b". */
-static bool take_varied(const char *text, struct options *options)
+static void take_varied(const char *text, void *context)
 {
-    if (!stands_alone(options->mode == MODE_DENSE && options->variant_count == 0))
-        return false;
+    struct options *options = context;
+    require_alone(options->mode == MODE_DENSE && options->variant_count == 0);
     const char *equals = strchr(text, '=');
-    if (!equals) {
-        warnx("--vary: expected NAME=VALUE,VALUE..., not '%s'", text);
-        return false;
-    }
+    if (!equals)
+        refuse("--vary: expected NAME=VALUE,VALUE..., not '%s'", text);
     char *variant = options->varied;
     for (const char *before = equals; *before; variant += strlen(variant) + 1) {
         const char *value = before + 1 + strspn(before + 1, " \t");
         before = strchrnul(value, ',');
         const ptrdiff_t room = options->varied + sizeof options->varied - variant;
         if (snprintf(variant, (size_t)room, "%.*s=%.*s", (int)(equals - text), text,
-                     (int)(before - value), value) >= room) {
-            warnx("--vary: too long");
-            return false;
-        }
-        if (!add_variant("vary", variant, options))
-            return false;
+                     (int)(before - value), value) >= room)
+            refuse("--vary: too long");
+        add_variant("vary", variant, options);
     }
-    return true;
 }
 
-static bool take_peer(const char *text, struct options *options)
+static void take_peer(const char *text, void *options)
 {
-    struct server *server = &options->server;
+    struct server *server = &((struct options *)options)->server;
     struct word word = word_trimmed(text);
     int64_t rate = 0;
     if (word_is(word, "none") || word_is(word, "pcie")) {
         server->peer_link = word_is(word, "none") ? PEER_NONE : PEER_PCIE;
-        return true;
+        return;
     }
-    if (!word_take_integer(&word, MAX_NUMBER, &rate) || !word_is_empty(word) || rate == 0) {
-        warnx("--peer: expected none, pcie or a whole number of GB/s, not '%s'", text);
-        return false;
-    }
+    if (!word_take_integer(&word, MAX_NUMBER, &rate) || !word_is_empty(word) || rate == 0)
+        refuse("--peer: expected none, pcie or a whole number of GB/s, not '%s'", text);
     server->peer_link = PEER_NVLINK;
     server->nvlink_rate = 1e9 * (double)rate;
-    return true;
 }
 
-/* These come first, since the others' values depend on the mode. */
-static bool take_mode(const struct rule *rule, const char *value, struct options *options)
+static enum mode read_mode(int argc, char **argv, const struct option_rule *rules)
 {
-    (void)value;
-    if (rule->letter == 'h') {
-        print_bench_help(&typical_server);
-        flush_output();
-        exit(EXIT_SUCCESS);
-    }
-    if (options->mode == MODE_DENSE)
-        options->mode = rule->mode;
-    if (rule->mode == MODE_DENSE || rule->mode == options->mode)
-        return true;
-    warnx("choose one of --batch, --gemm, --overhead, --simulate and --steps");
-    return false;
-}
-
-static bool take_value(const struct rule *rule, const char *value, struct options *options)
-{
-    if (rule->scope == OF_BATCH && options->mode != MODE_BATCH) {
-        warnx("--%s needs --batch", rule->name);
-        return false;
-    }
-    if (rule->scope == OF_SIMULATOR)
-        options->simulator_option = rule->name;
-    if (rule->flag)
-        *rule->flag = true;
-    if (rule->list)
-        return parse_list(rule->name, value, rule->names, rule->list);
-    if (rule->number)
-        return rule->names ? parse_name(rule->name, value, rule->names, rule->number)
-                           : parse_number(rule->name, value, rule->least, rule->number);
-    return !rule->take || rule->take(value, options);
-}
-
-static void take_each(int argc, char **argv, const struct rule rules[MOST_RULES],
-                      bool (*take)(const struct rule *, const char *, struct options *),
-                      struct options *options)
-{
-    struct option known[MOST_RULES] = {0};
-    for (int i = 0; rules[i].name; i++)
-        known[i] = (struct option){rules[i].name, rules[i].list || rules[i].number || rules[i].take,
-                                   NULL, rules[i].letter ? rules[i].letter : FIRST_LONG_KEY + i};
+    int mode = MODE_DENSE;
     optind = 0; /* starts getopt afresh */
-    for (int key; (key = getopt_long(argc, argv, "r:p:n:c:h", known, NULL)) != -1;) {
-        int i = 0;
-        while (known[i].name && known[i].val != key)
-            i++;
-        if (!known[i].name || !take(&rules[i], optarg, options)) /* getopt complains by itself */
-            exit(suggest_help(EXIT_USAGE));
+    for (const struct option_rule *rule; (rule = next_option(argc, argv, rules));) {
+        if (rule->letter == 'h')
+            print_bench_help(&typical_server);
+        if (rule->kind > MODE_DENSE && mode != MODE_DENSE && mode != rule->kind)
+            refuse("choose one of --batch, --gemm, --overhead, --simulate and --steps");
+        mode = rule->kind > MODE_DENSE ? rule->kind : mode;
     }
+    return (enum mode)mode;
 }
 
 static void read_arguments(int argc, char **argv, struct options *o)
@@ -180,7 +120,7 @@ static void read_arguments(int argc, char **argv, struct options *o)
     struct names names;
     int64_t per_link = o->server.gpus_per_link, cores = o->server.cores;
     int64_t bandwidth = (int64_t)(o->server.memory_rate / 1e9);
-    const struct rule rules[MOST_RULES] = {
+    const struct option_rule rules[] = {
         {"routines", 'r', .list = &o->tasks, .names = names.task},
         {"precisions", 'p', .list = &o->precisions, .names = precision_names},
         {"sizes", 'n', .list = &o->sizes},
@@ -194,26 +134,35 @@ static void read_arguments(int argc, char **argv, struct options *o)
         {"no-memory", .flag = &o->skips_memory},
         {"openblas-limit", .number = &o->openblas_limit},
         {"csv", .flag = &o->is_csv},
-        {"overhead", .mode = MODE_OVERHEAD},
-        {"simulate", .mode = MODE_SIMULATE},
-        {"steps", .mode = MODE_STEPS},
-        {"gemm", .mode = MODE_GEMM},
-        {"batch", .mode = MODE_BATCH},
-        {"count", .scope = OF_BATCH, .list = &o->counts},
-        {"family", .scope = OF_BATCH, .number = &o->family, .names = family_names},
-        {"round-trip", .scope = OF_BATCH, .flag = &o->is_round_trip},
-        {"gpus", .scope = OF_SIMULATOR, .list = &o->gpus},
-        {"peer", .scope = OF_SIMULATOR, .take = take_peer},
-        {"gpus-per-link", .scope = OF_SIMULATOR, .number = &per_link, .least = 1},
-        {"host-bandwidth", .scope = OF_SIMULATOR, .number = &bandwidth, .least = 1},
-        {"cores", .scope = OF_SIMULATOR, .number = &cores, .least = 1},
-        {"measure-limit", .scope = OF_SIMULATOR, .number = &o->measure_limit},
-        {"slowdown", .scope = OF_SIMULATOR, .number = &o->slowdown, .least = 1},
+        {"overhead", .kind = MODE_OVERHEAD},
+        {"simulate", .kind = MODE_SIMULATE},
+        {"steps", .kind = MODE_STEPS},
+        {"gemm", .kind = MODE_GEMM},
+        {"batch", .kind = MODE_BATCH},
+        {"count", .kind = OF_BATCH, .list = &o->counts},
+        {"family", .kind = OF_BATCH, .number = &o->family, .names = family_names},
+        {"round-trip", .kind = OF_BATCH, .flag = &o->is_round_trip},
+        {"gpus", .kind = OF_SIMULATOR, .list = &o->gpus},
+        {"peer", .kind = OF_SIMULATOR, .take = take_peer},
+        {"gpus-per-link", .kind = OF_SIMULATOR, .number = &per_link, .least = 1},
+        {"host-bandwidth", .kind = OF_SIMULATOR, .number = &bandwidth, .least = 1},
+        {"cores", .kind = OF_SIMULATOR, .number = &cores, .least = 1},
+        {"measure-limit", .kind = OF_SIMULATOR, .number = &o->measure_limit},
+        {"slowdown", .kind = OF_SIMULATOR, .number = &o->slowdown, .least = 1},
         {"help", .letter = 'h'},
+        {0},
     };
-    take_each(argc, argv, rules, take_mode, o);
+    /* The mode comes first, since the others' values depend on it. */
+    o->mode = read_mode(argc, argv, rules);
     names = names_in(o->mode);
-    take_each(argc, argv, rules, take_value, o);
+    optind = 0;
+    for (const struct option_rule *rule; (rule = next_option(argc, argv, rules));) {
+        if (rule->kind == OF_BATCH && o->mode != MODE_BATCH)
+            refuse("--%s needs --batch", rule->name);
+        if (rule->kind == OF_SIMULATOR)
+            o->simulator_option = rule->name;
+        take_option(rule, o);
+    }
     o->server.gpus_per_link = (int)per_link;
     o->server.cores = (int)cores;
     o->server.memory_rate = 1e9 * (double)bandwidth;
@@ -227,10 +176,8 @@ void options_parse(int argc, char **argv, struct options *options)
                                 .server = typical_server,
                                 .measure_limit = 32768};
     read_arguments(argc, argv, options);
-    if (optind < argc)
-        warnx("unexpected argument '%s'", argv[optind]);
-    if (optind < argc || !options_check(options))
-        exit(suggest_help(EXIT_USAGE));
+    refuse_operands(argc, argv);
+    options_check(options);
     list_default(&options->tasks, modes[options->mode].usual_tasks, names_in(options->mode).task);
     list_default(&options->precisions, "d", precision_names);
 }

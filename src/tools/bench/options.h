@@ -35,11 +35,11 @@ struct options {
 /* Ends the program after --help, or a complaint. */
 void options_parse(int argc, char **argv, struct options *options);
 
-/* Whether they go together. False after a complaint. The lists must not have their defaults yet. */
-bool options_check(const struct options *);
+/* Refuses those that do not go together. The lists must not have their defaults yet. */
+void options_check(const struct options *);
 
 /* The server is the one that is simulated by default. */
-void print_bench_help(const struct server *);
+_Noreturn void print_bench_help(const struct server *);
 
 const struct implementation *const *implementations_in(enum mode);
 

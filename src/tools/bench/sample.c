@@ -105,7 +105,7 @@ static bool are_members_right(struct batch_sample *sample, const struct run *run
         return is_input(sample, &run->inputs->given);
     const enum inverse_side side = run->implementation->inverse_side;
     double ratio = worst_ratio(sample, run, side);
-    if (ratio >= RESIDUAL_LIMIT && side != SMALL_XA_MINUS_I) /* LAPACK's side always passes */
+    if (ratio >= RESIDUAL_LIMIT && side != SMALL_XA_MINUS_I) /* LAPACK's side will do too */
         ratio = fmin(ratio, worst_ratio(sample, run, SMALL_XA_MINUS_I));
     sample->ratio = fmax(sample->ratio, ratio);
     return ratio < RESIDUAL_LIMIT;

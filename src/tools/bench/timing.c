@@ -124,6 +124,8 @@ static void time_rounds(struct run *run, int64_t first, int64_t end, bool watche
 
 struct figures time_single(struct run *run, const struct options *options, bool watches_memory)
 {
+    if (run->verdict != VERDICT_OK)
+        return no_figures;
     const bool is_long =
         run->implementation->is_slow && problem_flops(&run->problem) >= LONG_CALL_FLOPS;
     const int64_t first = options->skips_warm_up || is_long ? 0 : WARM_UP;

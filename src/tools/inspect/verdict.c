@@ -102,7 +102,7 @@ static const struct verdict *obstacle(const struct survey *survey)
     return strcmp(basename(binary->path), "julia") == 0 ? &julia : NULL;
 }
 
-static const struct verdict *judge(const struct survey *survey)
+static const struct verdict *verdict_of(const struct survey *survey)
 {
     const struct object *binary = survey->objects[0];
     const struct verdict *verdict = obstacle(survey);
@@ -158,7 +158,7 @@ void verdict_append_cause(struct text *text, const char *program)
         append_subject(text, &survey);
         text_append(text, ": %s.", survey.objects[0]->problem);
     } else {
-        append_reasons(text, &survey, judge(&survey), true);
+        append_reasons(text, &survey, verdict_of(&survey), true);
     }
     survey_free(&survey);
 }
@@ -213,7 +213,7 @@ bool verdict_print(const char *program)
         append_subject(&text, &survey);
         warnx("%s: %s", buffer, problem);
     } else {
-        const struct verdict *verdict = judge(&survey);
+        const struct verdict *verdict = verdict_of(&survey);
         append_reasons(&text, &survey, verdict, false);
         printf("Can be intercepted: %s\n  %s\n", verdict->answer, buffer);
         print_findings(&survey, verdict);

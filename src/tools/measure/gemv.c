@@ -1,6 +1,7 @@
-#include "tools/measure/gemv.h"
-
+/* Matrix times vector for the checks: in complex double whatever the matrix's type, on all cores,
+ * and with no code in common with what is checked. */
 #include "tools/measure/parallel.h"
+#include "tools/measure/residual.h"
 
 #include <complex.h>
 #include <math.h>
@@ -12,12 +13,10 @@
  * factorisation does. */
 enum { BAND_ROWS = 512, COLUMNS_PER_SUM = 32 };
 
-enum part { PART_WHOLE, PART_UPPER, PART_STRICTLY_LOWER };
-
 struct gemv {
     struct view a;
-    enum part part;
-    enum seed seed; /* if not 0, elements come from the generator and not from memory */
+    enum uplo uplo;
+    enum seed seed;
     const double complex *x;
     double complex *y;
     pthread_mutex_t lock; /* guards `squares` */
@@ -55,8 +54,8 @@ static void read_component(const struct gemv *gemv, int64_t begin, int64_t end, 
 static void read_band(const struct gemv *gemv, int64_t top, int64_t bottom, int64_t col,
                       struct band *out)
 {
-    const int64_t begin = gemv->part == PART_STRICTLY_LOWER ? max64(top, col + 1) : top;
-    const int64_t end = gemv->part == PART_UPPER ? min64(bottom, col + 1) : bottom;
+    const int64_t begin = gemv->uplo == UPLO_LOWER ? max64(top, col + 1) : top;
+    const int64_t end = gemv->uplo == UPLO_UPPER ? min64(bottom, col + 1) : bottom;
     if (end - begin < BAND_ROWS)
         memset(out, 0, sizeof *out);
     read_component(gemv, begin, end, col, 0, out->real + (begin - top));
@@ -87,8 +86,8 @@ static void add_complex(const struct band *restrict column, double complex x,
 static void multiply_band(void *job, int64_t top, int64_t bottom)
 {
     struct gemv *gemv = job;
-    const int64_t left = gemv->part == PART_UPPER ? top : 0;
-    const int64_t right = gemv->part == PART_STRICTLY_LOWER ? bottom - 1 : gemv->a.cols;
+    const int64_t left = gemv->uplo == UPLO_UPPER ? top : 0;
+    const int64_t right = gemv->uplo == UPLO_LOWER ? bottom - 1 : gemv->a.cols;
     long double complex total[BAND_ROWS] = {0};
     double squares[BAND_ROWS] = {0};
     for (int64_t first = left; first < right; first += COLUMNS_PER_SUM) {
@@ -111,32 +110,12 @@ static void multiply_band(void *job, int64_t top, int64_t bottom)
     pthread_mutex_unlock(&gemv->lock);
 }
 
-static double multiply(struct view a, enum part part, enum seed seed, const double complex *x,
-                       double complex *y)
+double multiply(struct view a, enum uplo uplo, enum seed seed, const double complex *x,
+                double complex *y)
 {
-    struct gemv gemv = {a, part, seed, x, y, PTHREAD_MUTEX_INITIALIZER, 0};
+    struct gemv gemv = {a, uplo, seed, x, y, PTHREAD_MUTEX_INITIALIZER, 0};
     parallel_for(a.rows, BAND_ROWS, multiply_band, &gemv);
-    return sqrt(gemv.squares);
-}
-
-double multiply_stored(struct view a, const double complex *x, double complex *y)
-{
-    return multiply(a, PART_WHOLE, 0, x, y);
-}
-
-double multiply_random(struct view a, enum seed seed, const double complex *x, double complex *y)
-{
-    return multiply(a, PART_WHOLE, seed, x, y);
-}
-
-void multiply_upper(struct view factors, const double complex *x, double complex *y)
-{
-    multiply(factors, PART_UPPER, 0, x, y);
-}
-
-void multiply_unit_lower(struct view factors, const double complex *x, double complex *y)
-{
-    multiply(factors, PART_STRICTLY_LOWER, 0, x, y);
-    for (int64_t i = 0; i < factors.rows; i++)
+    for (int64_t i = 0; uplo == UPLO_LOWER && i < a.rows; i++)
         y[i] += x[i];
+    return sqrt(gemv.squares);
 }

@@ -4,7 +4,7 @@
 #define LUGE_TOOLS_MEASURE_RANDOM_H
 #include "base/view.h"
 
-enum seed { SEED_A = 1, SEED_B, SEED_PROBE };
+enum seed { NO_SEED, SEED_A, SEED_B, SEED_PROBE };
 
 /* Uniform in [-1, 1). `place` counts the real numbers in a column: two to a complex element. */
 static inline double random_real(enum seed seed, int64_t place, int64_t col)

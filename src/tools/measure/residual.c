@@ -1,6 +1,5 @@
 #include "tools/measure/residual.h"
 
-#include "tools/measure/gemv.h"
 #include "tools/message.h"
 
 #include <complex.h>
@@ -63,13 +62,13 @@ static bool interchange(double complex *x, const int32_t *pivots, int64_t length
 double lu_residual(const struct problem *problem, const struct probe *v)
 {
     const struct view factors = problem->a;
-    const double a_norm = multiply_random(factors, SEED_A, v->x, v->expected);
+    const double a_norm = multiply(factors, UPLO_GENERAL, SEED_A, v->x, v->expected);
     if (!interchange(v->expected, problem->pivots, factors.rows) ||
         (tasks[problem->task].has_col_pivots &&
          !interchange(v->x, problem->col_pivots, factors.rows)))
         return INFINITY;
-    multiply_upper(factors, v->x, v->halfway);
-    multiply_unit_lower(factors, v->halfway, v->found);
+    multiply(factors, UPLO_UPPER, NO_SEED, v->x, v->halfway);
+    multiply(factors, UPLO_LOWER, NO_SEED, v->halfway, v->found);
     return scaled_error(factors, v->found, v->expected, a_norm, sqrt((double)factors.rows));
 }
 
@@ -77,8 +76,8 @@ double lu_residual(const struct problem *problem, const struct probe *v)
 static double solution_residual(struct view a, struct view solution, const double complex *b_x,
                                 const struct probe *v)
 {
-    const double x_norm = multiply_stored(solution, v->x, v->halfway);
-    const double a_norm = multiply_random(a, SEED_A, v->halfway, v->found);
+    const double x_norm = multiply(solution, UPLO_GENERAL, NO_SEED, v->x, v->halfway);
+    const double a_norm = multiply(a, UPLO_GENERAL, SEED_A, v->halfway, v->found);
     return scaled_error(a, v->found, b_x, a_norm, x_norm);
 }
 
@@ -87,15 +86,15 @@ double inverse_residual(const struct problem *problem, const struct probe *v)
     const struct view inverse = problem->a;
     if (v->side == SMALL_AX_MINUS_I)
         return solution_residual(inverse, inverse, v->x, v);
-    const double a_norm = multiply_random(inverse, SEED_A, v->x, v->halfway);
-    const double x_norm = multiply_stored(inverse, v->halfway, v->found);
+    const double a_norm = multiply(inverse, UPLO_GENERAL, SEED_A, v->x, v->halfway);
+    const double x_norm = multiply(inverse, UPLO_GENERAL, NO_SEED, v->halfway, v->found);
     return scaled_error(inverse, v->found, v->x, a_norm, x_norm);
 }
 
 double lu_solution_residual(const struct problem *problem, const struct probe *v)
 {
     const double of_factors = lu_residual(problem, v);
-    multiply_random(problem->b, SEED_B, v->x, v->expected);
+    multiply(problem->b, UPLO_GENERAL, SEED_B, v->x, v->expected);
     return fmax(of_factors, solution_residual(problem->a, problem->b, v->expected, v));
 }
 

@@ -3,6 +3,7 @@
 #ifndef LUGE_TOOLS_MEASURE_RESIDUAL_H
 #define LUGE_TOOLS_MEASURE_RESIDUAL_H
 #include "tools/measure/problem.h"
+#include "tools/measure/random.h"
 
 #define RESIDUAL_LIMIT 30.0
 
@@ -38,6 +39,10 @@ double lu_identity_residual(const struct problem *, const struct probe *);
 double lu_ratio(const struct wide_member *);
 double inverse_ratio(const struct wide_member *);
 double solution_ratio(const struct wide_member *);
+
+/* y = M x, where M is that part of `a`, and a lower triangle has a unit diagonal. With a seed, M is
+ * what fill_random would write. Returns the Frobenius norm of the elements that it read. */
+double multiply(struct view a, enum uplo, enum seed, const double _Complex *x, double _Complex *y);
 
 /* Applies a pivot for each row of a complex double matrix. False at one that is out of range. */
 bool swap_rows(struct view a, const int32_t *pivots);

@@ -161,7 +161,7 @@ static int quickest_except(const struct search_state *state, const bool *is_barr
     return best;
 }
 
-/* A value on the first axis may have lost only because the other axes suited another. */
+/* A value on the first axis may have lost only because the other axes suited the winner. */
 static void look_again(struct search_state *state, int from)
 {
     const struct space *space = state->space;

@@ -1,5 +1,4 @@
 /* A row for each routine that can be timed. */
-#include "tools/measure/random.h"
 #include "tools/measure/residual.h"
 
 static void general(struct view a, struct view b)

@@ -3,37 +3,17 @@
 #include "tools/message.h"
 #include "tools/values.h"
 
-#include <err.h>
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { USUAL_SECONDS = 120, KEY_FROM = 256, KEY_EXHAUSTIVE };
-
-static const struct option long_options[] = {
-    {"time", required_argument, NULL, 't'},
-    {"precisions", required_argument, NULL, 'p'},
-    {"groups", required_argument, NULL, 'g'},
-    {"output", required_argument, NULL, 'o'},
-    {"from", required_argument, NULL, KEY_FROM},
-    {"exhaustive", no_argument, NULL, KEY_EXHAUSTIVE},
-    {"help", no_argument, NULL, 'h'},
-    {0},
-};
-
-struct given {
-    struct list precisions, groups;
-    int64_t seconds, start;
-    bool has_output;
-    bool is_for_tuning; /* some option means nothing to --exhaustive */
-};
+enum { USUAL_SECONDS = 120 };
 
 const char *const group_names[GROUP_COUNT + 1] = {
     "transpose", "swaps", "gemm", "batch", "staging", "leaves", "sweeps", "steal", "offload"};
 
 static const char *const start_names[] = {"built-in", "poor", NULL};
 
-static void print_help(void)
+static _Noreturn void print_help(void)
 {
     char groups[LINE_SIZE];
     join_names(group_names, groups);
@@ -55,89 +35,65 @@ static void print_help(void)
         "The exit status is 1 if it cannot tune or store, or meets a wrong result in the end;\n"
         "and 2 after a bad option.\n",
         USUAL_SECONDS, groups);
+    flush_output();
+    exit(EXIT_SUCCESS);
 }
 
-static bool parse_output(const char *text, struct settings *settings)
+static void take_output(const char *text, void *settings)
 {
     const struct word word = word_trimmed(text);
     const char *value = word_is(word, "user")   ? "auto"
                         : word_is(word, "site") ? LUGE_SYSCONFDIR "/luge/"
                                                 : text;
-    if (!word_is_empty(word) && setting_parse(setting_named("LUGE_TUNING"), value, settings))
-        return true;
-    warnx("--output: expected user, site, none, or a path under %d bytes", SETTING_PATH_SIZE);
-    return false;
+    if (word_is_empty(word) || !setting_parse(setting_named("LUGE_TUNING"), value, settings))
+        refuse("--output: expected user, site, none, or a path under %d bytes", SETTING_PATH_SIZE);
 }
 
-static bool take_option(int key, const char *value, struct given *given,
-                        struct tune_options *options)
+static void take_precisions(struct list *given, struct tune_options *options)
 {
-    given->is_for_tuning |= key != 'p' && key != KEY_EXHAUSTIVE;
-    switch (key) {
-    case 't':
-        return parse_number("time", value, 1, &given->seconds);
-    case 'p':
-        return parse_list("precisions", value, precision_names, &given->precisions);
-    case 'g':
-        return parse_list("groups", value, group_names, &given->groups);
-    case 'o':
-        given->has_output = true;
-        return parse_output(value, &options->settings);
-    case KEY_FROM:
-        return parse_name("from", value, start_names, &given->start);
-    case KEY_EXHAUSTIVE:
-        options->is_exhaustive = true;
-        return true;
-    case 'h':
-        print_help();
-        flush_output();
-        exit(EXIT_SUCCESS);
-    default:
-        return false; /* getopt has complained */
-    }
-}
-
-static bool is_consistent(const struct given *given, const struct tune_options *options)
-{
-    if (options->is_exhaustive && given->is_for_tuning)
-        warnx("--exhaustive takes no other option than --precisions");
-    else if (options->settings.devices.kind == DEVICES_NONE)
-        warnx("LUGE_DEVICES is none, so there is nothing to tune");
-    else
-        return true;
-    return false;
-}
-
-static void take_precisions(const struct list *given, struct tune_options *options)
-{
-    static const struct list all = {4, {PRECISION_D, PRECISION_S, PRECISION_Z, PRECISION_C}};
-    const struct list *list = given->count > 0 ? given : &all;
-    const int count = given->count == 0 && options->is_exhaustive ? 1 : list->count;
+    list_default(given, options->is_exhaustive ? "d" : "d,s,z,c", precision_names);
     bool is_taken[PRECISION_COUNT] = {false};
-    for (int i = 0; i < count; i++) {
-        if (!is_taken[list->item[i]])
-            options->precision[options->precisions++] = (enum precision)list->item[i];
-        is_taken[list->item[i]] = true;
+    for (int i = 0; i < given->count; i++) {
+        if (!is_taken[given->item[i]])
+            options->precision[options->precisions++] = (enum precision)given->item[i];
+        is_taken[given->item[i]] = true;
     }
 }
 
 void tune_options_parse(int argc, char **argv, struct tune_options *options)
 {
-    struct given given = {.seconds = USUAL_SECONDS};
+    enum { SUITS_EXHAUSTIVE = 1 };
+    struct list precisions = {0}, groups = {0};
+    int64_t seconds = USUAL_SECONDS, start = 0;
+    bool has_output = false, suits_exhaustive = true;
+    const struct option_rule rules[] = {
+        {"time", 't', .number = &seconds, .least = 1},
+        {"precisions", 'p', SUITS_EXHAUSTIVE, .list = &precisions, .names = precision_names},
+        {"groups", 'g', .list = &groups, .names = group_names},
+        {"output", 'o', .flag = &has_output, .take = take_output},
+        {"from", .number = &start, .names = start_names},
+        {"exhaustive", .kind = SUITS_EXHAUSTIVE, .flag = &options->is_exhaustive},
+        {"help", .letter = 'h'},
+        {0},
+    };
     *options = (struct tune_options){0};
     settings_from_environment(&options->settings);
-    for (int key; (key = getopt_long(argc, argv, "t:p:g:o:h", long_options, NULL)) != -1;)
-        if (!take_option(key, optarg, &given, options))
-            exit(suggest_help(EXIT_USAGE));
-    if (optind < argc)
-        warnx("unexpected argument '%s'", argv[optind]);
-    if (optind < argc || !is_consistent(&given, options))
-        exit(suggest_help(EXIT_USAGE));
+    for (const struct option_rule *rule; (rule = next_option(argc, argv, rules));) {
+        if (rule->letter == 'h')
+            print_help();
+        suits_exhaustive &= rule->kind == SUITS_EXHAUSTIVE;
+        take_option(rule, &options->settings);
+    }
+    refuse_operands(argc, argv);
+    if (options->is_exhaustive && !suits_exhaustive)
+        refuse("--exhaustive takes no other option than --precisions");
+    if (options->settings.devices.kind == DEVICES_NONE)
+        refuse("LUGE_DEVICES is none, so there is nothing to tune");
 
-    options->seconds = (double)given.seconds;
-    options->starts_poor = given.start > 0;
-    options->settings.is_untuned |= options->starts_poor && !given.has_output;
-    take_precisions(&given.precisions, options);
+    options->seconds = (double)seconds;
+    options->starts_poor = start > 0;
+    options->settings.is_untuned |= options->starts_poor && !has_output;
+    take_precisions(&precisions, options);
     for (int group = 0; group < GROUP_COUNT; group++)
-        options->has_group[group] = given.groups.count == 0 || list_has(&given.groups, group);
+        options->has_group[group] = groups.count == 0 || list_has(&groups, group);
 }

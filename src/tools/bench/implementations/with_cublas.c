@@ -11,8 +11,7 @@
 /* Made once and kept: it costs more than most batches do. */
 static cublasHandle_t handle;
 
-/* Each call's context is the run's result, which it tells what it has left where. */
-
+/* The calls' context is the run's result, where they note how it differs from LAPACK's. */
 static int getrf(void *function, void *result, const struct problem *p)
 {
     (void)result;

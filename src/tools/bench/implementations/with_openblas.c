@@ -1,5 +1,5 @@
-/* OpenBLAS. A single matrix gets its own threads. A batch is a loop on every core, each with an
- * equal share of the members. */
+/* OpenBLAS. A single matrix runs on OpenBLAS's own threads. A batch is a loop on every core, each
+ * with an equal share of the members. */
 #include "os/thread.h"
 #include "tools/bench/implementation.h"
 #include "tools/measure/lapack.h"

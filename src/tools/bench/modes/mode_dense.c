@@ -91,37 +91,30 @@ static void print_row(struct dense *dense, const struct run *run, struct figures
     dense->bench->has_failure |= run->verdict == VERDICT_FAILED;
 }
 
-static void time_one_by_one(struct dense *dense, struct run plain, int rows)
+/* The others are compared with luge's first row. */
+static void time_rows(struct dense *dense, struct run plain, int rows)
 {
     const struct options *options = &dense->bench->options;
-    const bool is_luge = plain.implementation->is_luge;
-    for (int row = 0; row < rows; row++) {
-        struct run run = plain;
-        run.variant = row == 0 ? "" : options->variants[row - 1];
-        print_progress(dense, &run, 1);
-        const struct figures figures =
-            run.verdict == VERDICT_OK
-                ? time_single(&run, options, is_luge && !options->skips_memory)
-                : no_figures;
-        print_row(dense, &run, figures);
-        if (is_luge && row == 0)
-            dense->luge_seconds = figures.seconds;
-    }
-}
-
-static void time_varied(struct dense *dense, struct run plain, int rows)
-{
+    const bool is_luge = plain.implementation->is_luge, takes_turns = is_luge && options->varied[0];
     struct run *runs = allocated(malloc((size_t)rows * sizeof *runs));
     struct figures *figures = allocated(malloc((size_t)rows * sizeof *figures));
-    print_progress(dense, &plain, rows);
     for (int row = 0; row < rows; row++) {
+        const int variant = takes_turns ? row : row - 1;
         runs[row] = plain;
-        runs[row].variant = dense->bench->options.variants[row];
+        runs[row].variant = variant < 0 ? "" : options->variants[variant];
     }
-    time_in_turns(runs, rows, &dense->bench->options, figures);
+    if (takes_turns) {
+        print_progress(dense, &plain, rows);
+        time_in_turns(runs, rows, options, figures);
+    }
     for (int row = 0; row < rows; row++) {
+        if (!takes_turns) {
+            print_progress(dense, &plain, 1);
+            figures[row] = time_single(&runs[row], options, is_luge && !options->skips_memory);
+        }
         print_row(dense, &runs[row], figures[row]);
-        dense->luge_seconds = figures[0].seconds;
+        if (is_luge)
+            dense->luge_seconds = figures[0].seconds;
     }
     free(runs);
     free(figures);
@@ -151,10 +144,8 @@ static void time_problem(struct dense *dense, struct problem problem)
             run_stop(&run, VERDICT_SKIPPED, "no GPU");
         if (implementation->is_slow && problem.a.rows > bench->options.openblas_limit)
             run_stop(&run, VERDICT_SKIPPED, "above --openblas-limit");
-        const int rows = rows_of(bench, index);
-        const bool is_varied = implementation->is_luge && bench->options.varied[0];
-        if (rows > 0)
-            (is_varied ? time_varied : time_one_by_one)(dense, run, rows);
+        if (rows_of(bench, index) > 0)
+            time_rows(dense, run, rows_of(bench, index));
     }
 }
 

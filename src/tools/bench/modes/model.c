@@ -118,6 +118,8 @@ struct prediction model_predict(const struct model *model, const struct problem 
                                 bool is_resident)
 {
     const struct scenario scenario = {&model->rates, server, is_resident};
+    if (engine_call_count(problem->task) == 0)
+        errx(EXIT_FAILURE, "cannot simulate %s", tasks[problem->task].name);
     struct prediction sum = {0}, later;
     for (int i = 0; i < engine_call_count(problem->task); i++) {
         const struct call call = engine_call(problem, i);

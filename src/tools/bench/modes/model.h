@@ -4,8 +4,6 @@
 #include "front/engine_abi.h"
 #include "tools/bench/modes/modes.h"
 
-#define SIMULATED_SIZES "16384,32768,64000"
-
 struct model {
     struct bench *bench;
     const struct engine *engine;

@@ -20,7 +20,6 @@ void mode_overhead(struct bench *);
 void mode_gemm(struct bench *);
 void mode_steps(struct bench *);
 void mode_simulate(struct bench *);
-void mode_slowdown(struct bench *);
 
 /* The problems go by precision, then by task, then by size, and then by count. */
 int64_t problem_count(const struct options *);
