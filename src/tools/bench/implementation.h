@@ -20,8 +20,8 @@ struct run {
     bool is_round_trip;          /* a batch on a GPU is timed by the host's clock */
 
     /* The implementation's own. */
-    struct call_binding binding;
     bool is_pinned;
+    struct call_binding binding;
     void *state;
 
     /* A call may change these. */

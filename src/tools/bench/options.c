@@ -154,7 +154,7 @@ static void read_arguments(int argc, char **argv, struct options *o)
     };
     /* The mode comes first, since the others' values depend on it. */
     o->mode = read_mode(argc, argv, rules);
-    names = names_in(o->mode);
+    names = names_in(o->mode); /* NOLINT(clang-analyzer-deadcode.DeadStores): the rules read it */
     optind = 0;
     for (const struct option_rule *rule; (rule = next_option(argc, argv, rules));) {
         if (rule->kind == OF_BATCH && o->mode != MODE_BATCH)

@@ -33,17 +33,16 @@ static void print_quoted(const char *text)
 
 static void print_cell(struct report *report, const char *text, bool is_quoted)
 {
-    const bool is_first = report->next == 0;
+    const char *separator = report->next == 0 ? "" : report->is_csv ? "," : " ";
     const struct column *column = &report->column[report->next++];
     if (report->is_csv && column->csv_name) {
-        printf("%s%s", is_first ? "" : ",", is_quoted ? "" : text);
+        printf("%s%s", separator, is_quoted ? "" : text);
         if (is_quoted && *text)
             print_quoted(text);
-    } else if (!report->is_csv && column->heading) {
-        if (*column->heading)
-            printf("%s%*s", is_first ? "" : " ", column->width, *text ? text : "-");
-        else if (*text)
-            printf("  %s", text);
+    } else if (!report->is_csv && column->heading && *column->heading) {
+        printf("%s%*s", separator, column->width, *text ? text : "-");
+    } else if (!report->is_csv && column->heading && *text) {
+        printf("  %s", text);
     }
     if (!is_column(column + 1)) {
         putchar('\n');

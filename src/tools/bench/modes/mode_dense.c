@@ -144,8 +144,9 @@ static void time_problem(struct dense *dense, struct problem problem)
             run_stop(&run, VERDICT_SKIPPED, "no GPU");
         if (implementation->is_slow && problem.a.rows > bench->options.openblas_limit)
             run_stop(&run, VERDICT_SKIPPED, "above --openblas-limit");
-        if (rows_of(bench, index) > 0)
-            time_rows(dense, run, rows_of(bench, index));
+        const int rows = rows_of(bench, index);
+        if (rows > 0)
+            time_rows(dense, run, rows);
     }
 }
 
