@@ -27,14 +27,14 @@ struct copies {
     struct problem *problems; /* and after `count` of them, one that keeps the input */
 };
 
-struct side {
+struct turns {
     const char *owner;
     struct call_binding lapack;
     int turns;
     double turn[MOST_TURNS], best, spent; /* seconds */
 };
 
-static void take_turn(const struct copies *copies, struct side *side)
+static void take_turn(const struct copies *copies, struct turns *side)
 {
     const struct problem *problems = copies->problems, *last = &problems[copies->count - 1];
     const double called = clock_seconds();
@@ -60,7 +60,7 @@ static void take_turn(const struct copies *copies, struct side *side)
     side->spent += clock_seconds() - called;
 }
 
-static bool is_settled(const struct side *side)
+static bool is_settled(const struct turns *side)
 {
     int agreeing = 0;
     for (int i = 0; i < side->turns; i++)
@@ -70,7 +70,7 @@ static bool is_settled(const struct side *side)
     return side->turns >= LEAST_TURNS && agreeing >= AGREEING_TURNS;
 }
 
-static struct pair alternate(const struct copies *copies, struct side *cpu, struct side *luge,
+static struct pair alternate(const struct copies *copies, struct turns *cpu, struct turns *luge,
                              bool skips_cpu, int64_t most_turns)
 {
     for (int turn = 0; turn < most_turns; turn++) {
@@ -103,8 +103,8 @@ struct pair paired_timing(const struct problem *shape, const struct options *opt
     problem_reset(&copies.problems[copies.count]);
     lapack_prepare(luge_library(), &copies.problems[copies.count]);
 
-    struct side cpu = {"OpenBLAS", lapack_bind(openblas_library(), shape), .best = NAN};
-    struct side luge = {"luge", lapack_bind(luge_library(), shape), .best = NAN};
+    struct turns cpu = {"OpenBLAS", lapack_bind(openblas_library(), shape), .best = NAN};
+    struct turns luge = {"luge", lapack_bind(luge_library(), shape), .best = NAN};
     const int64_t turns = options->has_repeats ? min64(options->repeats, MOST_TURNS) : MOST_TURNS;
     const struct pair best = alternate(&copies, &cpu, &luge, n > options->openblas_limit, turns);
 
