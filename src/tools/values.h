@@ -1,4 +1,4 @@
-/* The values of options. What returns false has complained, naming the option. */
+/* Options and their values. One that is wrong ends the command, with a complaint that names it. */
 #ifndef LUGE_TOOLS_VALUES_H
 #define LUGE_TOOLS_VALUES_H
 #include "base/text.h"
@@ -15,18 +15,31 @@ struct list {
 
 bool list_has(const struct list *list, int64_t item);
 
-/* The name of each choice in a list, and null after the last. */
-typedef const char *name_function(int index);
+/* A list of names ends with null. An empty one keeps its place in the list, but is no choice. */
+extern const char *const precision_names[];
+void join_names(const char *const *names, char joined[LINE_SIZE]);
 
-const char *name_of_precision(int index);
-void join_names(name_function *name_of, char joined[LINE_SIZE]);
+/* An option, and where its value goes. A table of them ends with one that has no name. */
+struct option_rule {
+    const char *name;
+    char letter;
+    int kind;   /* for the command's own use */
+    bool *flag; /* set if the option is given */
+    int64_t *number, least;
+    struct list *list;        /* gets more items: positive numbers, unless there are names */
+    const char *const *names; /* that the number, or the list's items, go by */
+    void (*take)(const char *value, void *context);
+};
 
-bool parse_number(const char *option, const char *text, int64_t least, int64_t *number);
-bool parse_name(const char *option, const char *text, name_function *name_of, int64_t *index);
+/* The next option on the command line, or null. */
+const struct option_rule *next_option(int argc, char **argv, const struct option_rule *rules);
 
-/* Adds to the list. Its items are names, or positive numbers if `name_of` is null. */
-bool parse_list(const char *option, const char *text, name_function *name_of, struct list *list);
+/* Takes that option's value. */
+void take_option(const struct option_rule *, void *context);
 
-/* Whether a list that long can take one more. */
-bool has_room(const char *option, int count);
+/* Ends the command if anything but options was given. */
+void refuse_operands(int argc, char **argv);
+
+/* Fills a list that is empty. */
+void list_default(struct list *list, const char *text, const char *const *names);
 #endif
