@@ -106,6 +106,17 @@ int luge_cgetc2(luge_context *, int64_t n, luge_complex_float *a, int64_t lda, i
 int luge_zgetc2(luge_context *, int64_t n, luge_complex_double *a, int64_t lda, int32_t *ipiv,
                 int32_t *jpiv);
 
+/* *result becomes the largest modulus in A ('M'), its 1-norm ('1' or 'O'), its infinity norm ('I')
+ * or its Frobenius norm ('F' or 'E'). Both must be in host memory. */
+int luge_slange(luge_context *, char norm, int64_t m, int64_t n, const float *a, int64_t lda,
+                float *result);
+int luge_dlange(luge_context *, char norm, int64_t m, int64_t n, const double *a, int64_t lda,
+                double *result);
+int luge_clange(luge_context *, char norm, int64_t m, int64_t n, const luge_complex_float *a,
+                int64_t lda, float *result);
+int luge_zlange(luge_context *, char norm, int64_t m, int64_t n, const luge_complex_double *a,
+                int64_t lda, double *result);
+
 /* Batches: `count` problems of one shape. Matrix k is at a + k * stride or, in the _ptr forms, at
  * a[k]. Its pivots are at ipiv + k * min(m, n), and likewise in jpiv. Its own result goes to
  * info[k]: 0, the index of a zero pivot, or -1 if it was given pivots that are out of range. The

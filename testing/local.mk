@@ -93,3 +93,8 @@ EXTRA_DIST += testing/external/foreign/common.sh testing/external/foreign/lapack
 LOG_COMPILER = $(srcdir)/testing/share_card.sh
 SH_LOG_COMPILER = $(LOG_COMPILER)
 EXTRA_DIST += testing/share_card.sh
+
+check_PROGRAMS += testing/routines/numerics/lange_test
+TESTS += testing/routines/numerics/lange_test
+testing_routines_numerics_lange_test_LDADD = testing/libsupport.la testing/libtap.la \
+	src/libbase.la libluge.la

@@ -7,6 +7,6 @@ src_libdense_la_SOURCES += %D%/batch/batch_loop.c %D%/batch/batch_loop.h \
 	%D%/batch/packed_block.h %D%/batch/small_lu.c %D%/batch/small_lu.h %D%/blas/dense.c \
 	%D%/blas/dense.h %D%/blas/each_vector_unit.h %D%/blas/kernels.c %D%/blas/kernels.h \
 	%D%/blas/kernels_template.h %D%/blas/stream_copy.c %D%/blas/stream_copy.h \
-	%D%/lapack/algorithms.h %D%/undo.c %D%/undo.h
+	%D%/lapack/algorithms.h %D%/lapack/lange.c %D%/undo.c %D%/undo.h
 src_libcpu_la_SOURCES += %D%/blas/gemm.c %D%/blas/gemm.h %D%/blas/scan.c %D%/blas/scan.h \
 	%D%/lapack/getrf_panel.c %D%/lapack/getrf_panel.h

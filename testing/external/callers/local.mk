@@ -8,9 +8,13 @@ check_PROGRAMS += %D%/lapacke_client
 %C%_lapacke_client_LDADD = src/libbase.la -lm
 %C%_lapacke_client_LDFLAGS = -export-dynamic -Wl,--no-as-needed,-lm
 
-callers_scripts = %D%/lapacke.sh %D%/compiled.sh %D%/interpreted.sh %D%/onemkl.sh
+check_PROGRAMS += %D%/lange_client
+%C%_lange_client_LDADD = $(%C%_lapacke_client_LDADD)
+%C%_lange_client_LDFLAGS = $(%C%_lapacke_client_LDFLAGS)
+
+callers_scripts = %D%/lange.sh %D%/lapacke.sh %D%/compiled.sh %D%/interpreted.sh %D%/onemkl.sh
 TESTS += %D%/abi_test $(callers_scripts)
-EXTRA_DIST += $(callers_scripts) %D%/libraries.sh %D%/solver.c \
+EXTRA_DIST += $(callers_scripts) %D%/libraries.sh %D%/solver.c %D%/f2c_lange.c \
 	testing/interpose/front/libluge.symbols testing/interpose/front/libluge-engine.symbols
 ## What compiled.sh builds.
 CLEANFILES += %D%/built-*

@@ -56,19 +56,20 @@ preloaded() { # preloaded DEVICES BLOCK COMMAND...
         LUGE_STRICT=1 LUGE_LOG="$PWD/luge.log" LUGE_THREADS=1 OPENBLAS_NUM_THREADS=1 "${@:3}"
 }
 
-# Succeeds if each ROUTINE (a regular expression) ran on the devices, and no call with any
+# Succeeds if each ROUTINE (a regular expression) ran on the devices, or for a norm on luge's
+# threads, and no call with any
 # arithmetic to do went elsewhere.
 all_offloaded() { # all_offloaded ROUTINE...
     local routine count
     for routine; do
-        count=$(grep -Ec "^luge: routine=$routine .* route=device" luge.log) || {
-            echo "$routine never ran on the devices"
+        count=$(grep -Ec "^luge: routine=$routine .* route=(device|cpu)" luge.log) || {
+            echo "$routine never ran in luge"
             return 1
         }
-        echo "$routine: $count calls on the devices"
+        echo "$routine: $count calls in luge"
     done
     ! grep '^luge: routine=' luge.log |
-        grep -Ev ' route=device| route=forwarded reason=(empty|query|bad-argument)' | head | grep .
+        grep -Ev ' route=device|lange .* route=cpu| route=forwarded reason=(empty|query|bad-argument)' | head | grep .
 }
 
 # Runs `JOB DEVICES ITEM` for every pair, each in an empty directory. Jobs on a GPU mostly wait

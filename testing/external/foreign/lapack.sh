@@ -44,7 +44,7 @@ test_program() { # test_program DEVICES xlintst?
         return 1
     fi
     grep passed results
-    all_offloaded "$letter"{getrf,getri,getrs,gesv}
+    all_offloaded "$letter"{getrf,getri,getrs,gesv,lange}
 }
 
 need "LAPACK's test programs" test -x "$lapack_tests/xlintstd"

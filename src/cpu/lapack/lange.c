@@ -1,0 +1,164 @@
+/* The norms of a general matrix. Sums are in double precision, and their order does not depend on
+ * the number of threads. */
+#include "cpu/batch/batch_pool.h"
+#include "cpu/lapack/algorithms.h"
+
+#include <math.h>
+#include <stdatomic.h>
+
+enum { PIECES = 64, LEAST_PIECE_ROWS = 128, SUMMED_ROWS = 512 };
+static const double BYTES_PER_SECOND = 8e9; /* that one core gets through */
+
+/* A norm between 1 / SAFE and SAFE has lost nothing that counts to overflow or underflow, though
+ * its terms were squared. Any other is computed again, with the matrix scaled. */
+static const double SAFE = 0x1p450, RESCALE = 0x1p600;
+
+struct job {
+    struct view a; /* with contiguous columns */
+    enum norm norm;
+    double scale;
+    atomic_int next;
+    double piece[PIECES];
+};
+
+/* sqrt() is in libm, which libluge.so must not bring into a program. */
+static inline double square_root(double x)
+{
+#ifdef __x86_64__
+    __asm__("sqrtsd %0, %0" : "+x"(x));
+#else
+    __asm__("fsqrt %d0, %d0" : "+w"(x));
+#endif
+    return x;
+}
+
+/* A NaN wins. */
+static inline double larger(double a, double b)
+{
+    return a > b || isnan(a) ? a : b;
+}
+
+/* These are inlined for each precision, which is then a constant. */
+#define SPECIALISED __attribute__((always_inline)) static inline
+
+SPECIALISED double component(enum precision p, const char *x, int64_t i, double scale)
+{
+    const bool is_double = p == PRECISION_D || p == PRECISION_Z;
+    return scale * (is_double ? ((const double *)x)[i] : (double)((const float *)x)[i]);
+}
+
+SPECIALISED double square(enum precision p, const char *x, int64_t i, double scale)
+{
+    const bool is_complex = p >= PRECISION_C;
+    const double re = component(p, x, is_complex ? 2 * i : i, scale);
+    const double im = is_complex ? component(p, x, 2 * i + 1, scale) : 0;
+    return re * re + im * im;
+}
+
+SPECIALISED double modulus(enum precision p, const char *x, int64_t i, double scale)
+{
+    return p >= PRECISION_C ? square_root(square(p, x, i, scale)) : fabs(component(p, x, i, scale));
+}
+
+/* For the Frobenius norm, its square. */
+SPECIALISED double column_norm(enum precision p, const struct job *job, const char *x)
+{
+    const int64_t rows = job->a.rows;
+    const double scale = job->scale;
+    double sum = 0, most = 0;
+    if (job->norm == NORM_FROBENIUS) {
+#pragma omp simd reduction(+ : sum)
+        for (int64_t i = 0; i < rows; i++)
+            sum += square(p, x, i, scale);
+        return sum;
+    }
+#pragma omp simd reduction(+ : sum) reduction(max : most)
+    for (int64_t i = 0; i < rows; i++) {
+        const double size = modulus(p, x, i, scale);
+        sum += size;
+        most = size > most ? size : most;
+    }
+    return job->norm == NORM_ONE || isnan(sum) ? sum : most;
+}
+
+SPECIALISED double largest_row_sum(enum precision p, struct view a, double scale)
+{
+    double sum[SUMMED_ROWS] = {0}, most = 0;
+    for (int64_t j = 0; j < a.cols; j++) {
+        const char *x = view_at(a, 0, j);
+#pragma omp simd
+        for (int64_t i = 0; i < a.rows; i++)
+            sum[i] += modulus(p, x, i, scale);
+    }
+    for (int64_t i = 0; i < a.rows; i++)
+        most = larger(most, sum[i]);
+    return most;
+}
+
+static double combined(enum norm norm, double a, double b)
+{
+    return norm == NORM_FROBENIUS ? a + b : larger(a, b);
+}
+
+/* A piece is a run of rows for the infinity norm, and of columns for the others. */
+SPECIALISED double norm_of_piece(enum precision p, const struct job *job, int64_t piece)
+{
+    const struct view a = job->a;
+    double norm = 0;
+    if (job->norm == NORM_INFINITY) {
+        const int64_t rows = max64(LEAST_PIECE_ROWS, ceil_div(a.rows, PIECES));
+        const int64_t end = min64(a.rows, (piece + 1) * rows);
+        for (int64_t top = piece * rows; top < end; top += SUMMED_ROWS) {
+            const struct view band = view_rows(a, top, min64(end, top + SUMMED_ROWS));
+            norm = larger(norm, largest_row_sum(p, band, job->scale));
+        }
+        return norm;
+    }
+    for (int64_t j = a.cols * piece / PIECES; j < a.cols * (piece + 1) / PIECES; j++)
+        norm = combined(job->norm, norm, column_norm(p, job, view_at(a, 0, j)));
+    return norm;
+}
+
+static void take_pieces(void *context, int part, void *scratch)
+{
+    (void)part;
+    (void)scratch;
+    struct job *job = context;
+    const enum precision p = job->a.type->precision;
+    for (int piece = job->next++; piece < PIECES; piece = job->next++)
+        job->piece[piece] = p == PRECISION_S   ? norm_of_piece(PRECISION_S, job, piece)
+                            : p == PRECISION_D ? norm_of_piece(PRECISION_D, job, piece)
+                            : p == PRECISION_C ? norm_of_piece(PRECISION_C, job, piece)
+                                               : norm_of_piece(PRECISION_Z, job, piece);
+}
+
+/* Takes the most threads that it may use, and leaves how many it did. */
+static double scaled_norm(struct view a, enum norm which, double scale, int *threads)
+{
+    struct job job = {a, which, scale, 0, {0}};
+    const double seconds = (double)view_bytes(a) / BYTES_PER_SECOND;
+    const int most = seconds < batch_pool_least_seconds ? 1 : (int)min64(*threads, PIECES);
+    const int parts = most > 1 ? batch_pool_reserve(seconds, most) : 0;
+    *threads = 1;
+    if (parts > 0)
+        *threads = batch_pool_run(&(struct batch_pool_job){take_pieces, &job, parts, 0}, NULL);
+    else
+        take_pieces(&job, 0, NULL);
+    double norm = 0;
+    for (int piece = 0; piece < PIECES; piece++)
+        norm = combined(which, norm, job.piece[piece]);
+    return (which == NORM_FROBENIUS ? square_root(norm) : norm) / scale;
+}
+
+int lange_run(const struct call *call, int threads)
+{
+    const struct view a = view_as_stored(call->a.view);
+    enum norm which = call->norm;
+    if (call->a.view.by_rows && (which == NORM_ONE || which == NORM_INFINITY))
+        which = which == NORM_ONE ? NORM_INFINITY : NORM_ONE;
+    double norm = scaled_norm(a, which, 1, &threads);
+    if (a.type->is_double && (norm > SAFE || norm < 1 / SAFE))
+        norm = scaled_norm(a, which, norm > SAFE ? 1 / RESCALE : RESCALE, &threads);
+    scalar_store(call->result.view.type, call->result.view.data, norm);
+    return threads;
+}
