@@ -146,19 +146,24 @@ function print_list(    r) {
     print_algorithms("cpu")
 }
 
-# Fortran takes the length of each letter after the other arguments.
-function print_invoker(s,    x, n, i, types, words, lengths, call) {
+# A call of the provider f, with an array x of arguments or with named ones. Fortran takes the length
+# of each letter after the others.
+function provider_call(s, f, by_name,    x, n, i, types, words, lengths) {
     n = split(list_of[s], x)
     for (i = 1; i <= n; i++) {
         types = types (i > 1 ? ", " : "") c_type(s, x[i])
-        words = words (i > 1 ? ", " : "") "x[" i - 1 "]." member(s, x[i])
+        words = words (i > 1 ? ", " : "") (by_name ? x[i] : "x[" i - 1 "]." member(s, x[i]))
         lengths += by_address(s) && is_option(x[i])
     }
     while (lengths-- > 0) {
         types = types ", size_t"
         words = words ", 1"
     }
-    call = "((" result_type(s) " (*)(" types "))function)(" words ")"
+    return "((" result_type(s) " (*)(" types "))" f ")(" words ")"
+}
+
+function print_invoker(s,    call) {
+    call = provider_call(s, "function")
     print "\nstatic union value invoke_" s "(void *function, const union value *x)\n{"
     if (result(s))
         print "    return (union value){." result(s) " = " call "};\n}"
@@ -210,6 +215,16 @@ function print_rows(    r, s) {
     print "};"
 }
 
+function print_shortcut(s, export) {
+    print "    const struct shortcut shortcut = shortcut_" kind[s] "(&symbol_" export \
+        ", __builtin_return_address(0), " (has(list_of[s], "m") ? "m" : "n") ", n, a);"
+    print "    if (shortcut.function) {"
+    print "        " (result(s) ? result_type(s) " value = " : "") provider_call(s, "shortcut.function", 1) ";"
+    print "        shortcut_end(shortcut);"
+    print "        return" (result(s) == "integer" ? " shortcut.flags & WIDTH_64 ? value : (int32_t)value" \
+        : result(s) ? " value" : "") ";\n    }"
+}
+
 function print_export(s, p, spelling, export,    x, n, i, type, parameters, words, head, is_bare) {
     n = split(list_of[s], x)
     parameters = kind[s] == "native" ? "luge_context *context" : ""
@@ -225,7 +240,10 @@ function print_export(s, p, spelling, export,    x, n, i, type, parameters, word
     head = result_type(s) " " (is_bare ? "body_" : "") export "(" parameters ")"
     if (!is_bare && kind[s] != "native")
         print "__attribute__((visibility(\"default\"))) " head ";"
-    print (is_bare ? "static " : "") head "\n{\n    const union value x[] = {" words "};"
+    print (is_bare ? "static " : "") head "\n{"
+    if (kind[s] == "fortran" || kind[s] == "lapacke")
+        print_shortcut(s, export)
+    print "    const union value x[] = {" words "};"
     printf "    %sserve_%s(%s&symbol_%s, __builtin_return_address(0), x)%s;\n}\n", \
         result(s) ? "return " : "", kind[s], kind[s] == "native" ? "context, " : "", export, \
         result(s) && kind[s] != "native" ? "." result(s) : ""

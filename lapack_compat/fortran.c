@@ -1,40 +1,48 @@
 /* LAPACK's own names. */
 #include "base/nan.h"
-#include "front/context.h"
 #include "front/provider/forward.h"
 #include "front/provider/provider_cache.h"
 #include "front/serve.h"
 #include "lapack_compat/exports.h"
 
-static bool may_crash_provider(const struct symbol *symbol, struct arguments given)
+static inline bool may_crash_provider(const struct symbol *symbol, const void *a, int64_t n)
 {
-    if (!routine_rows[symbol->routine].crashes_lapack_on_nan)
-        return false;
-    const struct scalar *type = &scalars[symbol->precision];
-    const char *a = argument_pointer(given, ARGUMENT_ARRAY + OPERAND_A);
-    const int64_t n = argument_integer(given, ARGUMENT_N);
-    return a && n > 0 && argument_integer(given, ARGUMENT_LD + OPERAND_A) >= n &&
-           run_holds_nan(a, type->components, type->is_double);
+    const enum precision p = symbol->precision;
+    const bool is_double = p == PRECISION_D || p == PRECISION_Z;
+    return routine_rows[symbol->routine].crashes_lapack_on_nan && a && n > 0 &&
+           (p >= PRECISION_C ? run_holds_nan(a, 2, is_double) : run_holds_nan(a, 1, is_double));
+}
+
+struct shortcut shortcut_fortran(const struct symbol *symbol, const void *call_site, const void *m,
+                                 const void *n, const void *a)
+{
+    const struct provider *provider = provider_cached(symbol, call_site);
+    if (!provider)
+        return (struct shortcut){0};
+    const int64_t rows = integer_load(provider->width, m, 0);
+    if (!is_tiny(provider->tiny, rows, integer_load(provider->width, n, 0)) ||
+        may_crash_provider(symbol, a, rows))
+        return (struct shortcut){0};
+    return shortcut_to(provider, a);
 }
 
 /* What runs as a batch has luge's own loop to fall back on, which spares converting the call. */
 static void decide_and_run(struct call_record *record, const struct provider *provider,
                            struct arguments given)
 {
+    const struct call *call = record->call;
     const int bad = serve_screen(record, given.signature);
-    const bool can_forward =
-        !call_runs_as_batch(record->call) ||
-        (provider_takes_as_given(provider) && !may_crash_provider(&provider->symbol, given));
-    if (bad && !can_forward) {
+    const bool can_forward = !call_runs_as_batch(call) ||
+                             (provider_takes_as_given(provider) &&
+                              !may_crash_provider(&provider->symbol, call->a.view.data, call->n));
+    if (bad && !can_forward)
         record_failure(record, -bad);
-    } else if (bad || !serve_call(record, can_forward)) {
+    else if (bad || !serve_call(record, can_forward))
         forward_recorded(record, provider, &given);
-    }
 }
 
-/* Apart, so that tiny calls do not pay for its stack frame. */
-__attribute__((noinline)) static union value
-serve_in_full(const struct symbol *symbol, const void *call_site, const union value *words)
+union value serve_fortran(const struct symbol *symbol, const void *call_site,
+                          const union value *words)
 {
     struct caller_state caller;
     caller_state_save(&caller);
@@ -59,16 +67,4 @@ serve_in_full(const struct symbol *symbol, const void *call_site, const union va
         integer_store(given.width, callers_info, 0, info);
     caller_state_restore(&caller);
     return value;
-}
-
-union value serve_fortran(const struct symbol *symbol, const void *call_site,
-                          const union value *words)
-{
-    const struct provider *provider = provider_cached(symbol, call_site);
-    if (provider && provider->width == provider->caller_width) {
-        const struct arguments given = {symbol_signature(symbol), words, provider->width};
-        if (serve_is_tiny(symbol, given) && !may_crash_provider(symbol, given))
-            return forward_tiny(provider, given);
-    }
-    return serve_in_full(symbol, call_site, words);
 }

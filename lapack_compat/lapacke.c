@@ -1,6 +1,5 @@
 /* LAPACKE's names. Matrices by rows go to the devices as they are. */
 #include "base/nan.h"
-#include "front/context.h"
 #include "front/provider/forward.h"
 #include "front/provider/provider_cache.h"
 #include "front/serve.h"
@@ -22,6 +21,19 @@ static const void *real_call_site(const void *call_site)
     if (call_site < (const void *)__ehdr_start || call_site >= (const void *)_DYNAMIC)
         return call_site;
     return probe_current ? probe_current->function : last_invoked;
+}
+
+struct shortcut shortcut_lapacke(const struct symbol *symbol, const void *call_site, int64_t m,
+                                 int64_t n, const void *a)
+{
+    const struct provider *lapacke = provider_cached(symbol, real_call_site(call_site));
+    if (!lapacke)
+        return (struct shortcut){0};
+    const bool is_wide = lapacke->width == WIDTH_64;
+    if (!is_tiny(lapacke->tiny, is_wide ? m : (int32_t)m, is_wide ? n : (int32_t)n))
+        return (struct shortcut){0};
+    last_invoked = lapacke->function;
+    return shortcut_to(lapacke, a);
 }
 
 static bool layout_is_known(struct arguments given)
@@ -112,10 +124,10 @@ static int64_t run_without_lapacke(struct call_record *record, const struct prov
     return record->info < 0 && record->info > -1000 ? record->info - 1 : record->info;
 }
 
-/* Apart, so that tiny calls do not pay for its stack frame. */
-__attribute__((noinline)) static union value
-serve_in_full(const struct symbol *symbol, const void *call_site, const union value *words)
+union value serve_lapacke(const struct symbol *symbol, const void *call_site,
+                          const union value *words)
 {
+    call_site = real_call_site(call_site);
     struct caller_state caller;
     caller_state_save(&caller);
     const struct provider lapacke = provider_of_caller(symbol, call_site);
@@ -142,22 +154,4 @@ serve_in_full(const struct symbol *symbol, const void *call_site, const union va
         scalar_store(call.result.view.type, &value, (double)info);
     caller_state_restore(&caller);
     return value;
-}
-
-union value serve_lapacke(const struct symbol *symbol, const void *call_site,
-                          const union value *words)
-{
-    call_site = real_call_site(call_site);
-    const struct provider *lapacke = provider_cached(symbol, call_site);
-    if (lapacke && lapacke->function) {
-        const struct arguments given = {symbol_signature(symbol), words, lapacke->width};
-        if (serve_is_tiny(symbol, given)) {
-            last_invoked = lapacke->function;
-            union value value = forward_tiny(lapacke, given);
-            if (!routine_rows[symbol->routine].operand[OPERAND_RESULT].access)
-                value.integer = value_integer(value, lapacke->width);
-            return value;
-        }
-    }
-    return serve_in_full(symbol, call_site, words);
 }

@@ -8,6 +8,6 @@ libluge_la_SOURCES += %D%/about.c %D%/asan_options.c %D%/context.c %D%/context.h
 	%D%/provider/fallback.h %D%/provider/forward.c %D%/provider/forward.h %D%/provider/probe.c \
 	%D%/provider/probe.h %D%/provider/provider.c %D%/provider/provider.h \
 	%D%/provider/provider_cache.c %D%/provider/provider_cache.h %D%/provider/reentry.h \
-	%D%/provider/symbol.c %D%/provider/symbol.h %D%/queued_work.c %D%/queued_work.h \
-	%D%/report/call_record.c %D%/report/call_record.h %D%/report/stats.c %D%/report/stats.h \
-	%D%/serve.c %D%/serve.h %D%/startup.c %D%/startup.h
+	%D%/provider/shortcut.h %D%/provider/symbol.c %D%/provider/symbol.h %D%/queued_work.c \
+	%D%/queued_work.h %D%/report/call_record.c %D%/report/call_record.h %D%/report/stats.c \
+	%D%/report/stats.h %D%/serve.c %D%/serve.h %D%/startup.c %D%/startup.h

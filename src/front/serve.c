@@ -1,5 +1,6 @@
 #include "front/serve.h"
 
+#include "front/context.h"
 #include "front/cpu_route.h"
 #include "front/dispatch.h"
 #include "front/fatal.h"

@@ -2,18 +2,8 @@
  * have either width, and its arrays are meant for the CPU. */
 #ifndef LUGE_FRONT_SERVE_H
 #define LUGE_FRONT_SERVE_H
-#include "front/context.h"
 #include "front/provider/provider.h"
 #include "front/report/call_record.h"
-
-/* Whether the call can be passed straight on. It takes nanoseconds. */
-static inline bool serve_is_tiny(const struct symbol *symbol, struct arguments given)
-{
-    const struct settings *settings = context_settings(NULL);
-    return !settings->log[0] && offload_is_out_of_question(symbol->routine, settings,
-                                                           argument_integer(given, ARGUMENT_M),
-                                                           argument_integer(given, ARGUMENT_N));
-}
 
 /* Has a function's value go there, in the type that its provider would return. */
 void serve_value_in(struct call *, union value *value, const struct provider *);

@@ -64,11 +64,21 @@ enum { OFFLOAD_SQUARE_RHS = -1 };
 int64_t offload_threshold(enum routine, const struct scalar *, int64_t nrhs,
                           const struct settings *, const struct offload_rates *, double startup);
 
-/* A shortcut for tiny calls, in integers alone. True only if the decision would be no. */
-static inline bool offload_is_out_of_question(enum routine routine, const struct settings *settings,
-                                              int64_t rows, int64_t cols)
+/* A shortcut for tiny calls, in integers alone. The decision would be no for a matrix whose shorter
+ * and longer side are below these. */
+struct tiny_limits {
+    int64_t shorter, longer;
+};
+
+static inline struct tiny_limits offload_tiny_limits(enum routine routine,
+                                                     const struct settings *settings)
 {
-    return min64(rows, cols) < routine_rows[routine].least_order &&
-           (settings->min_size == 0 || max64(rows, cols) < settings->min_size);
+    return (struct tiny_limits){routine_rows[routine].least_order,
+                                settings->min_size > 0 ? settings->min_size : INT64_MAX};
+}
+
+static inline bool is_tiny(struct tiny_limits limits, int64_t m, int64_t n)
+{
+    return min64(m, n) < limits.shorter && max64(m, n) < limits.longer;
 }
 #endif

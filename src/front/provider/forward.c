@@ -1,6 +1,5 @@
 #include "front/provider/forward.h"
 
-#include "luge.h"
 #include "routine/arguments.h"
 #include "routine/stand_in.h"
 
@@ -109,18 +108,4 @@ void forward_recorded(struct call_record *record, const struct provider *provide
         record_failure(record, (int)info);
     else
         record_result(record, info);
-}
-
-union value forward_counted(const struct provider *provider, struct arguments given)
-{
-    const void *a = argument_pointer(given, ARGUMENT_ARRAY + OPERAND_A);
-    const bool is_outer = !reentry_is_inner(provider, a);
-    if (is_outer) {
-        stats_tiny(provider->symbol.routine, provider->symbol.precision);
-        reentry_enter(provider, a);
-    }
-    const union value value = given.signature->invoke(provider->function, given.word);
-    if (is_outer)
-        reentry_leave();
-    return value;
 }

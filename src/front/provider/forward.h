@@ -2,7 +2,8 @@
 #ifndef LUGE_FRONT_PROVIDER_FORWARD_H
 #define LUGE_FRONT_PROVIDER_FORWARD_H
 #include "front/provider/reentry.h"
-#include "front/report/stats.h"
+#include "front/report/call_record.h"
+#include "luge.h"
 
 /* Runs the provider in the caller's state, which then takes on what the provider did to it. It gets
  * the arguments that were `given`, if there are any and they suit it; or else it is a Fortran
@@ -12,12 +13,4 @@ int64_t forward(const struct call *, const struct provider *, const struct argum
 
 /* The same, for a call that has been decided: notes the result and the provider in its record. */
 void forward_recorded(struct call_record *, const struct provider *, const struct arguments *given);
-
-/* For arguments that suit the provider, in a few nanoseconds. */
-union value forward_counted(const struct provider *, struct arguments given);
-static inline union value forward_tiny(const struct provider *provider, struct arguments given)
-{
-    return stats_is_kept() ? forward_counted(provider, given)
-                           : given.signature->invoke(provider->function, given.word);
-}
 #endif

@@ -2,6 +2,7 @@
 #ifndef LUGE_FRONT_PROVIDER_PROVIDER_H
 #define LUGE_FRONT_PROVIDER_PROVIDER_H
 #include "front/provider/symbol.h"
+#include "model/offload.h"
 
 /* Why the width of the caller's integers is not known. */
 enum doubt {
@@ -17,6 +18,7 @@ struct provider {
     const char *path, *found_by;     /* for the log; never freed */
     int (*get_nancheck)(void);       /* the switch of a LAPACKE that has one */
     struct symbol symbol;            /* that was asked for */
+    struct tiny_limits tiny;         /* of calls that go straight to it */
     enum doubt doubt;
     bool returns_double;      /* as a function does in single precision too, if f2c has made it */
     bool is_foreign;          /* the function has a bare name, and is no LAPACK's */

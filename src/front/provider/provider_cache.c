@@ -13,30 +13,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-struct entry {
-    struct entry *next;
-    const void *call_site;
-    loader_counter *counter; /* the answer holds while this equals `count` */
-    atomic_ullong count;
-    const struct symbol *export; /* that the caller called; null if the call is luge's own */
-    struct provider provider;
-    char lapack_setting[]; /* contexts may differ in it */
-};
-
-/* Chains only ever grow, and without a lock, which a fork could leave held. */
-enum { CHAIN_COUNT = 256 };
-static struct entry *_Atomic chains[CHAIN_COUNT];
-
-static struct entry *_Atomic *chain_for(const void *call_site)
-{
-    const uintptr_t address = (uintptr_t)call_site;
-    return &chains[(address ^ (address >> 8)) % CHAIN_COUNT];
-}
+struct provider_entry *_Atomic provider_chains[PROVIDER_CHAINS];
 
 /* The newest, which hides any other. */
-static struct entry *entry_for(const struct provider_request *request)
+static struct provider_entry *entry_for(const struct provider_request *request)
 {
-    struct entry *entry = *chain_for(request->call_site);
+    struct provider_entry *entry = *provider_chain(request->call_site);
     while (entry && !(entry->call_site == request->call_site &&
                       (entry->export != NULL) == request->is_callers &&
                       symbols_match(&entry->provider.symbol, request->symbol) &&
@@ -45,29 +27,16 @@ static struct entry *entry_for(const struct provider_request *request)
     return entry;
 }
 
-static bool is_current(const struct entry *entry)
-{
-    return entry && *entry->counter == entry->count;
-}
-
-const struct provider *provider_cached(const struct symbol *symbol, const void *call_site)
-{
-    const struct entry *entry = *chain_for(call_site);
-    while (entry && !(entry->call_site == call_site && entry->export == symbol))
-        entry = entry->next;
-    return is_current(entry) && !probe_current ? &entry->provider : NULL;
-}
-
 static void add(const struct provider_request *request, const struct provider *provider,
                 loader_counter *counter, unsigned long long count)
 {
     const size_t setting_size = strlen(request->lapack_setting) + 1;
-    struct entry *entry = malloc(sizeof *entry + setting_size);
+    struct provider_entry *entry = malloc(sizeof *entry + setting_size);
     if (!entry)
         return;
     const struct symbol *export = request->is_callers ? request->symbol : NULL;
-    struct entry *_Atomic *chain = chain_for(request->call_site);
-    *entry = (struct entry){*chain, request->call_site, counter, count, export, *provider};
+    struct provider_entry *_Atomic *chain = provider_chain(request->call_site);
+    *entry = (struct provider_entry){*chain, request->call_site, counter, count, export, *provider};
     memcpy(entry->lapack_setting, request->lapack_setting, setting_size);
     while (!atomic_compare_exchange_weak(chain, &entry->next, entry))
         continue;
@@ -95,13 +64,17 @@ static struct provider search_undisturbed(const struct provider_request *request
 static struct provider look_up(const struct provider_request *request)
 {
     static loader_counter never = 0;
-    struct entry *old = entry_for(request);
+    struct provider_entry *old = entry_for(request);
     /* While a slow dlopen goes on, its libraries are not fit to be probed. */
-    if (is_current(old) || (old && !loading_await(URGENCY_LOW)))
+    if (provider_is_current(old) || (old && !loading_await(URGENCY_LOW)))
         return old->provider;
     loader_counter *loads = loader_loads();
     const unsigned long long count = loads ? *loads : 0;
-    const struct provider provider = search_undisturbed(request);
+    struct provider provider = search_undisturbed(request);
+    provider.tiny.shorter = INT64_MIN; /* not even a negative size */
+    if (request->is_callers && provider_takes_as_given(&provider) &&
+        !context_settings(NULL)->log[0])
+        provider.tiny = offload_tiny_limits(request->symbol->routine, context_settings(NULL));
     if (!is_worth_keeping(&provider))
         return provider;
     if (!provider.may_change)

@@ -67,11 +67,11 @@ void stats_miss(struct call_record *record)
 }
 
 /* The first call from each place, and all calls under a log, take the long way even so. */
-static bool is_tiny(const struct call_record *record)
+static bool counts_as_tiny(const struct call_record *record)
 {
     const struct call *call = record->call;
     return record->route == ROUTE_FORWARDED && !call->is_batch &&
-           offload_is_out_of_question(call->routine, record->settings, call->m, call->n);
+           is_tiny(offload_tiny_limits(call->routine, record->settings), call->m, call->n);
 }
 
 static void add(struct stats_sum *sum, double seconds)
@@ -97,7 +97,7 @@ static void add_to_row(const struct call_record *record, double seconds)
 void stats_end(const struct call_record *record)
 {
     const bool is_missed = record->missed_at > 0;
-    if (!is_missed && is_tiny(record)) {
+    if (!is_missed && counts_as_tiny(record)) {
         stats_tiny(record->call->routine, record->call->type->precision);
         return;
     }

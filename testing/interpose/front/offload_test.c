@@ -90,12 +90,12 @@ static void test_shortcut(void)
     const struct offload_rates one_core = {1, .device_flops = {1e15, 1e15, 1e15, 1e15}};
     const int64_t sizes[] = {1, 2, DEFAULT_LEAST_ORDER - 1, DEFAULT_LEAST_ORDER, 5000, INT32_MAX};
     const int count = sizeof sizes / sizeof *sizes;
-    bool agrees = offload_is_out_of_question(ROUTINE_GETRF, &defaults, 2, 2);
+    bool agrees = is_tiny(offload_tiny_limits(ROUTINE_GETRF, &defaults), 2, 2);
     for (int least = -1; least < count; least++)
         for (int i = 0; i < count * count; i++) {
             const struct settings settings = {.min_size = least < 0 ? 0 : sizes[least]};
             const int64_t m = sizes[i / count], n = sizes[i % count];
-            agrees &= !offload_is_out_of_question(ROUTINE_GETRF, &settings, m, n) ||
+            agrees &= !is_tiny(offload_tiny_limits(ROUTINE_GETRF, &settings), m, n) ||
                       !goes(shaped(ROUTINE_GETRF, m, n, 0), &settings, &one_core, 0);
         }
     tap_check(agrees, "the shortcut for tiny calls never overrules the decision");
@@ -194,9 +194,9 @@ static void test_getc2(void)
     const int64_t complex_warm =
         offload_threshold(ROUTINE_GETC2, &scalars[PRECISION_Z], 0, &defaults, &server, 0);
     tap_check(
-        offload_is_out_of_question(ROUTINE_GETC2, &defaults, 8, 8) &&
-            !offload_is_out_of_question(ROUTINE_GETC2, &defaults, complex_warm, complex_warm) &&
-            !offload_is_out_of_question(ROUTINE_GETC2, &(struct settings){.min_size = 8}, 8, 8),
+        is_tiny(offload_tiny_limits(ROUTINE_GETC2, &defaults), 8, 8) &&
+            !is_tiny(offload_tiny_limits(ROUTINE_GETC2, &defaults), complex_warm, complex_warm) &&
+            !is_tiny(offload_tiny_limits(ROUTINE_GETC2, &(struct settings){.min_size = 8}), 8, 8),
         "its shortcut for tiny calls does not overrule the decision");
 }
 
