@@ -6,6 +6,8 @@
 #include "lapack_compat/mkl/sort.h"
 #include "routine/arguments.h"
 
+enum { ACCEPTED_SHAPES = 32 };
+
 struct job {
     const void *call_site;
     struct provider provider;
@@ -98,7 +100,7 @@ static void answer(struct job *job, const struct mkl_call *call, struct call *ba
 
 static void screen_and_run(struct job *job, const struct mkl_call *call)
 {
-    const struct signature *signature = symbol_signature(call->symbol);
+    const struct signature *signature = call->signature;
     if (mkl_group_count(call) < 0) {
         struct call none =
             call_shaped(call->symbol->routine, &scalars[call->symbol->precision], 0, 0, 0);
@@ -106,16 +108,24 @@ static void screen_and_run(struct job *job, const struct mkl_call *call)
         answer(job, call, &none, signature->position[ARGUMENT_GROUP_COUNT]);
         return;
     }
-    for (struct mkl_place place = {0}; place.group < mkl_group_count(call);) {
-        const struct mkl_place next = mkl_past_alike(call, place);
+    /* Checking a group in full would cost as much as factoring a small matrix. */
+    struct mkl_shape accepted[ACCEPTED_SHAPES] = {0};
+    for (struct mkl_place place = {0}, next; place.group < mkl_group_count(call); place = next) {
+        next = mkl_past_alike(call, place);
+        const struct mkl_shape shape = mkl_shape_at(call, place);
+        struct mkl_shape *known = &accepted[(uint64_t)shape.n % ACCEPTED_SHAPES];
+        if (known->lda > 0 && memcmp(known, &shape, sizeof shape) == 0 &&
+            mkl_has_members(call, place, next))
+            continue;
         struct call batch = mkl_batch(call, place, next);
         const int bad = call_bad_argument(&batch, signature);
-        const int null = batch.count > 0 ? call_null_entry(&batch, signature) : 0;
+        const int null = call_null_entry(&batch, signature);
         if (bad || null || call_is_query(&batch)) {
             answer(job, call, &batch, bad && (!null || bad < null) ? bad : null);
             return;
         }
-        place = next;
+        if (batch.count > 0)
+            *known = shape;
     }
     run_sorted(job, call);
 }
@@ -127,7 +137,7 @@ void serve_mkl(const struct symbol *symbol, const void *call_site, const union v
     job.provider = provider_of_caller(symbol, call_site);
     job.has_mkl = provider_takes_as_given(&job.provider);
     const struct signature *signature = symbol_signature(symbol);
-    struct mkl_call call = {symbol, job.provider.caller_width, {{0}}};
+    struct mkl_call call = {symbol, signature, job.provider.caller_width, {{0}}};
     memcpy(call.word, words, (size_t)signature->count * sizeof *words);
     if (probe_current && job.provider.function)
         signature->invoke(job.provider.function, words);

@@ -16,7 +16,7 @@ char *mkl_argument_at(const struct mkl_call *call, int argument, struct mkl_plac
 struct mkl_call mkl_groups_from(const struct mkl_call *call, struct mkl_place place,
                                 void *group_count)
 {
-    const struct signature *signature = symbol_signature(call->symbol);
+    const struct signature *signature = call->signature;
     struct mkl_call part = *call;
     for (int i = 0; i < signature->count; i++)
         part.word[i].pointer = signature->order[i] == ARGUMENT_GROUP_COUNT && group_count
@@ -25,7 +25,7 @@ struct mkl_call mkl_groups_from(const struct mkl_call *call, struct mkl_place pl
     return part;
 }
 
-static int64_t size_at(const struct mkl_call *call, int argument, struct mkl_place place)
+static inline int64_t size_at(const struct mkl_call *call, int argument, struct mkl_place place)
 {
     const void *sizes = argument_pointer(mkl_arguments(call), argument);
     return sizes ? integer_load(call->width, sizes, place.group) : 0;
@@ -59,6 +59,17 @@ struct mkl_place mkl_past_alike(const struct mkl_call *call, struct mkl_place be
         place.member += size;
     }
     return place;
+}
+
+bool mkl_has_members(const struct mkl_call *call, struct mkl_place begin, struct mkl_place end)
+{
+    for (int name = 0; name < OPERAND_COUNT; name++) {
+        void **table = argument_pointer(mkl_arguments(call), ARGUMENT_ARRAY + name);
+        for (int64_t k = begin.member; call->signature->is_table[name] && k < end.member; k++)
+            if (!table || !table[k])
+                return false;
+    }
+    return end.member >= begin.member;
 }
 
 struct call mkl_batch(const struct mkl_call *call, struct mkl_place begin, struct mkl_place end)

@@ -5,6 +5,7 @@
 
 struct mkl_call {
     const struct symbol *symbol;
+    const struct signature *signature;
     enum integer_width width;
     union value word[MOST_ARGUMENTS];
 };
@@ -16,7 +17,7 @@ struct mkl_place {
 
 static inline struct arguments mkl_arguments(const struct mkl_call *call)
 {
-    return (struct arguments){symbol_signature(call->symbol), call->word, call->width};
+    return (struct arguments){call->signature, call->word, call->width};
 }
 
 /* An argument as it would be if the call began at that place. Null if the routine has none such. */
@@ -35,6 +36,9 @@ struct mkl_shape mkl_shape_at(const struct mkl_call *, struct mkl_place);
 
 /* Past this group and its next neighbours of the same shape. One of negative size stands alone. */
 struct mkl_place mkl_past_alike(const struct mkl_call *, struct mkl_place);
+
+/* Whether those groups have members that are not null, or none. */
+bool mkl_has_members(const struct mkl_call *, struct mkl_place begin, struct mkl_place end);
 
 /* The groups of one shape from `begin` to `end` as a batch, not yet measured. */
 struct call mkl_batch(const struct mkl_call *, struct mkl_place begin, struct mkl_place end);

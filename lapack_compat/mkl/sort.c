@@ -59,7 +59,7 @@ static void carry(const struct mkl_call *call, const struct mkl_sorted *sorted, 
 static bool copy_arguments(const struct mkl_call *call, struct mkl_sorted *sorted,
                            struct stretch all)
 {
-    const struct signature *signature = symbol_signature(call->symbol);
+    const struct signature *signature = call->signature;
     size_t offset[MOST_ARGUMENTS + 1] = {0};
     for (int i = 0; i < signature->count; i++)
         offset[i + 1] =

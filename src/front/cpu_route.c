@@ -63,15 +63,11 @@ static int64_t factor_and_solve(struct call_record *record, const struct call *c
                           : call_on_a(record, ROUTINE_GETRF, call->a.view, call->ipiv.view.data);
 }
 
-static int64_t run_on_lapack(struct call_record *record, struct call call)
+static int64_t run_on_lapack(struct call_record *record, const struct call *call)
 {
     static lapack_recipe *const recipes[ROUTINE_COUNT] = {
         [ROUTINE_GESV] = factor_and_solve, [ROUTINE_GEINV] = factor_and_invert};
-    if (call.c.access && call.c.view.data != call.a.view.data) {
-        dense_copy(call.c.view, call.a.view);
-        call.a = call.c;
-    }
-    return (recipes[call.routine] ? recipes[call.routine] : call_lapack)(record, &call);
+    return (recipes[call->routine] ? recipes[call->routine] : call_lapack)(record, call);
 }
 
 /* Returns how many members it has finished. */
@@ -80,8 +76,12 @@ static int64_t run_in_turn(struct call_record *record, const struct call *batch)
     for (int64_t k = 0; k < batch->count; k++) {
         struct call member = batch_member(batch, k);
         member.has_workspace = false; /* oneMKL's may be too small for LAPACK */
-        const int64_t info =
-            call_has_regular_pivots(&member) ? run_on_lapack(record, member) : MEMBER_BAD_PIVOTS;
+        const bool is_regular = call_has_regular_pivots(&member);
+        if (is_regular && member.c.access && member.c.view.data != member.a.view.data) {
+            dense_copy(member.c.view, member.a.view);
+            member.a = member.c;
+        }
+        const int64_t info = is_regular ? run_on_lapack(record, &member) : MEMBER_BAD_PIVOTS;
         if (info < -1000)
             return k;
         *operand_integers(&batch->info, k) = (int32_t)info;
@@ -119,7 +119,7 @@ void cpu_route_run(struct call_record *record)
         run_batch(record);
         return;
     }
-    const int64_t info = run_on_lapack(record, *record->call);
+    const int64_t info = run_on_lapack(record, record->call);
     if (info < -1000)
         record_failure(record, (int)info);
     else

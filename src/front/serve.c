@@ -49,7 +49,7 @@ bool serve_decide(struct call_record *record, bool can_forward)
     return record->reason == REASON_NONE;
 }
 
-static void run_with_narrow_integers(struct call_record *record, bool can_forward)
+static void run(struct call_record *record, bool can_forward)
 {
     struct call *call = record->call;
     /* Pinned arrays need no staging. */
@@ -63,13 +63,13 @@ static void run_with_narrow_integers(struct call_record *record, bool can_forwar
         cpu_route_run(record);
 }
 
-static void run(struct call_record *record, bool can_forward)
+static void run_narrowed(struct call_record *record, bool can_forward)
 {
     struct call *given = record->call;
     struct stand_in narrow;
     if (stand_in_open(&narrow, given, WIDTH_32, false)) {
         record->call = &narrow.call;
-        run_with_narrow_integers(record, can_forward);
+        run(record, can_forward);
         record->call = given;
     } else {
         if (record->reason == REASON_NONE)
@@ -90,6 +90,8 @@ bool serve_call(struct call_record *record, bool can_forward)
         record_result(record, 0);
     } else if (record->reason == REASON_TOO_LARGE) {
         record_failure(record, LUGE_ERROR_TOO_LARGE);
+    } else if (stand_in_is_needed(call, WIDTH_32, false)) {
+        run_narrowed(record, can_forward);
     } else {
         run(record, can_forward);
     }

@@ -14,18 +14,21 @@ static bool has_bad_stride(const struct call *call, int name, bool is_mkls, bool
            (stride < a.rows || (call->count - 1) * stride + a.rows > ld);
 }
 
-static bool is_bad_operand(const struct call *call, int argument, bool is_mkls)
+static inline bool is_bad_operand(const struct call *call, int argument, bool is_mkls)
 {
-    const int name = (argument - ARGUMENT_ARRAY) % OPERAND_COUNT;
+    if (argument >= ARGUMENT_LD && argument < ARGUMENT_STRIDE) {
+        const struct view *a = &call->operand[argument - ARGUMENT_LD].view;
+        return a->ld < (a->by_rows ? a->cols : max64(1, a->rows));
+    }
+    const bool is_stride = argument >= ARGUMENT_STRIDE;
+    const int name = argument - (is_stride ? ARGUMENT_STRIDE : ARGUMENT_ARRAY);
     const struct view a = call->operand[name].view;
+    if (!is_stride && a.data)
+        return false;
     const bool is_answer = name == OPERAND_INFO || name == OPERAND_RESULT;
     const bool is_used = call->count > 0 && !call_is_query(call) && a.rows > 0 && a.cols > 0 &&
                          (is_answer || !call_is_empty(call));
-    if (argument >= ARGUMENT_STRIDE)
-        return has_bad_stride(call, name, is_mkls, is_used);
-    if (argument >= ARGUMENT_LD)
-        return a.ld < (a.by_rows ? a.cols : max64(1, a.rows));
-    return is_used && !a.data;
+    return is_stride ? has_bad_stride(call, name, is_mkls, is_used) : is_used;
 }
 
 static bool is_bad(const struct call *call, int argument, bool is_mkls)
@@ -100,7 +103,9 @@ bool call_measure(struct call *call)
 {
     bool fits = true;
     for (int name = 0; name < OPERAND_COUNT; name++)
-        fits &= measure(&call->operand[name], call->count);
+        if (call->operand[name].access)
+            fits &= measure(&call->operand[name], call->count);
+    call->is_measured = fits;
     return fits;
 }
 

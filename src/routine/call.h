@@ -55,9 +55,10 @@ struct call {
 
     int64_t count; /* 1 unless is_batch */
     bool is_batch;
-    bool is_async;  /* it may return once its work is queued on the stream */
-    bool a_is_copy; /* so a singular member need not be put back */
-    void *stream;   /* the program's CUDA stream, which arrays on a GPU may still be queued on */
+    bool is_measured; /* so its arguments are valid, and its strides count bytes */
+    bool is_async;    /* it may return once its work is queued on the stream */
+    bool a_is_copy;   /* so a singular member need not be put back */
+    void *stream;     /* the program's CUDA stream, which arrays on a GPU may still be queued on */
 };
 
 /* A member's INFO is LAPACK's, or this if it was given pivots that getrf cannot have made. */

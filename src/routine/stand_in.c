@@ -48,16 +48,31 @@ static void copy(const struct call *to, const struct call *from, int name)
             operand_member(&to->operand[name], k), operand_member(&from->operand[name], k));
 }
 
+static bool suits(const struct call *call, int name, enum integer_width width, bool by_columns)
+{
+    const struct operand *x = &call->operand[name];
+    return !x->access || (operand_is_integer(name) ? x->view.type->size == width
+                                                   : !(by_columns && x->view.by_rows));
+}
+
+bool stand_in_is_needed(const struct call *call, enum integer_width width, bool by_columns)
+{
+    for (int name = 0; name < OPERAND_COUNT; name++)
+        if (!suits(call, name, width, by_columns))
+            return true;
+    return false;
+}
+
 bool stand_in_open(struct stand_in *twin, const struct call *given, enum integer_width width,
                    bool by_columns)
 {
     *twin = (struct stand_in){.call = *given, .given = given};
     for (int name = 0; name < OPERAND_COUNT; name++) {
+        if (suits(given, name, width, by_columns))
+            continue;
         struct operand *x = &twin->call.operand[name];
         const struct view a = x->view;
         const struct scalar *type = operand_is_integer(name) ? integer_type(width) : a.type;
-        if (!x->access || (type == a.type && !(by_columns && a.by_rows)))
-            continue;
         x->view = view_of(type, a.data, a.rows, a.cols, max64(1, a.rows));
         if (!a.data || view_is_empty(a))
             continue;

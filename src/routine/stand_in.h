@@ -10,6 +10,8 @@ struct stand_in {
     void *copy[OPERAND_COUNT];
 };
 
+bool stand_in_is_needed(const struct call *, enum integer_width, bool by_columns);
+
 /* For a measured call. False if out of memory; close it either way. */
 bool stand_in_open(struct stand_in *, const struct call *, enum integer_width, bool by_columns);
 

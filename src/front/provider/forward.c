@@ -53,9 +53,9 @@ static int64_t invoke_converted(struct call call, const struct provider *provide
                                 struct caller_state *caller)
 {
     const struct signature *signature = symbol_signature(&provider->symbol);
-    const bool is_query = call_is_query(&call);
-    const bool is_idle = is_query || call_bad_argument(&call, signature);
-    if (!is_idle && !call_measure(&call))
+    const bool is_idle =
+        call_is_query(&call) || (!call.is_measured && call_bad_argument(&call, signature));
+    if (!is_idle && !call.is_measured && !call_measure(&call))
         return LUGE_ERROR_TOO_LARGE;
     for (int name = 0; is_idle && name < OPERAND_COUNT; name++)
         if (operand_is_integer(name) || call.operand[name].view.by_rows)
@@ -90,7 +90,12 @@ int64_t forward(const struct call *call, const struct provider *provider,
 {
     if (suits(provider, given))
         return invoke_as_given(call, provider, *given, caller);
-    return provider->function ? invoke_converted(*call, provider, caller) : LUGE_ERROR_NO_LAPACK;
+    if (!provider->function)
+        return LUGE_ERROR_NO_LAPACK;
+    const bool is_ready = call->is_measured && !stand_in_is_needed(call, provider->width, true) &&
+                          !symbol_signature(&provider->symbol)->position[ARGUMENT_WORK];
+    return is_ready ? invoke_fortran(call, provider, caller)
+                    : invoke_converted(*call, provider, caller);
 }
 
 void forward_recorded(struct call_record *record, const struct provider *provider,
