@@ -252,7 +252,7 @@ function print_export(s, p, spelling, export,    x, n, i, type, parameters, word
 }
 
 function print_exports(    s, p, x, n, i, export) {
-    print "#include \"front/native.h\"\n#include \"lapack_compat/exports.h\""
+    print "#include \"front/serve.h\"\n#include \"lapack_compat/exports.h\""
     for (s = 1; s <= signatures; s++)
         for (p = 1; p <= 4; p++)
             for (n = split(spellings[kind[s]], x); n > 0; n -= 2) {

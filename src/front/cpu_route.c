@@ -1,4 +1,3 @@
-#include "front/cpu_route.h"
 
 #include "cpu/batch/batch_loop.h"
 #include "cpu/blas/dense.h"

@@ -23,4 +23,8 @@ void dispatch_fail(struct call_record *, int error);
 
 /* What is known or assumed so far of the machine that the settings name. */
 const struct offload_rates *dispatch_rates(const struct settings *);
+
+/* Ends a measured call that is not for the devices, and that no provider takes as it came: on the
+ * program's LAPACK, or the unfinished members of a batch on luge's threads. */
+void cpu_route_run(struct call_record *);
 #endif

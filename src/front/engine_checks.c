@@ -1,4 +1,4 @@
-#include "front/engine_checks.h"
+#include "front/engine_loader.h"
 
 #include <fcntl.h>
 #include <link.h>

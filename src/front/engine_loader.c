@@ -1,7 +1,6 @@
 #include "front/engine_loader.h"
 
 #include "config.h"
-#include "front/engine_checks.h"
 #include "luge.h"
 #include "os/cores.h"
 #include "os/loader.h"

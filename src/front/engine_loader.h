@@ -2,6 +2,7 @@
  * A program that uses this links src/libfront.la and also libluge.la. */
 #ifndef LUGE_FRONT_ENGINE_LOADER_H
 #define LUGE_FRONT_ENGINE_LOADER_H
+#include "base/text.h"
 #include "front/engine_abi.h"
 
 /* The absolute path of the libluge.so that this code is part of, or was installed with. It is to be
@@ -13,4 +14,8 @@ const struct engine *engine_load(const char **problem);
 
 /* True in a forked child of a process that loaded the engine, where it must not be called. */
 bool engine_is_inherited(void);
+
+/* Whether the engine can be handed to the dynamic linker. If not, it appends the reason. What
+ * dlopen can report by itself is left to dlopen. */
+bool engine_is_safe_to_load(const char *path, struct text *problem);
 #endif

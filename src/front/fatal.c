@@ -1,4 +1,4 @@
-#include "front/fatal.h"
+#include "front/report/log.h"
 
 #include "os/exit_watch.h"
 

@@ -1,7 +1,6 @@
-#include "front/native.h"
+#include "front/serve.h"
 
 #include "front/context.h"
-#include "front/cpu_route.h"
 #include "front/dispatch.h"
 #include "front/locate.h"
 #include "routine/arguments.h"

@@ -1,10 +1,9 @@
 #include "front/serve.h"
 
 #include "front/context.h"
-#include "front/cpu_route.h"
 #include "front/dispatch.h"
-#include "front/fatal.h"
 #include "front/locate.h"
+#include "front/report/log.h"
 #include "routine/arguments.h"
 #include "routine/stand_in.h"
 

@@ -4,6 +4,7 @@
 #define LUGE_FRONT_SERVE_H
 #include "front/provider/provider.h"
 #include "front/report/call_record.h"
+#include "luge.h"
 
 /* Has a function's value go there, in the type that its provider would return. */
 void serve_value_in(struct call *, union value *value, const struct provider *);
@@ -24,4 +25,8 @@ bool serve_call(struct call_record *, bool can_forward);
 /* Logs the call. Callers of these names ignore a negative INFO, and would take the arrays for a
  * result: so one that could be neither run nor passed on ends the program, as xerbla does. */
 void serve_end(const struct call_record *);
+
+/* The routines of luge.h come here instead, and return their errors. */
+int serve_native(const luge_context *, const struct symbol *, const void *call_site,
+                 const union value *);
 #endif

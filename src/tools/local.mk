@@ -12,8 +12,7 @@ noinst_LTLIBRARIES += %D%/libcommand.la %D%/libinspect.la %D%/libmeasure.la %D%/
 	%D%/values.c %D%/values.h
 %C%_libinspect_la_SOURCES = %D%/inspect/binary.c %D%/inspect/binary.h %D%/inspect/libraries.c \
 	%D%/inspect/libraries.h %D%/inspect/object.c %D%/inspect/object.h %D%/inspect/script.c \
-	%D%/inspect/script.h %D%/inspect/survey.c %D%/inspect/survey.h %D%/inspect/verdict.c \
-	%D%/inspect/verdict.h
+	%D%/inspect/survey.c %D%/inspect/survey.h %D%/inspect/verdict.c %D%/inspect/verdict.h
 %C%_libmeasure_la_SOURCES = %D%/measure/binding.c %D%/measure/binding.h %D%/measure/buffer.c \
 	%D%/measure/engine_call.c %D%/measure/gemm_search.c %D%/measure/gemm_search.h \
 	%D%/measure/gemv.c %D%/measure/kernel_measure.c %D%/measure/kernel_measure.h \
@@ -55,9 +54,9 @@ else
 endif
 
 bin_PROGRAMS += luge
-luge_SOURCES = %D%/bench/start.c %D%/info/info.c %D%/info/share.c %D%/info_share.h %D%/main.c \
+luge_SOURCES = %D%/bench/start.c %D%/info/info.c %D%/info/share.c %D%/info/share.h %D%/main.c \
 	%D%/run/run.c %D%/run/signal_probe.c %D%/run/signal_probe.h %D%/run/summary.c \
-	%D%/run/supervise.c %D%/run/supervise.h %D%/summary.h %D%/tune/command.c
+	%D%/run/supervise.c %D%/run/supervise.h %D%/tune/command.c
 luge_LDADD = %D%/libinspect.la %D%/libtune.la $(command_libs)
 luge_LDFLAGS = -Wl,-rpath,'$$ORIGIN/$(BIN_TO_LIB)'
 

@@ -1,8 +1,8 @@
 #include "front/provider/provider_cache.h"
 
 #include "front/context.h"
-#include "front/fatal.h"
 #include "front/provider/probe.h"
+#include "front/report/log.h"
 #include "os/loader.h"
 #include "os/loading.h"
 #include "os/signals.h"

@@ -13,4 +13,8 @@ void log_append_process(struct text *line);
 
 /* Appends one call's line to "stderr", "stdout" or a file, and counts it for the log's summary. */
 void log_call(const char *log_name, struct text *line, enum route, double seconds);
+
+/* Ends the program. Of all threads and exit handlers that come here, only the first writes its
+ * line. */
+_Noreturn void fatal_end(struct text *line);
 #endif

@@ -4,7 +4,7 @@
 #include "luge.h"
 #include "model/offload.h"
 #include "tools/commands.h"
-#include "tools/info_share.h"
+#include "tools/info/share.h"
 #include "tools/inspect/verdict.h"
 #include "tools/message.h"
 

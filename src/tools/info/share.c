@@ -1,4 +1,4 @@
-#include "tools/info_share.h"
+#include "tools/info/share.h"
 
 #include "os/rank.h"
 #include "os/thread_budget.h"

@@ -1,6 +1,7 @@
 /* Reads an ELF file from memory. Nothing in it is trusted. */
 #ifndef LUGE_TOOLS_INSPECT_BINARY_H
 #define LUGE_TOOLS_INSPECT_BINARY_H
+#include "base/text.h"
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -35,4 +36,7 @@ struct binary {
 typedef void symbol_visitor(const char *name, enum symbol_role, void *context);
 
 enum binary_status binary_read(struct bytes file, struct binary *, symbol_visitor *, void *context);
+
+/* The program that a file's #! line leads to, past any env. Empty if there is none. */
+struct word script_interpreter(struct word file);
 #endif

@@ -2,7 +2,7 @@
 
 #include "front/engine_loader.h"
 #include "routine/routine.h"
-#include "tools/inspect/script.h"
+#include "tools/inspect/binary.h"
 #include "tools/message.h"
 
 #include <dlfcn.h>

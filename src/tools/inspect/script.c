@@ -1,4 +1,4 @@
-#include "tools/inspect/script.h"
+#include "tools/inspect/binary.h"
 
 #include <string.h>
 

@@ -4,7 +4,6 @@
 #include "tools/commands.h"
 #include "tools/message.h"
 #include "tools/run/supervise.h"
-#include "tools/summary.h"
 
 #include <ctype.h>
 #include <err.h>

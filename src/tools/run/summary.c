@@ -1,4 +1,4 @@
-#include "tools/summary.h"
+#include "tools/run/supervise.h"
 
 #include "os/rank.h"
 #include "tools/inspect/verdict.h"

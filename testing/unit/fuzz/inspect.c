@@ -3,7 +3,6 @@
 #include "testing/unit/fuzz/target.h"
 #include "tools/inspect/binary.h"
 #include "tools/inspect/libraries.h"
-#include "tools/inspect/script.h"
 
 #include <elf.h>
 #include <stdlib.h>
