@@ -10,9 +10,3 @@ AS_IF([test -f "$OPENBLAS_LIBRARY"], [],
   [AC_MSG_ERROR([no file $OPENBLAS_LIBRARY: set OPENBLAS_LIBRARY to OpenBLAS's shared library])])
 AC_DEFINE_UNQUOTED([LUGE_OPENBLAS], ["$OPENBLAS_LIBRARY"], [The LAPACK of last resort.])
 ])
-
-# LUGE_FIND_LAPACKE sets LAPACKE_LIBS and the conditional WITH_LAPACKE. Only tests need it.
-AC_DEFUN([LUGE_FIND_LAPACKE], [
-PKG_CHECK_MODULES([LAPACKE], [lapacke], [luge_has_lapacke=yes], [luge_has_lapacke=no])
-AM_CONDITIONAL([WITH_LAPACKE], [test "$luge_has_lapacke" = yes])
-])

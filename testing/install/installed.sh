@@ -21,9 +21,7 @@ read -ra lapack <<<"${OPENBLAS_LIBS:-$(pkg-config --libs openblas)}"
 check() { # check NAME COMMAND...
     mkdir "$scratch/$tests"
     (cd "$scratch/$tests" && "${@:2}") >"$scratch/output" 2>&1
-    local status=$?
-    report $status "$1"
-    [ $status = 0 ] || sed 's/^/# /' "$scratch/output"
+    report $? "$1" || sed 's/^/# /' "$scratch/output"
 }
 
 # Succeeds if PROGRAM does, and the log then has a line like each PATTERN.
@@ -138,7 +136,7 @@ need "a C compiler and pkg-config" hash "${cc[0]}" pkg-config
 
 for system in LMOD_CMD MODULES_CMD; do
     if [ -z "$modulefiles" ]; then
-        report 0 "modules by $system # SKIP not installed in their place"
+        skip "modules by $system" "not installed in their place"
     elif has "a module system in $system" test -n "${!system-}"; then
         check "module load luge, by $system" with_module "${!system}" luge paths_are_set
         MANPATH=/usr/share/man check "module load luge-preload, by $system" \

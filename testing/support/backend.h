@@ -1,7 +1,7 @@
 /* Runs the same tests on the host back end and on the GPU. */
 #ifndef LUGE_TESTING_SUPPORT_BACKEND_H
 #define LUGE_TESTING_SUPPORT_BACKEND_H
-#include "testing/support/trial.h"
+#include "testing/support/route.h"
 
 struct backend {
     const char *name; /* "host" or "gpu", as in TEST_BACKEND */

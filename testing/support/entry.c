@@ -1,103 +1,148 @@
-/* Arrays are passed as void *, so that one signature serves the four precisions. */
-#include "testing/support/entry.h"
-
+/* Every argument is an integer or an address, and Linux's calling conventions pass those alike and
+ * ignore any that are left over. So one signature serves every routine and precision. */
 #include "testing/support/expect.h"
 #include "testing/support/guard_pages.h"
 #include "testing/support/library.h"
+#include "testing/support/routines.h"
 
-#include <limits.h>
+#include <stdio.h>
+#include <string.h>
 
-typedef int native_getrf(luge_context *, int64_t, int64_t, void *, int64_t, int32_t *);
-typedef int native_getri(luge_context *, int64_t, void *, int64_t, int32_t *);
-typedef int native_getrs(luge_context *, char, int64_t, int64_t, void *, int64_t, int32_t *, void *,
-                         int64_t);
-typedef int native_gesv(luge_context *, int64_t, int64_t, void *, int64_t, int32_t *, void *,
-                        int64_t);
-typedef int native_geinv(luge_context *, int64_t, void *, int64_t);
+enum { MOST_ARGUMENTS = 16 };
 
-typedef void lapack_getrf(int *, int *, void *, int *, int32_t *, int *);
-typedef void lapack_getri(int *, void *, int *, int32_t *, void *, int *, int *);
-typedef void lapack_getrs(char *, int *, int *, void *, int *, int32_t *, void *, int *, int *,
-                          size_t);
-typedef void lapack_gesv(int *, int *, void *, int *, int32_t *, void *, int *, int *);
+#define FOUR(x) x, x, x, x
+#define INVOKE(type, function, x)                                                                  \
+    ((type(*)(FOUR(FOUR(intptr_t))))(function))((x)[0], (x)[1], (x)[2], (x)[3], (x)[4], (x)[5],    \
+                                                (x)[6], (x)[7], (x)[8], (x)[9], (x)[10], (x)[11],  \
+                                                (x)[12], (x)[13], (x)[14], (x)[15])
 
-enum { INFO_NOT_SET = INT_MIN };
+struct frame {
+    enum entry entry;
+    size_t width; /* of an integer that goes by address */
+    int count, letters;
+    intptr_t passed[MOST_ARGUMENTS];
+    union integer held[MOST_ARGUMENTS];
+};
 
-static char trans_letter(const struct call *call)
+static void pass(struct frame *frame, intptr_t value)
 {
-    return "NTCX"[min64(call->trans, TRANSPOSE_CONJUGATE + 1)];
+    assert(frame->count < MOST_ARGUMENTS);
+    frame->passed[frame->count++] = value;
 }
 
-static int enter_native(luge_context *context, const struct call *call)
+static void pass_integer(struct frame *frame, int64_t value)
 {
-    const struct view a = call->a.view, b = call->b.view;
-    const char letter = a.type->letter;
-    switch (call->routine) {
-    case ROUTINE_GETRF:
-        return ((native_getrf *)library_symbol("luge_?getrf", letter))(
-            context, a.rows, a.cols, a.data, a.ld, (int32_t *)call->ipiv.view.data);
-    case ROUTINE_GETRI:
-        return ((native_getri *)library_symbol("luge_?getri", letter))(
-            context, a.cols, a.data, a.ld, (int32_t *)call->ipiv.view.data);
-    case ROUTINE_GETRS:
-        return ((native_getrs *)library_symbol("luge_?getrs", letter))(
-            context, trans_letter(call), a.cols, b.cols, a.data, a.ld,
-            (int32_t *)call->ipiv.view.data, b.data, b.ld);
-    case ROUTINE_GESV:
-        return ((native_gesv *)library_symbol("luge_?gesv", letter))(
-            context, a.cols, b.cols, a.data, a.ld, (int32_t *)call->ipiv.view.data, b.data, b.ld);
-    default:
-        return ((native_geinv *)library_symbol("luge_?geinv", letter))(context, a.cols, a.data,
-                                                                       a.ld);
+    union integer *held = &frame->held[frame->count];
+    integer_store(frame->width, held, 0, value);
+    pass(frame, frame->entry == ENTRY_LAPACK ? (intptr_t)held : value);
+}
+
+static void pass_letter(struct frame *frame, const char *letter)
+{
+    frame->letters += frame->entry == ENTRY_LAPACK;
+    pass(frame, frame->entry == ENTRY_LAPACK ? (intptr_t)letter : *letter);
+}
+
+static const struct array *named(const struct arrays *arrays, const char *label)
+{
+    int name = 0;
+    while (name < OPERAND_COUNT && strcmp(label, operand_label(name)) != 0)
+        name++;
+    assert(name < OPERAND_COUNT && arrays->of[name].view.type);
+    return &arrays->of[name];
+}
+
+static void pass_word(struct frame *frame, const char *word, const struct arrays *arrays)
+{
+    const struct shape *shape = &arrays->shape;
+    if (strcmp(word, "m") == 0 || strcmp(word, "n") == 0) {
+        pass_integer(frame, *word == 'm' ? shape->m : shape->n);
+    } else if (strcmp(word, "nrhs") == 0) {
+        pass_integer(frame, shape->nrhs);
+    } else if (strcmp(word, "count") == 0) {
+        pass_integer(frame, shape->count);
+    } else if (strcmp(word, "trans") == 0) { /* X is for tests of bad arguments */
+        pass_letter(frame, &"NTCX"[shape->trans]);
+    } else if (strcmp(word, "norm") == 0) {
+        pass_letter(frame, &"M1IFX"[shape->norm]);
+    } else if (strcmp(word, "work") == 0) {
+        pass(frame, (intptr_t)arrays->work);
+    } else if (strcmp(word, "lwork") == 0) {
+        pass_integer(frame, arrays->lwork);
+    } else if (strncmp(word, "stride_", strlen("stride_")) == 0) {
+        pass_integer(frame, named(arrays, word + strlen("stride_"))->stride);
+    } else if (strncmp(word, "ld", strlen("ld")) == 0) {
+        const struct array *x = named(arrays, word + strlen("ld"));
+        pass_integer(frame, x->view.ld);
+        if (frame->entry == ENTRY_BATCH && !x->is_table)
+            pass_integer(frame, x->stride);
+    } else {
+        pass(frame, (intptr_t)named(arrays, word)->view.data);
     }
 }
 
-int enter_getri(const struct call *call, void *work, int lwork)
+/* LAPACK returns the result. luge.h has no workspace, and returns a single call's INFO. */
+static bool is_left_out(enum entry entry, const char *word)
 {
-    int n = (int)call->n, lda = (int)call->a.view.ld, info = INFO_NOT_SET;
-    lapack_getri *getri = library_symbol("?getri_", call->type->letter);
-    getri(&n, call->a.view.data, &lda, (int32_t *)call->ipiv.view.data, work, &lwork, &info);
-    return info;
+    if (entry == ENTRY_LAPACK)
+        return strcmp(word, "result") == 0;
+    return strstr(word, "work") || (entry == ENTRY_NATIVE && strcmp(word, "info") == 0);
 }
 
-/* The least workspace that LAPACK allows, full of NaN. */
-static int enter_getri_frugally(const struct call *call)
+static int invoke(void *function, struct frame *frame, const char *arguments,
+                  const struct arrays *arrays)
 {
-    const int64_t lwork = max64(call->n, 1);
-    const struct fenced work = fence_create(call->type, lwork, 1, LAYOUT_PACKED);
-    const int info = enter_getri(call, work.view.data, (int)lwork);
-    expect(fence_remove(work), "wrote outside the workspace");
-    return info;
+    char word[ARGUMENT_SIZE];
+    for (const char *rest = arguments; next_argument(&rest, word);)
+        if (!is_left_out(frame->entry, word))
+            pass_word(frame, word, arrays);
+    if (frame->entry == ENTRY_BATCH)
+        pass_integer(frame, arrays->shape.count);
+    for (int i = 0; i < frame->letters; i++)
+        pass(frame, 1); /* Fortran's hidden length */
+    if (frame->entry != ENTRY_LAPACK || !strstr(arguments, "result"))
+        return INVOKE(int, function, frame->passed);
+    const struct view result = arrays->of[OPERAND_RESULT].view;
+    matrix_set(result, 0, 0,
+               result.type->is_double ? INVOKE(double, function, frame->passed)
+                                      : INVOKE(float, function, frame->passed));
+    return 0;
 }
 
-static int enter_lapack(const struct call *call)
+void enter_fortran(void *function, const char *arguments, size_t width, const struct arrays *arrays)
 {
-    const struct view a = call->a.view, b = call->b.view;
-    int m = (int)a.rows, n = (int)a.cols, nrhs = (int)b.cols, lda = (int)a.ld, ldb = (int)b.ld;
-    int info = INFO_NOT_SET;
-    char trans = trans_letter(call);
-    switch (call->routine) {
-    case ROUTINE_GETRF:
-        ((lapack_getrf *)library_symbol("?getrf_", a.type->letter))(
-            &m, &n, a.data, &lda, (int32_t *)call->ipiv.view.data, &info);
-        return info;
-    case ROUTINE_GETRS:
-        ((lapack_getrs *)library_symbol("?getrs_", a.type->letter))(&trans, &n, &nrhs, a.data, &lda,
-                                                                    (int32_t *)call->ipiv.view.data,
-                                                                    b.data, &ldb, &info, 1);
-        return info;
-    case ROUTINE_GESV:
-        ((lapack_gesv *)library_symbol("?gesv_", a.type->letter))(
-            &n, &nrhs, a.data, &lda, (int32_t *)call->ipiv.view.data, b.data, &ldb, &info);
-        return info;
-    default:
-        return enter_getri_frugally(call);
+    struct frame frame = {ENTRY_LAPACK, .width = width};
+    if (arrays->work || !strstr(arguments, "work")) {
+        invoke(function, &frame, arguments, arrays);
+        return;
     }
+    struct arrays frugal = *arrays; /* with the least workspace allowed, full of NaN */
+    frugal.lwork = max64(arrays->shape.m * arrays->shape.count, 1);
+    const struct guarded work = guard_pages_map(arrays->shape.type, frugal.lwork, 1, GUARD_PACKED);
+    frugal.work = work.view.data;
+    invoke(function, &frame, arguments, &frugal);
+    expect(guard_pages_unmap(work), "wrote outside the workspace");
 }
 
-int enter(enum entry entry, luge_context *context, const struct call *call)
+int enter(enum entry entry, luge_context *context, const struct arrays *arrays)
 {
-    if (entry == ENTRY_LAPACK && call->routine != ROUTINE_GEINV)
-        return enter_lapack(call);
-    return enter_native(context, call);
+    const struct test_row *row = &test_rows[arrays->shape.routine];
+    if (entry == ENTRY_LAPACK && !has_entry(arrays->shape.routine, entry))
+        entry = ENTRY_NATIVE;
+    const char *const endings[ENTRY_COUNT] = {
+        "", "_", arrays->of[OPERAND_A].is_table ? "_batch_ptr" : "_batch"};
+    char name[48];
+    snprintf(name, sizeof name, "%s?%s%s", entry == ENTRY_LAPACK ? "" : "luge_", row->name,
+             endings[entry]);
+    void *function = library_symbol(name, arrays->shape.type->letter);
+    int32_t *info = (int32_t *)arrays->of[OPERAND_INFO].view.data;
+    if (entry == ENTRY_LAPACK) {
+        enter_fortran(function, row->arguments, sizeof *info, arrays);
+        return *info = argument_position(arrays->shape.routine, "info") ? *info : 0;
+    }
+    struct frame frame = {entry, sizeof(int64_t), .count = 1, .passed = {(intptr_t)context}};
+    const int result = invoke(function, &frame, row->arguments, arrays);
+    if (entry == ENTRY_NATIVE)
+        *info = result;
+    return result;
 }

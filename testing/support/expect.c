@@ -46,6 +46,11 @@ const char *expect_subject(void)
     return subject;
 }
 
+int expect_forget(void)
+{
+    return atomic_exchange(&unmet, 0);
+}
+
 void expect_at_most(int complaints)
 {
     most_complaints = complaints;

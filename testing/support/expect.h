@@ -10,6 +10,10 @@ __attribute__((format(printf, 2, 3))) bool expect(bool holds, const char *compla
 __attribute__((format(printf, 1, 2))) void expect_about(const char *format, ...);
 const char *expect_subject(void);
 
+/* For tests of the checks themselves: returns how many expectations have failed, and clears that.
+ */
+int expect_forget(void);
+
 /* Limits the complaints that are printed for one verdict. */
 void expect_at_most(int complaints);
 

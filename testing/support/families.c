@@ -240,3 +240,60 @@ struct view right_hand_sides(struct view a, enum trans op, int64_t count, uint64
     matrix_free(wide_b);
     return b;
 }
+
+/* L U with its rows shuffled. Multipliers are 0 or +-1/2, and U is small and whole. */
+static void make_product(struct view a, double scale, uint64_t *state)
+{
+    const struct scalar *wide = wide_type(a.type);
+    const struct view l = matrix_zero(wide, a.rows, a.cols), u = matrix_zero(wide, a.cols, a.cols);
+    const struct view product = matrix_zero(wide, a.rows, a.cols);
+    int32_t *shuffle = allocate(a.cols, sizeof *shuffle);
+    for (int64_t j = 0; j < a.cols; j++) {
+        shuffle[j] = (int32_t)random_integer(state, j + 1, a.rows);
+        matrix_set(l, j, j, 1);
+        matrix_set(u, j, j, scale * (j % 2 && wide->components == 2 ? 4 * I : -2));
+        for (int64_t i = j + 1; i < a.rows; i++)
+            matrix_set(l, i, j, (double)random_integer(state, -1, 1) / 2);
+        for (int64_t i = 0; i < j; i++)
+            matrix_set(u, i, j, scale * (double)random_integer(state, -3, 3) * (1 + I));
+    }
+    matrix_add_product(product, 1, TRANSPOSE_NONE, l, u);
+    matrix_swap_rows(product, shuffle, a.cols);
+    matrix_copy(a, product);
+    matrix_free(l);
+    matrix_free(u);
+    matrix_free(product);
+    free(shuffle);
+}
+
+/* Each column has rows of its own, where the ties start ever further down. */
+static void make_ties(struct view a, uint64_t *state)
+{
+    const double complex tied[] = {a.type->components == 2 ? 2 + 2 * I : 4, -4, 4};
+    matrix_fill(a, 0);
+    for (int64_t j = 0; j < a.cols; j++)
+        for (int64_t i = j; i < a.rows; i += a.cols)
+            matrix_set(
+                a, i, j,
+                i < j * (a.rows / a.cols) ? 1 : tied[random_integer(state, 0, COUNT_OF(tied) - 1)]);
+}
+
+static void make_zero_columns(struct view a, uint64_t *state)
+{
+    matrix_fill(a, 0);
+    for (int64_t j = 0; j + 1 < a.cols; j++)
+        for (int64_t i = j; j != a.cols / 2 && i < a.rows; i += a.cols)
+            matrix_set(a, i, j, ldexp(1, (int)random_integer(state, 0, 20)));
+}
+
+void make_leaf(struct view a, enum leaf_kind kind, uint64_t *state)
+{
+    if (kind == LEAF_DENSE)
+        make_product(a, 1, state);
+    else if (kind == LEAF_SUBNORMAL)
+        make_product(a, a.type->is_double ? 0x1p-1060 : 0x1p-140, state);
+    else if (kind == LEAF_TIED)
+        make_ties(a, state);
+    else
+        make_zero_columns(a, state);
+}

@@ -24,6 +24,17 @@ struct view family_matrix(enum family family, const struct scalar *type, int64_t
 struct view tied_matrix(const struct scalar *type, int64_t rows, int64_t cols, int64_t rank,
                         uint64_t seed);
 
+/* Tall matrices whose LU never rounds, so that any right method equals the unblocked one. */
+enum leaf_kind {
+    LEAF_DENSE,
+    LEAF_SUBNORMAL,    /* a pivot's reciprocal overflows */
+    LEAF_TIED,         /* equal candidates far apart, which a true modulus would rank otherwise */
+    LEAF_ZERO_COLUMNS, /* the middle one and the last */
+    LEAF_KINDS
+};
+
+void make_leaf(struct view a, enum leaf_kind, uint64_t *state);
+
 /* op(A) X for a random X. A random B would give an ill-conditioned A a huge solution, whose norm
  * would hide the residual of an unsafe solve. */
 struct view right_hand_sides(struct view a, enum trans op, int64_t count, uint64_t seed);

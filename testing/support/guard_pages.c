@@ -13,12 +13,12 @@ struct span {
     char *begin, *end;
 };
 
-const char *layout_name(enum layout layout)
+const char *guard_name(enum guard guard)
 {
-    static const char *const names[LAYOUT_COUNT] = {
+    static const char *const names[GUARD_COUNT] = {
         "padded columns", "packed columns", "a guard page after each column",
         "a guard page before each column", "lda = 2^30 + 8"};
-    return names[layout];
+    return names[guard];
 }
 
 static int64_t page_size(void)
@@ -26,27 +26,27 @@ static int64_t page_size(void)
     return sysconf(_SC_PAGESIZE);
 }
 
-static int64_t leading_dimension(const struct scalar *type, int64_t rows, enum layout layout)
+static int64_t leading_dimension(const struct scalar *type, int64_t rows, enum guard guard)
 {
     const int64_t per_page = page_size() / (int64_t)type->size;
-    switch (layout) {
-    case LAYOUT_PADDED:
+    switch (guard) {
+    case GUARD_PADDED:
         return rows + 3;
-    case LAYOUT_PACKED:
+    case GUARD_PACKED:
         return max64(rows, 1);
-    case LAYOUT_HUGE_DISTANCE:
+    case GUARD_HUGE_LD:
         return (INT64_C(1) << 30) + 8;
     default:
         return round_up(rows, per_page) + per_page;
     }
 }
 
-static struct span pages_of_column(struct fenced fenced, int64_t col)
+static struct span pages_of_column(struct guarded guarded, int64_t col)
 {
-    const int64_t begin = view_at(fenced.view, 0, col) - fenced.mapping;
-    const int64_t end = view_at(fenced.view, fenced.view.rows, col) - fenced.mapping;
-    return (struct span){fenced.mapping + begin / page_size() * page_size(),
-                         fenced.mapping + round_up(end, page_size())};
+    const int64_t begin = view_at(guarded.view, 0, col) - guarded.mapping;
+    const int64_t end = view_at(guarded.view, guarded.view.rows, col) - guarded.mapping;
+    return (struct span){guarded.mapping + begin / page_size() * page_size(),
+                         guarded.mapping + round_up(end, page_size())};
 }
 
 static void open_pages(struct span pages)
@@ -60,11 +60,11 @@ static void open_pages(struct span pages)
 }
 
 /* One system call for each run of adjacent pages. */
-static void open_columns(struct fenced fenced)
+static void open_columns(struct guarded guarded)
 {
-    struct span run = pages_of_column(fenced, 0);
-    for (int64_t col = 1; col < fenced.view.cols; col++) {
-        const struct span next = pages_of_column(fenced, col);
+    struct span run = pages_of_column(guarded, 0);
+    for (int64_t col = 1; col < guarded.view.cols; col++) {
+        const struct span next = pages_of_column(guarded, col);
         if (next.begin > run.end) {
             open_pages(run);
             run.begin = next.begin;
@@ -74,25 +74,24 @@ static void open_columns(struct fenced fenced)
     open_pages(run);
 }
 
-struct fenced fence_create(const struct scalar *type, int64_t rows, int64_t cols,
-                           enum layout layout)
+struct guarded guard_pages_map(const struct scalar *type, int64_t rows, int64_t cols,
+                               enum guard guard)
 {
-    const int64_t ld = leading_dimension(type, rows, layout);
+    const int64_t ld = leading_dimension(type, rows, guard);
     const int64_t extent = (max64(cols - 1, 0) * ld + rows) * (int64_t)type->size;
-    const int64_t slack =
-        layout == LAYOUT_GUARD_BEFORE ? 0 : round_up(extent, page_size()) - extent;
+    const int64_t slack = guard == GUARD_BEFORE ? 0 : round_up(extent, page_size()) - extent;
 
-    struct fenced fenced = {.mapping_size = (size_t)(slack + extent + 2 * page_size())};
-    fenced.mapping = mmap(NULL, fenced.mapping_size, PROT_NONE,
-                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (fenced.mapping == MAP_FAILED) {
+    struct guarded guarded = {.mapping_size = (size_t)(slack + extent + 2 * page_size())};
+    guarded.mapping = mmap(NULL, guarded.mapping_size, PROT_NONE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (guarded.mapping == MAP_FAILED) {
         perror("mmap");
         abort();
     }
-    fenced.view = view_of(type, fenced.mapping + page_size() + slack, rows, cols, ld);
-    if (!view_is_empty(fenced.view))
-        open_columns(fenced);
-    return fenced;
+    guarded.view = view_of(type, guarded.mapping + page_size() + slack, rows, cols, ld);
+    if (!view_is_empty(guarded.view))
+        open_columns(guarded);
+    return guarded;
 }
 
 static bool holds_canaries(const char *begin, const char *end)
@@ -103,10 +102,10 @@ static bool holds_canaries(const char *begin, const char *end)
     return true;
 }
 
-static bool is_intact_around(struct fenced fenced, int64_t col)
+static bool is_intact_around(struct guarded guarded, int64_t col)
 {
-    const struct view a = fenced.view;
-    struct span around = pages_of_column(fenced, col);
+    const struct view a = guarded.view;
+    struct span around = pages_of_column(guarded, col);
     if (col > 0 && around.begin < view_at(a, a.rows, col - 1))
         around.begin = view_at(a, a.rows, col - 1);
     if (col + 1 < a.cols && around.end > view_at(a, 0, col + 1))
@@ -115,11 +114,11 @@ static bool is_intact_around(struct fenced fenced, int64_t col)
            holds_canaries(view_at(a, a.rows, col), around.end);
 }
 
-bool fence_remove(struct fenced fenced)
+bool guard_pages_unmap(struct guarded guarded)
 {
     bool intact = true;
-    for (int64_t col = 0; col < fenced.view.cols && fenced.view.rows > 0; col++)
-        intact = intact && is_intact_around(fenced, col);
-    munmap(fenced.mapping, fenced.mapping_size);
+    for (int64_t col = 0; col < guarded.view.cols && guarded.view.rows > 0; col++)
+        intact = intact && is_intact_around(guarded, col);
+    munmap(guarded.mapping, guarded.mapping_size);
     return intact;
 }

@@ -4,27 +4,27 @@
 #define LUGE_TESTING_SUPPORT_GUARD_PAGES_H
 #include "base/view.h"
 
-enum layout {
-    LAYOUT_PADDED,        /* three elements between columns; the last one ends at a guard page */
-    LAYOUT_PACKED,        /* ld = rows; a guard page follows the matrix */
-    LAYOUT_GUARD_AFTER,   /* a guard page follows every column */
-    LAYOUT_GUARD_BEFORE,  /* a guard page precedes every column */
-    LAYOUT_HUGE_DISTANCE, /* ld = 2^30 + 8, so that offsets overflow 32 bits */
-    LAYOUT_COUNT
+enum guard {
+    GUARD_PADDED,  /* three elements between columns; the last one ends at a guard page */
+    GUARD_PACKED,  /* ld = rows; a guard page follows the matrix */
+    GUARD_AFTER,   /* a guard page follows every column */
+    GUARD_BEFORE,  /* a guard page precedes every column */
+    GUARD_HUGE_LD, /* ld = 2^30 + 8, so that offsets overflow 32 bits */
+    GUARD_COUNT
 };
 
-struct fenced {
+struct guarded {
     struct view view;
     char *mapping;
     size_t mapping_size;
 };
 
-const char *layout_name(enum layout layout);
+const char *guard_name(enum guard guard);
 
 /* The elements start as NaN too. */
-struct fenced fence_create(const struct scalar *type, int64_t rows, int64_t cols,
-                           enum layout layout);
+struct guarded guard_pages_map(const struct scalar *type, int64_t rows, int64_t cols,
+                               enum guard guard);
 
 /* Unmaps the matrix, and returns whether everything around its elements was as it began. */
-bool fence_remove(struct fenced fenced);
+bool guard_pages_unmap(struct guarded guarded);
 #endif

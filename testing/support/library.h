@@ -1,5 +1,5 @@
 /* The built libluge.so, loaded at first use and kept out of the global scope. Were it linked,
- * LAPACKE's own calls to dgetrf_ would land in luge, and luge would be compared with itself. */
+ * the reference's dgetrf_ would be luge's, and luge would be compared with itself. */
 #ifndef LUGE_TESTING_SUPPORT_LIBRARY_H
 #define LUGE_TESTING_SUPPORT_LIBRARY_H
 

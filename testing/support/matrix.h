@@ -3,6 +3,8 @@
 #define LUGE_TESTING_SUPPORT_MATRIX_H
 #include "routine/call.h"
 
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+
 /* Zeroed memory for free(). Ends the test if there is none. */
 void *allocate(int64_t count, size_t size);
 

@@ -1,6 +1,7 @@
 /* Seeded random numbers that are the same on every machine. */
 #ifndef LUGE_TESTING_SUPPORT_RANDOM_H
 #define LUGE_TESTING_SUPPORT_RANDOM_H
+#include <assert.h>
 #include <stdint.h>
 
 /* SplitMix64. Any value is a good state, and neighbouring ones give unrelated numbers. */
@@ -21,6 +22,8 @@ static inline double random_uniform(uint64_t *state, double low, double high)
 /* In [low, high]. */
 static inline int64_t random_integer(uint64_t *state, int64_t low, int64_t high)
 {
-    return low + (int64_t)(random_bits(state) % (uint64_t)(high - low + 1));
+    const uint64_t count = (uint64_t)(high - low + 1);
+    assert(count > 0);
+    return low + (int64_t)(random_bits(state) % count);
 }
 #endif

@@ -38,13 +38,13 @@ sanitized() {
     if readelf -d "$top_builddir/.libs/libluge.so" | grep -q 'lib[a-z]*san\.so' ||
         ! echo "$2 int main(void) { return 0; }" | cc -fsanitize=address -o "$scratch/asan" -xc - ||
         ! "$scratch/asan"; then
-        verdict_on="$1 # SKIP luge is sanitized, or no program can be"
+        skip "$1" "luge is sanitized, or no program can be"
     else
         verdict_on=$1
         shift 2
         exits 0 env -u ASAN_OPTIONS "$@" "$scratch/asan"
+        verdict "$verdict_on"
     fi
-    verdict "$verdict_on"
 }
 sanitized 'a program built with AddressSanitizer starts with luge preloaded' '' \
     LD_PRELOAD="$top_builddir/.libs/libluge.so"

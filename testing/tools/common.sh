@@ -1,24 +1,18 @@
 # shellcheck shell=sh
-# What the command's tests share: a clean environment, a scratch folder and TAP output.
+# What the command's tests share: a clean environment, and checks of its output.
+# shellcheck source=testing/support/tap.sh
+. "${top_srcdir:?}/testing/support/tap.sh"
+forget_settings
 
 : "${top_builddir:?run this through make check}"
 # shellcheck disable=SC2034 # the tests use it
 luge=$top_builddir/luge
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
 out=$scratch/out
 err=$scratch/err
-tests=0
 
-for variable in $(env | sed -n 's/^\(LUGE_[A-Z_]*\)=.*/\1/p'); do
-    unset "$variable"
-done
-export LUGE_TUNING=none
 # These tests are the same on a machine that has a GPU.
 export CUDA_VISIBLE_DEVICES=''
 export LC_ALL=C
-# A sanitized libluge.so gets preloaded into programs that are not sanitized.
-export ASAN_OPTIONS="${ASAN_OPTIONS-}:verify_asan_link_order=0"
 
 # exits STATUS COMMAND...: leaves the command's output in $out and $err.
 exits() {
@@ -46,14 +40,7 @@ rows() {
 
 # verdict NAME: reports the status of the command before it.
 verdict() {
-    status=$?
-    tests=$((tests + 1))
-    if [ "$status" -eq 0 ]; then
-        echo "ok $tests - $1"
-    else
-        echo "not ok $tests - $1"
-        sed 's/^/# /' "$out" "$err"
-    fi
+    report $? "$1" || sed 's/^/# /' "$out" "$err"
 }
 
 # refuses COMPLAINT OPTION...: a whole test of the caller's function bench.
@@ -62,9 +49,4 @@ refuses() {
     shift
     exits 2 bench "$@" && complains "$complaint" && [ ! -s "$out" ]
     verdict "bench refuses $*"
-}
-
-finish() {
-    [ "$tests" -gt 0 ] || echo "not ok $((tests += 1)) - no test ran"
-    echo "1..$tests"
 }

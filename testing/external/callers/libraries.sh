@@ -57,7 +57,7 @@ was_split() { # was_split PROVIDER ROUTINE...
             return 1
         done
     done
-    ! grep ' n=50 ' luge.log | grep -Ev 'route=device|reason=query'
+    ! grep ' n=50 ' luge.log | grep -Ev 'route=device|lange .* route=cpu|reason=query'
 }
 
 logged() { # logged COUNT PATTERN

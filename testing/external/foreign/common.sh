@@ -1,52 +1,32 @@
 # shellcheck shell=bash
 # Shared by the scripts that run other projects' test suites with libluge.so preloaded.
+# shellcheck source=testing/support/tap.sh
+. "$(dirname "${BASH_SOURCE[0]}")/../../support/tap.sh"
 
 build=$(realpath "${top_builddir:-.}")
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-tests=0
-failures=0
 gpu_devices='0 0,0,0'
 
 debian_directories=(/usr/lib/*/lapack)
 # shellcheck disable=SC2034 # for the scripts that run LAPACK's programs
 lapack_tests=$(realpath -m "${TEST_XLINTST_DIR:-${debian_directories[0]}}")
 
-report() { # report STATUS NAME
-    tests=$((tests + 1))
-    if [ "$1" = 0 ]; then
-        echo "ok $tests - $2"
-    else
-        failures=$((failures + 1))
-        echo "not ok $tests - $2"
-    fi
-}
-
-finish() {
-    [ "$tests" -gt 0 ] || report 1 "no test ran"
-    echo "1..$tests"
-    [ "$failures" = 0 ]
-}
-
 # Reports a skip or a failure, and fails itself, unless COMMAND finds what a suite needs.
 has() { # has WHAT COMMAND...
     if [ "${TEST_FOREIGN-}" = skip ]; then
-        report 0 "$1 # SKIP TEST_FOREIGN=skip"
+        skip "$1" "TEST_FOREIGN=skip"
     elif "${@:2}" >&2; then
         return
     elif [ "${TEST_FOREIGN-}" = require ]; then
         report 1 "$1: not found"
     else
-        report 0 "$1 # SKIP not found"
+        skip "$1" "not found"
     fi
     return 1
 }
 
 # The same, but ends the script.
 need() { # need WHAT COMMAND...
-    has "$@" && return
-    finish
-    exit
+    has "$@" || finish_early
 }
 
 # The suites' matrices are tiny, so the threshold and the block are too. One thread each keeps
@@ -57,8 +37,7 @@ preloaded() { # preloaded DEVICES BLOCK COMMAND...
 }
 
 # Succeeds if each ROUTINE (a regular expression) ran on the devices, or for a norm on luge's
-# threads, and no call with any
-# arithmetic to do went elsewhere.
+# threads, and no call with any arithmetic to do went elsewhere.
 all_offloaded() { # all_offloaded ROUTINE...
     local routine count
     for routine; do
@@ -105,6 +84,6 @@ run_on_gpu() { # run_on_gpu JOB ITEM...
     elif [ "${TEST_BACKEND-}" = gpu ]; then
         report 1 "on the GPU: $obstacle"
     else
-        report 0 "on the GPU # SKIP $obstacle"
+        skip "on the GPU" "$obstacle"
     fi
 }

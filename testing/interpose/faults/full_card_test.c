@@ -1,16 +1,9 @@
 /* A GPU that the program has filled: luge uses the CPU, and comes back once there is room. */
-#include "luge.h"
-#include "testing/routines/contract/lodging.h"
 #include "testing/support/backend.h"
+#include "testing/support/cuda_program.h"
 #include "testing/support/expect.h"
-#include "testing/support/families.h"
-#include "testing/support/library.h"
-#include "testing/support/matrix.h"
-#include "testing/support/ratios.h"
 #include "testing/support/tap.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { SMALL = 100, LARGE = 1500, MAX_PIECES = 4096, LEAST_PIECE = 512 };
@@ -36,32 +29,29 @@ enum ending { ON_CPU, REFUSED, OFFLOADED, EITHER_WAY };
 
 static void factor(int64_t n, bool as_batch, enum ending ending)
 {
-    const struct view given = family_matrix(FAMILY_RANDOM, &scalars[PRECISION_D], n, n, 1);
-    const struct view a = matrix_zero(given.type, n, n);
-    matrix_copy(a, given);
-    int32_t *pivots = allocate(n, sizeof *pivots), info = 0;
-    luge_context *context = route_context(&(struct route){.devices = "0", .block = 64}, a);
+    const struct shape shape = {ROUTINE_GETRF, &scalars[PRECISION_D], n, n, .count = 1};
+    struct original original = family_original(FAMILY_RANDOM, shape, 1);
+    original.has_info = true;
+    const struct problem problem = problem_from(shape, &original, 1, 0);
+    const struct arrays work = arrays_clone(&problem.given);
+    luge_context *context = route_context(&(struct route){.devices = "0", .block = 64});
     context_set(context, "LUGE_STRICT", ending == REFUSED ? "1" : "0");
 
-    const int result =
-        as_batch ? LIBRARY_FUNCTION(luge_dgetrf_batch)(context, n, n, (double *)a.data, a.ld,
-                                                       a.ld * n, pivots, &info, 1)
-                 : LIBRARY_FUNCTION(luge_dgetrf)(context, n, n, (double *)a.data, a.ld, pivots);
+    const int result = enter(as_batch ? ENTRY_BATCH : ENTRY_NATIVE, context, &work);
     struct logged_call logged = {0};
     expect(call_log_next(&logged), "nothing was logged");
     const bool lacked_memory = strstr(logged.line, "reason=no-memory") != NULL;
     const bool may_offload = ending == OFFLOADED || ending == EITHER_WAY;
     expect(logged.on_devices ? may_offload : lacked_memory && ending != OFFLOADED, "%s",
            logged.line);
-    expect(ending == REFUSED
-               ? result == LUGE_ERROR_NOT_OFFLOADED && matrix_same_bits(a, given)
-               : result == 0 && info == 0 && ratio_of_factors(given, a, pivots) < RATIO_LIMIT,
-           "a wrong result, %d, at order %" PRId64 ": %s", result, n, logged.line);
+    expect(ending == REFUSED ? result == LUGE_ERROR_NOT_OFFLOADED &&
+                                   matrix_same_bits(all_members(&work, OPERAND_A), original.a)
+                             : result == 0 && problem_verify(&problem, &work, false),
+           "a wrong result, %d, at order %d: %s", result, (int)n, logged.line);
 
-    LIBRARY_FUNCTION(luge_context_destroy)(context);
-    free(pivots);
-    matrix_free(a);
-    matrix_free(given);
+    context_destroy(context);
+    arrays_free(&work);
+    problem_free(&problem);
 }
 
 static void test_full_gpu(const struct backend *backend)
@@ -72,7 +62,7 @@ static void test_full_gpu(const struct backend *backend)
     factor(SMALL, false, ON_CPU);
     factor(SMALL, true, ON_CPU);
     factor(SMALL, false, REFUSED);
-    verdict("on a card that is full before the first call: the CPU, or an error if strict");
+    verdict("on a GPU that is full before the first call: the CPU, or an error if strict");
 
     empty_gpu();
     factor(SMALL, false, OFFLOADED);
@@ -84,7 +74,7 @@ static void test_full_gpu(const struct backend *backend)
     factor(SMALL, false, EITHER_WAY);
     factor(LARGE, false, EITHER_WAY);
     factor(LARGE, true, EITHER_WAY);
-    verdict("on a card that fills up between calls, results are right");
+    verdict("on a GPU that fills up between calls, results are right");
 
     empty_gpu();
     factor(LARGE, false, OFFLOADED);
@@ -93,6 +83,6 @@ static void test_full_gpu(const struct backend *backend)
 
 int main(void)
 {
-    run_on_backends("a full card", test_full_gpu);
+    run_on_backends("a full GPU", test_full_gpu);
     return tap_finish();
 }

@@ -44,8 +44,7 @@ batch='n=64 count=200 native'
 run LUGE_DEVICES=none "$batch"
 if grep -q 'route=cpu threads=1 ' log; then
     skip "limits on threads" "it has one core"
-    finish
-    exit
+    finish_early
 fi
 for limit in OPENBLAS GOTO MKL BLIS OMP; do
     run "LUGE_DEVICES=none ${limit}_NUM_THREADS=1" "$batch"

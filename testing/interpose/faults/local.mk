@@ -56,12 +56,9 @@ check_PROGRAMS += %D%/linked_client
 %C%_linked_client_LDADD = $(testing_interpose_front_client_LDADD) libluge.la
 %C%_linked_client_LDFLAGS = -no-install -Wl,--undefined=luge_version -Wl,--no-as-needed
 
-if WITH_LAPACKE
 if WITH_CUDA
 check_PROGRAMS += %D%/full_card_test
 TESTS += %D%/full_card_test
-%C%_full_card_test_SOURCES = %D%/full_card_test.c testing/routines/contract/lodging.c
-%C%_full_card_test_LDADD = testing/libharness.la $(CUDA_LIBS)
-%C%_full_card_test_LDFLAGS = $(CUDA_RPATH)
-endif
+%C%_full_card_test_LDADD = $(harness_libs)
+%C%_full_card_test_LDFLAGS = $(harness_flags)
 endif

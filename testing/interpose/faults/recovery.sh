@@ -28,8 +28,7 @@ fail_in_turn LUGE_MEMORY=2K count=40 dgetrf_batch_strided 40
 
 if readelf -d "$luge" | grep -q 'lib[a-z]*san\.so'; then
     skip "limits on addresses" "a sanitizer needs terabytes"
-    finish
-    exit
+    finish_early
 fi
 luge=$top_builddir/.libs/libluge.so
 limited() { # limited ULIMIT_OPTION KILOBYTES

@@ -5,8 +5,7 @@
 
 give_up() {
     skip "a setgid program" "$1"
-    finish
-    exit
+    finish_early
 }
 
 # linked_run PROGRAM 'SETTINGS'

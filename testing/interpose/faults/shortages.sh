@@ -6,8 +6,7 @@
 
 if readelf -d "$luge" | grep -q 'lib[a-z]*san\.so'; then
     skip "shortages" "a sanitizer has the allocator"
-    finish
-    exit
+    finish_early
 fi
 # CUDA's runtime makes hundreds of allocations of its own as it loads, and checks few of them.
 isolate host_only "$top_builddir/testing/interpose/faults/.libs/host_engine.so"

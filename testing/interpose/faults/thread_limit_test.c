@@ -3,7 +3,7 @@
 #include "os/thread_limit.h"
 #include "testing/support/tap.h"
 #include "testing/support/variables.h"
-#include "testing/unit/engine/problem.h"
+#include "testing/unit/engine/fixture.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -93,7 +93,7 @@ static void check_beside_callback(const void *unused)
 }
 
 struct request {
-    struct problem problem;
+    struct fixture fixture;
     struct settings settings;
     int team;
 };
@@ -101,7 +101,7 @@ struct request {
 static void run_request(struct node *node, void *context)
 {
     struct request *request = context;
-    run_call(node, &request->problem.call, &request->settings, &request->problem.outcome);
+    run_call(node, &request->fixture.call, &request->settings, &request->fixture.outcome);
     request->team = node->pool ? pool_team_limit(node->pool) : 0;
 }
 
@@ -114,20 +114,21 @@ static void check_engine(const void *unused)
     setenv("OPENBLAS_NUM_THREADS", "1", true); /* which the later calls replace */
     setenv("HWLOC_SYNTHETIC", "core:8 pu:1", true);
     static struct request request = {
+        .fixture.name = "host",
         .settings = {{DEVICES_HOST, 2}, .block = 16, .panel = PANEL_CPU, .is_untuned = true}};
-    problem_open(&request.problem,
-                 (struct recipe){ROUTINE_GETRF, PRECISION_D, .rows = 64, .cols = 64});
+    fixture_load(&request.fixture,
+                 (struct problem_spec){ROUTINE_GETRF, PRECISION_D, .m = 64, .n = 64});
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
         char detail[STATUS_DETAIL_SIZE];
         openblas_set_num_threads(steps[i].limit);
         request.settings.threads = steps[i].setting;
-        problem_reset(&request.problem);
+        fixture_reset(&request.fixture);
         tap_check(driver_run(run_request, &request, detail) == STATUS_OK &&
-                      problem_is_solved(&request.problem) && request.team == steps[i].team,
+                      fixture_is_solved(&request.fixture) && request.team == steps[i].team,
                   "a limit of %d and LUGE_THREADS=%d give a team of %d", steps[i].limit,
                   steps[i].setting, steps[i].team);
     }
-    problem_close(&request.problem);
+    fixture_unload(&request.fixture);
 }
 
 static atomic_int tasks_by[CORES];

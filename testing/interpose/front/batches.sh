@@ -49,11 +49,11 @@ check "batches share the account of the start-up with other calls" 1 out describ
 lapack="$openblas $top_builddir/testing/interpose/front/driver/.libs/libcuda.so.1"
 run '' 'resident streamed'
 check "a resident batch goes straight to the engine, and is queued only on a stream" 2 out result=0 \
-    0 out describe 1 out 'card=1 async=0' 1 out 'card=1 async=1' 2 log route=device
+    0 out describe 1 out 'gpu=1 async=0' 1 out 'gpu=1 async=1' 2 log route=device
 run '' mixed
-check "one with INFO on the host is waited for" 1 out describe 1 out 'card=1 async=0'
+check "one with INFO on the host is waited for" 1 out describe 1 out 'gpu=1 async=0'
 run '' 'n=0 resident'
-check "INFO on a card is cleared there" 1 out 'batch count=3 card=1' 1 out result=0
+check "INFO on a GPU is cleared there" 1 out 'batch count=3 gpu=1' 1 out result=0
 run MOCK_ENGINE=no-memory resident
 check "the CPU does not get a resident batch" 1 out result=-1005 1 err reason=no-memory
 run "$gpu MOCK_ENGINE=failed" 'native resident'

@@ -75,7 +75,7 @@ static bool take_assignment(const char *key, const char *value, struct options *
         run_plugin(value);
     else if (strcmp(key, "managed") == 0)
         *(struct mock_range *)dlsym(load(value), "mock_ranges") =
-            (struct mock_range){NULL, SIZE_MAX, MOCK_MANAGED, MOCK_UNSHARING_CARD};
+            (struct mock_range){NULL, SIZE_MAX, MOCK_MANAGED, MOCK_UNSHARING_GPU};
     else
         return false;
     return true;

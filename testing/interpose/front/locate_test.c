@@ -89,18 +89,18 @@ static void test_kinds(void)
     tap_check(call.a.at.place == PLACE_PINNED && call.b.at.place == PLACE_DEVICE &&
                   call.ipiv.at.place == PLACE_HOST && call_gpu(&call) == 0 &&
                   call_stray_argument(&call, &signatures[ROUTINE_GESV][VARIANT_NATIVE]) == 0,
-              "each array has a place of its own, and a pinned one has no card");
+              "each array has a place of its own, and a pinned one has no GPU");
     call = located(0);
-    tap_check(call_gpu(&call) == -1, "an empty B ties the call to no card");
+    tap_check(call_gpu(&call) == -1, "an empty B ties the call to no GPU");
 }
 
 static void test_unshared_managed_memory(void)
 {
     forget_all();
-    declare(B, MOCK_MANAGED, MOCK_UNSHARING_CARD);
+    declare(B, MOCK_MANAGED, MOCK_UNSHARING_GPU);
     const struct call call = located(1);
-    tap_check(call.b.at.place == PLACE_DEVICE && call_gpu(&call) == MOCK_UNSHARING_CARD,
-              "managed memory that the CPU may not touch is on its card");
+    tap_check(call.b.at.place == PLACE_DEVICE && call_gpu(&call) == MOCK_UNSHARING_GPU,
+              "managed memory that the CPU may not touch is on its GPU");
 }
 
 static enum memory_kind place_if_pinned(size_t from, size_t bytes)
@@ -134,12 +134,12 @@ static void test_two_gpus(void)
     declare(A, MOCK_DEVICE, 1);
     declare(B, MOCK_DEVICE, 0);
     declare(PIVOTS, MOCK_DEVICE, 1);
-    tap_check(gesv(NULL) == -6 && getrs(NULL) == -7, "B on another card is a wrong argument");
+    tap_check(gesv(NULL) == -6 && getrs(NULL) == -7, "B on another GPU is a wrong argument");
     declare(B, MOCK_DEVICE, 1);
     declare(PIVOTS, MOCK_DEVICE, 0);
     tap_check(gesv(NULL) == -5 && getrs(NULL) == -6, "so are the pivots");
     declare(A, MOCK_PINNED, 0);
-    tap_check(gesv(NULL) == -5, "with A on the host, B's card counts");
+    tap_check(gesv(NULL) == -5, "with A on the host, B's GPU counts");
 }
 
 static struct call located_batch(char *a, bool is_table, int64_t count)
@@ -153,23 +153,23 @@ static struct call located_batch(char *a, bool is_table, int64_t count)
     return batch;
 }
 
-static void test_series(void)
+static void test_strided(void)
 {
     forget_all();
     declared[A] = (struct mock_range){array[A], 2 * (size_t)A_BYTES, MOCK_PINNED, 0};
     tap_check(located_batch(array[A], false, 2).a.at.place == PLACE_PINNED &&
                   located_batch(array[A] + 1, false, 2).a.at.place == PLACE_HOST,
-              "a series is pinned if its last member is too");
+              "a strided operand is pinned if its last member is too");
     char *table[] = {array[A], array[B]};
     tap_check(located_batch((char *)table, true, 2).a.at.place == PLACE_HOST,
               "a table's pinned first member does not speak for the others");
 
     declare(A, MOCK_DEVICE, 3);
     struct call batch = located_batch((char *)table, true, 2);
-    tap_check(call_gpu(&batch) == 3 && !call_is_resident(&batch), "one on a card does");
+    tap_check(call_gpu(&batch) == 3 && !call_is_resident(&batch), "one on a GPU does");
     batch = located_batch(array[A], true, 2);
     tap_check(call_gpu(&batch) == 3 && call_is_resident(&batch),
-              "a table on a card is not read, and its members are there");
+              "a table on a GPU is not read, and its members are there");
 }
 
 static int getrf_batch(luge_context *context, int64_t n)
@@ -183,7 +183,7 @@ static void test_batch_on_two_gpus(void)
     declare(A, MOCK_DEVICE, 1);
     declare(B, MOCK_DEVICE, 1);
     declare(PIVOTS, MOCK_DEVICE, 0);
-    tap_check(getrf_batch(NULL, N) == -6, "a batch's pivots on another card are a wrong argument");
+    tap_check(getrf_batch(NULL, N) == -6, "a batch's pivots on another GPU are a wrong argument");
     declare(A, MOCK_DEVICE, 0);
     tap_check(getrf_batch(NULL, N) == -7, "so is its INFO");
 }
@@ -203,7 +203,7 @@ static void test_alignment(void)
                   luge_zgesv(none, 1, 1, a, 1, pivots, odd_b, 1) == -6 &&
                   luge_zgetc2(none, 1, odd_a, 1, pivots, pivots + 1) == -2 &&
                   luge_dgeinv(none, 1, (double *)odd_a, 1) == LUGE_ERROR_NOT_OFFLOADED,
-              "on a card, a matrix must be aligned to the size of its elements");
+              "on a GPU, a matrix must be aligned to the size of its elements");
     tap_check(luge_zgeinv_batch(none, 1, odd_a, 1, 1, info, 2) == -2 &&
                   luge_zgetrs_batch(none, 'N', 1, 1, a, 1, 1, pivots, odd_b, 1, 1, info, 2) == -8 &&
                   luge_zgetrs_batch(none, 'N', 1, 1, a, 1, 1, pivots, b, 1, 1, info, 2) ==
@@ -228,7 +228,7 @@ static void test_out_of_reach(const char *devices, enum mock_kind kind)
 {
     luge_context *context = luge_context_create();
     for (int which = A; which <= PIVOTS; which++)
-        declare(which, kind, MOCK_UNSHARING_CARD);
+        declare(which, kind, MOCK_UNSHARING_GPU);
     tap_check(luge_context_set(context, "LUGE_DEVICES", devices) == 0 &&
                   gesv(context) == LUGE_ERROR_NOT_OFFLOADED &&
                   getrs(context) == LUGE_ERROR_NOT_OFFLOADED &&
@@ -250,7 +250,7 @@ int main(void)
     test_unshared_managed_memory();
     test_partly_pinned();
     test_two_gpus();
-    test_series();
+    test_strided();
     test_batch_on_two_gpus();
     test_alignment();
     test_out_of_reach("none", MOCK_DEVICE);

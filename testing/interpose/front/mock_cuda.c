@@ -36,7 +36,7 @@ int cuDeviceGet(int *device, int ordinal)
 
 int cuDeviceGetAttribute(int *value, int attribute, int device)
 {
-    *value = ~device != MOCK_UNSHARING_CARD;
+    *value = ~device != MOCK_UNSHARING_GPU;
     return attribute == CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS ? 0
                                                                       : CUDA_ERROR_INVALID_VALUE;
 }

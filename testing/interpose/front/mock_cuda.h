@@ -15,7 +15,7 @@ struct mock_range {
 enum { MOCK_RANGES = 3 };
 
 /* The only GPU whose concurrentManagedAccess is 0. */
-enum { MOCK_UNSHARING_CARD = 5 };
+enum { MOCK_UNSHARING_GPU = 5 };
 
 __attribute__((visibility("default"))) extern struct mock_range mock_ranges[MOCK_RANGES];
 #endif

@@ -63,7 +63,7 @@ static void run(const struct call *batch, const struct settings *settings, struc
         end_as_told(outcome);
         return;
     }
-    printf("batch count=%" PRId64 " card=%d async=%d\n", batch->count, call_gpu(batch),
+    printf("batch count=%" PRId64 " gpu=%d async=%d\n", batch->count, call_gpu(batch),
            batch->is_async);
     end_as_told(outcome);
     const char *finished = getenv("MOCK_FINISHED");

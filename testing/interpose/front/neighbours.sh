@@ -7,8 +7,7 @@ lapacke=$system/liblapacke.so.3 lapacke64=$system/liblapacke64.so.3
 for file in "$reference" "$openblas64" "$lapacke" "$lapacke64" "$(command -v cc)"; do
     [ ! -f "$file" ] || continue
     skip "luge's neighbours" "no ${file:-C compiler}"
-    finish
-    exit
+    finish_early
 done
 here=$top_srcdir/testing/interpose/front/neighbours
 solver=$top_srcdir/testing/external/callers/solver.c

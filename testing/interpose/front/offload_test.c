@@ -63,7 +63,7 @@ static void test_trends(void)
     other.device_flops[PRECISION_D] = 1e11;
     tap_check(lu_threshold(real, &other, 0) == 0 &&
                   lu_threshold(&scalars[PRECISION_S], &other, 0) > 0,
-              "a card that is weak in double precision gets only single");
+              "a GPU that is weak in double precision gets only single");
 }
 
 static void test_settings(void)
@@ -110,7 +110,7 @@ static void test_machine(void)
     struct offload_rates rates = server;
     offload_rates_learn(&rates, &node);
     tap_check(rates.device_flops[0] == 5 && rates.device_flops[1] == 10,
-              "cards add up, and logical devices do not");
+              "GPUs add up, and logical devices do not");
 
     cpu_set_t one;
     CPU_ZERO(&one);

@@ -37,7 +37,7 @@ static void fork_in_and_after_call(void)
 
 static atomic_bool has_begun, must_end;
 
-/* It leaves the judging, and so OpenBLAS and its locks, until the forks are over. */
+/* It leaves the verifying, and so OpenBLAS and its locks, until the forks are over. */
 static void *keep_calling(void *argument)
 {
     struct job *jobs = argument;

@@ -23,7 +23,7 @@ enum { LISTS = sizeof lists / sizeof(const struct scenario *) };
 
 static char **chosen_names;
 
-struct performance {
+struct child {
     const struct scenario *scenario; /* null while this place is free */
     pid_t process;
     int ticks;
@@ -47,15 +47,15 @@ __attribute__((constructor)) static void run_before_main(void)
         scenario->run();
 }
 
-static void set_environment(const struct performance *performance)
+static void set_environment(const struct child *child)
 {
-    const struct scenario *scenario = performance->scenario;
+    const struct scenario *scenario = child->scenario;
     char preload[2 * PATH_MAX];
     snprintf(preload, sizeof preload, "%s/.libs/libluge.so %s", test_variable("top_builddir", "."),
              scenario->preload ? scenario->preload : "");
     setenv("LD_PRELOAD", preload, true);
     setenv("TEST_SCENARIO", scenario->name, true);
-    setenv("LUGE_LOG", performance->log, true);
+    setenv("LUGE_LOG", child->log, true);
     setenv("LUGE_THREADS", "2", true);
     setenv("OPENBLAS_NUM_THREADS", "1", true); /* its own threads survive few of the scenarios */
     setenv("ASAN_OPTIONS", "verify_asan_link_order=0:detect_leaks=0:use_sigaltstack=0", true);
@@ -64,19 +64,18 @@ static void set_environment(const struct performance *performance)
         putenv(*variable);
 }
 
-static void start(struct performance *performance, const struct scenario *scenario)
+static void start(struct child *child, const struct scenario *scenario)
 {
-    *performance =
-        (struct performance){scenario, .output = tmpfile(), .log = P_tmpdir "/luge-hosts-XXXXXX"};
-    close(mkstemp(performance->log));
-    performance->process = fork();
-    REQUIRE(performance->output && performance->process >= 0);
-    if (performance->process > 0)
+    *child = (struct child){scenario, .output = tmpfile(), .log = P_tmpdir "/luge-hosts-XXXXXX"};
+    close(mkstemp(child->log));
+    child->process = fork();
+    REQUIRE(child->output && child->process >= 0);
+    if (child->process > 0)
         return;
     setpgid(0, 0);
-    dup2(fileno(performance->output), STDOUT_FILENO);
+    dup2(fileno(child->output), STDOUT_FILENO);
     dup2(STDOUT_FILENO, STDERR_FILENO);
-    set_environment(performance);
+    set_environment(child);
     if (scenario->has_one_cpu)
         bind_to_one_cpu();
     execl("/proc/self/exe", "hosts_test", NULL);
@@ -89,11 +88,11 @@ static void expect_count(int count, int expected, const char *what)
            expected);
 }
 
-static void judge_log(const struct performance *performance)
+static void verify_log(const struct child *child)
 {
-    const struct scenario *scenario = performance->scenario;
+    const struct scenario *scenario = child->scenario;
     int offloaded = 0, others = 0;
-    call_log_follow(performance->log);
+    call_log_follow(child->log);
     for (struct logged_call call; call_log_next(&call);) {
         offloaded += call.on_devices;
         others += !call.on_devices;
@@ -106,30 +105,30 @@ static void judge_log(const struct performance *performance)
     expect_count(others, scenario->others, "not offloaded");
 }
 
-static void judge(const struct performance *performance, int status, const struct backend *backend)
+static void verify(const struct child *child, int status, const struct backend *backend)
 {
-    const struct scenario *scenario = performance->scenario;
+    const struct scenario *scenario = child->scenario;
     char line[256] = "";
-    rewind(performance->output);
-    if (status == W_EXITCODE(STATUS_SKIPPED, 0) && fgets(line, sizeof line, performance->output)) {
+    rewind(child->output);
+    if (status == W_EXITCODE(STATUS_SKIPPED, 0) && fgets(line, sizeof line, child->output)) {
         tap_skip(scenario->name, line);
         return;
     }
     expect_about("%s", scenario->name);
     if (!expect(status == 0, "%s with wait status %#x",
                 status == SIGKILL ? "hung, and was killed" : "ended", (unsigned)status))
-        while (fgets(line, sizeof line, performance->output))
+        while (fgets(line, sizeof line, child->output))
             tap_note("%.*s", (int)strcspn(line, "\n"), line);
-    judge_log(performance);
+    verify_log(child);
     verdict("%s, %s: %s", backend->name, scenario->name, scenario->promise);
 }
 
-/* Judges those that have ended. Returns how many still run. */
-static int watch(struct performance performances[AT_ONCE], const struct backend *backend)
+/* Verifies those that have ended. Returns how many still run. */
+static int watch(struct child children[AT_ONCE], const struct backend *backend)
 {
     usleep(1000000 / TICKS_PER_SECOND);
     int running = 0, status = 0;
-    for (struct performance *one = performances; one < performances + AT_ONCE; one++) {
+    for (struct child *one = children; one < children + AT_ONCE; one++) {
         if (!one->scenario)
             continue;
         if (++one->ticks > test_number("TEST_HANG_SECONDS", HANG_SECONDS) * TICKS_PER_SECOND)
@@ -138,7 +137,7 @@ static int watch(struct performance performances[AT_ONCE], const struct backend 
             running++;
             continue;
         }
-        judge(one, status, backend);
+        verify(one, status, backend);
         fclose(one->output);
         unlink(one->log);
         one->scenario = NULL;
@@ -157,15 +156,15 @@ static bool is_wanted(const struct scenario *scenario, const struct backend *bac
 /* Several at once, since most of their time is spent asleep. */
 static void run_scenarios(const struct backend *backend)
 {
-    struct performance performances[AT_ONCE] = {0};
+    struct child children[AT_ONCE] = {0};
     int running = 0;
     for (int list = 0; list < LISTS; list++) {
         for (const struct scenario *scenario = lists[list]; scenario->name; scenario++) {
             if (!is_wanted(scenario, backend))
                 continue;
             while (running == AT_ONCE)
-                running = watch(performances, backend);
-            struct performance *place = performances;
+                running = watch(children, backend);
+            struct child *place = children;
             while (place->scenario)
                 place++;
             start(place, scenario);
@@ -173,7 +172,7 @@ static void run_scenarios(const struct backend *backend)
         }
     }
     while (running > 0)
-        running = watch(performances, backend);
+        running = watch(children, backend);
 }
 
 int main(int count, char **arguments)

@@ -1,20 +1,21 @@
 /* One call of each kind that luge routes in its own way, in double precision. */
 #ifndef LUGE_TESTING_INTERPOSE_HOSTS_JOB_H
 #define LUGE_TESTING_INTERPOSE_HOSTS_JOB_H
-#include "testing/support/entry.h"
+#include "testing/support/problem.h"
 
 enum job_kind { JOB_GETRF, JOB_GETC2, JOB_BATCH, JOB_KINDS };
 enum { JOB_ORDER = 40 };
 
 struct job {
-    enum job_kind kind;
-    enum entry entry; /* a batch is always native */
+    enum entry entry;
     luge_context *context;
-    struct view given, a; /* the members, side by side */
-    int32_t *pivots, *col_pivots;
+    struct problem problem;
+    struct arrays work;
+    struct view given, a; /* the members of these two, side by side */
     int info;
 };
 
+/* A batch is always native. */
 struct job job_create(enum job_kind, enum entry, int order);
 void job_destroy(const struct job *);
 

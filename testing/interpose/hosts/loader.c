@@ -36,7 +36,7 @@ static void lock_list(void)
         usleep(1000);
 }
 
-/* The results are judged afterwards, as the test itself needs the loader. */
+/* The results are verified afterwards, as the test itself needs the loader. */
 static void call_against_holder(void (*before)(void), enum job_kind kinds)
 {
     struct job jobs[JOB_KINDS];

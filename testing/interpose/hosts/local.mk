@@ -2,11 +2,9 @@
 EXTRA_DIST += %D%/.clang-tidy
 check_PROGRAMS += %D%/quota_test
 TESTS += %D%/quota_test
-%C%_quota_test_SOURCES = %D%/assumed.c %D%/assumed.h %D%/quota_test.c
 %C%_quota_test_LDADD = testing/libtap.la src/libengine.la src/libfront.la src/libbase.la
 %C%_quota_test_LDFLAGS = $(engine_test_flags) -Wl,--wrap=fopen
 
-if WITH_LAPACKE
 check_PROGRAMS += %D%/hosts_test
 TESTS += %D%/hosts_test
 %C%_hosts_test_SOURCES = %D%/callers.c %D%/cores.c %D%/exits.c %D%/forks.c %D%/hosts_test.c \
@@ -18,4 +16,3 @@ EXTRA_%C%_hosts_test_DEPENDENCIES = %D%/plugin.la
 check_LTLIBRARIES += %D%/plugin.la
 %C%_plugin_la_SOURCES = %D%/plugin.c
 %C%_plugin_la_LDFLAGS = -module $(front_shared)
-endif

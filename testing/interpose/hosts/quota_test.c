@@ -1,6 +1,6 @@
 /* CPU quotas, from control groups that are made up, on a machine of 16 cores that is too. */
 #include "engine/node.h"
-#include "testing/interpose/hosts/assumed.h"
+#include "model/offload.h"
 #include "testing/support/tap.h"
 
 #include <stdio.h>
@@ -54,8 +54,8 @@ int main(void)
     const struct node node = {.topology = topology_open()};
     for (example = examples; example < examples + sizeof examples / sizeof *examples; example++) {
         const int threads = node_threads(&node, &(struct settings){0});
-        tap_check(threads == example->cores && assumed_cores() <= example->cores, "%s: %d threads",
-                  example->name, threads);
+        tap_check(threads == example->cores && offload_rates_assumed().cores <= example->cores,
+                  "%s: %d threads", example->name, threads);
     }
     example--;
     tap_check(node_threads(&node, &(struct settings){.threads = 5}) == 5, "LUGE_THREADS prevails");

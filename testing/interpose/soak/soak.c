@@ -3,9 +3,9 @@
  * The calls go round a deck of cases, and the first round is the warm-up. After it no kernel is
  * left to load and no buffer to enlarge, so what still grows is a leak. */
 #include "os/clock.h"
-#include "testing/interpose/soak/holdings.h"
 #include "testing/interpose/soak/partner.h"
-#include "testing/routines/properties/exercise.h"
+#include "testing/interpose/soak/resource_usage.h"
+#include "testing/routines/properties/sample.h"
 #include "testing/support/backend.h"
 #include "testing/support/expect.h"
 #include "testing/support/matrix.h"
@@ -64,14 +64,12 @@ static void make_call(int64_t number)
     snprintf(command, sizeof command,
              "TEST_SEED=%" PRId64 " TEST_CASE=%" PRId64 " TEST_LARGEST_ORDER=%" PRId64, soak.seed,
              number, soak.largest_order);
-    expect_about_sample(&sample, command);
-    const struct problem problem = sample_pose(&sample);
-    sample_judge(&sample, &problem, sample_call(&sample, &problem));
-    problem_free(&problem);
+    const struct problem problem = sample_pose(&sample, command);
+    sample_verify(&sample, problem, sample_call(&sample, &problem));
 }
 
 /* OpenBLAS has a buffer for each product under way, whose pages count once they are used. Without
- * this, judging the results would look like growth. */
+ * this, verifying the results would look like growth. */
 static void touch_blas_buffer(void)
 {
     const int64_t order = soak.largest_order;
@@ -135,8 +133,8 @@ static void *report_if_stopped(void *unused)
     while (sem_wait(&soak.stopped) != 0)
         ;
     note_progress();
-    const struct holdings holdings = holdings_measure(false); /* CUDA may be what hangs */
-    holdings_note(&holdings, soak.name, "when stopped");
+    const struct resource_usage usage = usage_measure(false); /* CUDA may be what hangs */
+    usage_note(&usage, soak.name, "when stopped");
     verdict("%s: the calls so far are right", soak.name);
     tap_check(false, "%s was stopped, or made no progress", soak.name);
     _exit(EXIT_FAILURE);
@@ -153,21 +151,21 @@ static void watch_for_signals(void)
 
 /* The GPU's free memory is shared, so both processes are idle from before to after. A busy machine
  * may be late in giving memory back, so growth has to outlast several rests. */
-static struct holdings measure_at_rest(const struct holdings *before, const char *when)
+static struct resource_usage measure_at_rest(const struct resource_usage *before, const char *when)
 {
-    struct holdings now;
+    struct resource_usage now;
     int rests = 0;
     partner_meet();
     do {
         sleep(REST_SECONDS); /* NOLINT(concurrency-mt-unsafe): Linux's uses no signal */
-        now = holdings_measure(soak.is_gpu);
-    } while (before && holdings_grew(before, &now) && ++rests < MOST_RESTS);
+        now = usage_measure(soak.is_gpu);
+    } while (before && usage_grew(before, &now) && ++rests < MOST_RESTS);
     partner_meet();
-    holdings_note(&now, soak.name, when);
+    usage_note(&now, soak.name, when);
     return now;
 }
 
-static void judge_calls(int64_t calls)
+static void verify_calls(int64_t calls)
 {
     const int64_t offloaded = call_log_count_offloaded();
     expect_about("the log");
@@ -179,10 +177,10 @@ static void run_threads(void)
 {
     pthread_barrier_init(&soak.barrier, NULL, (unsigned)soak.threads);
     call_until(soak.deck);
-    const struct holdings before = measure_at_rest(NULL, "after the warm-up");
+    const struct resource_usage before = measure_at_rest(NULL, "after the warm-up");
     call_until(soak.calls);
-    const struct holdings after = measure_at_rest(&before, "at the end");
-    judge_calls(soak.calls);
+    const struct resource_usage after = measure_at_rest(&before, "at the end");
+    verify_calls(soak.calls);
     expect_about("%s", soak.name);
     expect_no_growth(&before, &after);
     verdict("%s: nothing grows with %" PRId64 " threads calling", soak.name, soak.threads);
@@ -200,7 +198,7 @@ static void run_soak(const struct backend *backend)
         run_threads();
     } else {
         make_call(only);
-        judge_calls(1);
+        verify_calls(1);
     }
 }
 
@@ -211,7 +209,7 @@ int main(void)
     soak.deck = soak.calls / ROUNDS;
     soak.threads = max64(1, test_number("TEST_SOAK_THREADS", 8));
     soak.largest_order = max64(1, test_number("TEST_LARGEST_ORDER", 1500));
-    holdings_prepare();
+    usage_prepare();
     if (test_number("TEST_SOAK_PAIR", 0) && partner_start()) {
         soak.name = "soak 2";
         soak.seed++;

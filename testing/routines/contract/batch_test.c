@@ -12,49 +12,52 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define ON_HOST PLACE_HOST
-#define ON_GPU PLACE_DEVICE
+#define BATCHES(title, list) title, list, .entry = ENTRY_BATCH, .threads = 3, .varies = true
+#define IN(a, b, ipiv, jpiv, info, table)                                                          \
+    .placement.memory = {[OPERAND_A] = PLACE_##a,                                                  \
+                         [OPERAND_B] = PLACE_##b,                                                  \
+                         [OPERAND_IPIV] = PLACE_##ipiv,                                            \
+                         [OPERAND_JPIV] = PLACE_##jpiv,                                            \
+                         [OPERAND_INFO] = PLACE_##info},                                           \
+    .placement.tables = {[OPERAND_A] = PLACE_##table, [OPERAND_B] = PLACE_##table}
 
 /* A list ends with a route that has no name. */
-static const struct batch_route host_routes[] = {
-    {.name = "the CPU's loop", .devices = "none"},
-    {.name = "1 host device", .devices = "host"},
-    {.name = "3 host devices", .devices = "host,host,host"},
-    {.name = "2 capped host devices", .devices = "host,host", .capped = true},
+static const struct route host_routes[] = {
+    {BATCHES("the CPU's loop", "none")},
+    {BATCHES("1 host device", "host")},
+    {BATCHES("3 host devices", "host,host,host")},
+    {BATCHES("2 capped host devices", "host,host"), .capped = true},
     {0},
 };
 
-/* clang-format off */
-static const struct batch_route gpu_routes[] = {
-    /*                                      A       B        ipiv     jpiv     INFO      tables */
-    {"resident", "0",                     {{ON_GPU, ON_GPU,  ON_GPU,  ON_GPU,  ON_GPU},  .tables = ON_GPU},
-     .is_thorough = true},
-    {"malloc to 1 GPU", "0",              .capped = false},
-    {"malloc to 3 capped GPUs", "0,0,0",  .capped = true},
-    {"pinned to 3 GPUs", "0,0,0",         {{PLACE_PINNED, PLACE_PINNED, PLACE_PINNED, PLACE_PINNED, PLACE_PINNED},
-                                           .tables = PLACE_PINNED}, .capped = false},
-    {"integers on the host", "0",         {{ON_GPU, ON_GPU,  ON_HOST, ON_HOST, ON_HOST}, .tables = ON_GPU}, .capped = false},
-    {"tables, B and jpiv on the host", "0,0,0", {{ON_GPU, ON_HOST, ON_GPU,  ON_HOST, ON_GPU},  .tables = ON_HOST}, .capped = false},
+/* main() places the first. */
+static struct route gpu_routes[] = {
+    {BATCHES("resident", "0"), .is_thorough = true},
+    {BATCHES("malloc to 1 GPU", "0")},
+    {BATCHES("malloc to 3 capped GPUs", "0,0,0"), .capped = true},
+    {BATCHES("pinned to 3 GPUs", "0,0,0"), IN(PINNED, PINNED, PINNED, PINNED, PINNED, PINNED)},
+    {BATCHES("integers on the host", "0"), IN(DEVICE, DEVICE, HOST, HOST, HOST, DEVICE)},
+    {BATCHES("tables, B and jpiv on the host", "0,0,0"),
+     IN(DEVICE, HOST, DEVICE, HOST, DEVICE, HOST)},
     {0},
 };
-/* clang-format on */
 
-static const struct batch_route *const resident = &gpu_routes[0];
+static struct route *const resident = &gpu_routes[0];
 
-static const struct batch_route *routes_of(const struct backend *backend)
+static const struct route *routes_of(const struct backend *backend)
 {
     return backend->is_gpu ? gpu_routes : host_routes;
 }
 
 static void group_small(const struct backend *backend)
 {
-    for (const struct batch_route *route = routes_of(backend); route->name; route++)
+    for (const struct route *route = routes_of(backend); route->name; route++)
         test_small_shapes(route);
 }
 
 static void group_larger(const struct backend *backend)
 {
-    for (const struct batch_route *route = routes_of(backend); route->name; route++) {
+    for (const struct route *route = routes_of(backend); route->name; route++) {
         test_larger_shapes(route);
         test_families(route);
     }
@@ -62,7 +65,7 @@ static void group_larger(const struct backend *backend)
 
 static void group_largest(const struct backend *backend)
 {
-    for (const struct batch_route *route = routes_of(backend); route->name; route++)
+    for (const struct route *route = routes_of(backend); route->name; route++)
         test_few_large_members(route);
 #ifdef LUGE_WITH_CUDA
     if (backend->is_gpu) {
@@ -74,7 +77,7 @@ static void group_largest(const struct backend *backend)
 
 static void group_contract(const struct backend *backend)
 {
-    for (const struct batch_route *route = routes_of(backend); route->name; route++) {
+    for (const struct route *route = routes_of(backend); route->name; route++) {
         test_known_members(route);
         test_many_exact_systems(route);
         test_empty_members(route);
@@ -85,25 +88,24 @@ static void group_contract(const struct backend *backend)
     }
 }
 
-static void test_single_getc2(struct batch_route route, const char *name, batch_entry *entry)
+static void test_single_getc2(struct route route, const char *name, enum entry entry)
 {
     route.name = name;
-    route.getc2 = entry;
-    route.whereabouts.parts[PART_INFO] = route.whereabouts.tables = ON_HOST;
+    route.entry = entry;
     test_pivot_choice(&route);
     test_getc2_rules(&route);
 }
 
 static void group_names(const struct backend *backend)
 {
-    const struct batch_route route = {.name = backend->is_gpu ? "3 GPUs" : "3 host devices",
-                                      .devices = backend->environment.devices,
-                                      .is_thorough = backend->is_gpu};
+    const struct route route = {
+        BATCHES(backend->is_gpu ? "3 GPUs" : "3 host devices", backend->environment.devices),
+        .is_thorough = backend->is_gpu};
     test_mkl_names(&route);
-    test_single_getc2(route, "?getc2_ on devices", enter_lapack_getc2);
-    test_single_getc2(routes_of(backend)[1], "luge_?getc2 from the host", enter_native_getc2);
+    test_single_getc2(route, "?getc2_ on devices", ENTRY_LAPACK);
+    test_single_getc2(routes_of(backend)[1], "luge_?getc2 from the host", ENTRY_NATIVE);
     if (backend->is_gpu)
-        test_single_getc2(*resident, "luge_?getc2 on the GPU", enter_native_getc2);
+        test_single_getc2(*resident, "luge_?getc2 on the GPU", ENTRY_NATIVE);
 }
 
 static void group_cpu_names(const struct backend *backend)
@@ -111,8 +113,8 @@ static void group_cpu_names(const struct backend *backend)
     (void)backend;
     setenv("LUGE_DEVICES", "none", true); /* NOLINT(concurrency-mt-unsafe): luge is not loaded */
     test_mkl_names(&host_routes[0]);
-    test_single_getc2(host_routes[0], "?getc2_ on the CPU", enter_lapack_getc2);
-    test_single_getc2(host_routes[0], "luge_?getc2 on the CPU", enter_native_getc2);
+    test_single_getc2(host_routes[0], "?getc2_ on the CPU", ENTRY_LAPACK);
+    test_single_getc2(host_routes[0], "luge_?getc2 on the CPU", ENTRY_NATIVE);
 }
 
 static void group_streams(const struct backend *backend)
@@ -124,13 +126,13 @@ static void group_streams(const struct backend *backend)
 #endif
 }
 
-static enum task quick_task;
+static enum routine quick_routine; /* the one that group_name() named last */
 
 static void group_quick(const struct backend *backend)
 {
-    struct batch_route route = routes_of(backend)[0];
-    route.whereabouts.is_exact = route.is_thorough = true;
-    test_each_kernel(&route, quick_task);
+    struct route route = routes_of(backend)[0];
+    route.placement.is_exact = route.is_thorough = true;
+    test_each_kernel(&route, quick_routine);
 }
 
 static const struct group {
@@ -145,16 +147,18 @@ static const struct group {
 /* A quick run's groups are the routines. Null after the last. */
 static const char *group_name(bool is_quick, int index)
 {
-    if (is_quick)
-        return index < TASK_COUNT ? task_name(index) : NULL;
-    return index < LENGTH(groups) ? groups[index].name : NULL;
+    if (!is_quick)
+        return index < COUNT_OF(groups) ? groups[index].name : NULL;
+    for (quick_routine = 0; next_routine(&quick_routine, ENTRY_BATCH); quick_routine++)
+        if (index-- == 0)
+            return test_rows[quick_routine].name;
+    return NULL;
 }
 
 static void run_group(bool is_quick, const char *name)
 {
     for (int i = 0; group_name(is_quick, i); i++)
         if (strcmp(name, group_name(is_quick, i)) == 0) {
-            quick_task = i;
             run_on_backends(name, is_quick ? group_quick : groups[i].run);
             return;
         }
@@ -169,6 +173,7 @@ int main(int argc, char **argv)
             puts(group_name(is_quick, i));
         return 0;
     }
+    resident->placement = placement_in(PLACE_DEVICE);
     expect_at_most(3);
     for (int i = 1; i < argc; i++)
         run_group(is_quick, argv[i]);

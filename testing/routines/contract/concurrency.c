@@ -1,9 +1,6 @@
 /* luge as a guest of programs that use threads and fork. */
 #include "testing/routines/contract/contract.h"
 #include "testing/support/expect.h"
-#include "testing/support/families.h"
-#include "testing/support/library.h"
-#include "testing/support/matrix.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -28,7 +25,7 @@ static struct solver solver_create(const struct route *route, uint64_t seed)
     struct solver solver = {.entry = route->entry};
     for (int precision = 0; precision < PRECISION_COUNT; precision++)
         solver.a[precision] = family_matrix(FAMILY_EXACT, &scalars[precision], ORDER, ORDER, seed);
-    solver.context = route_context(route, solver.a[0]);
+    solver.context = route_context(route);
     return solver;
 }
 
@@ -36,22 +33,22 @@ static void solver_destroy(const struct solver *solver)
 {
     for (int precision = 0; precision < PRECISION_COUNT; precision++)
         matrix_free(solver->a[precision]);
-    LIBRARY_FUNCTION(luge_context_destroy)(solver->context);
+    context_destroy(solver->context);
 }
 
 /* With some columns of A for B, X is those columns of the identity. */
 static bool solves_exactly(const struct solver *solver, struct view a)
 {
     const struct view identity = matrix_identity(a.type, ORDER);
-    int32_t pivots[ORDER];
-    const struct call call =
-        call_of(ROUTINE_GESV, matrix_clone(a), matrix_clone(view_from_col(a, ORDER - 3)), pivots);
+    const struct problem problem =
+        problem_of((struct shape){.routine = ROUTINE_GESV},
+                   (struct original){"exact", a, .b = view_from_col(a, ORDER - 3)});
     expect_about("%cgesv", a.type->letter);
-    const int info = enter(solver->entry, solver->context, &call);
-    const bool exact = info == 0 && matrix_equal(call.b.view, view_from_col(identity, ORDER - 3));
+    const int info = enter(solver->entry, solver->context, &problem.given);
+    const bool exact = info == 0 && matrix_equal(all_members(&problem.given, OPERAND_B),
+                                                 view_from_col(identity, ORDER - 3));
     matrix_free(identity);
-    matrix_free(call.a.view);
-    matrix_free(call.b.view);
+    problem_free(&problem);
     return expect(exact, "INFO is %d, and the solution is not exact", info);
 }
 

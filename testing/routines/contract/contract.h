@@ -9,8 +9,8 @@ void test_workspace_query(const struct backend *backend);
 void test_bad_arguments(const struct route *route);
 void test_empty_sizes(const struct route *route);
 
-void test_known_answers(const struct route *route, struct placement placement);
-void test_against_lapacke(const struct route *route, int64_t n);
+void test_known_answers(const struct route *route, struct embedding embedding);
+void test_against_lapack(const struct route *route, int64_t n);
 void test_zero_columns(const struct route *route, int64_t n);
 void test_not_finite(const struct route *route, int64_t n);
 void test_nearly_identity(const struct route *route, int64_t n);

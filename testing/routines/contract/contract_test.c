@@ -3,18 +3,18 @@
 #include "testing/support/tap.h"
 #include "testing/support/variables.h"
 
-static const struct placement alone = {0, 1};
+static const struct embedding alone = {0, 1};
 
 /* With blocks of 8: either side of a boundary, and a block apart. */
-static const struct placement straddling = {13, 2}, spread = {5, 13};
+static const struct embedding straddling = {13, 2}, spread = {5, 13};
 
 /* Of order 211 or more: different threads, levels of a panel, and slabs. */
-static const struct placement far_apart = {10, 67};
+static const struct embedding far_apart = {10, 67};
 
-static void test_all_inputs(const struct route *route, struct placement placement, int64_t n)
+static void test_all_inputs(const struct route *route, struct embedding embedding, int64_t n)
 {
-    test_known_answers(route, placement);
-    test_against_lapacke(route, n);
+    test_known_answers(route, embedding);
+    test_against_lapack(route, n);
     test_zero_columns(route, n);
     test_not_finite(route, n);
     test_nearly_identity(route, n);
@@ -27,11 +27,12 @@ static void test_lapack_names(const struct backend *backend)
     test_empty_sizes(&route);
     test_all_inputs(&route, alone, 5);
     test_all_inputs(&route, spread, 43);
-    for (route.layout = LAYOUT_PACKED; route.layout < LAYOUT_COUNT; route.layout++) {
-        test_known_answers(&route, route.layout == LAYOUT_HUGE_DISTANCE ? alone : straddling);
-        test_against_lapacke(&route, 29);
+    for (route.placement.guard = GUARD_PACKED; route.placement.guard < GUARD_COUNT;
+         route.placement.guard++) {
+        test_known_answers(&route, route.placement.guard == GUARD_HUGE_LD ? alone : straddling);
+        test_against_lapack(&route, 29);
     }
-    route.layout = LAYOUT_PACKED;
+    route.placement.guard = GUARD_PACKED;
     test_repeatability(&route, test_number("TEST_REPEATS", 50));
     test_threads(&route);
 }
@@ -55,8 +56,8 @@ static void test_native_api(const struct backend *backend)
     route.block = 12;
     route.capped = true;
     test_all_inputs(&route, far_apart, 211);
-    route.layout = LAYOUT_HUGE_DISTANCE;
-    test_against_lapacke(&route, 211);
+    route.placement.guard = GUARD_HUGE_LD;
+    test_against_lapack(&route, 211);
 }
 
 static void test_contract(const struct backend *backend)

@@ -1,8 +1,8 @@
 /* luge inside a program that uses CUDA itself. */
 #include "testing/interpose/hosts/job.h"
-#include "testing/routines/contract/lodging.h"
 #include "testing/routines/numerics/accuracy.h"
 #include "testing/support/backend.h"
+#include "testing/support/cuda_program.h"
 #include "testing/support/expect.h"
 #include "testing/support/tap.h"
 
@@ -74,7 +74,7 @@ static void test_idle_memory(void)
     expect(job.info == 0 && call_log_count_offloaded() == 1, "the call was not offloaded");
     expect(gained >= view_bytes(job.a), "only %lld bytes came back", (long long)gained);
     job_destroy(&job);
-    verdict("the card's memory is given back after a pause");
+    verdict("the GPU's memory is given back after a pause");
 }
 
 static void test_capture(void)

@@ -1,7 +1,5 @@
 #include "testing/routines/contract/examples.h"
 
-#include "testing/support/matrix.h"
-
 #include <complex.h>
 #include <math.h>
 #include <stdlib.h>
@@ -49,9 +47,9 @@ const struct known known_answers[] = {
 
 const int known_answer_count = sizeof known_answers / sizeof *known_answers;
 
-static int place(struct placement placement, int index)
+static int index_of(struct embedding embedding, int index)
 {
-    return placement.first + index * placement.stride;
+    return embedding.first + index * embedding.stride;
 }
 
 static double _Complex column_scale(const struct known *known, const struct scalar *type, int col)
@@ -65,39 +63,42 @@ static double _Complex column_scale(const struct known *known, const struct scal
     return turn * (type->is_double ? 0x1p-1060 : 0x1p-140);
 }
 
-struct example example_embed(const struct known *known, const struct scalar *type,
-                             struct placement at)
+struct original example_embed(const struct known *known, const struct scalar *type,
+                              struct embedding at)
 {
-    const int rows = place(at, known->rows), cols = place(at, known->cols);
-    const int64_t steps = min64(rows, cols);
-    const struct example example = {matrix_zero(type, rows, cols), matrix_zero(type, rows, cols),
-                                    allocate(steps, sizeof(int32_t)),
-                                    known->info ? place(at, known->info - 1) + 1 : 0};
-    for (int i = 0; i < steps; i++) {
-        matrix_set(example.a, i, i, 1);
-        matrix_set(example.factors, i, i, 1);
-        example.pivots[i] = i + 1;
+    const int rows = index_of(at, known->rows), cols = index_of(at, known->cols);
+    const int info = known->info ? index_of(at, known->info - 1) + 1 : 0;
+    struct arrays *lu = allocate(1, sizeof *lu);
+    *lu = arrays_create((struct shape){ROUTINE_GETRF, type, rows, cols, .count = 1});
+    *member_integers(lu, OPERAND_INFO, 0) = info;
+    const struct view a = matrix_zero(type, rows, cols), factors = all_members(lu, OPERAND_A);
+    int32_t *pivots = member_integers(lu, OPERAND_IPIV, 0);
+    for (int i = 0; i < min64(rows, cols); i++) {
+        matrix_set(a, i, i, 1);
+        matrix_set(factors, i, i, 1);
+        pivots[i] = i + 1;
     }
     for (int i = 0; i < min64(known->rows, known->cols); i++)
-        example.pivots[place(at, i)] = place(at, known->pivots[i] - 1) + 1;
+        pivots[index_of(at, i)] = index_of(at, known->pivots[i] - 1) + 1;
     for (int j = 0; j < known->cols; j++) {
         const double _Complex scale = column_scale(known, type, j);
         for (int i = 0; i < known->rows; i++) {
-            matrix_set(example.a, place(at, i), place(at, j), known->a[i][j] * scale);
-            matrix_set(example.factors, place(at, i), place(at, j),
+            matrix_set(a, index_of(at, i), index_of(at, j), known->a[i][j] * scale);
+            matrix_set(factors, index_of(at, i), index_of(at, j),
                        known->factors[i][j] * (i <= j ? scale : 1));
         }
     }
     if (known->scaling == FIRST_INFINITE) {
-        matrix_set(example.a, example.pivots[at.first] - 1, at.first, CMPLX(INFINITY, 1));
-        matrix_set(example.factors, at.first, at.first, CMPLX(INFINITY, 1));
+        matrix_set(a, pivots[at.first] - 1, at.first, CMPLX(INFINITY, 1));
+        matrix_set(factors, at.first, at.first, CMPLX(INFINITY, 1));
     }
-    return example;
+    return (struct original){known->name,  a, .is_exact = true, .has_info = true, .info = info,
+                             .factors = lu};
 }
 
-void example_free(const struct example *example)
+void example_free(const struct original *example)
 {
-    matrix_free(example->a);
-    matrix_free(example->factors);
-    free(example->pivots);
+    original_free(example);
+    arrays_free(example->factors);
+    free((void *)example->factors);
 }

@@ -2,7 +2,7 @@
  * leaves its pivots and factors as they were but puts its rows and columns in different blocks. */
 #ifndef LUGE_TESTING_ROUTINES_CONTRACT_EXAMPLES_H
 #define LUGE_TESTING_ROUTINES_CONTRACT_EXAMPLES_H
-#include "base/view.h"
+#include "testing/support/problem.h"
 
 enum { KNOWN_ORDER = 4 };
 
@@ -23,17 +23,11 @@ extern const struct known known_answers[];
 extern const int known_answer_count;
 
 /* Where a small matrix lies within a larger one: its index i becomes first + i * stride. */
-struct placement {
+struct embedding {
     int first, stride;
 };
 
-struct example {
-    struct view a, factors;
-    int32_t *pivots;
-    int info;
-};
-
-struct example example_embed(const struct known *known, const struct scalar *type,
-                             struct placement at);
-void example_free(const struct example *example);
+/* An exact original, with its factors. */
+struct original example_embed(const struct known *, const struct scalar *, struct embedding);
+void example_free(const struct original *);
 #endif

@@ -1,38 +1,39 @@
 /* The same call gives the same bits, whatever the call before it left in luge's buffers. */
 #include "testing/routines/contract/contract.h"
 #include "testing/support/expect.h"
-#include "testing/support/families.h"
-#include "testing/support/matrix.h"
 
 #include <complex.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
-enum inversion { BY_GETRI, BY_GEINV, BY_GESV, INVERSION_COUNT };
+static const enum routine inversions[] = {ROUTINE_GETRI, ROUTINE_GEINV, ROUTINE_GESV};
+
+static struct arrays call(const struct route *route, enum routine routine, struct original original)
+{
+    const struct problem problem = problem_of((struct shape){.routine = routine}, original);
+    const struct arrays result = route_call(route, &problem.given);
+    expect(member_info(&result, 0) == 0, "INFO is %d", member_info(&result, 0));
+    problem_free(&problem);
+    return result;
+}
 
 /* Returns a new matrix. */
-static struct view inverse(const struct route *route, struct view a, enum inversion inversion)
+static struct view inverse(const struct route *route, struct view a, enum routine inversion)
 {
-    const struct view x = matrix_clone(a), b = matrix_identity(a.type, a.rows);
-    int32_t *pivots = allocate(a.rows, sizeof *pivots);
-    int info = 0;
-    if (inversion == BY_GETRI) {
-        info = try_getrf(route, x, pivots);
-        info = info ? info : try_getri(route, x, pivots);
-    } else if (inversion == BY_GEINV) {
-        info = try_geinv(route, x);
-    } else {
-        info = try_gesv(route, x, pivots, b);
-        matrix_copy(x, b);
-    }
-    expect(info == 0, "INFO is %d", info);
-    matrix_free(b);
-    free(pivots);
+    struct arrays lu = {0};
+    const struct original original = {"", a, matrix_identity(a.type, a.rows), .factors = &lu};
+    if (inversion == ROUTINE_GETRI)
+        lu = call(route, ROUTINE_GETRF, original);
+    const struct arrays result = call(route, inversion, original);
+    const struct view x =
+        matrix_clone(all_members(&result, inversion == ROUTINE_GESV ? OPERAND_B : OPERAND_A));
+    matrix_free(original.b);
+    arrays_free(&lu);
+    arrays_free(&result);
     return x;
 }
 
-static void check_repeats(struct route route, struct view a, enum inversion inversion,
+static void check_repeats(struct route route, struct view a, enum routine inversion,
                           int64_t repeats)
 {
     const struct view first = inverse(&route, a, inversion), nan = matrix_clone(a);
@@ -51,16 +52,16 @@ static void check_repeats(struct route route, struct view a, enum inversion inve
 
 void test_repeatability(const struct route *route, int64_t repeats)
 {
-    const int64_t repeats_each = ceil_div(repeats, (int64_t)PRECISION_COUNT * INVERSION_COUNT);
+    const int64_t repeats_each = ceil_div(repeats, (int64_t)PRECISION_COUNT * COUNT_OF(inversions));
     for (const struct scalar *type = scalars; type < scalars + PRECISION_COUNT; type++) {
         const struct view small = matrix_zero(type, 2, 2);
         matrix_fill(small, .25);
         matrix_set(small, 0, 0, 1.5);
         matrix_set(small, 1, 1, .125);
         const struct view large = family_matrix(FAMILY_RANDOM, type, 61, 61, 5);
-        for (enum inversion inversion = 0; inversion < INVERSION_COUNT; inversion++) {
-            check_repeats(*route, small, inversion, repeats_each);
-            check_repeats(*route, large, inversion, ceil_div(repeats_each, 4));
+        for (int i = 0; i < COUNT_OF(inversions); i++) {
+            check_repeats(*route, small, inversions[i], repeats_each);
+            check_repeats(*route, large, inversions[i], ceil_div(repeats_each, 4));
         }
         matrix_free(small);
         matrix_free(large);

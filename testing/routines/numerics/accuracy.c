@@ -1,101 +1,100 @@
 #include "testing/routines/numerics/accuracy.h"
 
 #include "testing/support/expect.h"
-#include "testing/support/matrix.h"
-#include "testing/support/ratios.h"
 
-#include <stdlib.h>
+#include <string.h>
 
-struct problem {
-    const struct route *route;
-    enum family family;
-    struct view a;
-    struct view result; /* the size of A, for the routine to work in */
-    int32_t *pivots;
-    double worst;
-};
+enum { METHODS_ORDER = 70 };
 
-static void expect_success(const struct problem *problem, int info)
+static struct original regular(enum family family, const struct scalar *type, int64_t n,
+                               uint64_t seed)
 {
-    expect(info == 0, "INFO is %d on %s", info, family_name(problem->family));
+    return (struct original){family_name(family), family_matrix(family, type, n, n, seed),
+                             .has_info = true};
 }
 
-static void score(struct problem *problem, const char *what, double ratio)
+static void check(const struct route *route, enum routine routine, struct original original,
+                  enum trans trans, int64_t nrhs)
 {
-    expect(ratio < RATIO_LIMIT, "%s scores %.3g on %s: %s", what, ratio,
-           family_name(problem->family), last_trial()->line);
-    problem->worst = ratio_worst(problem->worst, ratio);
+    route_check(route, problem_of((struct shape){routine, .nrhs = nrhs, .trans = trans}, original));
 }
 
-static void check_getrf(struct problem *problem, int64_t rows, int64_t cols)
-{
-    const struct view a = view_cols(view_rows(problem->a, 0, rows), 0, cols);
-    const struct view lu = view_cols(view_rows(problem->result, 0, rows), 0, cols);
-    matrix_copy(lu, a);
-    expect_success(problem, try_getrf(problem->route, lu, problem->pivots));
-    score(problem, "P A - L U", ratio_of_factors(a, lu, problem->pivots));
-}
-
-/* From the factors in `result`. */
-static void check_getrs(struct problem *problem, enum trans op, int64_t count)
-{
-    const struct view b = right_hand_sides(problem->a, op, count, op), x = matrix_clone(b);
-    expect_success(problem, try_getrs(problem->route, op, problem->result, problem->pivots, x));
-    score(problem, "A X - B", ratio_of_solution(op, problem->a, x, b));
-    matrix_free(b);
-    matrix_free(x);
-}
-
-/* From the factors in `result`. */
-static void check_getri(struct problem *problem)
-{
-    expect_success(problem, try_getri(problem->route, problem->result, problem->pivots));
-    score(problem, "I - X A", ratio_of_inverse(problem->a, problem->result));
-}
-
-/* Frees B. */
-static void check_gesv(struct problem *problem, struct view b)
-{
-    const struct view x = matrix_clone(b);
-    matrix_copy(problem->result, problem->a);
-    expect_success(problem, try_gesv(problem->route, problem->result, problem->pivots, x));
-    score(problem, "A X - B", ratio_of_solution(TRANSPOSE_NONE, problem->a, x, b));
-    score(problem, "P A - L U", ratio_of_factors(problem->a, problem->result, problem->pivots));
-    matrix_free(b);
-    matrix_free(x);
-}
-
-static void check_geinv(struct problem *problem)
-{
-    matrix_copy(problem->result, problem->a);
-    expect_success(problem, try_geinv(problem->route, problem->result));
-    score(problem, "I - X A", ratio_of_inverse(problem->a, problem->result));
-}
-
+/* What reads factors gets luge's own. */
 double check_accuracy(const struct route *route, enum family family, const struct scalar *type,
                       int64_t n)
 {
-    struct problem problem = {
-        .route = route,
-        .family = family,
-        .a = family_matrix(family, type, n, n, (uint64_t)route->schedule),
-        .result = matrix_zero(type, n, n),
-        .pivots = allocate(n, sizeof(int32_t)),
-    };
-    const int64_t shorter = n - 2 * n / 5;
-    check_getrf(&problem, n, shorter);
-    check_getrf(&problem, shorter, n);
-    check_getrf(&problem, n, n);
-    check_getrs(&problem, TRANSPOSE_NONE, 1);
-    check_getrs(&problem, TRANSPOSE_PLAIN, n / 2 + 2);
-    check_getrs(&problem, TRANSPOSE_CONJUGATE, 3);
-    check_getri(&problem);
-    check_gesv(&problem, right_hand_sides(problem.a, TRANSPOSE_NONE, n / 3 + 2, 0));
-    check_gesv(&problem, matrix_identity(type, n));
-    check_geinv(&problem);
+    struct original original = regular(family, type, n, (uint64_t)route->schedule);
+    struct original tall = original, wide = original;
+    tall.a = view_cols(original.a, 0, n - 2 * n / 5);
+    wide.a = view_rows(original.a, 0, n - 2 * n / 5);
+    take_worst_ratio();
+    route_check_one(route, ROUTINE_GETRF, tall);
+    route_check_one(route, ROUTINE_GETRF, wide);
+    const struct arrays lu = route_solve_one(route, ROUTINE_GETRF, original);
+    original.factors = &lu;
+    check(route, ROUTINE_GETRS, original, TRANSPOSE_NONE, 1);
+    check(route, ROUTINE_GETRS, original, TRANSPOSE_PLAIN, n / 2 + 2);
+    check(route, ROUTINE_GETRS, original, TRANSPOSE_CONJUGATE, 3);
+    route_check_one(route, ROUTINE_GETRI, original);
+    check(route, ROUTINE_GESV, original, TRANSPOSE_NONE, n / 3 + 2);
+    original.b = matrix_identity(type, n);
+    route_check_one(route, ROUTINE_GESV, original);
+    route_check_one(route, ROUTINE_GEINV, original);
+    arrays_free(&lu);
+    original_free(&original);
+    return take_worst_ratio();
+}
 
-    matrix_free(problem.a);
-    matrix_free(problem.result);
-    free(problem.pivots);
-    return problem.worst;
+static void expect_choice(const char *method, bool guarded)
+{
+    const struct logged_call *call = last_logged();
+    expect(strcmp(call->method, method) == 0 && call->guarded == guarded, "not %s%s: %s", method,
+           guarded ? " by a guard" : "", call->line);
+}
+
+static void check_methods(const struct route *route, const struct scalar *type, enum family family)
+{
+    const bool guarded = family == FAMILY_SWEEP_KILLER;
+    struct original original = regular(family, type, METHODS_ORDER, 1);
+    original.b = matrix_identity(type, METHODS_ORDER);
+    const struct arrays lu = route_solve_one(route, ROUTINE_GESV, original);
+    expect_choice("lu-identity", false);
+    original.factors = &lu;
+    route_check_one(route, ROUTINE_GETRI, original);
+    expect_choice("two-sweeps", false);
+    route_check_one(route, ROUTINE_GEINV, original);
+    expect_choice(guarded ? "two-sweeps" : "gauss-jordan", guarded);
+    arrays_free(&lu);
+    original_free(&original);
+}
+
+void test_methods(const struct route *route)
+{
+    for (const struct scalar *type = scalars; type < scalars + PRECISION_COUNT; type++) {
+        check_methods(route, type, FAMILY_RANDOM);
+        check_methods(route, type, FAMILY_SWEEP_KILLER);
+    }
+    verdict("inverses take the fast methods unless a guard objects: %s", route_name(route));
+}
+
+void test_inverse_check(const struct route *route, const struct scalar *type, int64_t n)
+{
+    struct original original = regular(FAMILY_MILD_KILLER, type, n, 1);
+    route_check_one(route, ROUTINE_GEINV, original);
+    const struct problem matrix = problem_of((struct shape){.routine = ROUTINE_GETRF}, original);
+    const struct arrays lu = route_call(route, &matrix.given);
+    original.factors = &lu;
+    route_check_one(route, ROUTINE_GETRI, original);
+    problem_free(&matrix);
+    arrays_free(&lu);
+    original_free(&original);
+
+    original = regular(FAMILY_RANDOM, type, n, 1);
+    for (int64_t i = 0; i < n; i++)
+        matrix_set(original.a, i, i, matrix_get(original.a, i, i) + 1000.0 * (double)n);
+    route_check_one(route, ROUTINE_GEINV, original);
+    expect_choice("gauss-jordan", false);
+    verdict("%c, n = %d: a mild inv(L) costs no accuracy, and a dominant diagonal no time: %s",
+            type->letter, (int)n, route_name(route));
+    original_free(&original);
 }

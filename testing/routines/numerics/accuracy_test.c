@@ -1,23 +1,21 @@
 /* Every routine scores under 30 on every family of matrices, however the work is divided. */
 #include "testing/routines/numerics/accuracy.h"
-#include "testing/routines/numerics/methods.h"
 #include "testing/support/backend.h"
 #include "testing/support/expect.h"
-#include "testing/support/matrix.h"
 #include "testing/support/ratios.h"
 #include "testing/support/tap.h"
 #include "testing/support/variables.h"
 
 #include <stdio.h>
 
-enum room { IN_CORE, CAPPED };
+enum memory { IN_CORE, CAPPED };
 
 /* Of precisions and families. The last two are ONE_FAMILY_EACH for half of the precisions. */
 enum coverage { ALL_PAIRS, ONE_FAMILY_EACH, ONLY_SINGLES, ONLY_DOUBLES };
 
 struct row {
     int devices, n, block, threads;
-    enum room room;
+    enum memory memory;
     enum coverage coverage;
 };
 
@@ -79,8 +77,8 @@ static void test_row(const struct backend *backend, const struct row *row, int n
         .devices = devices,
         .block = row->block,
         .threads = row->threads,
-        .capped = row->room == CAPPED,
-        .layout = number % 2 ? LAYOUT_PACKED : LAYOUT_PADDED,
+        .capped = row->memory == CAPPED,
+        .placement.guard = number % 2 ? GUARD_PACKED : GUARD_PADDED,
     };
     const int first_seed = (int)test_number("TEST_SEED", 0) * 1000 + number * 16;
     for (int precision = 0; precision < PRECISION_COUNT; precision++) {
@@ -99,7 +97,7 @@ static void test_row(const struct backend *backend, const struct row *row, int n
     }
 }
 
-static void test_rows(const struct backend *backend)
+static void test_table(const struct backend *backend)
 {
     if (!backend->is_gpu)
         matrix_use_one_thread();
@@ -122,6 +120,6 @@ static void test_rows(const struct backend *backend)
 
 int main(void)
 {
-    run_on_backends("accuracy", test_rows);
+    run_on_backends("accuracy", test_table);
     return tap_finish();
 }

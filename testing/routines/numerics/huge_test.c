@@ -25,7 +25,7 @@ struct system {
 };
 
 /* One thread's rows. */
-struct share {
+struct part {
     const struct system *system;
     int64_t begin, end;
 };
@@ -39,10 +39,10 @@ static double element(int64_t row, int64_t col)
 
 static void *generate(void *argument)
 {
-    const struct share *share = argument;
-    const struct system *s = share->system;
+    const struct part *part = argument;
+    const struct system *s = part->system;
     /* By columns instead, so that no two threads fault the same page. */
-    for (int64_t j = share->begin; j < share->end; j++) {
+    for (int64_t j = part->begin; j < part->end; j++) {
         s->x[j] = element(j, s->n);
         for (int64_t i = 0; i < s->n; i++)
             s->lu[i + j * s->n] = element(i, j);
@@ -52,15 +52,15 @@ static void *generate(void *argument)
 
 static void *multiply_by_a_and_u(void *argument)
 {
-    const struct share *share = argument;
-    const struct system *s = share->system;
+    const struct part *part = argument;
+    const struct system *s = part->system;
     for (int64_t j = 0; j < s->n; j++) {
-        for (int64_t i = share->begin; i < share->end; i++) {
+        for (int64_t i = part->begin; i < part->end; i++) {
             const double a = element(i, j);
             s->ax[i] += a * s->x[j];
             s->row_norms[i] += fabs(a);
         }
-        for (int64_t i = share->begin; i < min64(share->end, j + 1); i++)
+        for (int64_t i = part->begin; i < min64(part->end, j + 1); i++)
             s->ux[i] += s->lu[i + j * s->n] * s->x[j];
     }
     return NULL;
@@ -68,10 +68,10 @@ static void *multiply_by_a_and_u(void *argument)
 
 static void *multiply_by_l(void *argument)
 {
-    const struct share *share = argument;
-    const struct system *s = share->system;
-    for (int64_t j = 0; j < share->end; j++)
-        for (int64_t i = max64(share->begin, j); i < share->end; i++)
+    const struct part *part = argument;
+    const struct system *s = part->system;
+    for (int64_t j = 0; j < part->end; j++)
+        for (int64_t i = max64(part->begin, j); i < part->end; i++)
             s->lux[i] += (i == j ? 1 : s->lu[i + j * s->n]) * s->ux[j];
     return NULL;
 }
@@ -79,10 +79,10 @@ static void *multiply_by_l(void *argument)
 static void in_parallel(void *(*work)(void *), const struct system *system)
 {
     pthread_t threads[THREADS];
-    struct share shares[THREADS];
+    struct part parts[THREADS];
     for (int t = 0; t < THREADS; t++) {
-        shares[t] = (struct share){system, system->n * t / THREADS, system->n * (t + 1) / THREADS};
-        if (pthread_create(&threads[t], NULL, work, &shares[t]) != 0)
+        parts[t] = (struct part){system, system->n * t / THREADS, system->n * (t + 1) / THREADS};
+        if (pthread_create(&threads[t], NULL, work, &parts[t]) != 0)
             abort();
     }
     for (int t = 0; t < THREADS; t++)
@@ -128,9 +128,9 @@ static void test_huge_system(const struct backend *backend, int64_t n)
     in_parallel(generate, &system);
 
     const struct route route = {.devices = backend->is_gpu ? "0" : "host"};
-    luge_context *context = route_context(&route, view_of(&scalars[PRECISION_D], NULL, n, n, n));
+    luge_context *context = route_context(&route);
     const int info = LIBRARY_FUNCTION(luge_dgesv)(context, n, 1, system.lu, n, pivots, system.x, n);
-    LIBRARY_FUNCTION(luge_context_destroy)(context);
+    context_destroy(context);
 
     expect_about("dgesv");
     expect(call_log_count_offloaded() == 1, "not offloaded");

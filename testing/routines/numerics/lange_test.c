@@ -1,133 +1,97 @@
-/* luge_?lange against sums in extended precision. */
-#include "luge.h"
-#include "testing/support/matrix.h"
+/* luge_?lange on many shapes, and at the ends of the range. */
+#include "testing/support/expect.h"
+#include "testing/support/library.h"
+#include "testing/support/route.h"
 #include "testing/support/tap.h"
 
 #include <complex.h>
 #include <float.h>
 #include <math.h>
 
-static luge_context *context;
-
-static double lange(char norm, struct view a, int *status)
-{
-    float single = -1;
-    double result = -1;
-    void *data = a.data;
-    const enum precision p = a.type->precision;
-    *status = p == PRECISION_S   ? luge_slange(context, norm, a.rows, a.cols, data, a.ld, &single)
-              : p == PRECISION_D ? luge_dlange(context, norm, a.rows, a.cols, data, a.ld, &result)
-              : p == PRECISION_C ? luge_clange(context, norm, a.rows, a.cols, data, a.ld, &single)
-                                 : luge_zlange(context, norm, a.rows, a.cols, data, a.ld, &result);
-    return a.type->is_double ? result : single;
-}
-
-static double norm_of(char norm, struct view a)
-{
-    int status = 0;
-    const double result = lange(norm, a, &status);
-    return status == 0 ? result : -1;
-}
-
-static long double expected_norm(char norm, struct view a)
-{
-    long double most = 0, squares = 0;
-    a = norm == 'I' ? view_transposed(a) : a;
-    for (int64_t j = 0; j < a.cols; j++) {
-        long double sum = 0;
-        for (int64_t i = 0; i < a.rows; i++) {
-            const long double size = cabsl(scalar_load(a.type, view_at(a, i, j)));
-            sum = norm == 'M' ? fmaxl(sum, size) : sum + size;
-            squares += size * size;
-        }
-        most = fmaxl(most, sum);
-    }
-    return norm == 'F' ? sqrtl(squares) : most;
-}
-
 /* With NaN between the columns. */
-static struct view filled(const struct scalar *type, int64_t rows, int64_t cols, double scale)
+static double norm_of(const struct problem *problem, const char *threads, bool is_finite)
 {
-    const struct view whole = matrix_zero(type, rows + 3, cols);
-    for (int64_t j = 0; j < cols; j++)
-        for (int64_t i = 0; i < whole.rows; i++)
-            scalar_store(
-                type, view_at(whole, i, j),
-                i < rows ? scale * CMPLX(sin((double)(i + 7 * j + 1)), cos((double)(i * j))) : NAN);
-    return view_rows(whole, 0, rows);
+    struct placed placed = {0};
+    place_arrays(&placed, &problem->given, &(struct placement){.guard = GUARD_PADDED});
+    luge_context *context = route_context(&(struct route){.devices = "auto"});
+    context_set(context, "LUGE_MIN_SIZE", "1");
+    context_set(context, "LUGE_THREADS", threads);
+    expect_about_shape(&problem->given.shape, "threads", threads);
+    expect(enter(ENTRY_NATIVE, context, &placed.seen) == 0, "an error");
+    context_destroy(context);
+    const struct arrays result = placed_result(&placed);
+    const double value = creal(matrix_get(all_members(&result, OPERAND_RESULT), 0, 0));
+    if (is_finite)
+        problem_verify(problem, &result, false);
+    arrays_free(&result);
+    return value;
 }
 
-/* Within the bound for sums of so many terms, or a step of the subnormal numbers. */
-static bool has_right_norms(struct view a)
+static struct problem filled(const struct scalar *type, int64_t m, int64_t n, double scale)
 {
-    bool is_right = true;
-    for (const char *norm = "M1IF"; *norm; norm++) {
-        const long double expected = expected_norm(*norm, a);
-        const double terms = *norm == 'M' ? 0 : (double)(a.rows + a.cols);
-        luge_context_set(context, "LUGE_THREADS", "1");
-        const double alone = norm_of(*norm, a);
-        luge_context_set(context, "LUGE_THREADS", "3");
-        is_right &=
-            norm_of(*norm, a) == alone &&
-            fabsl(alone - expected) <= (3 * a.type->epsilon + terms * DBL_EPSILON / 2) * expected +
-                                           2 * a.type->epsilon * a.type->safe_min;
-    }
-    matrix_free(a);
-    return is_right;
+    const struct original original = {"sines", .a = matrix_zero(type, m, n)};
+    for (int64_t j = 0; j < n; j++)
+        for (int64_t i = 0; i < m; i++)
+            matrix_set(original.a, i, j,
+                       scale * CMPLX(sin((double)(i + 7 * j + 1)), cos((double)(i * j))));
+    return problem_from((struct shape){ROUTINE_LANGE, type, m, n, .count = 1}, &original, 1, 0);
 }
 
-static bool spreads(const struct scalar *type, double special)
+static void check_norms(struct problem problem)
 {
-    const struct view a = filled(type, 200, 70, 1);
-    bool does = true;
+    for (enum norm *norm = &problem.given.shape.norm; *norm <= NORM_FROBENIUS; ++*norm)
+        expect(norm_of(&problem, "1", true) == norm_of(&problem, "3", false),
+               "threads change norm %d", (int)*norm);
+    problem_free(&problem);
+}
+
+static void check_spreading(const struct scalar *type, double special)
+{
+    struct problem problem = filled(type, 200, 70, 1);
+    const struct view a = all_members(&problem.given, OPERAND_A);
     for (int64_t k = 0; k < a.rows * a.cols; k += a.rows * a.cols / 9) {
-        char *element = view_at(a, k % a.rows, k / a.rows);
-        scalar_store(type, element, special);
-        for (const char *norm = "M1IF"; *norm; norm++)
-            does &= isnan(special) ? isnan(norm_of(*norm, a)) : norm_of(*norm, a) == INFINITY;
-        scalar_store(type, element, 1);
+        matrix_set(a, k % a.rows, k / a.rows, special);
+        for (enum norm norm = NORM_MAX; norm <= NORM_FROBENIUS; norm++) {
+            problem.given.shape.norm = norm;
+            const double value = norm_of(&problem, "3", false);
+            expect(isnan(special) ? isnan(value) : value == INFINITY, "norm %d is %g", (int)norm,
+                   value);
+        }
+        matrix_set(a, k % a.rows, k / a.rows, 1);
     }
-    matrix_free(a);
-    return does;
+    problem_free(&problem);
 }
 
 static void test_precision(const struct scalar *type)
 {
     static const int64_t shapes[][2] = {{0, 5},     {5, 0},    {1, 1},    {1, 777},
                                         {40000, 1}, {129, 63}, {700, 650}};
-    bool is_right = true;
-    for (size_t s = 0; s < sizeof shapes / sizeof *shapes; s++)
-        is_right &= has_right_norms(filled(type, shapes[s][0], shapes[s][1], 1));
-    tap_check(is_right, "%clange: every norm and shape, alike on 1 and 3 threads", type->letter);
+    for (int s = 0; s < COUNT_OF(shapes); s++)
+        check_norms(filled(type, shapes[s][0], shapes[s][1], 1));
+    verdict("%clange: every norm and shape, alike on 1 and 3 threads", type->letter);
 
     const int top = type->is_double ? DBL_MAX_EXP : FLT_MAX_EXP;
-    is_right = has_right_norms(filled(type, 33, 20, 0));
+    check_norms(filled(type, 33, 20, 0));
     for (int exponent = -top - 12; exponent < top - 6; exponent += top / 64)
-        is_right &= has_right_norms(filled(type, 33, 20, ldexp(1, exponent)));
-    tap_check(is_right, "%clange: nothing overflows or underflows on the way", type->letter);
-    tap_check(spreads(type, NAN) && spreads(type, -INFINITY),
-              "%clange: a NaN or an infinity anywhere is the norm", type->letter);
-}
+        check_norms(filled(type, 33, 20, ldexp(1, exponent)));
+    verdict("%clange: nothing overflows or underflows on the way", type->letter);
 
-static int status_of(char norm, int64_t m, int64_t n, void *a, int64_t lda)
-{
-    int status = 0;
-    return lange(norm, view_of(&scalars[PRECISION_D], a, m, n, lda), &status) == -1 ? status : 0;
+    check_spreading(type, NAN);
+    check_spreading(type, -INFINITY);
+    verdict("%clange: a NaN or an infinity anywhere is the norm", type->letter);
 }
 
 int main(void)
 {
-    context = luge_context_create();
-    luge_context_set(context, "LUGE_DEVICES", "auto");
-    luge_context_set(context, "LUGE_MIN_SIZE", "1");
     for (int p = 0; p < PRECISION_COUNT; p++)
         test_precision(&scalars[p]);
-    double a[4] = {0};
-    tap_check(status_of('2', 2, 2, a, 2) == -1 && status_of('M', -1, 2, a, 2) == -2 &&
-                  status_of('M', 2, -1, a, 2) == -3 && status_of('M', 2, 2, NULL, 2) == -4 &&
-                  status_of('M', 2, 2, a, 1) == -5 &&
-                  luge_dlange(context, 'M', 2, 2, a, 2, NULL) == -6,
+    __typeof__(&luge_dlange) lange = LIBRARY_FUNCTION(luge_dlange);
+    double a[4] = {0}, x = -1;
+    tap_check(lange(NULL, '2', 2, 2, a, 2, &x) == -1 && lange(NULL, 'M', -1, 2, a, 2, &x) == -2 &&
+                  lange(NULL, 'M', 2, -1, a, 2, &x) == -3 &&
+                  lange(NULL, 'M', 2, 2, NULL, 2, &x) == -4 &&
+                  lange(NULL, 'M', 2, 2, a, 1, &x) == -5 &&
+                  lange(NULL, 'M', 2, 2, a, 2, NULL) == -6 && x == -1,
               "a wrong argument is named, and leaves the result alone");
-    luge_context_destroy(context);
     return tap_finish();
 }

@@ -1,10 +1,9 @@
 /* Random calls through libluge.so. Each is right, is offloaded within its cap, and touches nothing
- * else. A single call gives the same bits by either name, in any layout and under any schedule. */
+ * else. A single call gives the same bits by either name, in any storage and under any schedule. */
 #include "base/text.h"
-#include "testing/routines/properties/exercise.h"
+#include "testing/routines/properties/sample.h"
 #include "testing/support/backend.h"
 #include "testing/support/expect.h"
-#include "testing/support/matrix.h"
 #include "testing/support/random.h"
 #include "testing/support/tap.h"
 #include "testing/support/variables.h"
@@ -18,7 +17,7 @@ enum { ROUNDS = 4, CASES_PER_ROUND = 150, MOST_ORDER = 180, GPU_DEVICES = 4 };
 static int64_t this_round;
 
 struct reach {
-    int calls[WAY_COUNT], in_slabs;
+    int calls[ENTRY_COUNT], in_slabs;
 };
 
 static void check_log(const struct sample *sample, struct reach *reach)
@@ -29,21 +28,21 @@ static void check_log(const struct sample *sample, struct reach *reach)
     expect(call_log_count_offloaded() == 0, "logged twice");
     expect(sample->tuning.cap == 0 || call.device_bytes <= sample->tuning.cap,
            "exceeded the cap: %s", call.line);
-    reach->calls[sample->way]++;
+    reach->calls[sample->entry]++;
     reach->in_slabs += call.slabs > 1;
 }
 
 static void check_twin(const struct sample *sample, const struct problem *problem,
-                       const struct members *result, struct reach *reach)
+                       const struct arrays *result, struct reach *reach)
 {
     const struct sample twin = sample_twin(*sample);
-    const struct members again = sample_call(&twin, problem);
+    const struct arrays again = sample_call(&twin, problem);
     check_log(&twin, reach);
     const char *difference = member_difference(result, 0, &again, 0);
     expect(!difference, "%s differs when %s with %" PRId64 " more rows, peer %s, schedule %" PRId64,
-           difference, arrangement_name(twin.arrangement), twin.extra_ld, twin.tuning.peer,
+           difference, storage_name(&twin.placement), twin.placement.extra, twin.tuning.peer,
            twin.tuning.schedule);
-    members_free(&again);
+    arrays_free(&again);
 }
 
 static void check_case(const struct bounds *bounds, int64_t number, struct reach *reach)
@@ -52,16 +51,13 @@ static void check_case(const struct bounds *bounds, int64_t number, struct reach
     const struct sample sample = sample_draw(bounds, case_seed(seed, number));
     char command[96];
     snprintf(command, sizeof command, "TEST_SEED=%" PRId64 " TEST_CASE=%" PRId64, seed, number);
-    expect_about_sample(&sample, command);
-
-    const struct problem problem = sample_pose(&sample);
-    const struct members result = sample_call(&sample, &problem);
+    const struct problem problem = sample_pose(&sample, command);
+    const struct arrays result = sample_call(&sample, &problem);
     check_log(&sample, reach);
     /* A GPU may choose its kernels by the alignment of arrays that it reaches directly. */
-    if (sample.way != WAY_BATCH && sample.place == PLACE_HOST)
+    if (sample.entry != ENTRY_BATCH && sample.placement.memory[OPERAND_A] == PLACE_HOST)
         check_twin(&sample, &problem, &result, reach);
-    sample_judge(&sample, &problem, result);
-    problem_free(&problem);
+    sample_verify(&sample, problem, result);
 }
 
 static void test_round(const struct backend *backend)
@@ -91,8 +87,8 @@ static void test_round(const struct backend *backend)
             check_case(&bounds, number, &reach);
     verdict("round %" PRId64 " on %s with %s threads: %d calls by LAPACK's names, %d native, "
             "%d batches; %d in slabs",
-            this_round, devices, threads, reach.calls[WAY_LAPACK], reach.calls[WAY_NATIVE],
-            reach.calls[WAY_BATCH], reach.in_slabs);
+            this_round, devices, threads, reach.calls[ENTRY_LAPACK], reach.calls[ENTRY_NATIVE],
+            reach.calls[ENTRY_BATCH], reach.in_slabs);
 }
 
 int main(void)

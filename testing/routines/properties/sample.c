@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "testing/support/expect.h"
+#include "testing/support/library.h"
 #include "testing/support/random.h"
 
 #include <inttypes.h>
@@ -11,9 +12,11 @@
 
 enum {
     SPARE_BYTES = 64 << 10, /* in a cap, for pivots and staging */
-    MEMBER_ORDER = 140,     /* beyond it, batches and full pivoting take long to judge */
+    MEMBER_ORDER = 140,     /* beyond it, batches and full pivoting take long to verify */
     NAMED_GETC2_ORDER = 32, /* fits under any cap that the environment may have */
     MOST_EXTRA_LD = 70,
+    EXACT_ORDER = 300,
+    DISTINCT_MEMBERS = 3,
 };
 
 uint64_t case_seed(int64_t run_seed, int64_t number)
@@ -69,8 +72,10 @@ static void set_number(int64_t number, const char *name,
     set(target, name, number == 0 ? "" : value);
 }
 
-void tuning_apply(const struct tuning *tuning,
-                  void (*set)(void *target, const char *name, const char *value), void *target)
+/* Passes each setting to `set`, by its variable's name. */
+static void tuning_apply(const struct tuning *tuning,
+                         void (*set)(void *target, const char *name, const char *value),
+                         void *target)
 {
     set_number(tuning->block, "LUGE_BLOCK", set, target);
     set_number(tuning->cap, "LUGE_MEMORY", set, target);
@@ -95,37 +100,31 @@ void export_settings(const char *devices, const char *threads, const struct tuni
 
 static void draw_routine(struct sample *sample, uint64_t *state)
 {
-    /* The second solve is gesv. The last has no LAPACK name. */
-    static const enum task single_tasks[] = {TASK_GETRS, TASK_GETRS, TASK_GETRF,
-                                             TASK_GETRI, TASK_GETC2, TASK_GEINV};
-    sample->way = (enum way)random_integer(state, 0, WAY_COUNT - 1);
-    if (sample->way == WAY_BATCH) {
-        sample->shape.task = (enum task)random_integer(state, 0, TASK_COUNT - 1);
-        return;
-    }
-    const int64_t choice = random_integer(state, 0, sample->way == WAY_LAPACK ? 4 : 5);
-    sample->shape.task = single_tasks[choice];
-    sample->is_gesv = choice == 1;
+    sample->entry = (enum entry)random_integer(state, 0, ENTRY_COUNT - 1);
+    do
+        sample->shape.routine = (enum routine)random_integer(state, 0, ROUTINE_COUNT - 1);
+    while (!has_entry(sample->shape.routine, sample->entry) ||
+           test_rows[sample->shape.routine].stays_on_cpu);
 }
 
 static void draw_shape(struct sample *sample, const struct bounds *bounds, uint64_t *state)
 {
     struct shape *shape = &sample->shape;
     int64_t most = bounds->most_order;
-    if (sample->way == WAY_BATCH || shape->task == TASK_GETC2)
-        most = min64(most, sample->way == WAY_LAPACK ? NAMED_GETC2_ORDER : MEMBER_ORDER);
+    if (sample->entry == ENTRY_BATCH || shape->routine == ROUTINE_GETC2)
+        most = min64(most, sample->entry == ENTRY_LAPACK ? NAMED_GETC2_ORDER : MEMBER_ORDER);
     const int64_t least = min64(bounds->least_order, most);
 
     shape->type = &scalars[random_integer(state, 0, PRECISION_COUNT - 1)];
-    shape->rows = shape->cols = draw_size(least, most, state);
-    if (!task_is_square(shape->task) && !one_in(3, state))
-        shape->cols = draw_size(least, most, state);
-    if (task_has(shape->task, PART_B))
-        shape->nrhs = draw_size(1, min64(most, shape->rows + 9), state);
-    if (task_has(shape->task, PART_B) && !sample->is_gesv)
-        shape->op = (enum trans)random_integer(state, 0, TRANSPOSE_CONJUGATE);
-    const int64_t room = bounds->most_elements / (shape->rows * (shape->cols + shape->nrhs));
-    shape->count = sample->way == WAY_BATCH ? draw_size(1, max64(room, 2), state) : 1;
+    shape->m = shape->n = draw_size(least, most, state);
+    if (!is_square(shape->routine) && !one_in(3, state))
+        shape->n = draw_size(least, most, state);
+    if (has_operand(shape->routine, OPERAND_B))
+        shape->nrhs = draw_size(1, min64(most, shape->m + 9), state);
+    if (argument_position(shape->routine, "trans"))
+        shape->trans = (enum trans)random_integer(state, 0, TRANSPOSE_CONJUGATE);
+    const int64_t room = bounds->most_elements / (shape->m * (shape->n + shape->nrhs));
+    shape->count = sample->entry == ENTRY_BATCH ? draw_size(1, max64(room, 2), state) : 1;
 }
 
 static struct tuning draw_tuning(const struct sample *sample, const struct bounds *bounds,
@@ -133,22 +132,23 @@ static struct tuning draw_tuning(const struct sample *sample, const struct bound
 {
     const struct shape *shape = &sample->shape;
     struct tuning tuning =
-        tuning_draw(shape->type, max64(shape->rows, shape->cols), bounds->most_blocks, state);
+        tuning_draw(shape->type, max64(shape->m, shape->n), bounds->most_blocks, state);
     /* These need room for whole members. */
-    if (tuning.cap > 0 && (sample->way == WAY_BATCH || shape->task == TASK_GETC2))
-        tuning.cap = SPARE_BYTES + random_integer(state, 8, 12) * shape->rows *
-                                       (shape->cols + shape->nrhs) * (int64_t)shape->type->size;
-    if (sample->place == PLACE_DEVICE)
+    if (tuning.cap > 0 && (sample->entry == ENTRY_BATCH || shape->routine == ROUTINE_GETC2))
+        tuning.cap = SPARE_BYTES + random_integer(state, 8, 12) * shape->m *
+                                       (shape->n + shape->nrhs) * (int64_t)shape->type->size;
+    if (sample->placement.memory[OPERAND_A] == PLACE_DEVICE)
         tuning.cap = 0;
     return tuning;
 }
 
-static void draw_layout(struct sample *sample, uint64_t *state)
+static void draw_storage(struct sample *sample, uint64_t *state)
 {
-    sample->arrangement = (enum arrangement)random_integer(
-        state, 0, sample->way == WAY_BATCH ? ARRANGEMENT_COUNT - 1 : ARRANGED_PADDED);
-    const int64_t extra_ld = draw_size(1, MOST_EXTRA_LD, state) - 1;
-    sample->extra_ld = sample->arrangement == ARRANGED_PACKED ? 0 : extra_ld;
+    const enum storage storage = (enum storage)random_integer(
+        state, STORED_PACKED, sample->entry == ENTRY_BATCH ? STORED_TABLE : STORED_PADDED);
+    const int64_t extra = draw_size(1, MOST_EXTRA_LD, state) - 1;
+    placement_store(&sample->placement, storage);
+    sample->placement.extra = storage == STORED_PACKED ? 0 : extra;
 }
 
 struct sample sample_draw(const struct bounds *bounds, uint64_t seed)
@@ -156,21 +156,23 @@ struct sample sample_draw(const struct bounds *bounds, uint64_t seed)
     struct sample sample = {.seed = random_bits(&seed)};
     draw_routine(&sample, &seed);
     draw_shape(&sample, bounds, &seed);
-    draw_layout(&sample, &seed);
-    if (sample.way != WAY_LAPACK && random_integer(&seed, 0, 99) < bounds->percent_on_gpu)
-        sample.place = one_in(4, &seed) ? PLACE_PINNED : PLACE_DEVICE;
+    if (sample.entry != ENTRY_LAPACK && random_integer(&seed, 0, 99) < bounds->percent_on_gpu)
+        sample.placement = placement_in(one_in(4, &seed) ? PLACE_PINNED : PLACE_DEVICE);
+    if (sample.entry != ENTRY_BATCH)
+        sample.placement.memory[OPERAND_INFO] = PLACE_HOST;
+    draw_storage(&sample, &seed);
     sample.tuning =
-        sample.way == WAY_LAPACK ? bounds->environment : draw_tuning(&sample, bounds, &seed);
+        sample.entry == ENTRY_LAPACK ? bounds->environment : draw_tuning(&sample, bounds, &seed);
     return sample;
 }
 
 struct sample sample_twin(struct sample sample)
 {
     uint64_t state = ~sample.seed;
-    draw_layout(&sample, &state);
+    draw_storage(&sample, &state);
     draw_order_of_events(&sample.tuning, &state);
-    if (sample.way == WAY_LAPACK)
-        sample.way = WAY_NATIVE;
+    if (sample.entry == ENTRY_LAPACK)
+        sample.entry = ENTRY_NATIVE;
     return sample;
 }
 
@@ -180,18 +182,72 @@ static void append_setting(void *text, const char *name, const char *value)
         text_append(text, " %s=%s", name, value);
 }
 
-void expect_about_sample(const struct sample *sample, const char *command)
+static void expect_about_sample(const struct sample *sample, const char *command)
 {
-    static const char *const ways[WAY_COUNT] = {"_", " natively", "_batch"};
-    static const char *const places[] = {"malloc", "pinned", "device"};
-    const struct shape *shape = &sample->shape;
-    char settings[LINE_SIZE];
-    struct text text = text_in(settings, sizeof settings);
+    static const char *const entries[ENTRY_COUNT] = {"natively", "by LAPACK's name", "as a batch"};
+    const struct placement *placement = &sample->placement;
+    char manner[LINE_SIZE];
+    struct text text = text_in(manner, sizeof manner);
+    text_append(&text, "%s, %s with %" PRId64 " more rows, in %s memory,", entries[sample->entry],
+                storage_name(placement), placement->extra,
+                memory_name(placement->memory[OPERAND_A]));
     tuning_apply(&sample->tuning, append_setting, &text);
-    expect_about("[%s] %c%s%s %" PRId64 "x%" PRId64 " %c nrhs=%" PRId64 " count=%" PRId64
-                 ", %s with %" PRId64 " more rows, in %s memory,%s",
-                 command, shape->type->letter, sample->is_gesv ? "gesv" : task_name(shape->task),
-                 ways[sample->way], shape->rows, shape->cols, "NTC"[shape->op], shape -> nrhs,
-                 shape -> count, arrangement_name(sample->arrangement), sample -> extra_ld,
-                 places[sample->place], settings);
+    expect_about_shape(&sample->shape, manner, command);
+}
+
+static struct original draw_original(struct shape shape, uint64_t *state)
+{
+    enum { KIND_TIED = FAMILY_COUNT, KIND_SINGULAR };
+    const int64_t steps = min64(shape.m, shape.n);
+    int64_t kind = random_integer(
+        state, 0, max64(shape.m, shape.n) <= EXACT_ORDER ? KIND_SINGULAR : FAMILY_SWEEP_KILLER);
+    if (kind == KIND_SINGULAR && is_output(shape.routine, OPERAND_A)) {
+        const int64_t rank = random_integer(state, 0, steps - 1);
+        return tied_original(shape, rank, *state);
+    }
+    if (kind >= KIND_TIED)
+        return tied_original(shape, steps, *state);
+    /* The other families are built for partial pivoting, and for elimination down all rows. */
+    if (has_operand(shape.routine, OPERAND_JPIV) || (kind == FAMILY_EXACT && shape.n > shape.m))
+        kind = FAMILY_RANDOM;
+    struct original original = family_original((enum family)kind, shape, *state);
+    original.is_exact = kind == FAMILY_EXACT;
+    return original;
+}
+
+struct problem sample_pose(const struct sample *sample, const char *command)
+{
+    expect_about_sample(sample, command);
+    uint64_t state = sample->seed;
+    const int distinct = (int)min64(sample->shape.count, DISTINCT_MEMBERS);
+    struct original originals[DISTINCT_MEMBERS];
+    for (int k = 0; k < distinct; k++)
+        originals[k] = draw_original(sample->shape, &state);
+    return problem_from(sample->shape, originals, distinct, state);
+}
+
+static void set_in_context(void *context, const char *name, const char *value)
+{
+    context_set(context, name, value);
+}
+
+struct arrays sample_call(const struct sample *sample, const struct problem *problem)
+{
+    struct placed placed = {0};
+    place_arrays(&placed, &problem->given, &sample->placement);
+    luge_context *context = LIBRARY_FUNCTION(luge_context_create)();
+    tuning_apply(&sample->tuning, set_in_context, context);
+    const int returned = enter(sample->entry, context, &placed.seen);
+    context_destroy(context);
+    expect(sample->entry == ENTRY_BATCH ? returned == 0 : returned >= 0, "returned %d", returned);
+    const struct arrays result = placed_result(&placed);
+    placed_free(&placed);
+    return result;
+}
+
+void sample_verify(const struct sample *sample, struct problem problem, struct arrays result)
+{
+    problem_verify(&problem, &result, placement_is_resident(&sample->placement));
+    problem_free(&problem);
+    arrays_free(&result);
 }

@@ -1,9 +1,7 @@
 /* One call with all that can vary about it, drawn from a seed. */
 #ifndef LUGE_TESTING_ROUTINES_PROPERTIES_SAMPLE_H
 #define LUGE_TESTING_ROUTINES_PROPERTIES_SAMPLE_H
-#include "testing/routines/contract/batch/house.h"
-
-enum way { WAY_LAPACK, WAY_NATIVE, WAY_BATCH, WAY_COUNT };
+#include "testing/support/route.h"
 
 /* The settings that can change without the engine opening its devices anew. */
 struct tuning {
@@ -21,13 +19,10 @@ struct bounds {
 };
 
 struct sample {
-    enum way way;
+    enum entry entry;
     struct shape shape; /* a single call has one member */
-    bool is_gesv;       /* with TASK_GETRS */
     struct tuning tuning;
-    enum memory_kind place;
-    enum arrangement arrangement;
-    int64_t extra_ld;
+    struct placement placement;
     uint64_t seed; /* of the matrices */
 };
 
@@ -38,18 +33,22 @@ uint64_t case_seed(int64_t run_seed, int64_t number);
 struct tuning tuning_draw(const struct scalar *type, int64_t order, int64_t most_blocks,
                           uint64_t *state);
 
-/* Passes each setting to `set`, by its variable's name. */
-void tuning_apply(const struct tuning *tuning,
-                  void (*set)(void *target, const char *name, const char *value), void *target);
-
 /* For LAPACK's names, before luge is loaded. A null `threads` is luge's choice. */
 void export_settings(const char *devices, const char *threads, const struct tuning *tuning);
 
 struct sample sample_draw(const struct bounds *bounds, uint64_t seed);
 
-/* The same problem with what must not matter drawn again: layout, schedule and peer copies. */
+/* The same problem with what must not matter drawn again: storage, schedule and peer copies. */
 struct sample sample_twin(struct sample sample);
 
-/* Names the sample in this thread's complaints, after the command that repeats it. */
-void expect_about_sample(const struct sample *sample, const char *command);
+/* Names the sample in this thread's complaints, after the command that repeats it. For
+ * problem_free. */
+struct problem sample_pose(const struct sample *sample, const char *command);
+
+/* One call, on the environment's devices, whose result it returns as new arrays. Any number of
+ * threads may do this at once, so the log is left to the caller. */
+struct arrays sample_call(const struct sample *sample, const struct problem *problem);
+
+/* Frees the problem and the result. */
+void sample_verify(const struct sample *sample, struct problem problem, struct arrays result);
 #endif

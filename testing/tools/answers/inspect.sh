@@ -84,8 +84,7 @@ if chown 12345 setuid 2>/dev/null && chmod u+s setuid && ! findmnt -T . | grep -
     says no ./setuid 'LD_PRELOAD is ignored'
     verdict 'a setuid program'
 else
-    tests=$((tests + 1))
-    echo "ok $tests - a setuid program # SKIP it takes root to make one"
+    skip "a setuid program" "it takes root to make one"
 fi
 [ ! -e has-run ]
 verdict 'none of them has run'

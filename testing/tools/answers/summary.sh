@@ -76,8 +76,7 @@ if [ -e "$reference" ] && [ -x "$top_builddir/testing/external/callers/lapacke_c
     verdict "nor do LAPACKE's"
     lapack=$openblas
 else
-    tests=$((tests + 1))
-    echo "ok $tests - inner calls # SKIP no reference LAPACK"
+    skip "inner calls" "no reference LAPACK"
 fi
 run 0 "$caller" 1 0 7 jump && shows ' 0 of 7 calls'
 verdict 'calls count after a jump out of xerbla'

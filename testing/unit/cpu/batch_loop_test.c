@@ -3,12 +3,9 @@
 #include "cpu/batch/batch_pool.h"
 #include "cpu/batch/batch_serial.h"
 #include "os/thread.h"
-#include "testing/routines/contract/batch/problem.h"
-#include "testing/routines/contract/batch/suites.h"
 #include "testing/support/expect.h"
-#include "testing/support/matrix.h"
+#include "testing/support/problem.h"
 #include "testing/support/tap.h"
-#include "testing/unit/cpu/as_batch.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -78,17 +75,17 @@ void *__wrap_mmap(void *address, size_t bytes, int protection, int flags, int fi
 
 /* A batch that is worth all the threads, and what one thread alone makes of it. */
 struct job {
-    struct members work, right;
+    struct arrays work, right;
     int threads_used;
 };
 
-static struct job job_create(enum task task, enum precision precision)
+static struct job job_create(enum routine routine, enum precision precision)
 {
     const struct problem problem =
-        problem_mixed(next_shape(task, &scalars[precision], 37, 401), next_seed());
-    const struct job job = {members_clone(&problem.given), members_clone(&problem.given), 0};
-    const struct call batch = as_batch(&job.right);
-    expect_about_batch(&(struct batch_route){.name = "the loop"}, job.work.shape, "packed");
+        problem_mixed(next_shape(routine, &scalars[precision], 37, 401), next_seed());
+    const struct job job = {arrays_clone(&problem.given), arrays_clone(&problem.given), 0};
+    const struct call batch = arrays_as_call(&job.right, true);
+    expect_about_shape(&job.work.shape, "packed", "the loop");
     expect(members_run(&batch), "out of memory");
     problem_free(&problem);
     return job;
@@ -97,7 +94,7 @@ static struct job job_create(enum task task, enum precision precision)
 static void *job_run(void *argument)
 {
     struct job *job = argument;
-    const struct call batch = as_batch(&job->work);
+    const struct call batch = arrays_as_call(&job->work, true);
     job->threads_used = batch_loop(&batch, THREADS);
     return NULL;
 }
@@ -107,16 +104,15 @@ static void job_finish(const struct job *job, int threads)
 {
     expect(threads == 0 ? job->threads_used > 0 : job->threads_used == max64(threads, 0),
            "used %d threads, not %d", job->threads_used, threads);
-    for (enum part part = 0; part < PART_COUNT; part++)
-        expect(matrix_same_bits(job->work.parts[part], job->right.parts[part]), "%s differs",
-               part_name(part));
-    members_free(&job->work);
-    members_free(&job->right);
+    const char *difference = arrays_difference(&job->work, &job->right);
+    expect(!difference, "%s differs", difference);
+    arrays_free(&job->work);
+    arrays_free(&job->right);
 }
 
-static void check_job(enum task task, int threads)
+static void check_job(enum routine routine, int threads)
 {
-    struct job job = job_create(task, PRECISION_D);
+    struct job job = job_create(routine, PRECISION_D);
     job_run(&job);
     job_finish(&job, threads);
 }
@@ -139,8 +135,8 @@ static void *run_on_small_stack(void *job)
 
 static void test_small_stack(void)
 {
-    for (enum task task = 0; task < TASK_COUNT; task++) {
-        struct job job = job_create(task, (enum precision)(task % (int)PRECISION_COUNT));
+    for (enum routine routine = 0; next_routine(&routine, ENTRY_BATCH); routine++) {
+        struct job job = job_create(routine, (enum precision)(routine % (int)PRECISION_COUNT));
         pthread_t caller;
         if (expect(thread_start(&caller, run_on_small_stack, &job), "no caller"))
             pthread_join(caller, NULL);
@@ -151,14 +147,14 @@ static void test_small_stack(void)
 
 static void test_little_work(void)
 {
-    const struct members members = members_create(next_shape(TASK_GETRF, scalars, 4, 20));
-    struct call batch = as_batch(&members);
+    const struct arrays members = arrays_create(next_shape(ROUTINE_GETRF, scalars, 4, 20));
+    struct call batch = arrays_as_call(&members, true);
     expect(batch_loop(&batch, THREADS) == 1, "started a thread");
-    expect(*member_integers(&members, PART_INFO, 19) == 1, "left out the last member");
+    expect(member_info(&members, 19) == 1, "left out the last member");
     batch.n = 0;
     expect(batch_loop(&batch, THREADS) == 1, "started a thread for empty members");
-    expect(*member_integers(&members, PART_INFO, 19) == 0, "gave an empty member no INFO");
-    members_free(&members);
+    expect(member_info(&members, 19) == 0, "gave an empty member no INFO");
+    arrays_free(&members);
     verdict("little work starts no thread");
 }
 
@@ -172,7 +168,7 @@ static void *run_cancelled(void *job)
 
 static void test_cancellation(void)
 {
-    struct job job = job_create(TASK_GEINV, PRECISION_Z);
+    struct job job = job_create(ROUTINE_GEINV, PRECISION_Z);
     pthread_t caller;
     void *result = NULL;
     if (expect(pthread_create(&caller, NULL, run_cancelled, &job) == 0, "no caller"))
@@ -186,22 +182,22 @@ static void test_no_threads(void)
 {
     for (int allowed = 0; allowed < THREADS; allowed++) {
         threads_left = allowed > 0;
-        check_job(TASK_GETRF, allowed + 1);
+        check_job(ROUTINE_GETRF, allowed + 1);
     }
     verdict("fewer threads do it all");
 }
 
 static void test_no_memory(void)
 {
-    struct job job = job_create(TASK_GETRF, PRECISION_D);
-    members_free(&job.right);
-    job.right = members_clone(&job.work);
+    struct job job = job_create(ROUTINE_GETRF, PRECISION_D);
+    arrays_free(&job.right);
+    job.right = arrays_clone(&job.work);
     allocations_left = 0;
     job_run(&job);
     allocations_left = INT_MAX;
     job_finish(&job, -1);
     for (mappings_left = 0; mappings_left == 0;)
-        check_job(TASK_GETRF, THREADS);
+        check_job(ROUTINE_GETRF, THREADS);
     verdict("threads without memory leave it to the caller; if that has none, nothing changes");
 }
 
@@ -217,7 +213,7 @@ static void test_bound_caller(void)
     const int all = core_count(0);
     bind_to_one_core();
     setenv("OMP_PROC_BIND", "true", true); /* NOLINT(concurrency-mt-unsafe): there is one thread */
-    check_job(TASK_GETRF, THREADS);
+    check_job(ROUTINE_GETRF, THREADS);
     while (last_id == 0)
         usleep(1000);
     expect(cores_at_start == all, "a thread got %d cores", cores_at_start);
@@ -227,10 +223,10 @@ static void test_bound_caller(void)
 static void test_new_mask(void)
 {
     while (last_id == 0)
-        check_job(TASK_GETRF, THREADS);
+        check_job(ROUTINE_GETRF, THREADS);
     bind_to_one_core();
     for (int tries = 0; tries < MANY_CALLS && core_count(last_id) > 1; tries++)
-        check_job(TASK_GEINV, THREADS);
+        check_job(ROUTINE_GEINV, THREADS);
     expect(core_count(last_id) == 1, "a thread has %d cores", core_count(last_id));
     verdict("threads follow the caller to other cores");
 }
@@ -238,19 +234,19 @@ static void test_new_mask(void)
 static void test_late_threads(void)
 {
     holds_threads = true;
-    check_job(TASK_GETRF, THREADS);
-    check_job(TASK_GEINV, THREADS);
+    check_job(ROUTINE_GETRF, THREADS);
+    check_job(ROUTINE_GEINV, THREADS);
     holds_threads = false;
-    check_job(TASK_GETRS, THREADS);
+    check_job(ROUTINE_GETRS, THREADS);
     verdict("no call waits for a thread that has not begun");
 }
 
 static void test_life(void)
 {
     holds_threads = true; /* so that they cannot time out on a slow machine */
-    check_job(TASK_GETRF, THREADS);
-    struct job job = job_create(TASK_GETC2, PRECISION_D);
-    const struct call batch = as_batch(&job.work);
+    check_job(ROUTINE_GETRF, THREADS);
+    struct job job = job_create(ROUTINE_GETC2, PRECISION_D);
+    const struct call batch = arrays_as_call(&job.work, true);
     job.threads_used = batch_loop(&batch, THREADS - 1);
     job_finish(&job, THREADS - 1);
     expect(started == THREADS - 1, "started %d threads for two calls", started);
@@ -258,27 +254,27 @@ static void test_life(void)
     for (int tries = 0; tries < MANY_CALLS && ended < started; tries++)
         usleep(100000);
     expect(ended == started, "%d idle threads stay", started - ended);
-    check_job(TASK_GETRF, THREADS);
+    check_job(ROUTINE_GETRF, THREADS);
     expect(started == 2 * (THREADS - 1), "started %d threads in all", started);
     verdict("threads serve the next call within its limit, end when idle, and come back");
 }
 
 static void test_earning(void)
 {
-    const struct members members = members_create(next_shape(TASK_GETRF, scalars, 4, 100));
-    const struct call batch = as_batch(&members);
+    const struct arrays members = arrays_create(next_shape(ROUTINE_GETRF, scalars, 4, 100));
+    const struct call batch = arrays_as_call(&members, true);
     expect(batch_loop(&batch, THREADS) == 1, "started a thread for one small call");
     for (int call = 0; call < MANY_CALLS; call++)
         batch_loop(&batch, THREADS);
     expect(started >= THREADS - 1, "started %d threads", started);
-    members_free(&members);
+    arrays_free(&members);
     verdict("repeated small calls earn their threads");
 }
 
 static void test_signals(void)
 {
     for (int call = 0; call < 3; call++)
-        check_job(TASK_GETRF, THREADS);
+        check_job(ROUTINE_GETRF, THREADS);
     sigset_t one;
     sigemptyset(&one);
     sigaddset(&one, SIGUSR1);
@@ -292,14 +288,15 @@ static void test_signals(void)
 static void *call_often(void *argument)
 {
     struct job *job = argument;
-    const struct members given = members_clone(&job->work);
+    const struct arrays given = arrays_clone(&job->work);
     for (int call = 0; call < MANY_CALLS / 10; call++) {
-        matrix_copy(job->work.parts[PART_A], given.parts[PART_A]);
+        matrix_copy(all_members(&job->work, OPERAND_A), all_members(&given, OPERAND_A));
         job_run(job);
-        if (!matrix_same_bits(job->work.parts[PART_A], job->right.parts[PART_A]))
+        if (!matrix_same_bits(all_members(&job->work, OPERAND_A),
+                              all_members(&job->right, OPERAND_A)))
             break;
     }
-    members_free(&given);
+    arrays_free(&given);
     return NULL;
 }
 
@@ -308,7 +305,7 @@ static void test_many_callers(void)
     struct job jobs[THREADS];
     pthread_t callers[THREADS];
     for (int k = 0; k < THREADS; k++)
-        jobs[k] = job_create(k == 0 ? TASK_GEINV : TASK_GETRF, (enum precision)k);
+        jobs[k] = job_create(k == 0 ? ROUTINE_GEINV : ROUTINE_GETRF, (enum precision)k);
     int count = 0;
     while (count < THREADS &&
            expect(thread_start(&callers[count], call_often, &jobs[count]), "no caller"))
@@ -331,16 +328,16 @@ static void in_child(const void *unused)
 {
     (void)unused;
     started = 0;
-    check_job(TASK_GETRF, THREADS);
+    check_job(ROUTINE_GETRF, THREADS);
     expect(started == THREADS - 1, "started %d threads", started);
     verdict("a child that was forked in mid-call starts its own threads");
 }
 
 static void test_busy_pool(void)
 {
-    check_job(TASK_GETRF, THREADS);
+    check_job(ROUTINE_GETRF, THREADS);
     const int parts = batch_pool_reserve(1, THREADS);
-    check_job(TASK_GEINV, 1);
+    check_job(ROUTINE_GEINV, 1);
     verdict("a second caller works alone, without waiting for the first");
 #ifdef __SANITIZE_THREAD__
     (void)in_child;
@@ -353,7 +350,7 @@ static void test_busy_pool(void)
 
 static void at_exit(void)
 {
-    check_job(TASK_GETRF, THREADS);
+    check_job(ROUTINE_GETRF, THREADS);
     verdict("the process ends after main's pthread_exit, and its exit handler runs a batch");
     fflush(stdout);
     _exit(0);
@@ -365,7 +362,7 @@ static void test_main_ends_first(void)
     (void)at_exit;
     tap_skip("pthread_exit in main", "ThreadSanitizer has a thread that never ends");
 #else
-    check_job(TASK_GETRF, THREADS);
+    check_job(ROUTINE_GETRF, THREADS);
     expect(atexit(at_exit) == 0, "no exit handler");
     pthread_exit(NULL);
 #endif
@@ -376,7 +373,7 @@ static void run_test(const void *test)
     (*(void (*const *)(void))test)();
 }
 
-/* Each test has a process, which starts without a crew and exits while it has one. */
+/* Each test has a process, which starts without a pool and exits while it has one. */
 int main(void)
 {
     static void (*const tests[])(void) = {test_bound_caller, test_new_mask,       test_small_stack,
@@ -384,7 +381,7 @@ int main(void)
                                           test_no_memory,    test_late_threads,   test_life,
                                           test_earning,      test_signals,        test_many_callers,
                                           test_busy_pool,    test_main_ends_first};
-    for (int test = 0; test < LENGTH(tests); test++)
+    for (int test = 0; test < COUNT_OF(tests); test++)
         tap_in_child("a test", run_test, &tests[test]);
     return tap_finish();
 }

@@ -15,7 +15,7 @@ static void test_missing_code(void)
     struct monitor monitor = {0};
     cuda_check(&monitor, cudaErrorNoKernelImageForDevice, "queueing a batch");
     tap_check(monitor.status == STATUS_NO_DEVICE && strstr(monitor.detail, "--with-cuda-arch"),
-              "a card without code is no device, and the remedy is named: %s", monitor.detail);
+              "a GPU without code is no device, and the remedy is named: %s", monitor.detail);
 }
 
 static void test_wide_leading_dimension(void)
@@ -67,7 +67,7 @@ static void test_pitch(struct stage *stage, int64_t ld)
 {
     enum { ROWS = 5 };
     const struct scalar *type = &scalars[PRECISION_S];
-    struct backend *backend = stage->rig->node.backend;
+    struct backend *backend = stage->fixture->node.backend;
     char *memory = backend->ops->allocate(backend, 0, (ld + ROWS) * (int64_t)type->size);
     if (!memory) {
         tap_skip("transfers with a long pitch", "they need 2 GiB on the GPU");
@@ -122,27 +122,27 @@ static void test_captures(struct node *node)
     cudaStreamDestroy(stream);
 }
 
-static void suite(struct rig *rig)
+static void suite(struct fixture *fixture)
 {
-    if (!rig->is_gpu) {
+    if (!fixture->is_gpu) {
         test_missing_code();
         test_wide_leading_dimension();
         return;
     }
     struct stage stage;
-    rig->settings.threads = 2;
-    stage_open(&stage, rig);
+    fixture->settings.threads = 2;
+    stage_open(&stage, fixture);
     test_exact_products(&stage);
     test_ragged_gemms(&stage);
     test_pitch(&stage, (INT64_C(1) << 29) - 1);
     test_pitch(&stage, INT64_C(1) << 29);
-    test_captures(&rig->node);
+    test_captures(&fixture->node);
     stage_close(&stage);
 }
 
 int main(void)
 {
     ask_for_coarse_arithmetic();
-    run_on_rigs("CUDA's limits", suite);
+    run_on_fixtures("CUDA's limits", suite);
     return tap_finish();
 }

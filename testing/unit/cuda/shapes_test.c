@@ -14,7 +14,7 @@ static struct mirrored aligned_matrix(struct stage *stage, int64_t rows, int64_t
                                       int magnitude)
 {
     const int64_t size = (int64_t)stage->type->size, grain = VECTOR_BYTES / size;
-    const int64_t ld = round_up(rows, grain) + grain * rig_draw(stage->rig, 0, 1);
+    const int64_t ld = round_up(rows, grain) + grain * fixture_draw(stage->fixture, 0, 1);
     struct mirrored a = stage_matrix(stage, 0, ld * cols + grain, 1, magnitude);
     const int64_t skipped = (int64_t)(-(uintptr_t)a.actual.data % VECTOR_BYTES);
     a.actual = view_of(stage->type, a.actual.data + skipped, rows, cols, ld);
@@ -45,7 +45,8 @@ static bool design_agrees(struct stage *stage, struct gemm_design design, int64_
                                .alpha = -1, .beta = 1};
     struct gemm_launch launch;
     plain_gemm(-1, a.expected, view_transposed(b.expected), c.expected);
-    return context_enter(&stage->rig->node.monitor, stage->rig->node.backend->facts[0].gpu) &&
+    return context_enter(&stage->fixture->node.monitor,
+                         stage->fixture->node.backend->facts[0].gpu) &&
            gemm_prepare(&launch, k % 2 ? &by_rows : &as_stored, design) &&
            gemm_launch(NULL, &launch) == cudaSuccess && cudaDeviceSynchronize() == cudaSuccess &&
            stage_agrees(stage);
@@ -54,7 +55,7 @@ static bool design_agrees(struct stage *stage, struct gemm_design design, int64_
 /* Each kernel with each number of stages, and the bands in turn. */
 static void test_designs(struct stage *stage, const struct scalar *type)
 {
-    struct backend *backend = stage->rig->node.backend;
+    struct backend *backend = stage->fixture->node.backend;
     static struct gemm_design designs[MAX_GEMM_DESIGNS];
     int pruned = 0;
     const int count = backend->ops->list_gemms(backend, 0, type, designs, &pruned);
@@ -68,10 +69,12 @@ static void test_designs(struct stage *stage, const struct scalar *type)
         const int64_t rows = design.block_rows, cols = design.block_cols;
         const int64_t sizes[][3] = {
             {1, 1, 1},
-            {2 * rows + rig_draw(stage->rig, 0, 9), cols + rig_draw(stage->rig, 0, 9), 3},
-            {rig_draw(stage->rig, 1, 40), rig_draw(stage->rig, 1, 40),
-             rig_draw(stage->rig, 1, 400)},
-            {rows, cols, (int64_t)design.depth * design.stages + rig_draw(stage->rig, -1, 2)}};
+            {2 * rows + fixture_draw(stage->fixture, 0, 9),
+             cols + fixture_draw(stage->fixture, 0, 9), 3},
+            {fixture_draw(stage->fixture, 1, 40), fixture_draw(stage->fixture, 1, 40),
+             fixture_draw(stage->fixture, 1, 400)},
+            {rows, cols,
+             (int64_t)design.depth * design.stages + fixture_draw(stage->fixture, -1, 2)}};
         for (int s = 0; s < COUNT_OF(sizes) && agrees; s++) {
             stage_clear(stage, type, 0);
             agrees = design_agrees(stage, design, sizes[s][0], sizes[s][1], sizes[s][2]);
@@ -86,7 +89,7 @@ static bool case_holds(struct stage *stage, const struct scalar *type,
                        bool (*run)(struct stage *, int), int cases, int step)
 {
     for (int number = cases - 1; number >= 0; number -= step) {
-        stage_clear(stage, type, (unsigned)rig_draw(stage->rig, 0, 3));
+        stage_clear(stage, type, (unsigned)fixture_draw(stage->fixture, 0, 3));
         if (!run(stage, number))
             return false;
     }
@@ -149,17 +152,17 @@ static void test_refusals(void)
               "so are other scalars, and conjugates");
 }
 
-static void suite(struct rig *rig)
+static void suite(struct fixture *fixture)
 {
-    if (!rig->is_gpu)
+    if (!fixture->is_gpu)
         return;
     struct stage stage;
-    rig->settings.threads = 2;
-    stage_open(&stage, rig);
+    fixture->settings.threads = 2;
+    stage_open(&stage, fixture);
     for (int p = 0; p < PRECISION_COUNT; p++) {
         test_designs(&stage, &scalars[p]);
-        test_copies(&stage, &scalars[p], &rig->node.backend->shapes[0][p]);
-        test_swaps(&stage, &scalars[p], &rig->node.backend->shapes[0][p]);
+        test_copies(&stage, &scalars[p], &fixture->node.backend->shapes[0][p]);
+        test_swaps(&stage, &scalars[p], &fixture->node.backend->shapes[0][p]);
     }
     test_refusals();
     stage_close(&stage);
@@ -167,6 +170,6 @@ static void suite(struct rig *rig)
 
 int main(void)
 {
-    run_on_rigs("launch shapes", suite);
+    run_on_fixtures("launch shapes", suite);
     return tap_finish();
 }

@@ -1,7 +1,7 @@
 /* A failure at every operation and allocation of a batch, in turn; and batches that are refused. */
+#include "engine/run_batch.h"
 #include "testing/support/tap.h"
-#include "testing/unit/engine/batch_problem.h"
-#include "testing/unit/engine/leaks.h"
+#include "testing/unit/engine/fixture.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -9,84 +9,56 @@
 /* The engine recovers from a failed allocation, so a run that succeeds is not yet the last. */
 enum { SUCCESSES_AT_THE_END = 6, MAX_OPERATIONS = 5000 };
 
-#define ON_GPU                                                                                     \
-    {                                                                                              \
-        PLACE_DEVICE, FORM_PACKED                                                                  \
-    }
+#define ON_GPU(name) .memory[OPERAND_##name] = PLACE_DEVICE
+#define STORED(name, how) .storage[OPERAND_##name] = STORED_##how
 
+/* clang-format off */
 static const struct scenario {
     const char *name;
-    struct batch_recipe recipe;
     int devices;
+    struct problem_spec spec;
 } scenarios[] = {
-    {"getrf", {ROUTINE_GETRF, .count = 29, .rows = 5, .cols = 4}, 2},
-    {"getc2 by table",
-     {ROUTINE_GETRF, PIVOTING_GETC2, PRECISION_C, 17, 4, 4, .placing = {{.form = FORM_TABLE}}},
-     1},
-    {"getrs from factors on the card",
-     {ROUTINE_GETRS, PIVOTING_FULL, PRECISION_D, 19, 5, 5, 2,
-      .placing = {ON_GPU, {.form = FORM_PADDED}, ON_GPU}},
-     2},
-    {"getri out of place",
-     {ROUTINE_GETRI, .count = 21, .rows = 4, .cols = 4, .has_inverse = true},
-     3},
-    {"geinv from pinned memory",
-     {ROUTINE_GEINV, .count = 21, .rows = 4, .cols = 4, .placing = {{.at = PLACE_PINNED}}},
-     2},
-    {"geinv on the card",
-     {ROUTINE_GEINV, .count = 15, .rows = 4, .cols = 4, .placing = {{PLACE_DEVICE, FORM_TABLE}}},
-     1},
-    {"getrf with INFO on the card",
-     {ROUTINE_GETRF, .count = 15, .rows = 3, .cols = 4, .placing = {[STOCK_INFO] = ON_GPU}},
-     1},
-    {"large getrf", {ROUTINE_GETRF, .count = 2, .rows = 34, .cols = 33, .one_at_a_time = true}, 1},
-    {"large getc2",
-     {ROUTINE_GETRF, PIVOTING_GETC2, PRECISION_Z, 3, 33, 33, .one_at_a_time = true},
-     2},
-    {"large full pivoting on the card",
-     {ROUTINE_GETRF, PIVOTING_FULL, PRECISION_D, 3, 33, 35, .one_at_a_time = true,
-      .placing = {{PLACE_DEVICE, FORM_TABLE}}},
-     1},
-    {"large transposed getrs with column pivots",
-     {ROUTINE_GETRS, PIVOTING_FULL, PRECISION_D, 2, 33, 33, 2, TRANSPOSE_PLAIN,
-      .one_at_a_time = true},
-     1},
-    {"large getrs with column pivots and several blocks of sides",
-     {ROUTINE_GETRS, PIVOTING_FULL, PRECISION_S, 2, 33, 33, 50, .one_at_a_time = true},
-     1},
-    {"large getrs on the card",
-     {ROUTINE_GETRS, PIVOTING_FULL, PRECISION_S, 2, 33, 33, 2, TRANSPOSE_PLAIN,
-      .one_at_a_time = true,
-      .placing = {{PLACE_DEVICE, FORM_TABLE_ON_GPU}, ON_GPU, ON_GPU, ON_GPU, ON_GPU}},
-     1},
-    {"large getri out of place",
-     {ROUTINE_GETRI, .count = 2, .rows = 33, .cols = 33, .has_inverse = true,
-      .one_at_a_time = true},
-     1},
+    {"getrf", 2, {ROUTINE_GETRF, PRECISION_S, 5, 4, .count = 29}},
+    {"getc2 by table", 1, {ROUTINE_GETC2, PRECISION_C, 4, 4, .count = 17, .placement = {STORED(A, TABLE)}}},
+    {"getrs from factors on the GPU", 2, {ROUTINE_GETRS_FULL, PRECISION_D, 5, 5, 2, .count = 19,
+     .placement = {ON_GPU(A), ON_GPU(IPIV), STORED(B, PITCHED)}}},
+    {"getri out of place", 3, {ROUTINE_GETRI, PRECISION_S, 4, 4, .count = 21, .has_c = true}},
+    {"geinv from pinned memory", 2, {ROUTINE_GEINV, PRECISION_S, 4, 4, .count = 21,
+     .placement.memory[OPERAND_A] = PLACE_PINNED}},
+    {"geinv on the GPU", 1, {ROUTINE_GEINV, PRECISION_S, 4, 4, .count = 15,
+     .placement = {ON_GPU(A), STORED(A, TABLE)}}},
+    {"getrf with INFO on the GPU", 1, {ROUTINE_GETRF, PRECISION_S, 3, 4, .count = 15,
+     .placement = {ON_GPU(INFO)}}},
+    {"large getrf", 1, {ROUTINE_GETRF, PRECISION_S, 34, 33, .count = 2, .one_at_a_time = true}},
+    {"large getc2", 2, {ROUTINE_GETC2, PRECISION_Z, 33, 33, .count = 3, .one_at_a_time = true}},
+    {"large full pivoting on the GPU", 1, {ROUTINE_GETRF_FULL, PRECISION_D, 33, 35, .count = 3,
+     .one_at_a_time = true, .placement = {ON_GPU(A), STORED(A, TABLE)}}},
+    {"large transposed getrs with column pivots", 1,
+     {ROUTINE_GETRS_FULL, PRECISION_D, 33, 33, 2, TRANSPOSE_PLAIN, .count = 2, .one_at_a_time = true}},
+    {"large getrs with column pivots and several blocks of B", 1,
+     {ROUTINE_GETRS_FULL, PRECISION_S, 33, 33, 50, .count = 2, .one_at_a_time = true}},
+    {"large getrs on the GPU", 1,
+     {ROUTINE_GETRS_FULL, PRECISION_S, 33, 33, 2, TRANSPOSE_PLAIN, .count = 2, .one_at_a_time = true,
+      .placement = {ON_GPU(A), ON_GPU(B), ON_GPU(IPIV), ON_GPU(JPIV), ON_GPU(INFO), STORED(A, TABLE),
+                    .tables[OPERAND_A] = PLACE_DEVICE}}},
+    {"large getri out of place", 1,
+     {ROUTINE_GETRI, PRECISION_S, 33, 33, .count = 2, .has_c = true, .one_at_a_time = true}},
 };
+/* clang-format on */
 
 struct tally {
     int64_t unstarted, partly_finished, committed;
 };
 
-static void run_failing_at(struct batch_problem *problem, struct rig *rig, int64_t count)
+static bool survives_every_failure(struct fixture *fixture, struct tally *tally)
 {
-    rig_share_gpu(rig, 0);
-    rig_arm_failure(rig, count);
-    batch_problem_run(problem, rig);
-    rig_disarm_failure(rig);
-}
-
-static bool survives_every_failure(struct batch_problem *problem, struct rig *rig,
-                                   struct tally *tally)
-{
-    const struct outcome *outcome = &problem->outcome;
+    const struct outcome *outcome = &fixture->outcome;
     int successes = 0;
     for (int64_t count = 1; count < MAX_OPERATIONS && successes < SUCCESSES_AT_THE_END; count++) {
-        run_failing_at(problem, rig, count);
+        fixture_run_failing_at(fixture, count);
         const bool failed = outcome->status != STATUS_OK;
-        if (failed ? !outcome->detail[0] || !batch_problem_is_truthful(problem)
-                   : !batch_problem_is_solved(problem)) {
+        if (failed ? !outcome->detail[0] || !fixture_is_truthful(fixture)
+                   : !fixture_is_solved(fixture)) {
             tap_note("with a failure at operation %" PRId64, count);
             return false;
         }
@@ -98,93 +70,82 @@ static bool survives_every_failure(struct batch_problem *problem, struct rig *ri
     return successes == SUCCESSES_AT_THE_END;
 }
 
-static void check_scenario(struct rig *rig, const struct scenario *scenario)
+static void check_scenario(struct fixture *fixture, const struct scenario *scenario)
 {
-    struct batch_problem problem;
-    batch_problem_open(&problem, scenario->recipe);
-    rig->settings = (struct settings){.block = 24, .threads = 2};
-    rig_use_devices(rig, scenario->devices);
-    if (!scenario->recipe.one_at_a_time)
-        rig->settings.memory.bytes = batch_problem_cap(&problem, rig, 2, 4);
+    fixture_load(fixture, scenario->spec);
+    fixture->settings = (struct settings){.block = 24, .threads = 2};
+    fixture_use_devices(fixture, scenario->devices);
+    if (!scenario->spec.one_at_a_time)
+        fixture_cap_chunks(fixture, 2, 4);
 
     struct tally tally = {0};
-    const int64_t blocks = blocks_held_at_rest(rig);
-    const bool right = survives_every_failure(&problem, rig, &tally);
-    const int64_t leaked = blocks_held_at_rest(rig) - blocks;
+    const int64_t blocks = blocks_held_at_rest(fixture);
+    const bool right = survives_every_failure(fixture, &tally);
+    const int64_t leaked = blocks_held_at_rest(fixture) - blocks;
     if (!tap_check(right && leaked == 0 && tally.partly_finished > 0 &&
-                       (call_gpu(&problem.batch) >= 0 || tally.committed == 0),
+                       (call_gpu(&fixture->call) >= 0 || tally.committed == 0),
                    "%s: %" PRId64 " unstarted, %" PRId64 " partly finished, %" PRId64
                    " loud, %" PRId64 " blocks leaked",
                    scenario->name, tally.unstarted, tally.partly_finished, tally.committed, leaked))
-        batch_problem_describe(&problem, rig);
-    batch_problem_close(&problem);
+        fixture_describe(fixture);
 }
 
-static bool is_refused(const struct batch_problem *problem, const char *cause)
+static bool is_refused(struct fixture *fixture, const char *cause)
 {
-    const struct outcome *outcome = &problem->outcome;
+    const struct outcome *outcome = &fixture->outcome;
     return outcome->status == STATUS_NO_MEMORY && !outcome->committed && outcome->finished == 0 &&
-           strstr(outcome->detail, cause) && batch_problem_is_truthful(problem);
+           strstr(outcome->detail, cause) && fixture_is_truthful(fixture);
 }
 
-static void check_caps_below_a_member(struct rig *rig)
+static void check_caps_below_a_member(struct fixture *fixture)
 {
-    struct batch_recipe recipe = {ROUTINE_GETRF,         PIVOTING_GETC2, PRECISION_D, 2, 90, 90,
-                                  .one_at_a_time = false};
-    struct batch_problem problem;
-    rig->settings = (struct settings){.memory.bytes = 40 << 10, .threads = 2};
-    rig_use_devices(rig, 1);
-    batch_problem_open(&problem, recipe);
-    batch_problem_run(&problem, rig);
-    tap_check(is_refused(&problem, "full pivoting"),
+    struct problem_spec spec = {ROUTINE_GETC2, PRECISION_D, 90, 90, .count = 2};
+    fixture->settings = (struct settings){.memory.bytes = 40 << 10, .threads = 2};
+    fixture_use_devices(fixture, 1);
+    fixture_load(fixture, spec);
+    fixture_run(fixture);
+    tap_check(is_refused(fixture, "full pivoting"),
               "full pivoting is refused if no device holds a member");
-    batch_problem_close(&problem);
 
-    recipe.pivoting = PIVOTING_PARTIAL;
-    batch_problem_open(&problem, recipe);
-    batch_problem_run(&problem, rig);
-    tap_check(batch_problem_is_solved(&problem) && strcmp(problem.outcome.method, "lu") == 0 &&
-                  problem.outcome.slabs > 1,
+    spec.routine = ROUTINE_GETRF;
+    fixture_load(fixture, spec);
+    fixture_run(fixture);
+    tap_check(fixture_is_solved(fixture) && strcmp(fixture->outcome.method, "lu") == 0 &&
+                  fixture->outcome.slabs > 1,
               "partial pivoting goes out of core");
-    batch_problem_close(&problem);
 }
 
 /* Host devices are a GPU each. */
-static void check_gpus(struct rig *rig)
+static void check_gpus(struct fixture *fixture)
 {
-    struct batch_problem problem;
-    batch_problem_open(&problem, (struct batch_recipe){ROUTINE_GETRF, .count = 40, .rows = 4,
-                                                       .cols = 4, .placing = {ON_GPU}});
-    rig->settings = (struct settings){.threads = 2};
-    rig_use_devices(rig, 3);
-    rig->settings.memory.bytes = batch_problem_cap(&problem, rig, 1, 1);
-    rig_share_gpu(rig, 1);
-    batch_problem_run(&problem, rig);
-    tap_check(is_refused(&problem, "GPU 0"), "a batch on a card that is not listed is refused");
+    fixture_load(fixture, (struct problem_spec){ROUTINE_GETRF, .count = 40, .m = 4, .n = 4,
+                                                .placement = {ON_GPU(A)}});
+    fixture->settings = (struct settings){.threads = 2};
+    fixture_use_devices(fixture, 3);
+    fixture_cap_chunks(fixture, 1, 1);
+    fixture_share_gpu(fixture, 1);
+    fixture_run(fixture);
+    tap_check(is_refused(fixture, "GPU 0"), "a batch on a GPU that is not listed is refused");
 
-    rig->node.backend->facts[2].gpu = 0;
-    batch_problem_run(&problem, rig);
-    tap_check(batch_problem_is_solved(&problem) && problem.outcome.devices == 1 &&
-                  rig->node.arenas.device[2].bytes > 0,
-              "one on a listed card runs there alone");
-    batch_problem_close(&problem);
-    node_close(&rig->node);
+    fixture->node.backend->facts[2].gpu = 0;
+    fixture_run(fixture);
+    tap_check(fixture_is_solved(fixture) && fixture->outcome.devices == 1 &&
+                  fixture->node.arenas.device[2].bytes > 0,
+              "one on a listed GPU runs there alone");
+    node_close(&fixture->node);
 }
 
-static void check_inverse_on_gpu(struct rig *rig, int stock, const char *what)
+static void check_inverse_on_gpu(struct fixture *fixture, enum operand_name name, const char *what)
 {
-    struct batch_recipe recipe = {ROUTINE_GETRI, .count = 3, .rows = 4, .cols = 4,
-                                  .has_inverse = true};
-    recipe.placing[stock].at = PLACE_DEVICE;
-    struct batch_problem problem;
-    batch_problem_open(&problem, recipe);
-    batch_problem_run(&problem, rig);
-    tap_check(is_refused(&problem, "in place"), "getri out of place is refused %s on the card",
-              what);
-    batch_problem_close(&problem);
+    struct problem_spec spec = {ROUTINE_GETRI, .count = 3, .m = 4, .n = 4, .has_c = true};
+    spec.placement.memory[name] = PLACE_DEVICE;
+    fixture_load(fixture, spec);
+    fixture_run(fixture);
+    tap_check(is_refused(fixture, "in place"), "getri out of place is refused %s on the GPU", what);
 }
 
-static void check_empty_members(struct rig *rig, enum memory_kind info_at, const char *where)
+static void check_empty_members(struct fixture *fixture, enum memory_kind info_at,
+                                const char *where)
 {
     int32_t info[] = {7, 7, 7, 7};
     struct call batch = call_shaped(ROUTINE_GETRF, &scalars[PRECISION_Z], 0, 0, 0);
@@ -192,26 +153,26 @@ static void check_empty_members(struct rig *rig, enum memory_kind info_at, const
     batch.info.view.data = (char *)info;
     batch.info.at.place = info_at;
     struct outcome outcome;
-    run_batch(&rig->node, &batch, &rig->settings, &outcome);
+    run_batch(&fixture->node, &batch, &fixture->settings, &outcome);
     tap_check(outcome.status == STATUS_OK && outcome.finished == 3 &&
                   memcmp(info, (int32_t[]){0, 0, 0, 7}, sizeof info) == 0,
               "empty members get their INFO %s", where);
 }
 
-static void suite(struct rig *rig)
+static void suite(struct fixture *fixture)
 {
     for (int s = 0; s < COUNT_OF(scenarios); s++)
-        check_scenario(rig, &scenarios[s]);
-    check_caps_below_a_member(rig);
-    check_gpus(rig);
-    check_inverse_on_gpu(rig, STOCK_A, "from factors");
-    check_inverse_on_gpu(rig, STOCK_INVERSE, "for inverses");
-    check_empty_members(rig, PLACE_HOST, "on the host");
-    check_empty_members(rig, PLACE_DEVICE, "on the card");
+        check_scenario(fixture, &scenarios[s]);
+    check_caps_below_a_member(fixture);
+    check_gpus(fixture);
+    check_inverse_on_gpu(fixture, OPERAND_A, "from factors");
+    check_inverse_on_gpu(fixture, OPERAND_C, "for inverses");
+    check_empty_members(fixture, PLACE_HOST, "on the host");
+    check_empty_members(fixture, PLACE_DEVICE, "on the GPU");
 }
 
 int main(void)
 {
-    run_on_host_rig("injected failures in batches", suite);
+    run_on_host_fixture("injected failures in batches", suite);
     return tap_finish();
 }

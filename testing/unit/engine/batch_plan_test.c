@@ -79,7 +79,7 @@ static void check_traffic(void)
     getrf.a.is_table = true;
     getrf.a.at.place = PLACE_DEVICE;
     tap_check(moves(getrf, POINTER, PIVOTS + INFO),
-              "of matrices on the card, only a table on the host travels");
+              "of matrices on the GPU, only a table on the host travels");
 }
 
 int main(void)

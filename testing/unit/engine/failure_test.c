@@ -1,9 +1,7 @@
 /* A failure at every operation and allocation of a call, in turn. */
 #include "backend/host/backend.h"
-#include "testing/support/matrix.h"
 #include "testing/support/tap.h"
-#include "testing/unit/engine/leaks.h"
-#include "testing/unit/engine/problem.h"
+#include "testing/unit/engine/fixture.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -15,147 +13,95 @@ enum { MAX_ALLOCATIONS = MAX_DEVICES + 1, MAX_OPERATIONS = 20000 };
  * its last ones, around the stores, are all tried. */
 enum { SMALL_ORDER = 100, LARGE_STRIDE = 9 };
 
+/* Each also runs with the arrays on the device, and with one of the mixes, unless it is a variation
+ * for the host alone. */
+enum { OUT_OF_CORE = 1, RELAYED = 2, HOST_ONLY = 4, ALSO_BY_ROWS = 8, GUARDED = 16 };
+
+/* clang-format off */
 static const struct scenario {
     const char *name;
-    struct recipe recipe;
-    int devices, block;
-    bool out_of_core, avoids_peers;
-    bool is_host_only; /* a variation that is run with arrays on the host alone */
+    int flags, devices, block;
     enum panel_place panel;
+    struct problem_spec spec;
     double steal;
 } scenarios[] = {
-    {"getrf", {ROUTINE_GETRF, PRECISION_D, .rows = 14, .cols = 11}, 2, .block = 4},
-    {"getrf, storing early",
-     {ROUTINE_GETRF, PRECISION_S, .rows = 260, .cols = 258},
-     1,
-     .block = 256},
-    {"getrf out of core",
-     {ROUTINE_GETRF, PRECISION_C, .rows = 24, .cols = 29},
-     1,
-     8,
-     .out_of_core = true},
-    {"getrs", {ROUTINE_GETRS, PRECISION_Z, 10, 10, 6, .trans = TRANSPOSE_CONJUGATE}, 2, .block = 4},
-    {"gesv, relayed", {ROUTINE_GESV, PRECISION_D, 10, 10, .sides = 5}, 2, 4, .avoids_peers = true},
-    {"gesv with the identity out of core",
-     {ROUTINE_GESV, PRECISION_Z, 24, 24, .b_is_identity = true},
-     1,
-     8,
-     .out_of_core = true},
-    {"getri", {ROUTINE_GETRI, PRECISION_S, .rows = 11, .cols = 11}, 2, .block = 4},
-    {"geinv", {ROUTINE_GEINV, PRECISION_D, .rows = 11, .cols = 11}, 3, .block = 4},
-    {"guarded geinv",
-     {ROUTINE_GEINV, PRECISION_D, 24, 24, .family = FAMILY_SWEEP_KILLER},
-     1,
-     .block = 12},
-    {"geinv out of core",
-     {ROUTINE_GEINV, PRECISION_Z, .rows = 26, .cols = 26},
-     2,
-     8,
-     .out_of_core = true},
-    {"singular, tall getrf out of core with the devices' panels",
-     {ROUTINE_GETRF, PRECISION_D, .rows = 31, .cols = 24, .zero_column = 3},
-     1,
-     4,
-     true,
-     .is_host_only = true,
-     .panel = PANEL_GPU},
-    {"singular geinv out of core",
-     {ROUTINE_GEINV, PRECISION_S, 26, 26, .zero_column = 25},
-     1,
-     8,
-     .out_of_core = true},
-    {"singular gesv",
-     {ROUTINE_GESV, PRECISION_S, 12, 12, 2, .zero_column = 10},
-     1,
-     4,
-     .is_host_only = true,
-     .panel = PANEL_GPU},
-    {"gesv out of core",
-     {ROUTINE_GESV, PRECISION_D, 24, 24, .sides = 20},
-     1,
-     8,
-     true,
-     .is_host_only = true,
-     .panel = PANEL_CPU},
-    {"conjugate getrs out of core",
-     {ROUTINE_GETRS, PRECISION_C, 16, 16, 40, .trans = TRANSPOSE_CONJUGATE},
-     1,
-     8,
-     true,
-     .is_host_only = true},
-    {"getrf out of core, shared with the CPU",
-     {ROUTINE_GETRF, PRECISION_D, .rows = 24, .cols = 24},
-     1,
-     4,
-     true,
-     .is_host_only = true,
-     .panel = PANEL_GPU,
-     .steal = 0.5},
-    {"geinv, shared with the CPU",
-     {ROUTINE_GEINV, PRECISION_C, .rows = 16, .cols = 16},
-     2,
-     4,
-     .is_host_only = true,
-     .panel = PANEL_CPU,
-     .steal = 0.5},
+    {"getrf", ALSO_BY_ROWS, 2, 4, .spec = {ROUTINE_GETRF, PRECISION_D, .m = 14, .n = 11}},
+    {"getrf, storing early", 0, 1, 256, .spec = {ROUTINE_GETRF, PRECISION_S, .m = 260, .n = 258}},
+    {"getrf out of core", OUT_OF_CORE | ALSO_BY_ROWS, 1, 8,
+     .spec = {ROUTINE_GETRF, PRECISION_C, .m = 24, .n = 29}},
+    {"getrs", ALSO_BY_ROWS, 2, 4,
+     .spec = {ROUTINE_GETRS, PRECISION_Z, 10, 10, 6, .trans = TRANSPOSE_CONJUGATE}},
+    {"gesv, relayed", RELAYED | ALSO_BY_ROWS, 2, 4, .spec = {ROUTINE_GESV, PRECISION_D, 10, 10, .nrhs = 5}},
+    {"gesv with the identity out of core", OUT_OF_CORE | ALSO_BY_ROWS, 1, 8,
+     .spec = {ROUTINE_GESV, PRECISION_Z, 24, 24, .b_is_identity = true}},
+    {"getri", ALSO_BY_ROWS, 2, 4, .spec = {ROUTINE_GETRI, PRECISION_S, .m = 11, .n = 11}},
+    {"geinv", 0, 3, 4, .spec = {ROUTINE_GEINV, PRECISION_D, .m = 11, .n = 11}},
+    {"guarded geinv", GUARDED, 1, 12,
+     .spec = {ROUTINE_GEINV, PRECISION_D, 24, 24, .family = FAMILY_SWEEP_KILLER}},
+    {"geinv out of core", OUT_OF_CORE, 2, 8, .spec = {ROUTINE_GEINV, PRECISION_Z, .m = 26, .n = 26}},
+    {"singular, tall getrf out of core with the devices' panels", OUT_OF_CORE | HOST_ONLY, 1, 4, PANEL_GPU,
+     .spec = {ROUTINE_GETRF, PRECISION_D, 31, 24, .zero_column = 3}},
+    {"singular geinv out of core", OUT_OF_CORE, 1, 8,
+     .spec = {ROUTINE_GEINV, PRECISION_S, 26, 26, .zero_column = 25}},
+    {"singular gesv", HOST_ONLY, 1, 4, PANEL_GPU,
+     .spec = {ROUTINE_GESV, PRECISION_S, 12, 12, 2, .zero_column = 10}},
+    {"gesv out of core", OUT_OF_CORE | HOST_ONLY | ALSO_BY_ROWS, 1, 8, PANEL_CPU,
+     .spec = {ROUTINE_GESV, PRECISION_D, 24, 24, .nrhs = 20}},
+    {"conjugate getrs out of core", OUT_OF_CORE | HOST_ONLY | ALSO_BY_ROWS, 1, 8,
+     .spec = {ROUTINE_GETRS, PRECISION_C, 16, 16, 40, .trans = TRANSPOSE_CONJUGATE}},
+    {"getrf out of core, shared with the CPU", OUT_OF_CORE | HOST_ONLY, 1, 4, PANEL_GPU,
+     .spec = {ROUTINE_GETRF, PRECISION_D, .m = 24, .n = 24}, .steal = 0.5},
+    {"geinv, shared with the CPU", HOST_ONLY, 2, 4, PANEL_CPU,
+     .spec = {ROUTINE_GEINV, PRECISION_C, .m = 16, .n = 16}, .steal = 0.5},
+    {"gesv with the identity", HOST_ONLY | ALSO_BY_ROWS, 1, 4,
+     .spec = {ROUTINE_GESV, PRECISION_C, 9, 9, .b_is_identity = true}},
+    {"getri out of core", OUT_OF_CORE | HOST_ONLY | ALSO_BY_ROWS, 1, 8,
+     .spec = {ROUTINE_GETRI, PRECISION_D, .m = 24, .n = 24}},
 };
+/* clang-format on */
 
-/* Each scenario also runs with one of these for A, B and the pivots, and with all on the device. */
 static const struct places {
     const char *name;
-    enum memory_kind a, b, pivots;
-} on_host = {"host", PLACE_HOST, PLACE_HOST, PLACE_HOST},
-  resident = {"device", PLACE_DEVICE, PLACE_DEVICE, PLACE_DEVICE},
-  mixes[] = {{"pinned", PLACE_PINNED, PLACE_PINNED, PLACE_PINNED},
-             {"mixed", PLACE_PINNED, PLACE_DEVICE, PLACE_DEVICE}};
+    enum memory_kind a, others;
+} on_host = {"host memory", PLACE_HOST, PLACE_HOST},
+  by_rows = {"by rows in host memory", PLACE_HOST, PLACE_HOST},
+  resident = {"device memory", PLACE_DEVICE, PLACE_DEVICE},
+  mixes[] = {{"pinned memory", PLACE_PINNED, PLACE_PINNED},
+             {"mixed memory", PLACE_PINNED, PLACE_DEVICE}};
 
 struct tally {
     int64_t recovered, untouched, restored, lost;
 };
 
-static bool is_intact(struct view now, struct view input, enum memory_kind place)
-{
-    return place == PLACE_DEVICE || matrix_same_bits(now, input);
-}
-
 /* After a failure the host's arrays are as they were, so that the CPU can take the call. Only those
  * on the device may be lost, and then the outcome says so. */
-static bool is_truthful(const struct problem *problem, const struct rig *rig, struct tally *tally)
+static bool is_truthful(struct fixture *fixture, struct tally *tally)
 {
-    const struct outcome *outcome = &problem->outcome;
+    const struct outcome *outcome = &fixture->outcome;
     if (outcome->status == STATUS_OK) {
         tally->recovered++;
-        return problem_is_as_kept(problem);
+        return fixture_is_as_kept(fixture);
     }
     if (outcome->status != STATUS_DEVICE_FAILED || outcome->detail[0] == '\0')
         return false;
     if (!outcome->committed) {
-        ++*(rig->node.undo.is_written ? &tally->restored : &tally->untouched);
-        return problem_is_untouched(problem);
+        ++*(fixture->node.undo.is_written ? &tally->restored : &tally->untouched);
+        return fixture_is_untouched(fixture);
     }
     tally->lost++;
-    return call_gpu(&problem->call) >= 0 &&
-           is_intact(problem->work.a, problem->input.a, problem->recipe.a_at) &&
-           is_intact(problem->work.b, problem->input.b, problem->recipe.b_at);
+    return call_gpu(&fixture->call) >= 0 && fixture_is_truthful(fixture);
 }
 
-static void run_failing_at(struct problem *problem, struct rig *rig, int64_t count)
+static bool survives_every_failure(struct fixture *fixture, struct tally *tally)
 {
-    rig_arm_failure(rig, count);
-    problem_run(problem, rig);
-    rig_disarm_failure(rig);
-}
-
-static bool survives_every_failure(struct problem *problem, struct rig *rig, struct tally *tally)
-{
-    int64_t stride = problem->recipe.rows > SMALL_ORDER ? LARGE_STRIDE : 1;
+    int64_t stride = fixture->spec.m > SMALL_ORDER ? LARGE_STRIDE : 1;
     for (int64_t count = 1; count<MAX_OPERATIONS; count += count> 1 ? stride : 1) {
-        run_failing_at(problem, rig, count);
-        const bool failed = problem->outcome.status != STATUS_OK;
-        bool right = is_truthful(problem, rig, tally);
+        fixture_run_failing_at(fixture, count);
+        const bool failed = fixture->outcome.status != STATUS_OK;
+        bool right = is_truthful(fixture, tally);
         if (right && failed) {
-            problem_run(problem, rig);
-            right = problem_is_as_kept(problem);
+            fixture_run(fixture);
+            right = fixture_is_as_kept(fixture);
         }
         if (!right) {
             tap_note("with a failure at operation %" PRId64, count);
@@ -171,43 +117,45 @@ static bool survives_every_failure(struct problem *problem, struct rig *rig, str
     return false;
 }
 
-static void check_scenario(struct rig *rig, const struct scenario *scenario,
+static void check_scenario(struct fixture *fixture, const struct scenario *scenario,
                            const struct places *places)
 {
-    struct recipe recipe = scenario->recipe;
-    recipe.a_at = places->a;
-    recipe.b_at = places->b;
-    recipe.pivots_at = places->pivots;
-    struct problem problem;
-    problem_open(&problem, recipe);
-    rig->settings = (struct settings){.block = scenario->block,
-                                      .panel = scenario->panel,
-                                      .steal = {true, scenario->steal},
-                                      .threads = 2,
-                                      .avoids_peers = scenario->avoids_peers};
-    rig_use_devices(rig, scenario->devices);
-    if (scenario->out_of_core)
-        problem_cap_memory(&problem, rig, 0);
-    problem_run(&problem, rig);
-    problem_keep(&problem);
+    const bool out_of_core = scenario->flags & OUT_OF_CORE;
+    struct problem_spec spec = scenario->spec;
+    spec.placement = placement_in(places->others);
+    spec.placement.memory[OPERAND_A] = places->a;
+    fixture_load(fixture, spec);
+    fixture->settings = (struct settings){.block = scenario->block,
+                                          .panel = scenario->panel,
+                                          .steal = {true, scenario->steal},
+                                          .threads = 2,
+                                          .avoids_peers = scenario->flags & RELAYED};
+    fixture_use_devices(fixture, scenario->devices);
+    if (out_of_core)
+        fixture_cap_memory(fixture, 0);
+    fixture_run(fixture);
+    fixture_keep(fixture);
+    if (places == &by_rows) { /* the result that is kept is by columns */
+        placement_store(&fixture->spec.placement, STORED_BY_ROWS);
+        fixture_run(fixture);
+    }
 
     struct tally tally = {0};
-    const int64_t blocks = blocks_held_at_rest(rig);
-    const bool right = problem_is_solved(&problem) &&
-                       (problem.outcome.slabs > 1) == scenario->out_of_core &&
-                       !problem.outcome.guard == (scenario->recipe.family != FAMILY_SWEEP_KILLER) &&
-                       survives_every_failure(&problem, rig, &tally);
-    const int64_t leaked = blocks_held_at_rest(rig) - blocks;
+    const int64_t blocks = blocks_held_at_rest(fixture);
+    const bool right = fixture_is_solved(fixture) && fixture_is_as_kept(fixture) &&
+                       (fixture->outcome.slabs > 1) == out_of_core &&
+                       !fixture->outcome.guard == !(scenario->flags & GUARDED) &&
+                       survives_every_failure(fixture, &tally);
+    const int64_t leaked = blocks_held_at_rest(fixture) - blocks;
     /* The copies of a small call in core may all be under way before the first has landed. */
-    const bool writes = scenario->out_of_core || places != &on_host;
+    const bool writes = out_of_core || places->a != PLACE_HOST;
     if (!tap_check(right && leaked == 0 && tally.recovered > 1 && tally.untouched > 0 &&
                        (tally.restored + tally.lost > 0 || !writes),
-                   "%s, %s memory: %" PRId64 " recovered, %" PRId64 " untouched, %" PRId64
+                   "%s, %s: %" PRId64 " recovered, %" PRId64 " untouched, %" PRId64
                    " restored, %" PRId64 " lost on the device, %" PRId64 " blocks leaked",
                    scenario->name, places->name, tally.recovered, tally.untouched, tally.restored,
                    tally.lost, leaked))
-        problem_describe(&problem, rig);
-    problem_close(&problem);
+        fixture_describe(fixture);
 }
 
 static int64_t nothing_available(struct backend *backend, int device)
@@ -217,24 +165,22 @@ static int64_t nothing_available(struct backend *backend, int device)
     return 0;
 }
 
-static void check_full_gpu(struct rig *rig)
+static void check_full_gpu(struct fixture *fixture)
 {
-    struct problem problem;
-    problem_open(&problem, (struct recipe){ROUTINE_GETRF, PRECISION_D, .rows = 8, .cols = 8});
-    rig->settings = (struct settings){.block = 4, .threads = 2};
-    rig_use_devices(rig, 1);
-    problem_run(&problem, rig); /* whose memory the next call uses */
+    fixture_load(fixture, (struct problem_spec){ROUTINE_GETRF, PRECISION_D, .m = 8, .n = 8});
+    fixture->settings = (struct settings){.block = 4, .threads = 2};
+    fixture_use_devices(fixture, 1);
+    fixture_run(fixture); /* whose memory the next call uses */
 
-    struct backend_ops full = *rig->node.backend->ops;
+    struct backend_ops full = *fixture->node.backend->ops;
     full.available_bytes = nothing_available;
-    rig->node.backend->ops = &full;
-    host_backend_fail_at(rig->node.backend, 2);
-    problem_run(&problem, rig);
-    tap_check(problem.outcome.status == STATUS_NO_MEMORY &&
-                  strstr(problem.outcome.detail, "injected") && problem_is_untouched(&problem),
-              "a failure on a full card counts as a shortage");
-    node_close(&rig->node);
-    problem_close(&problem);
+    fixture->node.backend->ops = &full;
+    host_backend_fail_at(fixture->node.backend, 2);
+    fixture_run(fixture);
+    tap_check(fixture->outcome.status == STATUS_NO_MEMORY &&
+                  strstr(fixture->outcome.detail, "injected") && fixture_is_untouched(fixture),
+              "a failure on a full GPU counts as a shortage");
+    node_close(&fixture->node);
 }
 
 static const struct queue_ops *real_cpu_ops;
@@ -247,99 +193,93 @@ static void stop_after_swaps(struct queue *queue, const struct op *op)
 }
 
 /* exit() stops a call from another thread, so also between two of the CPU's own operations. */
-static void check_stop_among_swaps(struct rig *rig)
+static void check_stop_among_swaps(struct fixture *fixture)
 {
-    struct problem problem;
-    problem_open(&problem, (struct recipe){ROUTINE_GETRF, PRECISION_D, .rows = 32, .cols = 32});
-    rig->settings = (struct settings){.block = 4, .threads = 2, .panel = PANEL_GPU};
-    rig_use_devices(rig, 1);
-    problem_cap_memory(&problem, rig, 0);
-    rig_open(rig);
+    fixture_load(fixture, (struct problem_spec){ROUTINE_GETRF, PRECISION_D, .m = 32, .n = 32});
+    fixture->settings = (struct settings){.block = 4, .threads = 2, .panel = PANEL_GPU};
+    fixture_use_devices(fixture, 1);
+    fixture_cap_memory(fixture, 0);
+    fixture_open(fixture);
 
-    real_cpu_ops = rig->node.cpu->ops;
+    real_cpu_ops = fixture->node.cpu->ops;
     struct queue_ops stopping = *real_cpu_ops;
     stopping.submit = stop_after_swaps;
-    rig->node.cpu->ops = &stopping;
-    problem_run(&problem, rig);
-    tap_check(problem.outcome.status != STATUS_OK && problem_is_untouched(&problem),
+    fixture->node.cpu->ops = &stopping;
+    fixture_run(fixture);
+    tap_check(fixture->outcome.status != STATUS_OK && fixture_is_untouched(fixture),
               "factors that got only some of their last swaps are taken back");
-    node_close(&rig->node);
-    problem_close(&problem);
+    node_close(&fixture->node);
 }
 
-static void check_too_little_memory(struct rig *rig)
+static void check_too_little_memory(struct fixture *fixture)
 {
-    struct problem problem;
-    problem_open(&problem, (struct recipe){ROUTINE_GESV, PRECISION_D, 200, 200, .sides = 2});
-    rig->settings = (struct settings){.memory.bytes = 4096, .threads = 2};
-    rig_use_devices(rig, 2);
-    problem_run(&problem, rig);
-    tap_check(problem.outcome.status == STATUS_NO_MEMORY && !problem.outcome.committed &&
-                  problem_is_untouched(&problem),
+    fixture_load(fixture, (struct problem_spec){ROUTINE_GESV, PRECISION_D, 200, 200, .nrhs = 2});
+    fixture->settings = (struct settings){.memory.bytes = 4096, .threads = 2};
+    fixture_use_devices(fixture, 2);
+    fixture_run(fixture);
+    tap_check(fixture->outcome.status == STATUS_NO_MEMORY && !fixture->outcome.committed &&
+                  fixture_is_untouched(fixture),
               "a cap that nothing fits leaves the arrays untouched");
-    rig->settings.memory.bytes = 0;
-    problem_run(&problem, rig);
-    tap_check(problem_is_solved(&problem), "and the next call works");
-    problem_close(&problem);
+    fixture->settings.memory.bytes = 0;
+    fixture_run(fixture);
+    tap_check(fixture_is_solved(fixture), "and the next call works");
 }
 
 /* Host devices are a GPU each. */
-static void check_gpus(struct rig *rig)
+static void check_gpus(struct fixture *fixture)
 {
-    struct problem problem;
-    problem_open(&problem,
-                 (struct recipe){ROUTINE_GETRF, PRECISION_D, 30, 30, .a_at = PLACE_DEVICE});
-    rig->settings = (struct settings){.block = 4, .threads = 2};
-    rig_use_devices(rig, 3);
-    node_close(&rig->node);
+    fixture_load(fixture, (struct problem_spec){ROUTINE_GETRF, PRECISION_D, 30, 30,
+                                                .placement.memory[OPERAND_A] = PLACE_DEVICE});
+    fixture->settings = (struct settings){.block = 4, .threads = 2};
+    fixture_use_devices(fixture, 3);
+    node_close(&fixture->node);
 
-    problem_reset(&problem);
-    problem.call.a.at.gpu = 3;
-    run_call(&rig->node, &problem.call, &rig->settings, &problem.outcome);
-    tap_check(problem.outcome.status != STATUS_OK && !problem.outcome.committed &&
-                  strstr(problem.outcome.detail, "GPU 3") && problem_is_untouched(&problem),
-              "a matrix on a card that is not listed is refused");
+    fixture->call.a.at.gpu = 3;
+    run_call(&fixture->node, &fixture->call, &fixture->settings, &fixture->outcome);
+    tap_check(fixture->outcome.status != STATUS_OK && !fixture->outcome.committed &&
+                  strstr(fixture->outcome.detail, "GPU 3") && fixture_is_untouched(fixture),
+              "a matrix on a GPU that is not listed is refused");
 
-    problem.call.a.at.gpu = 1;
-    run_call(&rig->node, &problem.call, &rig->settings, &problem.outcome);
-    tap_check(problem_is_solved(&problem) && problem.outcome.devices == 1 &&
-                  rig->node.arenas.device[1].bytes > 0,
-              "one on a listed card is factored there alone");
-    problem_close(&problem);
+    fixture_reset(fixture);
+    fixture->call.a.at.gpu = 1;
+    run_call(&fixture->node, &fixture->call, &fixture->settings, &fixture->outcome);
+    tap_check(fixture_is_solved(fixture) && fixture->outcome.devices == 1 &&
+                  fixture->node.arenas.device[1].bytes > 0,
+              "one on a listed GPU is factored there alone");
 }
 
-static void check_bad_pivots(struct rig *rig, enum routine routine, int position)
+static void check_bad_pivots(struct fixture *fixture, enum routine routine, int position)
 {
-    struct problem problem;
-    problem_open(&problem,
-                 (struct recipe){routine, PRECISION_C, 9, 9, 2, .pivots_at = PLACE_DEVICE});
-    problem.input.pivots[8] = 10;
-    problem_run(&problem, rig);
-    tap_check(problem.outcome.status == STATUS_OK && problem.outcome.info == -position &&
-                  problem_is_untouched(&problem),
-              "%s refuses a bad pivot on the device", routine_rows[routine].name);
-    problem_close(&problem);
+    fixture_load(fixture, (struct problem_spec){routine, PRECISION_C, 9, 9, 2,
+                                                .placement.memory[OPERAND_IPIV] = PLACE_DEVICE});
+    member_integers(&fixture->problem.given, OPERAND_IPIV, 0)[8] = 10;
+    fixture_run(fixture);
+    tap_check(fixture->outcome.status == STATUS_OK && fixture->outcome.info == -position &&
+                  fixture_is_untouched(fixture),
+              "%s refuses a bad pivot on the device", test_rows[routine].name);
 }
 
-static void suite(struct rig *rig)
+static void suite(struct fixture *fixture)
 {
     for (int s = 0; s < COUNT_OF(scenarios); s++) {
-        check_scenario(rig, &scenarios[s], &on_host);
-        if (scenarios[s].is_host_only)
+        check_scenario(fixture, &scenarios[s], &on_host);
+        if (scenarios[s].flags & ALSO_BY_ROWS)
+            check_scenario(fixture, &scenarios[s], &by_rows);
+        if (scenarios[s].flags & HOST_ONLY)
             continue;
-        check_scenario(rig, &scenarios[s], &resident);
-        check_scenario(rig, &scenarios[s], &mixes[s % COUNT_OF(mixes)]);
+        check_scenario(fixture, &scenarios[s], &resident);
+        check_scenario(fixture, &scenarios[s], &mixes[s % COUNT_OF(mixes)]);
     }
-    check_full_gpu(rig);
-    check_stop_among_swaps(rig);
-    check_gpus(rig);
-    check_bad_pivots(rig, ROUTINE_GETRI, 4);
-    check_bad_pivots(rig, ROUTINE_GETRS, 6);
-    check_too_little_memory(rig);
+    check_full_gpu(fixture);
+    check_stop_among_swaps(fixture);
+    check_gpus(fixture);
+    check_bad_pivots(fixture, ROUTINE_GETRI, 4);
+    check_bad_pivots(fixture, ROUTINE_GETRS, 6);
+    check_too_little_memory(fixture);
 }
 
 int main(void)
 {
-    run_on_host_rig("injected failures", suite);
+    run_on_host_fixture("injected failures", suite);
     return tap_finish();
 }

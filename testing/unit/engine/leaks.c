@@ -1,4 +1,4 @@
-#include "testing/unit/engine/leaks.h"
+#include "testing/unit/engine/fixture.h"
 
 static _Atomic int64_t blocks;
 
@@ -36,9 +36,9 @@ void __wrap_free(void *block)
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
-int64_t blocks_held_at_rest(struct rig *rig)
+int64_t blocks_held_at_rest(struct fixture *fixture)
 {
-    rig_open(rig); /* the topology stays from the first time on */
-    node_close(&rig->node);
+    fixture_open(fixture); /* the topology stays from the first time on */
+    node_close(&fixture->node);
     return blocks;
 }

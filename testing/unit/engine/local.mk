@@ -1,11 +1,9 @@
 ## The engine's parts, from inside. These programs link it statically, so they run wherever they
 ## are copied.
-check_LTLIBRARIES += %D%/librig.la
-%C%_librig_la_SOURCES = %D%/leaves.c %D%/leaves.h %D%/problem.c %D%/problem.h %D%/rig.c \
-	%D%/rig.h %D%/unblocked.c %D%/unblocked.h testing/support/gpu.c testing/support/gpu.h
-%C%_librig_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENBLAS_CFLAGS)
+check_LTLIBRARIES += %D%/libfixture.la
+%C%_libfixture_la_SOURCES = %D%/fixture.c %D%/fixture.h
 
-engine_test_libs = %D%/librig.la src/libengine.la testing/libsupport.la testing/libtap.la
+engine_test_libs = %D%/libfixture.la src/libengine.la $(harness_libs)
 if WITH_CUDA
 engine_test_flags = $(CUDA_RPATH)
 endif
@@ -24,25 +22,21 @@ TESTS += $(engine_tests)
 %C%_seeded_test_LDADD = $(engine_test_libs)
 %C%_seeded_test_LDFLAGS = $(engine_test_flags)
 
-leak_sources = %D%/leaks.c %D%/leaks.h
 leak_flags = -Wl,--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=free
 
-%C%_failure_test_SOURCES = $(leak_sources) %D%/failure_test.c
+%C%_failure_test_SOURCES = %D%/leaks.c %D%/failure_test.c
 %C%_failure_test_LDADD = $(engine_test_libs)
 %C%_failure_test_LDFLAGS = $(engine_test_flags) $(leak_flags)
 
-batch_problem_sources = %D%/batch_problem.c %D%/batch_problem.h %D%/stock.c %D%/stock.h
 ## So that small members can take the way of large ones.
-batch_problem_flags = $(engine_test_flags) -Wl,--wrap=batch_suits_pipeline
+batch_flags = $(engine_test_flags) -Wl,--wrap=batch_suits_pipeline
 
-%C%_batch_seeded_test_SOURCES = $(batch_problem_sources) %D%/batch_seeded_test.c
 %C%_batch_seeded_test_LDADD = $(engine_test_libs)
-%C%_batch_seeded_test_LDFLAGS = $(batch_problem_flags)
+%C%_batch_seeded_test_LDFLAGS = $(batch_flags)
 
-%C%_batch_failure_test_SOURCES = $(batch_problem_sources) $(leak_sources) \
-	%D%/batch_failure_test.c
+%C%_batch_failure_test_SOURCES = %D%/leaks.c %D%/batch_failure_test.c
 %C%_batch_failure_test_LDADD = $(engine_test_libs)
-%C%_batch_failure_test_LDFLAGS = $(batch_problem_flags) $(leak_flags)
+%C%_batch_failure_test_LDFLAGS = $(batch_flags) $(leak_flags)
 
 %C%_batch_plan_test_LDADD = $(engine_test_libs)
 %C%_batch_plan_test_LDFLAGS = $(engine_test_flags)
@@ -68,7 +62,7 @@ batch_problem_flags = $(engine_test_flags) -Wl,--wrap=batch_suits_pipeline
 %C%_topology_test_LDADD = $(engine_test_libs)
 %C%_topology_test_LDFLAGS = $(engine_test_flags)
 
-%C%_trace_test_SOURCES = src/engine/engine.c %D%/json.c %D%/json.h %D%/trace_test.c
+%C%_trace_test_SOURCES = src/engine/engine.c %D%/trace_test.c
 ## Its own flags keep its object of engine.c apart from the module's.
 %C%_trace_test_CPPFLAGS = $(AM_CPPFLAGS)
 %C%_trace_test_LDADD = $(engine_test_libs)

@@ -12,14 +12,14 @@
 
 enum { PLACE_BYTES = 48 << 20, ALIGNMENT = 256 };
 
-void stage_open(struct stage *stage, struct rig *rig)
+void stage_open(struct stage *stage, struct fixture *fixture)
 {
-    rig_use_devices(rig, STAGE_DEVICES);
-    rig_open(rig);
-    *stage = (struct stage){rig, .queue = rig->node.device[0].compute};
+    fixture_use_devices(fixture, STAGE_DEVICES);
+    fixture_open(fixture);
+    *stage = (struct stage){fixture, .queue = fixture->node.device[0].compute};
     for (int d = 0; d < STAGE_DEVICES; d++)
-        stage->memory[d] = arenas_reserve(&rig->node.arenas, d, PLACE_BYTES);
-    stage->memory[IN_PINNED] = arenas_reserve_pinned(&rig->node.arenas, PLACE_BYTES);
+        stage->memory[d] = arenas_reserve(&fixture->node.arenas, d, PLACE_BYTES);
+    stage->memory[IN_PINNED] = arenas_reserve_pinned(&fixture->node.arenas, PLACE_BYTES);
     stage->memory[IN_PAGEABLE] = allocate(PLACE_BYTES, 1);
 }
 
@@ -34,8 +34,9 @@ void stage_clear(struct stage *stage, const struct scalar *type, unsigned layout
     stage->layouts = layouts;
     stage->operands = 0;
     memset(stage->used, 0, sizeof stage->used);
-    if (!stage->rig->is_gpu)
-        host_backend_seed(stage->rig->node.backend, (uint64_t)rig_draw(stage->rig, 0, INT32_MAX));
+    if (!stage->fixture->is_gpu)
+        host_backend_seed(stage->fixture->node.backend,
+                          (uint64_t)fixture_draw(stage->fixture, 0, INT32_MAX));
 }
 
 char *stage_take(struct stage *stage, int place, int64_t bytes)
@@ -59,10 +60,10 @@ static struct view take_column(struct stage *stage, const struct scalar *type, i
 struct mirrored stage_matrix(struct stage *stage, int place, int64_t rows, int64_t cols,
                              int magnitude)
 {
-    struct rig *rig = stage->rig;
+    struct fixture *fixture = stage->fixture;
     const bool by_rows = stage->layouts >> stage->operands & 1;
-    const int64_t ld = max64(1, by_rows ? cols : rows) + rig_draw(rig, 0, 2);
-    const int64_t margin = ld + rig_draw(rig, 0, 3);
+    const int64_t ld = max64(1, by_rows ? cols : rows) + fixture_draw(fixture, 0, 2);
+    const int64_t margin = ld + fixture_draw(fixture, 0, 3);
     const int64_t length = 2 * margin + ld * (by_rows ? rows : cols);
 
     struct mirrored a = {place, .actual_frame = take_column(stage, stage->type, place, length),
@@ -72,8 +73,8 @@ struct mirrored stage_matrix(struct stage *stage, int place, int64_t rows, int64
     a.expected = a.actual;
     a.expected.data = view_at(a.expected_frame, margin, 0);
     for (int64_t i = 0; i < length; i++) {
-        const double re = (double)rig_draw(rig, -magnitude, magnitude);
-        const double im = (double)rig_draw(rig, -magnitude, magnitude);
+        const double re = (double)fixture_draw(fixture, -magnitude, magnitude);
+        const double im = (double)fixture_draw(fixture, -magnitude, magnitude);
         matrix_set(a.expected_frame, i, 0, re + im * I);
     }
     assert(stage->operands < COUNT_OF(stage->operand));
@@ -97,7 +98,7 @@ void stage_send(struct stage *stage)
             matrix_copy(a->actual_frame, a->expected_frame);
             continue;
         }
-        struct queue *queue = stage->rig->node.device[a->place].compute;
+        struct queue *queue = stage->fixture->node.device[a->place].compute;
         queue_upload(queue, a->actual_frame, a->expected_frame);
         queue_finish(queue);
     }
@@ -107,7 +108,7 @@ static struct view fetch_frame(struct stage *stage, const struct mirrored *a)
 {
     if (a->place >= STAGE_DEVICES)
         return a->actual_frame;
-    struct queue *queue = stage->rig->node.device[a->place].compute;
+    struct queue *queue = stage->fixture->node.device[a->place].compute;
     const struct view frame = take_column(stage, a->actual.type, IN_PINNED, a->actual_frame.rows);
     queue_download(queue, frame, a->actual_frame);
     queue_finish(queue);
@@ -141,7 +142,7 @@ static bool operand_agrees(struct stage *stage, int index)
 bool stage_agrees(struct stage *stage)
 {
     if (queue_finish(stage->queue) != STATUS_OK) {
-        tap_note("%s", stage->rig->node.monitor.detail);
+        tap_note("%s", stage->fixture->node.monitor.detail);
         return false;
     }
     bool agrees = true;

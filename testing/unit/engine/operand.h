@@ -2,7 +2,7 @@
  * Entries are whole numbers, so that nothing rounds and the twins must end up equal. */
 #ifndef LUGE_TESTING_UNIT_ENGINE_OPERAND_H
 #define LUGE_TESTING_UNIT_ENGINE_OPERAND_H
-#include "testing/unit/engine/rig.h"
+#include "testing/unit/engine/fixture.h"
 
 enum { STAGE_DEVICES = 2, IN_PINNED = STAGE_DEVICES, IN_PAGEABLE, PLACES };
 
@@ -14,7 +14,7 @@ struct mirrored {
 
 /* One case's operands, and the memory for them. */
 struct stage {
-    struct rig *rig;
+    struct fixture *fixture;
     const struct scalar *type;
     unsigned layouts;    /* bit i: the i-th matrix made is stored by rows */
     struct queue *queue; /* device 0's compute queue */
@@ -24,8 +24,8 @@ struct stage {
     struct mirrored operand[8];
 };
 
-/* Opens the rig with STAGE_DEVICES devices. */
-void stage_open(struct stage *, struct rig *);
+/* Opens the fixture with STAGE_DEVICES devices. */
+void stage_open(struct stage *, struct fixture *);
 void stage_close(struct stage *);
 
 /* Forgets the operands, for the next case. */

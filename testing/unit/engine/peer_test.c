@@ -1,6 +1,6 @@
 /* Links between devices that report success and deliver wrong data. */
 #include "testing/support/tap.h"
-#include "testing/unit/engine/problem.h"
+#include "testing/unit/engine/fixture.h"
 
 enum { DEVICES = 3 };
 
@@ -11,14 +11,14 @@ static struct {
     const struct queue_ops *real_ops;
     enum fault fault;
     int to, from;
-    int receipts; /* over all links */
+    int receives; /* over all links */
 } links;
 
 static void submit_over_bad_link(struct queue *queue, const struct op *op)
 {
     const struct arena *source = &links.node->arenas.device[links.from];
     struct op delivered = *op;
-    links.receipts += op->kind == OP_RECEIVE;
+    links.receives += op->kind == OP_RECEIVE;
     if (op->kind == OP_RECEIVE && links.fault != FAULT_NONE && queue->device == links.to &&
         (uintptr_t)op->a.data - (uintptr_t)source->memory < (uintptr_t)source->bytes) {
         const int64_t shift = links.fault == FAULT_SHIFTED;
@@ -30,44 +30,43 @@ static void submit_over_bad_link(struct queue *queue, const struct op *op)
     links.real_ops->submit(queue, &delivered);
 }
 
-static void check_link(struct rig *rig, enum fault fault, int to, int from)
+static void check_link(struct fixture *fixture, enum fault fault, int to, int from)
 {
-    struct problem problem;
-    problem_open(&problem, (struct recipe){ROUTINE_GESV, PRECISION_D, 40, 40, .sides = 17});
-    node_close(&rig->node);
-    rig_open(rig);
-    links = (__typeof__(links)){&rig->node, rig->node.device[0].transfer->ops, fault, to, from, 0};
+    fixture_load(fixture, (struct problem_spec){ROUTINE_GESV, PRECISION_D, 40, 40, .nrhs = 17});
+    node_close(&fixture->node);
+    fixture_open(fixture);
+    links = (__typeof__(links)){
+        &fixture->node, fixture->node.device[0].transfer->ops, fault, to, from, 0};
     struct queue_ops faulty = *links.real_ops;
     faulty.submit = submit_over_bad_link;
     for (int d = 0; d < DEVICES; d++) { /* a queue only waits for those with its own operations */
-        const struct device *device = &rig->node.device[d];
+        const struct device *device = &fixture->node.device[d];
         device->transfer->ops = device->compute->ops = device->panel->ops = &faulty;
     }
-    problem_run(&problem, rig);
-    const bool first_is_solved = problem_is_solved(&problem);
-    links.receipts = 0;
-    problem_run(&problem, rig);
-    tap_check(first_is_solved && problem_is_solved(&problem) &&
-                  problem.outcome.devices == DEVICES &&
-                  (links.receipts > 0) == (fault == FAULT_NONE),
-              "%s: fault %d from device %d to %d: panels go %s", rig->name, fault, from, to,
+    fixture_run(fixture);
+    const bool first_is_solved = fixture_is_solved(fixture);
+    links.receives = 0;
+    fixture_run(fixture);
+    tap_check(first_is_solved && fixture_is_solved(fixture) &&
+                  fixture->outcome.devices == DEVICES &&
+                  (links.receives > 0) == (fault == FAULT_NONE),
+              "%s: fault %d from device %d to %d: panels go %s", fixture->name, fault, from, to,
               fault == FAULT_NONE ? "directly" : "through the host");
-    node_close(&rig->node);
-    problem_close(&problem);
+    node_close(&fixture->node);
 }
 
-static void suite(struct rig *rig)
+static void suite(struct fixture *fixture)
 {
-    rig->settings = (struct settings){.block = 4, .threads = 2};
-    rig_use_devices(rig, DEVICES);
-    check_link(rig, FAULT_NONE, 1, 0);
+    fixture->settings = (struct settings){.block = 4, .threads = 2};
+    fixture_use_devices(fixture, DEVICES);
+    check_link(fixture, FAULT_NONE, 1, 0);
     for (int link = 0; link < 2 * DEVICES; link++)
-        check_link(rig, 1 + link % (FAULT_COUNT - 1), link / 2,
+        check_link(fixture, 1 + link % (FAULT_COUNT - 1), link / 2,
                    (link / 2 + 1 + link % 2) % DEVICES);
 }
 
 int main(void)
 {
-    run_on_rigs("peer links", suite);
+    run_on_fixtures("peer links", suite);
     return tap_finish();
 }

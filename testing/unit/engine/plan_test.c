@@ -205,11 +205,11 @@ static void check_memory(void)
 static void check_choice_of_devices(void)
 {
     tap_check(plan_for(square(ROUTINE_GETRF, 2000, 8, 78 * GIB)).devices == 1,
-              "auto: a small problem takes one card of eight");
+              "auto: a small problem takes one GPU of eight");
     tap_check(plan_for(square(ROUTINE_GEINV, 100000, 8, 78 * GIB)).devices == 8,
               "auto: a large one takes all");
     tap_check(plan_for(listed(square(ROUTINE_GETRF, 2048, 8, 78 * GIB))).devices == 8,
-              "listed cards are all used");
+              "listed GPUs are all used");
     tap_check(plan_for(listed(square(ROUTINE_GETRF, 600, 8, 78 * GIB))).devices == 3,
               "but no more than there are blocks");
 
@@ -218,12 +218,12 @@ static void check_choice_of_devices(void)
     for (int pass = 0; pass < 2; pass++) {
         const struct plan plan = plan_for(pass ? listed(unequal) : unequal);
         tap_check(plan.devices == 3 && plan.layout.a.slabs == 1,
-                  "%s: a nearly full card is left out", pass ? "listed" : "auto");
+                  "%s: a nearly full GPU is left out", pass ? "listed" : "auto");
     }
     unequal.gpu[1].bytes = 12 * GIB;
-    tap_check(plan_for(unequal).devices == 4, "a card with less room, but enough, is used");
+    tap_check(plan_for(unequal).devices == 4, "a GPU with less room, but enough, is used");
     const struct plan plan = plan_for(on_gpus(square(ROUTINE_GETRF, 4000, 2, 0), 1, GIB));
-    tap_check(plan.devices == 1 && plan.device[0] == 2, "the only card with room is found");
+    tap_check(plan.devices == 1 && plan.device[0] == 2, "the only GPU with room is found");
 }
 
 static void check_extremes(void)
@@ -233,7 +233,7 @@ static void check_extremes(void)
     tap_check(plan_for(fixed).devices == 0, "a fixed block that does not fit is refused");
     tap_check(plan_for(square(ROUTINE_GESV, 1, MAX_DEVICES, 0)).devices == 0 &&
                   plan_for(square(ROUTINE_GETRI, 10000000, MAX_DEVICES, 1 << 20)).devices == 0,
-              "cards without room for a column are refused");
+              "GPUs without room for a column are refused");
 
     /* The largest fill a 57-bit address space. */
     const int64_t most = INT32_MAX, side = INT64_C(1) << 26;
@@ -279,7 +279,7 @@ static void check_stealing(void)
                 spares_fast_gpus &=
                     shares_nothing(slowed(on_gpus(request, 1, 80 * GIB), H100_FLOPS));
             }
-    tap_check(spares_fast_gpus, "beside a fast card the CPU takes nothing, and pins nothing");
+    tap_check(spares_fast_gpus, "beside a fast GPU the CPU takes nothing, and pins nothing");
 
     const struct request weak = slowed(square(ROUTINE_GEINV, 32768, 1, 16 * GIB), 0.5e12);
     const struct plan plan = plan_for(weak), weaker = plan_for(slowed(weak, 0.3e12));

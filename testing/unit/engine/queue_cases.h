@@ -3,13 +3,13 @@
 #define LUGE_TESTING_UNIT_ENGINE_QUEUE_CASES_H
 #include "testing/unit/engine/operand.h"
 
-struct shape {
+struct dims {
     int64_t rows, cols;
 };
 
 /* Empty, thin, and on either side of the kernels' tiles. */
 enum { SHAPES = 12, UPLO_CASES = 3 * SHAPES };
-struct shape numbered_shape(int number);
+struct dims numbered_shape(int number);
 
 /* Copies column j of `from` to a random column result[j] of `to`, on the host. The result is in
  * pageable memory. */

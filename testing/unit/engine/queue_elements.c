@@ -7,11 +7,11 @@
 
 enum { MAGNITUDE = 1000 };
 
-struct shape numbered_shape(int number)
+struct dims numbered_shape(int number)
 {
-    static const struct shape shapes[SHAPES] = {{0, 0},   {0, 5},   {5, 0},    {1, 1},
-                                                {1, 70},  {70, 1},  {32, 32},  {33, 31},
-                                                {17, 97}, {97, 65}, {1030, 3}, {2, 1030}};
+    static const struct dims shapes[SHAPES] = {{0, 0},   {0, 5},   {5, 0},    {1, 1},
+                                               {1, 70},  {70, 1},  {32, 32},  {33, 31},
+                                               {17, 97}, {97, 65}, {1030, 3}, {2, 1030}};
     return shapes[number];
 }
 
@@ -27,7 +27,7 @@ bool case_transfers(struct stage *stage, int shape)
     const struct mirrored source = shaped(stage, IN_PINNED, shape);
     const struct mirrored far = shaped(stage, 1, shape), near = shaped(stage, 0, shape);
     const struct mirrored result = shaped(stage, IN_PINNED, shape);
-    struct queue *peer = stage->rig->node.device[1].transfer;
+    struct queue *peer = stage->fixture->node.device[1].transfer;
     stage_send(stage);
 
     queue_upload(peer, far.actual, source.actual);
@@ -70,7 +70,7 @@ int32_t *scatter_plainly(struct stage *stage, struct view to, struct view from)
     int32_t *columns =
         (int32_t *)stage_take(stage, IN_PAGEABLE, to.cols * (int64_t)sizeof(int32_t));
     for (int32_t j = 0; j < to.cols; j++) {
-        const int64_t other = rig_draw(stage->rig, 0, j);
+        const int64_t other = fixture_draw(stage->fixture, 0, j);
         columns[j] = columns[other];
         columns[other] = j;
     }

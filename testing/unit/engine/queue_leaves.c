@@ -2,9 +2,9 @@
 #include "device/shapes.h"
 #include "testing/support/matrix.h"
 #include "testing/support/ratios.h"
-#include "testing/unit/engine/leaves.h"
+#include "testing/support/reference.h"
+#include "testing/unit/engine/fixture.h"
 #include "testing/unit/engine/queue_cases.h"
-#include "testing/unit/engine/unblocked.h"
 
 #include <math.h>
 
@@ -30,19 +30,19 @@ static void factor_on_device(struct stage *stage, struct mirrored panel, int64_t
                          (struct swaps){with, count, ORIGIN, false}, &with[count]);
 }
 
-static bool leaf_agrees(struct stage *stage, struct shape shape, enum leaf_kind kind)
+static bool leaf_agrees(struct stage *stage, struct dims shape, enum leaf_kind kind)
 {
-    const int64_t left = rig_draw(stage->rig, 0, 2), end = left + shape.cols;
+    const int64_t left = fixture_draw(stage->fixture, 0, 2), end = left + shape.cols;
     const struct mirrored panel =
-        stage_matrix(stage, 0, shape.rows, end + rig_draw(stage->rig, 0, 1), MAGNITUDE);
+        stage_matrix(stage, 0, shape.rows, end + fixture_draw(stage->fixture, 0, 1), MAGNITUDE);
     const struct mirrored indices = index_operand(stage, shape.cols);
     const struct view leaf = view_cols(panel.expected, left, end);
     int32_t *pivots = (int32_t *)indices.expected.data, *first_zero = &pivots[shape.cols];
-    *first_zero = rig_draw(stage->rig, 0, 3) ? 0 : EARLIER_ZERO;
-    make_leaf(stage->rig, leaf, kind);
+    *first_zero = fixture_draw(stage->fixture, 0, 3) ? 0 : EARLIER_ZERO;
+    make_leaf(leaf, kind, &stage->fixture->random);
     factor_on_device(stage, panel, left, indices);
 
-    const int64_t info = unblocked_lu(leaf, pivots);
+    const int64_t info = unblocked_lu(ROUTINE_GETRF, leaf, pivots, NULL);
     matrix_swap_rows(view_cols(panel.expected, 0, left), pivots, shape.cols);
     matrix_swap_rows(view_from_col(panel.expected, end), pivots, shape.cols);
     for (int64_t j = 0; j < shape.cols; j++)
@@ -54,20 +54,20 @@ static bool leaf_agrees(struct stage *stage, struct shape shape, enum leaf_kind 
 
 static int64_t full_rows(const struct stage *stage)
 {
-    return stage->rig->node.backend->facts[0].leaf_rows;
+    return stage->fixture->node.backend->facts[0].leaf_rows;
 }
 
-static struct shape widest_leaf(const struct stage *stage, int64_t rows, int64_t most_cols)
+static struct dims widest_leaf(const struct stage *stage, int64_t rows, int64_t most_cols)
 {
     const int64_t cols = leaf_cols(stage->type, rows, full_rows(stage));
-    return (struct shape){rows, min64(min64(rows, cols), most_cols)};
+    return (struct dims){rows, min64(min64(rows, cols), most_cols)};
 }
 
 bool case_leaf(struct stage *stage, int number)
 {
-    static const struct shape shapes[LEAF_CASES / LEAF_KINDS] = {
+    static const struct dims shapes[LEAF_CASES / LEAF_KINDS] = {
         {1, 1}, {9, 9}, {64, 64}, {50, 1}, {127, 17}, {250, 64}, {700, 31}};
-    const struct shape shape = shapes[number / LEAF_KINDS];
+    const struct dims shape = shapes[number / LEAF_KINDS];
     return leaf_agrees(stage, widest_leaf(stage, shape.rows, shape.cols), number % LEAF_KINDS);
 }
 
@@ -83,7 +83,7 @@ bool case_tall_leaf(struct stage *stage, int number)
 bool case_leaf_with_nan(struct stage *stage, int number)
 {
     const int64_t rows = number % 2 ? LEAF_MAX_FOLD * full_rows(stage) + 1 : 60;
-    const struct shape shape = widest_leaf(stage, rows, FEW_COLS);
+    const struct dims shape = widest_leaf(stage, rows, FEW_COLS);
     const struct mirrored panel = stage_matrix(stage, 0, rows, shape.cols, MAGNITUDE);
     const struct mirrored indices = index_operand(stage, shape.cols);
     const bool starts_with_nan = number / 2 % 2;

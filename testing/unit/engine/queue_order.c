@@ -7,7 +7,7 @@ enum { MAGNITUDE = 1000, HOPS = 12, LATER_MARKS = 2100 };
 /* Keeps a GPU's queue busy for longer than it takes to feed another. */
 static void delay(struct stage *stage, struct queue *queue)
 {
-    if (!stage->rig->is_gpu)
+    if (!stage->fixture->is_gpu)
         return;
     const int64_t rows = 1 << 18;
     char *memory = stage_take(stage, queue->device, rows * (int64_t)stage->type->size);
@@ -18,9 +18,9 @@ static void delay(struct stage *stage, struct queue *queue)
 
 static struct queue *any_queue(struct stage *stage, int d)
 {
-    const struct device *device = &stage->rig->node.device[d];
+    const struct device *device = &stage->fixture->node.device[d];
     struct queue *const queues[] = {device->compute, device->panel, device->transfer};
-    return queues[rig_draw(stage->rig, 0, 2)];
+    return queues[fixture_draw(stage->fixture, 0, 2)];
 }
 
 /* A column travels right, one place a hop, to and fro between the devices' queues. */
@@ -50,7 +50,7 @@ bool case_fences(struct stage *stage, int number)
     if (number % 4 == 0)
         queue_after(stage->queue, fence);
     else if (number % 4 == 1)
-        queue_after(stage->rig->node.cpu, fence);
+        queue_after(stage->fixture->node.cpu, fence);
     else if (number % 4 == 2)
         fence_wait(fence);
     else
@@ -65,7 +65,7 @@ bool case_old_fence(struct stage *stage, int number)
     const struct mirrored a = stage_matrix(stage, 0, 5, 5, MAGNITUDE);
     const struct mirrored b = stage_matrix(stage, 0, 5, 5, MAGNITUDE);
     const struct mirrored other = stage_matrix(stage, 0, 1, 1, MAGNITUDE);
-    struct queue *queue = stage->rig->node.device[0].panel;
+    struct queue *queue = stage->fixture->node.device[0].panel;
     stage_send(stage);
     queue_laset(queue, UPLO_GENERAL, 0, 0, a.actual);
     const struct fence old = queue_mark(queue);
@@ -84,25 +84,25 @@ bool case_old_fence(struct stage *stage, int number)
 }
 
 /* Odd cases move a matrix in one chunk, even ones in about twenty, down to single elements. */
-static struct shape prepare_lanes(struct stage *stage, int number)
+static struct dims prepare_lanes(struct stage *stage, int number)
 {
-    const struct shape shape = numbered_shape(number / 2);
+    const struct dims shape = numbered_shape(number / 2);
     const int64_t elements = max64(1, shape.rows * shape.cols / (number % 2 ? 1 : 19));
     const int64_t bytes = elements * (int64_t)stage->type->size;
-    staging_use_memory(stage->rig->node.staging, 0, stage_take(stage, 0, STAGING_CHANNELS * bytes),
-                       bytes);
+    staging_use_memory(stage->fixture->node.staging, 0,
+                       stage_take(stage, 0, STAGING_CHANNELS * bytes), bytes);
     return shape;
 }
 
 bool case_lane_round_trip(struct stage *stage, int number)
 {
-    const struct shape shape = prepare_lanes(stage, number);
+    const struct dims shape = prepare_lanes(stage, number);
     const struct mirrored source =
         stage_matrix(stage, IN_PAGEABLE, shape.rows, shape.cols, MAGNITUDE);
     const struct mirrored a = stage_matrix(stage, 0, shape.rows, shape.cols, MAGNITUDE);
     const struct mirrored result =
         stage_matrix(stage, IN_PAGEABLE, shape.rows, shape.cols, MAGNITUDE);
-    struct queue *const *lane = stage->rig->node.device[0].lane;
+    struct queue *const *lane = stage->fixture->node.device[0].lane;
     struct queue *in = lane[number % 3 ? LANE_IN : LANE_PANELS], *out = lane[LANE_OUT];
     stage_send(stage);
 
@@ -128,11 +128,11 @@ bool case_lane_round_trip(struct stage *stage, int number)
 
 bool case_lane_scatter(struct stage *stage, int number)
 {
-    const struct shape shape = prepare_lanes(stage, number);
+    const struct dims shape = prepare_lanes(stage, number);
     const int64_t wider = shape.cols + 3;
     const struct mirrored from = stage_matrix(stage, 0, shape.rows, shape.cols, MAGNITUDE);
     const struct mirrored to = stage_matrix(stage, IN_PAGEABLE, shape.rows, wider, MAGNITUDE);
-    struct queue *lane = stage->rig->node.device[0].lane[LANE_OUT];
+    struct queue *lane = stage->fixture->node.device[0].lane[LANE_OUT];
     stage_send(stage);
     queue_scatter(lane, to.actual, scatter_plainly(stage, to.expected, from.expected), from.actual);
     queue_finish(lane);
@@ -142,11 +142,11 @@ bool case_lane_scatter(struct stage *stage, int number)
 bool case_dropped_after_failure(struct stage *stage, int number)
 {
     (void)number;
-    const struct shape shape = prepare_lanes(stage, LANE_CASES - 2);
+    const struct dims shape = prepare_lanes(stage, LANE_CASES - 2);
     const struct mirrored a = stage_matrix(stage, 0, shape.rows, shape.cols, MAGNITUDE);
     const struct mirrored home =
         stage_matrix(stage, IN_PAGEABLE, shape.rows, shape.cols, MAGNITUDE);
-    struct node *node = &stage->rig->node;
+    struct node *node = &stage->fixture->node;
     struct queue *lane = node->device[0].lane[LANE_OUT];
     stage_send(stage);
 
@@ -157,6 +157,6 @@ bool case_dropped_after_failure(struct stage *stage, int number)
     queue_download(lane, home.actual, a.actual);
     const bool reported =
         queue_finish(lane) == STATUS_NO_MEMORY && queue_finish(stage->queue) == STATUS_NO_MEMORY;
-    rig_open(stage->rig); /* clears the failure */
+    fixture_open(stage->fixture); /* clears the failure */
     return stage_agrees(stage) && reported;
 }

@@ -21,11 +21,11 @@ struct extent {
 static const struct extent sizes[SWAP_CASES / PATTERNS] = {
     {0, 4, 3}, {3, 5, 0}, {1, 1, 1}, {2, 7, 515}, {33, 33, 5}, {40, 44, 33}, {131, 300, 3}};
 
-static int64_t partner(struct rig *rig, enum pattern pattern, struct extent size, int64_t i)
+static int64_t partner(struct fixture *fixture, enum pattern pattern, struct extent size, int64_t i)
 {
     switch (pattern) {
     case ANYWHERE:
-        return rig_draw(rig, i, size.rows - 1);
+        return fixture_draw(fixture, i, size.rows - 1);
     case NOWHERE:
         return i;
     case NEXT_ROW:
@@ -33,19 +33,20 @@ static int64_t partner(struct rig *rig, enum pattern pattern, struct extent size
     case LAST_ROW:
         return size.rows - 1;
     case AMONG_TOP:
-        return rig_draw(rig, i, size.count - 1);
+        return fixture_draw(fixture, i, size.count - 1);
     default:
-        return rig_draw(rig, max64(i, size.count - 2), min64(size.rows - 1, size.count + 2));
+        return fixture_draw(fixture, max64(i, size.count - 2),
+                            min64(size.rows - 1, size.count + 2));
     }
 }
 
 static struct swaps make_swaps(struct stage *stage, enum pattern pattern, struct extent size)
 {
     char *memory = stage_take(stage, IN_PAGEABLE, size.count * (int64_t)sizeof(int32_t));
-    const struct swaps swaps = {(int32_t *)memory, size.count, rig_draw(stage->rig, 1, 9999),
-                                false};
+    const struct swaps swaps = {(int32_t *)memory, size.count,
+                                fixture_draw(stage->fixture, 1, 9999), false};
     for (int64_t i = 0; i < size.count; i++)
-        swaps.with[i] = (int32_t)(partner(stage->rig, pattern, size, i) + swaps.origin);
+        swaps.with[i] = (int32_t)(partner(stage->fixture, pattern, size, i) + swaps.origin);
     return swaps;
 }
 
@@ -78,7 +79,7 @@ static bool swaps_agree(struct stage *stage, enum pattern pattern, struct extent
     swaps.undo = undo;
     stage_send(stage);
     queue_laswp(stage->queue, a.actual, on_device(stage, swaps));
-    queue_laswp(stage->rig->node.cpu, b.actual, swaps);
+    queue_laswp(stage->fixture->node.cpu, b.actual, swaps);
     swap_plainly(a.expected, swaps);
     swap_plainly(b.expected, swaps);
     return stage_agrees(stage);

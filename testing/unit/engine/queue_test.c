@@ -2,12 +2,12 @@
 #include "testing/support/tap.h"
 #include "testing/unit/engine/queue_cases.h"
 
-static const struct family {
+static const struct group {
     const char *name;
     bool (*run)(struct stage *, int number);
     int cases;
     int free_layouts; /* the first so many matrices take both layouts */
-} families[] = {
+} groups[] = {
     {"upload, receive and download", case_transfers, SHAPES, 1},
     {"lacpy", case_lacpy, UPLO_CASES, 2},
     {"copy to scattered columns", case_copy_scattered, SHAPES, 2},
@@ -32,13 +32,12 @@ static const struct family {
     {"nothing runs after a failure", case_dropped_after_failure, 1, 1},
 };
 
-static bool family_holds(struct stage *stage, const struct family *family,
-                         const struct scalar *type)
+static bool group_holds(struct stage *stage, const struct group *group, const struct scalar *type)
 {
-    for (unsigned layouts = 0; layouts < 1U << family->free_layouts; layouts++) {
-        for (int number = 0; number < family->cases; number++) {
+    for (unsigned layouts = 0; layouts < 1U << group->free_layouts; layouts++) {
+        for (int number = 0; number < group->cases; number++) {
             stage_clear(stage, type, layouts);
-            if (!family->run(stage, number)) {
+            if (!group->run(stage, number)) {
                 tap_note("in case %d with layouts %#x", number, layouts);
                 return false;
             }
@@ -47,20 +46,20 @@ static bool family_holds(struct stage *stage, const struct family *family,
     return true;
 }
 
-static void suite(struct rig *rig)
+static void suite(struct fixture *fixture)
 {
     struct stage stage;
-    rig->settings.threads = 3;
-    stage_open(&stage, rig);
-    for (int f = 0; f < COUNT_OF(families); f++)
+    fixture->settings.threads = 3;
+    stage_open(&stage, fixture);
+    for (int f = 0; f < COUNT_OF(groups); f++)
         for (int p = 0; p < PRECISION_COUNT; p++)
-            tap_check(family_holds(&stage, &families[f], &scalars[p]), "%s, %c: %s", rig->name,
-                      scalars[p].letter, families[f].name);
+            tap_check(group_holds(&stage, &groups[f], &scalars[p]), "%s, %c: %s", fixture->name,
+                      scalars[p].letter, groups[f].name);
     stage_close(&stage);
 }
 
 int main(void)
 {
-    run_on_rigs("the queue contract", suite);
+    run_on_fixtures("the queue contract", suite);
     return tap_finish();
 }

@@ -1,9 +1,10 @@
 /* Random calls on random machines. Each must be right, and give the same bits under other
- * schedules and either way of passing panels, which is how a missing wait shows. */
+ * schedules and either way of passing panels, which is how a missing wait shows; and also with A
+ * and B stored by rows. */
 #include "backend/sim/rates.h"
 #include "testing/support/random.h"
 #include "testing/support/tap.h"
-#include "testing/unit/engine/problem.h"
+#include "testing/unit/engine/fixture.h"
 
 #include <string.h>
 
@@ -30,99 +31,123 @@ static const struct kind {
 };
 
 struct tally {
-    int failures, in_core, out_of_core;
+    int failures, calls[2], by_rows[2]; /* in core, and out of core */
 };
 
 /* Large ones have enough rows for LU to store some early, and for a second thread in a panel. */
-static struct recipe draw_recipe(struct rig *rig, const struct kind *kind, enum scale size,
-                                 enum memory_kind a_at)
+static struct problem_spec draw_spec(struct fixture *fixture, const struct kind *kind,
+                                     enum scale size, enum memory_kind a_at)
 {
-    const int64_t devices = rig->settings.devices.count;
-    const int64_t blocks = rig_draw(rig, 1, 6 + 3 * devices);
-    rig->settings.block = size == LARGE ? rig_draw(rig, 20, 140) : rig_draw(rig, 1, 9);
-    const int64_t n =
-        size == LARGE ? rig_draw(rig, 270, 330)
-                      : blocks * rig->settings.block - rig_draw(rig, 0, rig->settings.block - 1);
-    struct recipe recipe = {
+    const int64_t devices = fixture->settings.devices.count;
+    const int64_t blocks = fixture_draw(fixture, 1, 6 + 3 * devices);
+    fixture->settings.block =
+        size == LARGE ? fixture_draw(fixture, 20, 140) : fixture_draw(fixture, 1, 9);
+    const int64_t n = size == LARGE ? fixture_draw(fixture, 270, 330)
+                                    : blocks * fixture->settings.block -
+                                          fixture_draw(fixture, 0, fixture->settings.block - 1);
+    struct problem_spec spec = {
         .routine = kind->routine,
-        .precision = (enum precision)rig_draw(rig, 0, PRECISION_COUNT - 1),
-        .rows = n,
-        .cols = n,
-        .sides = rig_draw(rig, kind->routine == ROUTINE_GETRS, rig_draw(rig, 0, 1) ? 3 : n + 9),
-        .trans = (enum trans)rig_draw(rig, 0, TRANSPOSE_CONJUGATE),
+        .precision = (enum precision)fixture_draw(fixture, 0, PRECISION_COUNT - 1),
+        .m = n,
+        .n = n,
+        .nrhs = fixture_draw(fixture, kind->routine == ROUTINE_GETRS,
+                             fixture_draw(fixture, 0, 1) ? 3 : n + 9),
+        .trans = (enum trans)fixture_draw(fixture, 0, TRANSPOSE_CONJUGATE),
         .family = kind->family,
         .b_is_identity = kind->b_is_identity,
-        .seed = random_bits(&rig->random),
+        .seed = random_bits(&fixture->random),
     };
-    if (!rig->is_gpu) {
-        recipe.a_at = a_at;
-        recipe.b_at = (enum memory_kind)rig_draw(rig, PLACE_HOST, PLACE_DEVICE);
-        recipe.pivots_at = (enum memory_kind)rig_draw(rig, PLACE_HOST, PLACE_DEVICE);
+    if (!fixture->is_gpu) {
+        spec.placement.memory[OPERAND_A] = a_at;
+        spec.placement.memory[OPERAND_B] = fixture_draw(fixture, PLACE_HOST, PLACE_DEVICE);
+        spec.placement.memory[OPERAND_IPIV] = fixture_draw(fixture, PLACE_HOST, PLACE_DEVICE);
     }
     if (kind->routine == ROUTINE_GETRF) {
-        recipe.rows = rig_draw(rig, size == LARGE ? n : 1, 2 * n);
-        recipe.cols = rig_draw(rig, size == LARGE ? n : 1, 2 * n);
+        spec.m = fixture_draw(fixture, size == LARGE ? n : 1, 2 * n);
+        spec.n = fixture_draw(fixture, size == LARGE ? n : 1, 2 * n);
     }
     if (kind->routine != ROUTINE_GETRS && kind->family == FAMILY_RANDOM &&
-        rig_draw(rig, 0, 11) == 0)
-        recipe.zero_column = rig_draw(rig, 1, min64(recipe.rows, recipe.cols));
-    return recipe;
+        fixture_draw(fixture, 0, 11) == 0)
+        spec.zero_column = fixture_draw(fixture, 1, min64(spec.m, spec.n));
+    return spec;
 }
 
 /* These may change the rounding, so they stay the same for all runs of a problem. */
-static void draw_techniques(struct rig *rig)
+static void draw_techniques(struct fixture *fixture)
 {
-    rig->settings.panel = (enum panel_place)rig_draw(rig, PANEL_AUTO, PANEL_GPU);
-    const double fractions[] = {1, 1e-6, 0.04, random_uniform(&rig->random, 0, 1)};
-    rig->settings.steal = (struct steal){rig_draw(rig, 0, 2) == 0, RIG_PICK(rig, fractions)};
-    rig->settings.ablation = (struct ablation){0};
-    rig->settings.ablation.no_look_ahead = rig_draw(rig, 0, 5) == 0;
-    rig->settings.ablation.one_block_size = rig_draw(rig, 0, 5) == 0;
-    rig->settings.ablation.no_merged_update = rig_draw(rig, 0, 5) == 0;
+    fixture->settings.panel = (enum panel_place)fixture_draw(fixture, PANEL_AUTO, PANEL_GPU);
+    const double fractions[] = {1, 1e-6, 0.04, random_uniform(&fixture->random, 0, 1)};
+    fixture->settings.steal =
+        (struct steal){fixture_draw(fixture, 0, 2) == 0, FIXTURE_PICK(fixture, fractions)};
+    fixture->settings.ablation = (struct ablation){0};
+    fixture->settings.ablation.no_look_ahead = fixture_draw(fixture, 0, 5) == 0;
+    fixture->settings.ablation.one_block_size = fixture_draw(fixture, 0, 5) == 0;
+    fixture->settings.ablation.no_merged_update = fixture_draw(fixture, 0, 5) == 0;
 }
 
-static void run_once(struct problem *problem, struct rig *rig)
+static void run_once(struct fixture *fixture)
 {
-    rig->settings.schedule = rig_draw(rig, 0, INT32_MAX);
-    rig->settings.avoids_peers = !rig->settings.avoids_peers;
-    problem_run(problem, rig);
+    fixture->settings.schedule = fixture_draw(fixture, 0, INT32_MAX);
+    fixture->settings.avoids_peers = !fixture->settings.avoids_peers;
+    fixture_run(fixture);
 }
 
-static bool holds(struct problem *problem, struct rig *rig, int repeats)
+static bool holds(struct fixture *fixture, int repeats)
 {
-    run_once(problem, rig);
-    const int64_t cap = rig->settings.memory.bytes;
-    bool right = problem_is_solved(problem);
+    run_once(fixture);
+    const int64_t cap = fixture->settings.memory.bytes;
+    bool right = fixture_is_solved(fixture);
     for (int d = 0;
-         right && cap > 0 && problem->outcome.devices > 0 && d < rig->settings.devices.count; d++)
-        right = rig->node.arenas.device[d].bytes <= cap;
-    problem_keep(problem);
+         right && cap > 0 && fixture->outcome.devices > 0 && d < fixture->settings.devices.count;
+         d++)
+        right = fixture->node.arenas.device[d].bytes <= cap;
+    fixture_keep(fixture);
     for (int repeat = 0; right && repeat < repeats; repeat++) {
-        run_once(problem, rig);
-        right = problem_is_as_kept(problem);
+        run_once(fixture);
+        right = fixture_is_as_kept(fixture);
     }
     return right;
 }
 
-static void try_one(struct rig *rig, const struct kind *kind, enum scale size, bool capped,
+/* As LAPACKE passes a program's matrices by rows. Returns whether this is such a call. */
+static bool store_by_rows(struct fixture *fixture)
+{
+    struct placement *placement = &fixture->spec.placement;
+    if (!has_entry(fixture->spec.routine, ENTRY_LAPACK) ||
+        fixture->call.a.at.place == PLACE_DEVICE || fixture->call.b.at.place == PLACE_DEVICE)
+        return false;
+    placement->memory[OPERAND_A] = placement->memory[OPERAND_B] = PLACE_HOST;
+    placement_store(placement, STORED_BY_ROWS);
+    return true;
+}
+
+static void try_one(struct fixture *fixture, const struct kind *kind, enum scale size, bool capped,
                     enum memory_kind a_at, struct tally *tally)
 {
-    struct problem problem;
-    problem_open(&problem, draw_recipe(rig, kind, size, a_at));
-    draw_techniques(rig);
-    rig->settings.memory.bytes = 0;
+    fixture_load(fixture, draw_spec(fixture, kind, size, a_at));
+    draw_techniques(fixture);
+    fixture->settings.memory.bytes = 0;
     if (capped)
-        problem_cap_memory(&problem, rig, random_uniform(&rig->random, 0, 1));
+        fixture_cap_memory(fixture, random_uniform(&fixture->random, 0, 1));
     /* After the guard, LU's last stores race with the inversion only if a lane lags. */
     const bool is_guarded = kind->family == FAMILY_SWEEP_KILLER && !capped;
-    const int repeats = is_guarded && problem.recipe.rows < 50 ? GUARDED_REPEATS : REPEATS;
-    if (!holds(&problem, rig, size == LARGE || rig->is_gpu ? 1 : repeats) && tally->failures++ < 3)
-        problem_describe(&problem, rig);
+    const int repeats = is_guarded && fixture->spec.m < 50 ? GUARDED_REPEATS : REPEATS;
+    bool right = holds(fixture, size == LARGE || fixture->is_gpu ? 1 : repeats);
+    const bool is_by_rows = right && store_by_rows(fixture);
+    if (is_by_rows) {
+        run_once(fixture);
+        right = fixture_is_as_kept(fixture);
+    }
+    if (!right && tally->failures++ < 3)
+        fixture_describe(fixture);
 
-    const struct outcome *outcome = &problem.outcome;
-    tally->in_core += outcome->slabs == 1 && strcmp(outcome->method, kind->in_core) == 0;
-    tally->out_of_core += outcome->slabs > 1 && strcmp(outcome->method, kind->out_of_core) == 0;
-    problem_close(&problem);
+    const struct outcome *outcome = &fixture->outcome;
+    const bool in_slabs = outcome->slabs > 1;
+    const bool is_reached =
+        outcome->slabs > 0 &&
+        strcmp(outcome->method, in_slabs ? kind->out_of_core : kind->in_core) == 0;
+    tally->calls[in_slabs] += is_reached;
+    tally->by_rows[in_slabs] += is_reached && is_by_rows;
 }
 
 static const struct queue_ops *real_cpu_ops;
@@ -135,84 +160,91 @@ static void count_products(struct queue *queue, const struct op *op)
 }
 
 /* Returns the part of the call's arithmetic that was in the CPU's products. */
-static double run_counting(struct problem *problem, struct rig *rig)
+static double run_counting(struct fixture *fixture)
 {
     static struct queue_ops counting;
-    rig_open(rig);
-    real_cpu_ops = rig->node.cpu->ops;
+    fixture_open(fixture);
+    real_cpu_ops = fixture->node.cpu->ops;
     counting = *real_cpu_ops;
     counting.submit = count_products;
-    rig->node.cpu->ops = &counting;
+    fixture->node.cpu->ops = &counting;
     cpu_flops = 0;
-    run_once(problem, rig);
-    if (rig->node.cpu)
-        rig->node.cpu->ops = real_cpu_ops;
-    return cpu_flops / call_flops(&problem->call);
+    run_once(fixture);
+    if (fixture->node.cpu)
+        fixture->node.cpu->ops = real_cpu_ops;
+    return cpu_flops / call_flops(&fixture->call);
 }
 
 /* Its tiles are large enough for three threads. Panels, solves and narrow updates are not shared,
  * which at this size is up to two thirds of the arithmetic. */
-static void check_fixed_plan(struct rig *rig, int k, bool capped)
+static void check_fixed_plan(struct fixture *fixture, int k, bool capped)
 {
     const double fraction = 0.75;
-    const int64_t n = rig->is_gpu ? 701 : 301;
-    struct problem problem;
-    problem_open(&problem, (struct recipe){kinds[k].routine, (k + capped) % PRECISION_COUNT, n, n,
-                                           n, .b_is_identity = kinds[k].b_is_identity});
-    rig->settings = (struct settings){
+    const int64_t n = fixture->is_gpu ? 701 : 301;
+    fixture_load(fixture, (struct problem_spec){kinds[k].routine, (k + capped) % PRECISION_COUNT, n,
+                                                n, n, .b_is_identity = kinds[k].b_is_identity});
+    fixture->settings = (struct settings){
         .block = 40, .panel = k % 2 ? PANEL_CPU : PANEL_GPU, .steal = {true, fraction}};
-    rig_use_devices(rig, capped ? 1 : 1 + k % 2);
+    fixture_use_devices(fixture, capped ? 1 : 1 + k % 2);
     if (capped)
-        problem_cap_memory(&problem, rig, 0.6);
+        fixture_cap_memory(fixture, 0.6);
     bool right = true;
     double part = 0;
     for (int threads = 1; right && threads <= 3; threads += 2) {
-        rig->settings.threads = threads;
-        part = run_counting(&problem, rig);
-        right = threads == 1 ? problem_is_solved(&problem) : problem_is_as_kept(&problem);
-        problem_keep(&problem);
+        fixture->settings.threads = threads;
+        part = run_counting(fixture);
+        right = threads == 1 ? fixture_is_solved(fixture) : fixture_is_as_kept(fixture);
+        fixture_keep(fixture);
     }
-    if (!tap_check(right && problem.outcome.steal == fraction && part > fraction / 3 &&
-                       part < 1.1 * fraction && (problem.outcome.slabs > 1) == capped,
+    if (!tap_check(right && fixture->outcome.steal == fraction && part > fraction / 3 &&
+                       part < 1.1 * fraction && (fixture->outcome.slabs > 1) == capped,
                    "%s: %s %s core with the CPU doing %.0f%% has the same bits on any team",
-                   rig->name, kinds[k].name, capped ? "out of" : "in", 100 * part))
-        problem_describe(&problem, rig);
-    problem_close(&problem);
+                   fixture->name, kinds[k].name, capped ? "out of" : "in", 100 * part))
+        fixture_describe(fixture);
 }
 
-static void check_fixed_plans(struct rig *rig)
+static void check_fixed_plans(struct fixture *fixture)
 {
     for (int k = 0; k < COUNT_OF(kinds) && kinds[k].family == FAMILY_RANDOM; k++) {
-        check_fixed_plan(rig, k, false);
+        check_fixed_plan(fixture, k, false);
         if (kinds[k].routine == ROUTINE_GEINV)
-            check_fixed_plan(rig, k, true);
+            check_fixed_plan(fixture, k, true);
     }
 }
 
-static void suite(struct rig *rig)
+static void report(const struct fixture *fixture, const struct kind *kind,
+                   const struct tally *tally)
+{
+    const int *calls = tally->calls, *by_rows = tally->by_rows;
+    const int *least = has_entry(kind->routine, ENTRY_LAPACK) ? by_rows : calls;
+    tap_check(tally->failures == 0 && least[0] > 0 && least[1] > 0,
+              "%s: %s (%d in core, %d out of core; %d and %d also by rows; %d wrong)",
+              fixture->name, kind->name, calls[0], calls[1], by_rows[0], by_rows[1],
+              tally->failures);
+}
+
+static void suite(struct fixture *fixture)
 {
     /* A's place goes by turns, so that each runs with and without a cap on every machine. */
-    const int places = rig->is_gpu ? 1 : PLACES;
+    const int places = fixture->is_gpu ? 1 : PLACES;
     struct tally tally[COUNT_OF(kinds)] = {{0}};
-    for (int round = 0; round < (rig->is_gpu ? GPU_ROUNDS : HOST_ROUNDS); round++) {
-        rig_use_devices(rig, rig->is_gpu ? GPU_DEVICES : 1 + round);
-        rig->settings.threads = rig->is_gpu ? 4 : rig_draw(rig, 1, 3);
+    for (int round = 0; round < (fixture->is_gpu ? GPU_ROUNDS : HOST_ROUNDS); round++) {
+        fixture_use_devices(fixture, fixture->is_gpu ? GPU_DEVICES : 1 + round);
+        fixture->settings.threads = fixture->is_gpu ? 4 : fixture_draw(fixture, 1, 3);
         for (int k = 0; k < COUNT_OF(kinds); k++) {
             for (int call = 0; call < CALLS_PER_ROUND; call++)
-                try_one(rig, &kinds[k], SMALL, call % 2, (round + call) % places, &tally[k]);
-            if (rig->is_gpu || k == 0 || k == round % COUNT_OF(kinds))
-                try_one(rig, &kinds[k], LARGE, round % 3 == 1, round / 2 % places, &tally[k]);
+                try_one(fixture, &kinds[k], SMALL, call % 2, (round + call) % places, &tally[k]);
+            if (fixture->is_gpu || k == 0 || k == round % COUNT_OF(kinds))
+                try_one(fixture, &kinds[k], LARGE, round % 3 == 1, round / 2 % places, &tally[k]);
         }
     }
     for (int k = 0; k < COUNT_OF(kinds); k++)
-        tap_check(tally[k].failures == 0 && tally[k].in_core > 0 && tally[k].out_of_core > 0,
-                  "%s: %s (%d in core, %d out of core, %d wrong)", rig->name, kinds[k].name,
-                  tally[k].in_core, tally[k].out_of_core, tally[k].failures);
-    check_fixed_plans(rig);
+        report(fixture, &kinds[k], &tally[k]);
+    check_fixed_plans(fixture);
 }
 
 int main(void)
 {
-    run_on_rigs("seeded calls", suite);
+    run_on_fixtures("seeded calls", suite);
     return tap_finish();
 }

@@ -2,7 +2,7 @@
 #include "os/quota.h"
 #include "testing/support/matrix.h"
 #include "testing/support/tap.h"
-#include "testing/unit/engine/problem.h"
+#include "testing/unit/engine/fixture.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -72,7 +72,7 @@ FILE *__wrap_fopen(const char *path, const char *mode)
 
 /* A and B are the top and the bottom of one matrix, and parts of them overlap tiles in every way.
  */
-static void check_restoring(struct rig *rig, const struct scalar *type, bool restores)
+static void check_restoring(struct fixture *fixture, const struct scalar *type, bool restores)
 {
     const struct view whole = family_matrix(FAMILY_RANDOM, type, 5003, 9, 1);
     const struct view expected = matrix_clone(whole);
@@ -81,9 +81,10 @@ static void check_restoring(struct rig *rig, const struct scalar *type, bool res
     bool saves = undo_begin(&undo, arrays);
     for (int round = 0; round < 12; round++) {
         const struct view a = arrays[round % 2];
-        const int64_t top = rig_draw(rig, 0, a.rows - 1), left = rig_draw(rig, 0, a.cols - 1);
-        const struct view part = view_cols(view_rows(a, top, rig_draw(rig, top, a.rows)), left,
-                                           rig_draw(rig, left, a.cols));
+        const int64_t top = fixture_draw(fixture, 0, a.rows - 1),
+                      left = fixture_draw(fixture, 0, a.cols - 1);
+        const struct view part = view_cols(view_rows(a, top, fixture_draw(fixture, top, a.rows)),
+                                           left, fixture_draw(fixture, left, a.cols));
         saves = saves && undo_allow_write(&undo, part);
         matrix_fill(part, round);
         if (round == 8)
@@ -97,46 +98,44 @@ static void check_restoring(struct rig *rig, const struct scalar *type, bool res
     matrix_free(expected);
 }
 
-static bool was_passed_on(const struct problem *problem)
+static bool was_passed_on(struct fixture *fixture)
 {
-    return problem->outcome.status == STATUS_NO_MEMORY && !problem->outcome.committed &&
-           strstr(problem->outcome.detail, "copy") && problem_is_untouched(problem);
+    return fixture->outcome.status == STATUS_NO_MEMORY && !fixture->outcome.committed &&
+           strstr(fixture->outcome.detail, "copy") && fixture_is_untouched(fixture);
 }
 
 /* B has 24 MB, so the free memory is looked at once more on the way. */
-static void check_shortages(struct rig *rig)
+static void check_shortages(struct fixture *fixture)
 {
-    struct problem problem;
-    problem_open(&problem, (struct recipe){ROUTINE_GETRS, PRECISION_D, 8, 8, .sides = 375000});
-    rig->settings = (struct settings){.block = 4096, .threads = 2};
-    rig_use_devices(rig, 1);
-    rig_open(rig);
+    fixture_load(fixture, (struct problem_spec){ROUTINE_GETRS, PRECISION_D, 8, 8, .nrhs = 375000});
+    fixture->settings = (struct settings){.block = 4096, .threads = 2};
+    fixture_use_devices(fixture, 1);
+    fixture_open(fixture);
 
     limits = full;
-    problem_run(&problem, rig);
-    tap_check(was_passed_on(&problem) && !rig->node.undo.memory,
+    fixture_run(fixture);
+    tap_check(was_passed_on(fixture) && !fixture->node.undo.memory,
               "without room for its copy, a call is refused before it writes");
     limits = ample;
     looks_left = 2;
-    problem_run(&problem, rig);
-    tap_check(was_passed_on(&problem), "one whose room others take meanwhile is taken back");
+    fixture_run(fixture);
+    tap_check(was_passed_on(fixture), "one whose room others take meanwhile is taken back");
 
     limits = NULL;
     struct rlimit before;
     getrlimit(RLIMIT_AS, &before);
     setrlimit(RLIMIT_AS, &(struct rlimit){(rlim_t)1 << 49, before.rlim_max});
-    problem_run(&problem, rig);
-    tap_check(problem_is_solved(&problem) && !rig->node.undo.memory,
+    fixture_run(fixture);
+    tap_check(fixture_is_solved(fixture) && !fixture->node.undo.memory,
               "under ulimit -v, the copy's addresses are given back with the call");
     const rlim_t mapped = ((rlim_t)1 << 49) - (rlim_t)quota_free_addresses();
     setrlimit(RLIMIT_AS, &(struct rlimit){mapped + (40 << 20), before.rlim_max});
-    problem_run(&problem, rig);
+    fixture_run(fixture);
     setrlimit(RLIMIT_AS, &before);
-    tap_check(was_passed_on(&problem), "and the copy never takes the last of them");
-    problem_close(&problem);
+    tap_check(was_passed_on(fixture), "and the copy never takes the last of them");
 }
 
-static void suite(struct rig *rig)
+static void suite(struct fixture *fixture)
 {
     for (int e = 0; e < COUNT_OF(examples); e++) {
         limits = &examples[e];
@@ -144,14 +143,14 @@ static void suite(struct rig *rig)
     }
     limits = NULL;
     for (const struct scalar *type = scalars; type < scalars + PRECISION_COUNT; type++) {
-        check_restoring(rig, type, true);
-        check_restoring(rig, type, false);
+        check_restoring(fixture, type, true);
+        check_restoring(fixture, type, false);
     }
-    check_shortages(rig);
+    check_shortages(fixture);
 }
 
 int main(void)
 {
-    run_on_host_rig("the undo copy", suite);
+    run_on_host_fixture("the undo copy", suite);
     return tap_finish();
 }

@@ -1,7 +1,7 @@
 /* Whole calls. The governor's answers depend on the clock, so the test gives its own. */
 #include "engine/driver.h"
 #include "testing/support/tap.h"
-#include "testing/unit/engine/problem.h"
+#include "testing/unit/engine/fixture.h"
 #include "testing/unit/green/green.h"
 
 #include <pthread.h>
@@ -17,7 +17,7 @@ static unsigned own_cpus;
 static int steps_governed, least_team;
 static bool invents_times, job_is_panel;
 static int64_t least_limit;
-static struct rig *rig_to_fail; /* as soon as a limit is lowered */
+static struct fixture *fixture_to_fail; /* as soon as a limit is lowered */
 
 /* Then a call on this node lasts until it is stopped, and for a moment more. */
 static struct node *node_to_hold;
@@ -44,8 +44,8 @@ bool __wrap_cpufreq_limit(struct cpufreq *cpufreq, double share)
 {
     const bool is_set = __real_cpufreq_limit(cpufreq, share);
     least_limit = min64(least_limit, tree_limit(0));
-    if (rig_to_fail && share < 1)
-        monitor_fail(&rig_to_fail->node.monitor, STATUS_DEVICE_FAILED, "injected failure");
+    if (fixture_to_fail && share < 1)
+        monitor_fail(&fixture_to_fail->node.monitor, STATUS_DEVICE_FAILED, "injected failure");
     if (node_to_hold && share < 1)
         hold_until_stopped();
     return is_set;
@@ -72,79 +72,77 @@ void __wrap_governor_observe(struct governor *governor, struct step_times times)
     __real_governor_observe(governor, (struct step_times){gpu, 1, 1});
 }
 
-static void run(struct problem *problem, struct rig *rig, enum green green)
+static void run(struct fixture *fixture, enum green green)
 {
-    rig->settings.green = green;
+    fixture->settings.green = green;
     steps_governed = 0;
     least_team = THREADS;
     least_limit = INT64_MAX;
-    problem_run(problem, rig);
+    fixture_run(fixture);
 }
 
-static bool used(const struct problem *problem, const char *green)
+static bool used(struct fixture *fixture, const char *green)
 {
-    return problem->outcome.green && strcmp(problem->outcome.green, green) == 0;
+    return fixture->outcome.green && strcmp(fixture->outcome.green, green) == 0;
 }
 
-static void check_bits(struct rig *rig, struct recipe recipe, int devices)
+static void check_bits(struct fixture *fixture, struct problem_spec spec, int devices)
 {
-    struct problem problem;
-    problem_open(&problem, recipe);
-    rig_use_devices(rig, devices);
-    run(&problem, rig, GREEN_OFF);
-    const bool was_right = problem_is_solved(&problem) && !problem.outcome.green && !steps_governed;
-    problem_keep(&problem);
-    run(&problem, rig, GREEN_THREADS);
-    tap_check(was_right && problem_is_as_kept(&problem) && used(&problem, "threads") &&
-                  problem.outcome.cpu_speed < 1 && least_team == 1 &&
-                  pool_unparked(rig->node.pool) == THREADS,
-              "%s: %c%s on %d: threads are parked and come back, and no bit changes", rig->name,
-              scalars[recipe.precision].letter, routine_rows[recipe.routine].name, devices);
-    problem_close(&problem);
+    fixture_load(fixture, spec);
+    fixture_use_devices(fixture, devices);
+    run(fixture, GREEN_OFF);
+    const bool was_right = fixture_is_solved(fixture) && !fixture->outcome.green && !steps_governed;
+    fixture_keep(fixture);
+    run(fixture, GREEN_THREADS);
+    tap_check(was_right && fixture_is_as_kept(fixture) && used(fixture, "threads") &&
+                  fixture->outcome.cpu_speed < 1 && least_team == 1 &&
+                  pool_unparked(fixture->node.pool) == THREADS,
+              "%s: %c%s on %d: threads are parked and come back, and no bit changes", fixture->name,
+              scalars[spec.precision].letter, test_rows[spec.routine].name, devices);
 }
 
-static void check_fallback(struct problem *problem, struct rig *rig)
+static void check_fallback(struct fixture *fixture)
 {
     char errors[LINE_SIZE] = "";
     FILE *file = tmpfile();
     const int saved = dup(STDERR_FILENO);
     dup2(fileno(file), STDERR_FILENO);
     own_cpus = 0x1;
-    run(problem, rig, GREEN_FREQUENCY);
-    run(problem, rig, GREEN_FREQUENCY);
+    run(fixture, GREEN_FREQUENCY);
+    run(fixture, GREEN_FREQUENCY);
     dup2(saved, STDERR_FILENO);
     close(saved);
     const bool is_read = pread(fileno(file), errors, sizeof errors - 1, 0) > 0;
     fclose(file);
-    tap_check(is_read && problem_is_solved(problem) && used(problem, "threads") &&
+    tap_check(is_read && fixture_is_solved(fixture) && used(fixture, "threads") &&
                   strcmp(errors, "luge: LUGE_GREEN=frequency: cpu0 shares its clock with cpu1, "
                                  "which is not this process's; using threads\n") == 0,
               "%s: where the frequency cannot be set, it says why once and uses threads",
-              rig->name);
+              fixture->name);
 }
 
-static void check_frequency(struct problem *problem, struct rig *rig)
+static void check_frequency(struct fixture *fixture)
 {
     tree_make_cpus();
     own_cpus = 0x7;
-    run(problem, rig, GREEN_FREQUENCY);
-    tap_check(problem_is_solved(problem) && used(problem, "frequency") &&
+    run(fixture, GREEN_FREQUENCY);
+    tap_check(fixture_is_solved(fixture) && used(fixture, "frequency") &&
                   least_limit == LEAST_KHZ && tree_has_original_limits(),
-              "%s: the frequency goes down during a call, and is restored", rig->name);
+              "%s: the frequency goes down during a call, and is restored", fixture->name);
 
-    rig_to_fail = rig;
-    run(problem, rig, GREEN_FREQUENCY);
-    rig_to_fail = NULL;
-    tap_check(problem->outcome.status == STATUS_DEVICE_FAILED && least_limit < USUAL_KHZ &&
+    fixture_to_fail = fixture;
+    run(fixture, GREEN_FREQUENCY);
+    fixture_to_fail = NULL;
+    tap_check(fixture->outcome.status == STATUS_DEVICE_FAILED && least_limit < USUAL_KHZ &&
                   tree_has_original_limits(),
-              "%s: it is restored after a failure", rig->name);
+              "%s: it is restored after a failure", fixture->name);
 
-    rig->settings.steal.fraction = 0.25;
-    run(problem, rig, GREEN_FREQUENCY);
-    rig->settings.steal.fraction = 0;
-    tap_check(problem_is_solved(problem) && least_limit == USUAL_KHZ &&
-                  problem->outcome.cpu_speed == 1,
-              "%s: a CPU that steals work is not slowed", rig->name);
+    fixture->settings.steal.fraction = 0.25;
+    run(fixture, GREEN_FREQUENCY);
+    fixture->settings.steal.fraction = 0;
+    tap_check(fixture_is_solved(fixture) && least_limit == USUAL_KHZ &&
+                  fixture->outcome.cpu_speed == 1,
+              "%s: a CPU that steals work is not slowed", fixture->name);
 }
 
 static int looks_left, looks_left_at_wait;
@@ -178,37 +176,36 @@ void test_waits(void)
               "to save energy, a queue's spinning wait is put off until the fence has passed");
 }
 
-static const struct recipe inverse = {ROUTINE_GEINV, PRECISION_D, .rows = ORDER, .cols = ORDER};
+static const struct problem_spec inverse = {ROUTINE_GEINV, PRECISION_D, .m = ORDER, .n = ORDER};
 
-static void prepare(struct rig *rig)
+static void prepare(struct fixture *fixture)
 {
     invents_times = true;
-    rig->settings.block = BLOCK;
-    rig->settings.threads = THREADS;
-    rig->settings.panel = PANEL_CPU;
-    rig->settings.steal.is_fixed = true;
+    fixture->settings.block = BLOCK;
+    fixture->settings.threads = THREADS;
+    fixture->settings.panel = PANEL_CPU;
+    fixture->settings.steal.is_fixed = true;
 }
 
-static void run_held(struct node *node, void *settings)
+static void run_held(struct node *node, void *context)
 {
-    static struct problem problem;
-    problem_open(&problem, inverse);
-    problem_reset(&problem);
+    struct fixture *fixture = context;
+    fixture_load(fixture, inverse);
     node_to_hold = node;
-    run_call(node, &problem.call, settings, &problem.outcome);
+    run_call(node, &fixture->call, &fixture->settings, &fixture->outcome);
 }
 
-static void *call_driver(void *settings)
+static void *call_driver(void *fixture)
 {
     char detail[STATUS_DETAIL_SIZE];
-    driver_run(run_held, settings, detail);
+    driver_run(run_held, fixture, detail);
     _exit(EXIT_FAILURE); /* the exit was to come first */
 }
 
-static void exit_at_low_frequency(struct rig *rig)
+static void exit_at_low_frequency(struct fixture *fixture)
 {
     pthread_t caller;
-    if (pthread_create(&caller, NULL, call_driver, &rig->settings) != 0)
+    if (pthread_create(&caller, NULL, call_driver, fixture) != 0)
         abort();
     pthread_detach(caller);
     while (!is_held)
@@ -216,34 +213,32 @@ static void exit_at_low_frequency(struct rig *rig)
     exit(tree_has_original_limits()); /* NOLINT(concurrency-mt-unsafe): as programs do */
 }
 
-void test_exit(struct rig *rig)
+void test_exit(struct fixture *fixture)
 {
-    prepare(rig);
-    rig->settings.green = GREEN_FREQUENCY;
+    prepare(fixture);
+    fixture->settings.green = GREEN_FREQUENCY;
     tree_make_cpus();
     own_cpus = 0x7;
     fflush(stdout);
     const pid_t child = fork();
     if (child == 0)
-        exit_at_low_frequency(rig);
+        exit_at_low_frequency(fixture);
     int status = -1;
     tap_check(waitpid(child, &status, 0) == child && status == 0 && tree_has_original_limits(),
               "the frequency is restored when exit stops a call");
 }
 
-void test_calls(struct rig *rig)
+void test_calls(struct fixture *fixture)
 {
-    prepare(rig);
+    prepare(fixture);
     for (int p = 0; p < PRECISION_COUNT; p++)
-        check_bits(rig,
-                   (struct recipe){ROUTINE_GETRF, (enum precision)p, .rows = TALL_ROWS + p,
-                                   .cols = 12 * BLOCK - 3},
+        check_bits(fixture,
+                   (struct problem_spec){ROUTINE_GETRF, (enum precision)p, .m = TALL_ROWS + p,
+                                         .n = 12 * BLOCK - 3},
                    1 + p % 2);
-    check_bits(rig, inverse, 1);
+    check_bits(fixture, inverse, 1);
 
-    struct problem problem;
-    problem_open(&problem, inverse);
-    check_frequency(&problem, rig);
-    check_fallback(&problem, rig);
-    problem_close(&problem);
+    fixture_load(fixture, inverse);
+    check_frequency(fixture);
+    check_fallback(fixture);
 }

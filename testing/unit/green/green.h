@@ -2,7 +2,7 @@
 #define LUGE_TESTING_UNIT_GREEN_GREEN_H
 #include "energy/cpufreq.h"
 #include "energy/governor.h"
-#include "testing/unit/engine/rig.h"
+#include "testing/unit/engine/fixture.h"
 
 #include <time.h>
 
@@ -11,8 +11,8 @@ void test_frequency(void);
 void test_joules(void);
 void test_pace(void);
 void test_waits(void);
-void test_calls(struct rig *);
-void test_exit(struct rig *);
+void test_calls(struct fixture *);
+void test_exit(struct fixture *);
 
 /* A scratch folder that stands in for sysfs. Paths are relative to it. */
 extern char tree_root[];

@@ -9,8 +9,8 @@ int main(void)
     test_joules();
     test_waits();
     test_pace();
-    run_on_rigs("calls that save energy", test_calls);
-    run_on_host_rig("an exit at a low frequency", test_exit);
+    run_on_fixtures("calls that save energy", test_calls);
+    run_on_host_fixture("an exit at a low frequency", test_exit);
     tree_close();
     return tap_finish();
 }

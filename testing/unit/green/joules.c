@@ -53,10 +53,10 @@ static void check_gpus(void)
         gpus[c] = (struct gpu){gpus[c].address, gpus[c].millijoules + (100000 << c), 4000, 0};
     const struct energy_use use = energy_meter_stop(&meter, 1);
     tap_check(fabs(use.gpu_joules - 508) < 1e-9 && isnan(use.cpu_joules),
-              "joules are summed over the cards asked for, once their counters have caught up");
+              "joules are summed over the GPUs asked for, once their counters have caught up");
     tap_check(isnan(energy_meter_stop(&meter, 0.1).gpu_joules), "a short run has none");
     energy_meter_add_gpus(&meter, nvml, address, 3);
-    tap_check(isnan(energy_meter_stop(&meter, 1).gpu_joules), "nor has one with an unknown card");
+    tap_check(isnan(energy_meter_stop(&meter, 1).gpu_joules), "nor has one with an unknown GPU");
     dlclose(nvml);
 }
 

@@ -1,7 +1,7 @@
 /* A rank that takes all the memory that it may on the only visible GPU, and solves a system in it.
  * It holds on to that memory while the command in its arguments runs. */
 #include "backend/cuda/context.h"
-#include "testing/unit/engine/problem.h"
+#include "testing/unit/engine/fixture.h"
 
 #include <err.h>
 #include <spawn.h>
@@ -12,6 +12,7 @@
 
 int main(int argc, char **argv)
 {
+    static struct fixture fixture[1] = {{.name = "holder"}};
     static struct node node;
     static const struct settings settings = {.is_untuned = true};
     if (!node_prepare(&node, &settings, -1))
@@ -22,15 +23,11 @@ int main(int argc, char **argv)
     const int64_t bytes = arenas_allowance(&node.arenas, 0, settings.memory);
     const bool holds = arenas_reserve(&node.arenas, 0, bytes) != NULL;
 
-    struct problem problem;
-    problem_open(&problem, (struct recipe){ROUTINE_GESV, PRECISION_D, 300, 300, 2,
-                                           .family = FAMILY_RANDOM, .seed = 1});
-    problem_reset(&problem);
-    run_call(&node, &problem.call, &settings, &problem.outcome);
+    fixture_load(fixture, (struct problem_spec){ROUTINE_GESV, PRECISION_D, 300, 300, 2, .seed = 1});
+    run_call(&node, &fixture->call, &settings, &fixture->outcome);
     printf("early_context=%d held=%d solved=%d percent=%d\n", is_early, holds,
-           problem_is_solved(&problem), (int)(100 * bytes / node.backend->facts[0].total_bytes));
+           fixture_is_solved(fixture), (int)(100 * bytes / node.backend->facts[0].total_bytes));
     fflush(stdout);
-    problem_close(&problem);
 
     pid_t child = 0;
     int status = 0;

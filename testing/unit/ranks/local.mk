@@ -4,7 +4,7 @@ AM_TESTS_ENVIRONMENT += unset OMP_NUM_THREADS OMP_THREAD_LIMIT OPENBLAS_NUM_THRE
 	OMPI_COMM_WORLD_LOCAL_SIZE MPI_LOCALRANKID MPI_LOCALNRANKS SLURM_STEP_TASKS_PER_NODE;
 
 check_PROGRAMS += %D%/ranks_test
-%C%_ranks_test_SOURCES = %D%/dealing.c %D%/launchers.c %D%/machines.c %D%/mock_binding.c \
+%C%_ranks_test_SOURCES = %D%/assignment.c %D%/launchers.c %D%/machines.c %D%/mock_binding.c \
 	%D%/ranks_test.c %D%/ranks_test.h
 %C%_ranks_test_LDADD = testing/libtap.la src/libengine.la
 %C%_ranks_test_LDFLAGS = $(engine_test_flags) -Wl,--wrap=hwloc_get_cpubind,--wrap=quota_limit
@@ -15,12 +15,12 @@ EXTRA_DIST += $(rank_scripts) %D%/common.sh %D%/.clang-tidy
 
 if WITH_CUDA
 ## Linked with the archive itself, as the engine in testing/interpose/faults/ is.
-check_LTLIBRARIES += %D%/carded_engine.la
-%C%_carded_engine_la_SOURCES = src/engine/engine.c %D%/mock_binding.c %D%/mock_cards.c
-%C%_carded_engine_la_CPPFLAGS = $(AM_CPPFLAGS)
-%C%_carded_engine_la_LIBADD = $(testing_interpose_faults_host_engine_la_LIBADD)
-%C%_carded_engine_la_DEPENDENCIES = src/libengine.la
-%C%_carded_engine_la_LDFLAGS = $(testing_interpose_faults_host_engine_la_LDFLAGS) \
+check_LTLIBRARIES += %D%/mock_gpu_engine.la
+%C%_mock_gpu_engine_la_SOURCES = src/engine/engine.c %D%/mock_binding.c %D%/mock_gpus.c
+%C%_mock_gpu_engine_la_CPPFLAGS = $(AM_CPPFLAGS)
+%C%_mock_gpu_engine_la_LIBADD = $(testing_interpose_faults_host_engine_la_LIBADD)
+%C%_mock_gpu_engine_la_DEPENDENCIES = src/libengine.la
+%C%_mock_gpu_engine_la_LDFLAGS = $(testing_interpose_faults_host_engine_la_LDFLAGS) \
 	-Wl,--wrap=fopen,--wrap=hwloc_get_cpubind
 
 check_PROGRAMS += %D%/holder

@@ -6,8 +6,7 @@ mpirun=${TEST_MPIRUN:-mpirun}
 if ! command -v "$mpirun" >/dev/null; then
     if [ "${TEST_FOREIGN:-}" = require ]; then echo "Bail out! no $mpirun"; fi
     skip "real ranks" "no $mpirun"
-    finish
-    exit
+    finish_early
 fi
 for name in $(env | sed -n 's/^\(SLURM_[A-Z_]*\)=.*/\1/p'); do unset "$name"; done
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_plm=isolated
@@ -31,12 +30,12 @@ launch 2 LUGE_DEVICES=none "$client" n=32 count=$((200 * cpus)) native
 awk -v most=$((cpus > 1 ? cpus / 2 : 1)) -F 'threads=' 'NF > 1 && $2 + 0 <= most' log >modest
 check "unbound ranks split the cores for their batches" 2 modest route=cpu 1 rank.1 'summary.* rank=1$'
 
-use_mock_cards
+use_mock_gpus
 export LUGE_MIN_SIZE=1 LUGE_BLOCK=8 LUGE_THREADS=2 LUGE_STEAL=0 MOCK_SLOW=1
-launch 2 MOCK_CARDS=00000000 "$client" n=70 dgesv
-check "two ranks split eight cards" 2 out 'info=0 right' 8 out context \
+launch 2 MOCK_GPUS=00000000 "$client" n=70 dgesv
+check "two ranks split eight GPUs" 2 out 'info=0 right' 8 out context \
     1 rank.0 ' gpus=0,1,2,3 ' 1 rank.1 ' gpus=4,5,6,7 '
-launch 8 MOCK_CARDS=0000 "$client" n=70 dgesv
-check "eight ranks share four cards in pairs" 8 out 'info=0 right' 8 out context \
+launch 8 MOCK_GPUS=0000 "$client" n=70 dgesv
+check "eight ranks share four GPUs in pairs" 8 out 'info=0 right' 8 out context \
     2 log ' gpus=0 ' 2 log ' gpus=1 ' 2 log ' gpus=2 ' 2 log ' gpus=3 '
 finish

@@ -34,7 +34,7 @@ int main(void)
     unset_variables("SLURM_NODEID SLURM_LOCALID SLURM_PROCID SLURM_STEP_ID SLURM_GPUS_PER_TASK "
                     "SLURM_GPUS_ON_NODE PMI_RANK OMPI_COMM_WORLD_RANK");
     test_launchers();
-    test_dealing();
+    test_assignment();
     test_machines();
     return tap_finish();
 }

@@ -6,6 +6,6 @@ void set_variables(const char *list);
 void unset_variables(const char *list);
 
 void test_launchers(void);
-void test_dealing(void);
+void test_assignment(void);
 void test_machines(void);
 #endif

@@ -1,5 +1,5 @@
 #!/bin/sh
-# luge tune on a host device. No time is judged here.
+# luge tune on a host device. No time is checked here.
 # shellcheck source=testing/tools/common.sh
 . "${top_srcdir:?}/testing/tools/common.sh"
 export LUGE_TUNING="$scratch/new/" LUGE_DEVICES=host LUGE_THREADS=2

@@ -1,6 +1,6 @@
 /* Tuned values reach the plan and the node, and the user's settings beat them. */
 #include "engine/node_tuning.h"
-#include "testing/unit/engine/problem.h"
+#include "testing/unit/engine/fixture.h"
 #include "testing/unit/tuning/tuning_test.h"
 
 #include <stdio.h>
@@ -55,22 +55,22 @@ static void test_choices(void)
               "measured column times move the panel");
 }
 
-static void test_node(struct rig *rig)
+static void test_node(struct fixture *fixture)
 {
-    struct node *node = &rig->node;
-    rig_use_devices(rig, 2);
-    rig_open(rig);
+    struct node *node = &fixture->node;
+    fixture_use_devices(fixture, 2);
+    fixture_open(fixture);
     node_built_in_tuning(node, &tuning);
     tuning.link_bytes = 5e9;
     tuning.gpu[PRECISION_D].gemm_flops = 3e9;
     tuning.gpu[PRECISION_D].shapes.swap_cols = 1;
     tuning.node[PRECISION_D].offload_invert = 999;
     char path[TUNING_MESSAGE_SIZE];
-    snprintf(rig->settings.tuning, SETTING_PATH_SIZE, "node/");
+    snprintf(fixture->settings.tuning, SETTING_PATH_SIZE, "node/");
     const bool is_saved =
-        node_save_tuning(node, &rig->settings, &tuning, (bool[]){true, true, true, true}, path);
+        node_save_tuning(node, &fixture->settings, &tuning, (bool[]){true, true, true, true}, path);
 
-    rig_open(rig);
+    fixture_open(fixture);
     struct node_report report = {0};
     node_report_tuning(node, &report);
     tap_check(is_saved && tunings_agree(&node->tuning[1], &tuning) &&
@@ -82,41 +82,39 @@ static void test_node(struct rig *rig)
 
     snprintf(node->backend->facts[0].name, DEVICE_NAME_SIZE, "another");
     write_file("node/another_1x.tuning", "format = 1\nd.swap_cols = 8\nend\n");
-    node_load_tuning(node, &rig->settings);
+    node_load_tuning(node, &fixture->settings);
     tap_check(node->backend->shapes[0][PRECISION_D].swap_cols == 8 &&
                   node->backend->shapes[1][PRECISION_D].swap_cols == 1 &&
                   node->tuning[1].link_bytes == 0,
-              "unlike cards get a card's part each");
+              "unlike GPUs get a GPU's part each");
     node_close(node);
 }
 
-static void test_ends_of_ranges(struct rig *rig)
+static void test_ends_of_ranges(struct fixture *fixture)
 {
     static const char *const ends[] = {
         "staging_threads = 1\nz.cpu_leaf = 8\nz.gpu_leaf = 8\nz.gpu_gflops = 0.01\n"
         "link_gb_per_s = 0.01",
         "staging_threads = 256\nz.cpu_leaf = 256\nz.gpu_leaf = 64\nz.gpu_gflops = 10000000\n"
         "link_gb_per_s = 10000"};
-    struct problem problem;
-    problem_open(&problem, (struct recipe){ROUTINE_GEINV, PRECISION_Z, .rows = 280, .cols = 280});
-    rig->settings.threads = 3;
+    fixture_load(fixture, (struct problem_spec){ROUTINE_GEINV, PRECISION_Z, .m = 280, .n = 280});
+    fixture->settings.threads = 3;
     for (int run = 0; run < 4; run++) {
         char text[LINE_SIZE];
         snprintf(text, sizeof text, "format = 1\n%s\nend\n", ends[run / 2]);
-        snprintf(rig->settings.tuning, SETTING_PATH_SIZE, "ends-%d", run);
-        write_file(rig->settings.tuning, text);
-        rig->settings.panel = run % 2 ? PANEL_GPU : PANEL_CPU;
-        problem_run(&problem, rig);
-        tap_check(problem_is_solved(&problem) && problem.outcome.tuning,
+        snprintf(fixture->settings.tuning, SETTING_PATH_SIZE, "ends-%d", run);
+        write_file(fixture->settings.tuning, text);
+        fixture->settings.panel = run % 2 ? PANEL_GPU : PANEL_CPU;
+        fixture_run(fixture);
+        tap_check(fixture_is_solved(fixture) && fixture->outcome.tuning,
                   "the %s values give a right answer with %s panels", run / 2 ? "most" : "least",
-                  problem.outcome.panel);
+                  fixture->outcome.panel);
     }
-    problem_close(&problem);
 }
 
-void test_obeying(struct rig *rig)
+void test_obeying(struct fixture *fixture)
 {
     test_choices();
-    test_node(rig);
-    test_ends_of_ranges(rig);
+    test_node(fixture);
+    test_ends_of_ranges(fixture);
 }

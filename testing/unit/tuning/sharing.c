@@ -16,9 +16,9 @@
 
 /* NOLINTBEGIN(concurrency-mt-unsafe): only saves run on other threads */
 
-static const struct hardware whole = {"Card A", "", 12, 4, 4, "CPU/1", 32};
-static const struct hardware rank = {"Card A", "", 12, 1, 1, "CPU/1", 8};
-static const struct hardware unlike = {"Card A 80GB", "", 12, 4, 4, "CPU/1", 32};
+static const struct hardware whole = {"Model A", "", 12, 4, 4, "CPU/1", 32};
+static const struct hardware rank = {"Model A", "", 12, 1, 1, "CPU/1", 8};
+static const struct hardware unlike = {"Model A 80GB", "", 12, 4, 4, "CPU/1", 32};
 static char message[TUNING_MESSAGE_SIZE];
 
 /* Both leaves of one precision get that width, which tells the files apart. */
@@ -70,13 +70,13 @@ static void test_places(void)
     setenv("XDG_CONFIG_HOME", "relative", true);
     tap_check(gets("auto", &whole, 0, 0), "no file is no cause for a warning");
     tap_check(save("site/", &whole, 8) && gets("auto", &whole, 8, 8) &&
-                  strcmp(message, "site/card-a_4x_cpu-1_32t.tuning") == 0,
+                  strcmp(message, "site/model-a_4x_cpu-1_32t.tuning") == 0,
               "the site's file is found by its name");
-    tap_check(gets("auto", &rank, 8, 0), "a rank on part of the node gets the card's part");
-    tap_check(gets("auto", &unlike, 0, 0), "another card gets nothing");
+    tap_check(gets("auto", &rank, 8, 0), "a rank on part of the node gets the GPU's part");
+    tap_check(gets("auto", &unlike, 0, 0), "another GPU gets nothing");
     tap_check(save("auto", &rank, 16) && count_files(".config/luge/*") == 1 &&
                   gets("auto", &rank, 16, 16) && gets("auto", &whole, 8, 8),
-              "the site's file for the node comes before the user's for its card");
+              "the site's file for the node comes before the user's for its GPU");
     tap_check(save("auto", &whole, 32) && save("auto", &unlike, 64) &&
                   gets("auto", &whole, 32, 32) && gets("auto", &unlike, 64, 64) &&
                   gets("auto", &rank, 16, 16),
@@ -86,11 +86,11 @@ static void test_places(void)
 
     set_to_scratch("XDG_CONFIG_HOME");
     const struct timespec long_ago[2] = {{1, 0}, {1, 0}};
-    const struct hardware small = {"Card A", "", 12, 1, 1, "CPU/1", 2};
+    const struct hardware small = {"Model A", "", 12, 1, 1, "CPU/1", 2};
     tap_check(save("auto", &rank, 16) && utimensat(-1, message, long_ago, 0) == 0 &&
                   save("auto", &whole, 64) && count_files("luge/*") == 2 &&
                   gets("auto", &small, 64, 0),
-              "under XDG_CONFIG_HOME, the latest file gives the card's part");
+              "under XDG_CONFIG_HOME, the latest file gives the GPU's part");
 }
 
 static bool keeps(const char *path, const char *text, const char *cause)
@@ -129,10 +129,10 @@ static void test_what_is_kept(void)
               "a write that fails half-way leaves the old file, and no other");
 
     struct text text = text_in(message, sizeof message);
-    tap_check(tuning_save(tuned_by("trial/"), &whole, NULL, NULL, &text) &&
-                  count_files("trial/*") == 0 &&
+    tap_check(tuning_save(tuned_by("dry/"), &whole, NULL, NULL, &text) &&
+                  count_files("dry/*") == 0 &&
                   !tuning_save(tuned_by("notes/below"), &whole, NULL, NULL, &text),
-              "a trial says whether a save would work, and leaves no file");
+              "a dry run says whether a save would work, and leaves no file");
 }
 
 /* Root may do anything, so it becomes another user. */
@@ -181,7 +181,7 @@ static int namings;
 static bool name_gpu(int gpu, char name[DEVICE_NAME_SIZE])
 {
     namings++;
-    snprintf(name, DEVICE_NAME_SIZE, "Card %c", 'A' + gpu);
+    snprintf(name, DEVICE_NAME_SIZE, "Model %c", 'A' + gpu);
     return true;
 }
 
@@ -197,7 +197,7 @@ static void test_resident(void)
     const int plain = plain_launch_shapes().batch_warps[0];
     tap_check(save("resident/", &node, 8) && warps_on(0, "resident") == 1 &&
                   warps_on(1, "resident") == plain && warps_on(0, "none") == plain,
-              "a resident batch gets its own card's shapes");
+              "a resident batch gets its own GPU's shapes");
     tap_check(remove(message) == 0 && warps_on(0, "resident") == 1 &&
                   warps_on(1, "resident") == plain && namings == 2,
               "and looks for them only once");

@@ -67,7 +67,7 @@ int main(void)
     test_reading(sample);
     free(sample);
     test_sharing();
-    run_on_host_rig("tuned calls", test_obeying);
+    run_on_host_fixture("tuned calls", test_obeying);
 
     scratch_remove(scratch);
     return tap_finish();

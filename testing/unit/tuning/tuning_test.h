@@ -2,12 +2,12 @@
 #ifndef LUGE_TESTING_UNIT_TUNING_TUNING_TEST_H
 #define LUGE_TESTING_UNIT_TUNING_TUNING_TEST_H
 #include "testing/support/tap.h"
-#include "testing/unit/engine/rig.h"
+#include "testing/unit/engine/fixture.h"
 #include "tuning/save.h"
 
 void test_reading(const char *frozen_sample);
 void test_sharing(void);
-void test_obeying(struct rig *);
+void test_obeying(struct fixture *);
 
 void write_file(const char *path, const char *text);
 

@@ -2,175 +2,125 @@
 #include "testing/routines/contract/batch/suites.h"
 #include "testing/routines/contract/examples.h"
 #include "testing/support/expect.h"
-#include "testing/support/matrix.h"
 
 #include <inttypes.h>
 
 enum { COUNT = 5, MANY = 65537 };
 
-/* The second of a pair lies between copies of the first. */
-struct pair {
-    const struct known *known[2];
-    struct example example[2];
-};
-
-static struct shape shape_of(const struct pair *pair, enum task task)
+/* With B = A, which leaves nothing to round. */
+static void check_solves(const struct route *route, struct problem problem)
 {
-    const struct view a = pair->example[0].a;
-    return (struct shape){task, a.type, a.rows, a.cols, COUNT, a.cols, TRANSPOSE_NONE};
-}
-
-/* Not by member_pose, since OpenBLAS cannot factor every example. A solve gets B = A. */
-static struct members posed(const struct pair *pair, enum task task)
-{
-    const struct members given = members_create(shape_of(pair, task));
-    for (int k = 0; k < COUNT; k++) {
-        const struct example *example = &pair->example[k % 2];
-        const bool from_factors = task == TASK_GETRI || task == TASK_GETRS;
-        matrix_copy(member_part(&given, PART_A, k), from_factors ? example->factors : example->a);
-        for (int64_t i = 0; i < example->a.rows && from_factors; i++)
-            member_integers(&given, PART_IPIV, k)[i] = example->pivots[i];
-        if (task == TASK_GETRS)
-            matrix_copy(member_part(&given, PART_B, k), example->a);
-    }
-    return given;
-}
-
-static bool is_identity(struct view a)
-{
-    const struct view identity = matrix_identity(a.type, a.rows);
-    const bool is_equal = matrix_equal(a, identity);
+    const struct arrays result = route_call(route, &problem.given);
+    const struct view identity = matrix_identity(result.shape.type, result.shape.n);
+    for (int k = 0; k < COUNT; k++)
+        expect(matrix_equal(member_view(&result, OPERAND_B, k), identity),
+               "member %d (%s): A X = A gives no identity", k, problem.originals[k % 2].name);
     matrix_free(identity);
-    return is_equal;
+    arrays_free(&result);
+    problem_free(&problem);
 }
 
-static void check_pair(const struct batch_route *route, const struct pair *pair, enum task task)
+/* The second example lies between copies of the first. */
+static struct problem posed(enum routine routine, const struct original examples[2])
 {
-    const struct members given = posed(pair, task), result = attempt(route, &given, next_seed());
-    bool is_right = true;
-    for (int k = 0; k < COUNT && is_right; k++) {
-        const struct example *example = &pair->example[k % 2];
-        const struct original original = {pair->known[k % 2]->name, example->a, true};
-        if (task == TASK_GETRF)
-            is_right = judge_factors(&result, k, original.name, example->factors, example->pivots,
-                                     NULL, example->info);
-        else if (task == TASK_GETRS)
-            is_right = expect(is_identity(member_part(&result, PART_B, k)),
-                              "member %d (%s): A X = A gives no identity", k, original.name);
-        else
-            is_right = judge_member(&given, &result, k, &original);
+    struct original pair[2] = {examples[0], examples[1]};
+    for (int i = 0; i < 2; i++) {
+        pair[i].a = matrix_clone(examples[i].a);
+        pair[i].b = matrix_clone(examples[i].a);
     }
-    members_free(&given);
-    members_free(&result);
+    const struct view a = pair->a;
+    return problem_from((struct shape){routine, a.type, a.rows, a.cols, COUNT, .nrhs = a.cols},
+                        pair, 2, 0);
 }
 
-static void check_known(const struct batch_route *route, const struct known *known,
-                        const struct scalar *type, struct placement placement)
+static void check_known(const struct route *route, const struct known *known,
+                        const struct scalar *type, struct embedding embedding)
 {
     const struct known *regular = &known_answers[0];
     const bool is_alike = known->rows == regular->rows && known->cols == regular->cols;
-    struct pair pair = {.known = {is_alike ? regular : known, known}};
-    for (int i = 0; i < 2; i++)
-        pair.example[i] = example_embed(pair.known[i], type, placement);
-    check_pair(route, &pair, TASK_GETRF);
+    const struct original examples[2] = {example_embed(is_alike ? regular : known, type, embedding),
+                                         example_embed(known, type, embedding)};
+    route_check(route, posed(ROUTINE_GETRF, examples));
     if (known->rows == known->cols && known->scaling == UNSCALED) {
-        check_pair(route, &pair, TASK_GETRI);
-        check_pair(route, &pair, TASK_GEINV);
+        route_check(route, posed(ROUTINE_GETRI, examples));
+        route_check(route, posed(ROUTINE_GEINV, examples));
     }
     if (known->rows == known->cols && known->scaling != UNSCALED)
-        check_pair(route, &pair, TASK_GETRS);
+        check_solves(route, posed(ROUTINE_GETRS, examples));
     for (int i = 0; i < 2; i++)
-        example_free(&pair.example[i]);
+        example_free(&examples[i]);
 }
 
-void test_known_members(const struct batch_route *route)
+void test_known_members(const struct route *route)
 {
-    static const struct placement placements[] = {{0, 1}, {3, 7}, {15, 13}, {10, 40}};
-    for (int p = 0; p < LENGTH(placements); p++) {
+    static const struct embedding embeddings[] = {{0, 1}, {3, 7}, {15, 13}, {10, 40}};
+    for (int p = 0; p < COUNT_OF(embeddings); p++) {
         for (int i = 0; i < known_answer_count; i++)
             for (const struct scalar *type = scalars; type < scalars + PRECISION_COUNT; type++)
                 if ((type->components == 2 || !known_answers[i].only_complex) &&
                     (route->is_thorough || p == 0 ||
                      (p + i) % PRECISION_COUNT == (int)type->precision))
-                    check_known(route, &known_answers[i], type, placements[p]);
-        verdict("known answers at rows %d + %d i: %s", placements[p].first, placements[p].stride,
-                route->name);
+                    check_known(route, &known_answers[i], type, embeddings[p]);
+        verdict("known answers at rows %d + %d i: %s", embeddings[p].first, embeddings[p].stride,
+                route_name(route));
     }
 }
 
 /* Member k is 2^(k mod 8) G, and its solution (1, 2, 3). */
-static void check_many_systems(const struct batch_route *route, const struct scalar *type)
+static void check_many_systems(const struct route *route, const struct scalar *type)
 {
     static const double sums[] = {5, 14, 21};
-    struct shape shape = {TASK_GETRF, type, 3, 3, MANY, 1, TRANSPOSE_NONE};
-    const struct members matrices = members_create(shape);
-    shape.task = TASK_GETRS;
-    const struct members systems = members_create(shape);
+    struct shape shape = {ROUTINE_GETRF, type, 3, 3, MANY, .nrhs = 1};
+    const struct arrays matrices = arrays_create(shape);
+    shape.routine = ROUTINE_GETRS;
+    const struct arrays systems = arrays_create(shape);
     for (int64_t k = 0; k < MANY; k++)
         for (int i = 0; i < 3; i++) {
             const double scale = 1 << k % 8;
-            matrix_set(systems.parts[PART_B], i, k, scale * sums[i]);
+            matrix_set(all_members(&systems, OPERAND_B), i, k, scale * sums[i]);
             for (int j = 0; j < 3; j++)
-                matrix_set(matrices.parts[PART_A], i, 3 * k + j, scale * known_answers[0].a[i][j]);
+                matrix_set(all_members(&matrices, OPERAND_A), i, 3 * k + j,
+                           scale * known_answers[0].a[i][j]);
         }
-    const struct members factored = attempt(route, &matrices, next_seed());
-    matrix_copy(systems.parts[PART_A], factored.parts[PART_A]);
-    matrix_copy(systems.parts[PART_IPIV], factored.parts[PART_IPIV]);
-    const struct members solved = attempt(route, &systems, next_seed());
+    const struct arrays factored = route_call(route, &matrices);
+    matrix_copy(all_members(&systems, OPERAND_A), all_members(&factored, OPERAND_A));
+    matrix_copy(all_members(&systems, OPERAND_IPIV), all_members(&factored, OPERAND_IPIV));
+    const struct arrays solved = route_call(route, &systems);
 
     bool is_right = true;
     for (int64_t k = 0; k < MANY && is_right; k++) {
-        is_right = *member_integers(&factored, PART_INFO, k) == 0 &&
-                   *member_integers(&solved, PART_INFO, k) == 0;
+        is_right = member_info(&factored, k) == 0 && member_info(&solved, k) == 0;
         for (int i = 0; i < 3; i++)
-            is_right &= matrix_get(solved.parts[PART_B], i, k) == i + 1;
+            is_right &= matrix_get(all_members(&solved, OPERAND_B), i, k) == i + 1;
         expect(is_right, "member %" PRId64 ": an INFO or the solution is wrong", k);
     }
-    members_free(&matrices);
-    members_free(&systems);
-    members_free(&factored);
-    members_free(&solved);
+    arrays_free(&matrices);
+    arrays_free(&systems);
+    arrays_free(&factored);
+    arrays_free(&solved);
 }
 
-void test_many_exact_systems(const struct batch_route *route)
+void test_many_exact_systems(const struct route *route)
 {
     const enum precision sample = next_seed() % PRECISION_COUNT;
     for (const struct scalar *type = scalars; type < scalars + PRECISION_COUNT; type++)
         if (route->is_thorough || type->precision == sample)
             check_many_systems(route, type);
-    verdict("%d systems are solved exactly: %s", MANY, route->name);
+    verdict("%d systems are solved exactly: %s", MANY, route_name(route));
 }
 
-static void check_empty(const struct batch_route *route, struct shape shape)
+void test_empty_members(const struct route *route)
 {
-    const struct members given = members_create(shape);
-    for (int64_t k = 0; k < shape.count && task_has(shape.task, PART_B); k++)
-        for (int32_t i = 0; i < shape.rows; i++)
-            for (enum part part = PART_IPIV; task_has(shape.task, part) && part <= PART_JPIV;
-                 part++)
-                member_integers(&given, part, k)[i] = i + 1;
-    const struct members result = attempt(route, &given, next_seed());
-    for (int64_t k = 0; k < shape.count; k++) {
-        const int info = *member_integers(&result, PART_INFO, k);
-        if (!expect(info == 0, "member %" PRId64 ": INFO is %d", k, info))
-            break;
-    }
-    members_free(&given);
-    members_free(&result);
-}
-
-void test_empty_members(const struct batch_route *route)
-{
-    for (enum task task = 0; task < TASK_COUNT; task++)
+    for (enum routine routine = 0; next_routine(&routine, ENTRY_BATCH); routine++)
         for (const struct scalar *type = scalars; type < scalars + PRECISION_COUNT; type++) {
-            check_empty(route, (struct shape){task, type, 0, 0, 37, 2, TRANSPOSE_NONE});
-            check_empty(route, (struct shape){task, type, 4, 4, 0, 2, TRANSPOSE_NONE});
-            if (task_has(task, PART_B))
-                check_empty(route, (struct shape){task, type, 4, 4, 37, 0, TRANSPOSE_NONE});
-            if (!task_is_square(task)) {
-                check_empty(route, (struct shape){task, type, 0, 40, 3, 0, TRANSPOSE_NONE});
-                check_empty(route, (struct shape){task, type, 5, 0, 3, 0, TRANSPOSE_NONE});
+            route_check_empty(route, (struct shape){routine, type, 0, 0, 37, .nrhs = 2});
+            route_check_empty(route, (struct shape){routine, type, 4, 4, 0, .nrhs = 2});
+            if (has_operand(routine, OPERAND_B))
+                route_check_empty(route, (struct shape){routine, type, 4, 4, 37, .nrhs = 0});
+            if (!is_square(routine)) {
+                route_check_empty(route, (struct shape){routine, type, 0, 40, 3, .nrhs = 0});
+                route_check_empty(route, (struct shape){routine, type, 5, 0, 3, .nrhs = 0});
             }
         }
-    verdict("empty members get INFO 0, and an empty batch nothing: %s", route->name);
+    verdict("empty members get INFO 0, and an empty batch nothing: %s", route_name(route));
 }

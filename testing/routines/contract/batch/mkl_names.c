@@ -2,258 +2,157 @@
 #include "testing/routines/contract/batch/suites.h"
 #include "testing/support/expect.h"
 #include "testing/support/library.h"
-#include "testing/support/matrix.h"
 
-#include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 
-enum { GROUPS = 3, PIVOT_GAP = 2, UNSET = -77, MOST_INTEGERS = 16 };
-
-/* Every argument is a pointer. */
-typedef void *any;
-typedef void takes_8(any, any, any, any, any, any, any, any);
-typedef void takes_9(any, any, any, any, any, any, any, any, any);
-typedef void takes_10(any, any, any, any, any, any, any, any, any, any);
-typedef void takes_11(any, any, any, any, any, any, any, any, any, any, any);
-typedef void takes_13(any, any, any, any, any, any, any, any, any, any, any, any, any);
+enum { GROUPS = 3, TOTAL = 37 + 3 + 6, UNSET = -77 };
 
 static const struct spelling {
     const char *suffix;
     size_t width; /* of an integer */
 } spellings[] = {{"", 4}, {"_", 4}, {"_64", 8}, {"_64_", 8}};
 
-/* One call, and the memory that its arguments point to. */
-struct call_site {
-    const struct batch_route *route;
-    const struct spelling *spelling;
-    const struct scalar *type;
-    void *owned[2 * MOST_INTEGERS];
-    int owned_count;
-};
-
 /* Members of one shape. Their pivots have gaps between them. */
 struct group {
     struct problem problem;
-    struct house house, inverses;
-    char *ipiv;
-    int64_t steps;
+    struct arrays given; /* with integers of the spelling's width */
+    struct placed placed;
 };
 
-static void *own(struct call_site *site, int64_t count, size_t size)
+/* A copy with integers of another width. */
+static struct arrays with_width(const struct arrays *arrays, size_t width)
 {
-    assert(site->owned_count < LENGTH(site->owned));
-    return site->owned[site->owned_count++] = allocate(count, size);
-}
-
-static void put(const struct call_site *site, void *integers, int64_t index, int64_t value)
-{
-    if (site->spelling->width == sizeof(int64_t))
-        ((int64_t *)integers)[index] = value;
-    else
-        ((int32_t *)integers)[index] = (int32_t)value;
-}
-
-static int64_t get(const struct call_site *site, const void *integers, int64_t index)
-{
-    return site->spelling->width == sizeof(int64_t) ? ((const int64_t *)integers)[index]
-                                                    : ((const int32_t *)integers)[index];
-}
-
-static void *integers(struct call_site *site, int64_t count, int64_t value)
-{
-    void *memory = own(site, count, site->spelling->width);
-    for (int64_t i = 0; i < count; i++)
-        put(site, memory, i, value);
-    return memory;
-}
-
-static void *integer(struct call_site *site, int64_t value)
-{
-    return integers(site, 1, value);
-}
-
-static void *routine(const struct call_site *site, const char *stem)
-{
-    char pattern[48];
-    snprintf(pattern, sizeof pattern, "?%s%s", stem, site->spelling->suffix);
-    return library_symbol(pattern, site->type->letter);
-}
-
-static int64_t pivot_stride(const struct group *group)
-{
-    return group->steps + PIVOT_GAP;
-}
-
-static void group_open(struct call_site *site, struct group *group, struct shape shape,
-                       enum arrangement arrangement, bool is_out_of_place)
-{
-    *group = (struct group){.problem = problem_mixed(shape, next_seed()),
-                            .steps = min64(shape.rows, shape.cols)};
-    const struct members *given = &group->problem.given;
-    house_move_in(&group->house, given, &site->route->whereabouts, arrangement);
-    group->ipiv = integers(site, shape.count * pivot_stride(group), UNSET);
-    for (int64_t k = 0; k < shape.count && !task_factors(shape.task); k++)
-        for (int64_t i = 0; i < group->steps; i++)
-            put(site, group->ipiv, k * pivot_stride(group) + i,
-                member_integers(given, PART_IPIV, k)[i]);
-    if (is_out_of_place) {
-        const struct members blank = members_create(shape);
-        matrix_fill(blank.parts[PART_A], NAN);
-        house_move_in(&group->inverses, &blank, &site->route->whereabouts,
-                      arrangement == ARRANGED_TABLE ? ARRANGED_TABLE : ARRANGED_PACKED);
-        members_free(&blank);
-    }
-}
-
-static int32_t narrowed(int64_t value)
-{
-    expect(value == (int32_t)value, "the upper half of an integer is wrong");
-    return (int32_t)value;
-}
-
-/* Makes the result look as if the inverses had been made in place. */
-static void take_inverses(struct group *group, const struct members *result)
-{
-    const struct members inverses = house_move_out(&group->inverses);
-    expect(matrix_same_bits(result->parts[PART_A], group->problem.given.parts[PART_A]),
-           "changed A, an input");
-    for (int64_t k = 0; k < result->shape.count; k++)
-        if (*member_integers(result, PART_INFO, k) == 0)
-            matrix_copy(member_part(result, PART_A, k), member_part(&inverses, PART_A, k));
-    members_free(&inverses);
-}
-
-/* The group's INFO starts at `first`. */
-static void group_close(const struct call_site *site, struct group *group, const char *stem,
-                        const void *info, int64_t first)
-{
-    char manner[48];
-    snprintf(manner, sizeof manner, "by %s%s", stem, site->spelling->suffix);
-    expect_about_batch(site->route, group->problem.given.shape, manner);
-    const struct members result = house_move_out(&group->house);
-    for (int64_t k = 0; k < result.shape.count; k++) {
-        *member_integers(&result, PART_INFO, k) = narrowed(get(site, info, first + k));
-        for (int64_t i = 0; i < pivot_stride(group); i++) {
-            const int64_t value = get(site, group->ipiv, k * pivot_stride(group) + i);
-            if (i < group->steps)
-                member_integers(&result, PART_IPIV, k)[i] = narrowed(value);
-            else
-                expect(value == UNSET, "wrote between the pivots");
+    struct arrays copy = arrays_clone(arrays);
+    for (int name = 0; name < OPERAND_COUNT; name++) {
+        if (!operand_is_integer(name) || !copy.of[name].view.type)
+            continue;
+        const struct view from = all_members(&copy, name);
+        const struct view to = matrix_zero(integer_type(width), from.rows, from.cols);
+        for (int64_t i = 0; i < from.rows * from.cols; i++) {
+            const int64_t value = integer_load(from.type->size, from.data, i);
+            expect(value == (int32_t)value, "the upper half of an integer is wrong");
+            integer_store(width, to.data, i, value);
         }
+        matrix_free(from);
+        copy.of[name].view.type = to.type;
+        copy.of[name].view.data = to.data;
     }
-    if (group->inverses.arguments.data[PART_A])
-        take_inverses(group, &result);
-    expect_inputs_kept(&group->problem.given, &result);
-    problem_judge(&group->problem, site->route, result);
+    return copy;
+}
+
+static void group_open(struct group *group, struct shape shape, enum storage storage, size_t width)
+{
+    *group = (struct group){.problem = problem_mixed(shape, next_seed())};
+    group->given = with_width(&group->problem.given, width);
+    struct placement placement = {0};
+    placement_store(&placement, storage);
+    placement.storage[OPERAND_IPIV] = storage;
+    placement.storage[OPERAND_C] = storage == STORED_TABLE ? STORED_TABLE : STORED_PACKED;
+    place_arrays(&group->placed, &group->given, &placement);
+}
+
+static void group_close(struct group *group, const char *name, const struct route *route)
+{
+    expect_about_shape(&group->given.shape, name, route_name(route));
+    const struct arrays wide = arrays_clone(&group->given);
+    placed_fetch(&group->placed, &wide);
+    const struct arrays result = with_width(&wide, sizeof(int32_t));
+    problem_verify(&group->problem, &result, false);
+    arrays_free(&wide);
+    arrays_free(&result);
+    arrays_free(&group->given);
     problem_free(&group->problem);
-    house_close(&group->house);
-    house_close(&group->inverses);
+    placed_free(&group->placed);
 }
 
-static void site_close(struct call_site *site, const void *info, int64_t count)
+static void *function(char name[48], struct shape shape, const char *ending,
+                      const struct spelling *spelling)
 {
-    expect(get(site, info, count) == UNSET, "wrote past INFO");
-    expect(expect_route_taken(site->route) > 0, "not logged");
-    while (site->owned_count > 0)
-        free(site->owned[--site->owned_count]);
+    snprintf(name, 48, "?%s%s%s%s", test_rows[shape.routine].name, shape.has_c ? "_oop" : "",
+             ending, spelling->suffix);
+    return library_symbol(name, shape.type->letter);
 }
 
-static void check_strided(struct call_site *site, struct shape shape, bool is_out_of_place)
+static void check_strided(const struct route *route, const struct spelling *spelling,
+                          struct shape shape, const char *arguments)
 {
+    char name[48];
     struct group group;
-    group_open(site, &group, shape, ARRANGED_PADDED, is_out_of_place);
-    const struct batch_arguments *x = &group.house.arguments, *y = &group.inverses.arguments;
-    any n = integer(site, shape.cols), a = x->data[PART_A], lda = integer(site, x->ld[PART_A]);
-    any stride = integer(site, x->stride[PART_A]), ipiv = group.ipiv;
-    any stride_ipiv = integer(site, pivot_stride(&group)), count = integer(site, shape.count);
-    any info = integers(site, shape.count + 1, UNSET);
-    char stem[32], trans = "NTC"[shape.op];
-    snprintf(stem, sizeof stem, "%s%s_batch_strided", task_name(shape.task),
-             is_out_of_place ? "_oop" : "");
-    void *function = routine(site, stem);
-    if (shape.task == TASK_GETRF) {
-        ((takes_9 *)function)(integer(site, shape.rows), n, a, lda, stride, ipiv, stride_ipiv,
-                              count, info);
-    } else if (shape.task == TASK_GETRS) {
-        ((takes_13 *)function)(&trans, n, integer(site, shape.nrhs), a, lda, stride, ipiv,
-                               stride_ipiv, x->data[PART_B], integer(site, x->ld[PART_B]),
-                               integer(site, x->stride[PART_B]), count, info);
-    } else if (is_out_of_place) {
-        ((takes_11 *)function)(n, a, lda, stride, ipiv, stride_ipiv, y->data[PART_A],
-                               integer(site, y->ld[PART_A]), integer(site, y->stride[PART_A]),
-                               count, info);
-    } else {
-        const int64_t lwork = shape.cols * shape.count;
-        ((takes_10 *)function)(n, a, lda, stride, ipiv, stride_ipiv,
-                               own(site, lwork, shape.type->size), integer(site, lwork), count,
-                               info);
-    }
-    group_close(site, &group, stem, info, 0);
-    site_close(site, info, shape.count);
-}
-
-/* Null if the house is not in use. */
-static void *table_entry(const struct house *house, int k)
-{
-    void *const *table = house->arguments.data[PART_A];
-    return table ? table[k] : NULL;
+    shape.has_c = strstr(arguments, "ldc");
+    group_open(&group, shape, STORED_PADDED, spelling->width);
+    enter_fortran(function(name, shape, "_batch_strided", spelling), arguments, spelling->width,
+                  &group.placed.seen);
+    group_close(&group, name, route);
+    expect(expect_route_taken(route) > 0, "not logged");
 }
 
 /* getrf, or getri out of place. */
-static void check_groups(struct call_site *site, enum task task)
+static void check_groups(const struct route *route, const struct spelling *spelling,
+                         const struct scalar *type, enum routine routine)
 {
     static const int rows[GROUPS] = {5, 40, 17}, cols[GROUPS] = {9, 33, 17},
                      sizes[GROUPS] = {37, 3, 6};
-    enum { TOTAL = 37 + 3 + 6 };
-    const bool inverts = task == TASK_GETRI;
-    any m = integers(site, GROUPS, 0), n = integers(site, GROUPS, 0),
-        lda = integers(site, GROUPS, 0);
-    any ldainv = integers(site, GROUPS, 0), size = integers(site, GROUPS, 0);
-    any info = integers(site, TOTAL + 1, UNSET), a[TOTAL], ainv[TOTAL], ipiv[TOTAL];
+    const size_t width = spelling->width;
+    const bool inverts = routine == ROUTINE_GETRI;
+    union integer m[GROUPS], n[GROUPS], lda[GROUPS], ldc[GROUPS], size[GROUPS], count,
+        info[TOTAL + 1];
+    void *table[OPERAND_COUNT][TOTAL];
     struct group groups[GROUPS];
-    for (int g = 0, member = 0; g < GROUPS; g++) {
-        struct group *group = &groups[g];
-        struct shape shape = next_shape(task, site->type, cols[g], sizes[g]);
-        shape.rows = inverts ? cols[g] : rows[g];
-        group_open(site, group, shape, ARRANGED_TABLE, inverts);
-        put(site, m, g, shape.rows);
-        put(site, n, g, shape.cols);
-        put(site, lda, g, group->house.arguments.ld[PART_A]);
-        put(site, ldainv, g, group->inverses.arguments.ld[PART_A]);
-        put(site, size, g, sizes[g]);
-        for (int k = 0; k < sizes[g]; k++, member++) {
-            a[member] = table_entry(&group->house, k);
-            ainv[member] = table_entry(&group->inverses, k);
-            ipiv[member] = group->ipiv + k * pivot_stride(group) * (int64_t)site->spelling->width;
-        }
+    for (int g = 0, first = 0; g < GROUPS; first += sizes[g++]) {
+        const struct shape shape = {routine, type,     inverts ? cols[g] : rows[g],
+                                    cols[g], sizes[g], .has_c = inverts};
+        const struct arrays *near = &groups[g].placed.near;
+        group_open(&groups[g], shape, STORED_TABLE, width);
+        integer_store(width, m, g, shape.m);
+        integer_store(width, n, g, shape.n);
+        integer_store(width, lda, g, near->of[OPERAND_A].view.ld);
+        integer_store(width, ldc, g, near->of[OPERAND_C].view.ld);
+        integer_store(width, size, g, sizes[g]);
+        for (int name = 0; name < OPERAND_COUNT; name++)
+            for (int k = 0; k < sizes[g]; k++)
+                table[name][first + k] = member_view(near, name, k).data;
     }
-    const char *stem = inverts ? "getri_oop_batch" : "getrf_batch";
+    integer_store(width, &count, 0, GROUPS);
+    for (int k = 0; k <= TOTAL; k++)
+        integer_store(width, info, k, UNSET);
+
+    char name[48];
+    typedef void *any;
+    any routine_of_groups = function(name, groups->given.shape, "_batch", spelling);
+    any a = (any)table[OPERAND_A], c = (any)table[OPERAND_C], ipiv = (any)table[OPERAND_IPIV];
     if (inverts)
-        ((takes_9 *)routine(site, stem))(n, a, lda, ipiv, ainv, ldainv, integer(site, GROUPS), size,
-                                         info);
+        ((void (*)(any, any, any, any, any, any, any, any, any))routine_of_groups)(
+            n, a, lda, ipiv, c, ldc, &count, size, info);
     else
-        ((takes_8 *)routine(site, stem))(m, n, a, lda, ipiv, integer(site, GROUPS), size, info);
-    for (int g = 0, first = 0; g < GROUPS; first += sizes[g++])
-        group_close(site, &groups[g], stem, info, first);
-    site_close(site, info, TOTAL);
+        ((void (*)(any, any, any, any, any, any, any, any))routine_of_groups)(m, n, a, lda, ipiv,
+                                                                              &count, size, info);
+    for (int g = 0, first = 0; g < GROUPS; first += sizes[g++]) {
+        memcpy(member_view(&groups[g].placed.near, OPERAND_INFO, 0).data,
+               (char *)info + first * width, sizes[g] * width);
+        group_close(&groups[g], name, route);
+    }
+    expect(integer_load(width, info, TOTAL) == UNSET, "wrote past INFO");
+    expect(expect_route_taken(route) > 0, "not logged");
 }
 
-void test_mkl_names(const struct batch_route *route)
+void test_mkl_names(const struct route *route)
 {
     static const int orders[] = {3, 16, 29, 45};
-    for (int s = 0; s < LENGTH(spellings); s++) {
+    for (const struct spelling *s = spellings; s < spellings + COUNT_OF(spellings); s++) {
         for (const struct scalar *type = scalars; type < scalars + PRECISION_COUNT; type++) {
-            struct call_site site = {.route = route, .spelling = &spellings[s], .type = type};
-            const int n = orders[(s + type->precision) % LENGTH(orders)];
-            check_strided(&site, (struct shape){TASK_GETRF, type, n + 2, n, 37, 0, TRANSPOSE_NONE},
-                          false);
-            check_strided(&site, next_shape(TASK_GETRS, type, n, 37), false);
-            check_strided(&site, next_shape(TASK_GETRI, type, n, 37), false);
-            check_strided(&site, next_shape(TASK_GETRI, type, n, 37), true);
-            check_groups(&site, TASK_GETRF);
-            check_groups(&site, TASK_GETRI);
+            const int n = orders[(s - spellings + type->precision) % COUNT_OF(orders)];
+            check_strided(route, s, (struct shape){ROUTINE_GETRF, type, n + 2, n, .count = 37},
+                          "m n a lda stride_a ipiv stride_ipiv count info");
+            check_strided(route, s, next_shape(ROUTINE_GETRS, type, n, 37),
+                          "trans n nrhs a lda stride_a ipiv stride_ipiv b ldb stride_b count info");
+            check_strided(route, s, next_shape(ROUTINE_GETRI, type, n, 37),
+                          "n a lda stride_a ipiv stride_ipiv work lwork count info");
+            check_strided(route, s, next_shape(ROUTINE_GETRI, type, n, 37),
+                          "n a lda stride_a ipiv stride_ipiv c ldc stride_c count info");
+            check_groups(route, s, type, ROUTINE_GETRF);
+            check_groups(route, s, type, ROUTINE_GETRI);
         }
-        verdict("oneMKL's names, such as dgetrf_batch%s: %s", spellings[s].suffix, route->name);
+        verdict("oneMKL's names, such as dgetrf_batch%s: %s", s->suffix, route_name(route));
     }
 }

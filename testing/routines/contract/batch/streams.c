@@ -1,6 +1,6 @@
 /* Resident batches within a program's own use of CUDA. */
 #include "testing/routines/contract/batch/suites.h"
-#include "testing/routines/contract/lodging.h"
+#include "testing/support/cuda_program.h"
 #include "testing/support/expect.h"
 #include "testing/support/library.h"
 
@@ -13,30 +13,28 @@ static const int orders[] = {13, 40};
 
 /* A problem, and its place on the device. */
 struct job {
-    const struct batch_route *route;
+    struct route route;
     const char *manner;
     struct problem problem;
-    enum arrangement arrangement;
-    struct house house;
+    struct placed placed;
     luge_context *context;
     cudaStream_t stream;
 };
 
 static void job_load(struct job *job)
 {
-    expect_about_batch(job->route, job->problem.given.shape, job->manner);
-    house_move_in(&job->house, &job->problem.given, &job->route->whereabouts, job->arrangement);
+    expect_about_shape(&job->problem.given.shape, job->manner, job->route.name);
+    place_arrays(&job->placed, &job->problem.given, &job->route.placement);
 }
 
-static struct job job_open(const struct batch_route *route, const char *manner, enum task task,
+static struct job job_open(const struct route *route, const char *manner, enum routine routine,
                            int n, cudaStream_t stream)
 {
     const struct scalar *type = &scalars[next_seed() % PRECISION_COUNT];
     struct job job = {
-        .route = route,
+        .route = route_varied(route, next_seed()),
         .manner = manner,
-        .problem = problem_mixed(next_shape(task, type, n, COUNT), next_seed()),
-        .arrangement = next_seed() % ARRANGEMENT_COUNT,
+        .problem = problem_mixed(next_shape(routine, type, n, COUNT), next_seed()),
         .context = LIBRARY_FUNCTION(luge_context_create)(),
         .stream = stream,
     };
@@ -51,20 +49,22 @@ static struct job job_open(const struct batch_route *route, const char *manner, 
 static void job_call(void *argument)
 {
     const struct job *job = argument;
-    const int error = enter_batch(job->context, &job->house.arguments);
+    const int error = enter(ENTRY_BATCH, job->context, &job->placed.seen);
     expect(error == 0, "returned %d", error);
 }
 
-static void job_judge(struct job *job)
+static void job_verify(struct job *job)
 {
     require_cuda(cudaStreamSynchronize(job->stream));
-    problem_judge(&job->problem, job->route, house_move_out(&job->house));
+    const struct arrays result = placed_result(&job->placed);
+    problem_verify(&job->problem, &result, true);
+    arrays_free(&result);
 }
 
 static void job_close(struct job *job)
 {
-    LIBRARY_FUNCTION(luge_context_destroy)(job->context);
-    house_close(&job->house);
+    context_destroy(job->context);
+    placed_free(&job->placed);
     problem_free(&job->problem);
 }
 
@@ -75,43 +75,23 @@ static cudaStream_t new_stream(void)
     return stream;
 }
 
-/* Queues a move of every part, which leaves rubbish behind. */
-static void queue_move(const struct job *job, const struct room to[PART_COUNT],
-                       const struct room from[PART_COUNT])
-{
-    for (enum part part = 0; part < PART_COUNT; part++) {
-        if (!from[part].seen)
-            continue;
-        require_cuda(cudaMemcpyAsync(to[part].seen, from[part].seen, from[part].bytes,
-                                     cudaMemcpyDeviceToDevice, job->stream));
-        require_cuda(cudaMemsetAsync(from[part].seen, 0xff, from[part].bytes, job->stream));
-    }
-}
-
 /* The members are in place only between two pieces of the stream's other work. */
 static void check_order(struct job *job)
 {
-    const struct room *rooms = job->house.rooms;
-    struct room store[PART_COUNT] = {0};
     job_call(job); /* loading a kernel may wait for the whole device */
-    job_judge(job);
+    job_verify(job);
     job_load(job);
-    for (enum part part = 0; part < PART_COUNT; part++)
-        if (rooms[part].seen)
-            room_fit(&store[part], PLACE_DEVICE, rooms[part].bytes, true);
-    queue_move(job, store, rooms);
+    placed_queue_move(&job->placed, true, job->stream);
     require_cuda(cudaStreamSynchronize(job->stream));
 
     hold_up_stream(job->stream);
-    queue_move(job, rooms, store);
+    placed_queue_move(&job->placed, false, job->stream);
     call_as_guest(job_call, job, false);
-    queue_move(job, store, rooms);
+    placed_queue_move(&job->placed, true, job->stream);
 
     require_cuda(cudaDeviceSynchronize());
-    queue_move(job, rooms, store);
-    job_judge(job);
-    for (enum part part = 0; part < PART_COUNT; part++)
-        room_close(&store[part]);
+    placed_queue_move(&job->placed, false, job->stream);
+    job_verify(job);
 }
 
 static void check_graph(struct job *job)
@@ -132,7 +112,7 @@ static void check_graph(struct job *job)
         job->problem = problem_mixed(shape, next_seed());
         job_load(job);
         require_cuda(cudaGraphLaunch(replay, job->stream));
-        job_judge(job);
+        job_verify(job);
     }
     require_cuda(cudaGraphExecDestroy(replay));
     require_cuda(cudaGraphDestroy(graph));
@@ -146,27 +126,27 @@ static void check_last_error(struct job *job)
     call_as_guest(job_call, job, false);
     expect(provoked != cudaSuccess && cudaGetLastError() == provoked,
            "the caller's error was lost");
-    job_judge(job);
+    job_verify(job);
 }
 
 static void check_new_thread(struct job *job)
 {
     call_as_guest(job_call, job, true);
-    job_judge(job);
+    job_verify(job);
 }
 
 static void check_plainly(struct job *job)
 {
     call_as_guest(job_call, job, false);
-    job_judge(job);
+    job_verify(job);
 }
 
-static void test_each_task(const struct batch_route *route, const char *manner,
-                           void (*check)(struct job *), cudaStream_t stream)
+static void test_each_routine(const struct route *route, const char *manner,
+                              void (*check)(struct job *), cudaStream_t stream)
 {
-    for (enum task task = 0; task < TASK_COUNT; task++)
-        for (int i = 0; i < LENGTH(orders); i++) {
-            struct job job = job_open(route, manner, task, orders[i], stream);
+    for (enum routine routine = 0; next_routine(&routine, ENTRY_BATCH); routine++)
+        for (int i = 0; i < COUNT_OF(orders); i++) {
+            struct job job = job_open(route, manner, routine, orders[i], stream);
             check(&job);
             expect(expect_route_taken(route) > 0, "not logged");
             job_close(&job);
@@ -180,20 +160,22 @@ static void *repeat_job(void *argument)
     for (int round = 0; round < ROUNDS; round++) {
         job_load(job);
         job_call(job);
-        job_judge(job);
+        job_verify(job);
     }
     return NULL;
 }
 
-static void test_threads(const struct batch_route *route)
+static void test_threads(const struct route *route)
 {
     const char *manner = "from several threads at once";
     const cudaStream_t streams[STREAMS] = {new_stream(), cudaStreamPerThread, NULL};
     struct job jobs[THREADS];
     pthread_t threads[THREADS];
+    static const enum routine routines[THREADS] = {ROUTINE_GETRF_FULL, ROUTINE_GETC2,
+                                                   ROUTINE_GETRS,      ROUTINE_GETRS_FULL,
+                                                   ROUTINE_GETRI,      ROUTINE_GEINV};
     for (int i = 0; i < THREADS; i++)
-        jobs[i] =
-            job_open(route, manner, (i + 1) % TASK_COUNT, orders[i % 2], streams[i % STREAMS]);
+        jobs[i] = job_open(route, manner, routines[i], orders[i % 2], streams[i % STREAMS]);
     int started = 0;
     while (started < THREADS &&
            pthread_create(&threads[started], NULL, repeat_job, &jobs[started]) == 0)
@@ -207,22 +189,22 @@ static void test_threads(const struct batch_route *route)
     verdict("a resident batch %s", manner);
 }
 
-void test_streams(const struct batch_route *route)
+void test_streams(const struct route *route)
 {
     require_cuda(cudaSetDevice(0));
     cudaStream_t stream = new_stream();
-    test_each_task(route, "keeps its place on a non-blocking stream", check_order, stream);
-    test_each_task(route, "keeps its place on the per-thread stream", check_order,
-                   cudaStreamPerThread);
-    test_each_task(route, "keeps its place on the default stream", check_order, NULL);
-    test_each_task(route, "is captured in a graph and replayed", check_graph, stream);
-    test_each_task(route, "keeps the caller's last error", check_last_error, stream);
-    test_each_task(route, "leaves a new thread without a device", check_new_thread, stream);
+    test_each_routine(route, "keeps its place on a non-blocking stream", check_order, stream);
+    test_each_routine(route, "keeps its place on the per-thread stream", check_order,
+                      cudaStreamPerThread);
+    test_each_routine(route, "keeps its place on the default stream", check_order, NULL);
+    test_each_routine(route, "is captured in a graph and replayed", check_graph, stream);
+    test_each_routine(route, "keeps the caller's last error", check_last_error, stream);
+    test_each_routine(route, "leaves a new thread without a device", check_new_thread, stream);
     test_threads(route);
     require_cuda(cudaStreamDestroy(stream));
 
     require_cuda(cudaDeviceReset());
     stream = new_stream();
-    test_each_task(route, "works after cudaDeviceReset", check_plainly, stream);
+    test_each_routine(route, "works after cudaDeviceReset", check_plainly, stream);
     require_cuda(cudaStreamDestroy(stream));
 }

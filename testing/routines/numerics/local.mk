@@ -1,0 +1,10 @@
+numerics_tests = %D%/accuracy_test %D%/huge_test %D%/lange_test
+check_PROGRAMS += $(numerics_tests)
+TESTS += $(numerics_tests)
+%C%_accuracy_test_SOURCES = %D%/accuracy.c %D%/accuracy.h %D%/accuracy_test.c
+%C%_accuracy_test_LDADD = $(harness_libs)
+%C%_accuracy_test_LDFLAGS = $(harness_flags)
+%C%_huge_test_LDADD = $(harness_libs)
+%C%_huge_test_LDFLAGS = $(harness_flags)
+%C%_lange_test_LDADD = $(harness_libs)
+%C%_lange_test_LDFLAGS = $(harness_flags)

@@ -1,0 +1,106 @@
+#include "testing/support/routines.h"
+
+#include "testing/support/random.h"
+#include "testing/support/reference.h"
+
+#include <string.h>
+
+static void pose_lu(const struct arrays *given, int64_t k, uint64_t *seed)
+{
+    (void)seed;
+    reference(ROUTINE_GETRF, given, k);
+}
+
+/* A solve cannot tell how the columns were chosen. In some orders a nearly singular matrix rounds
+ * to singular factors, which leave a solve without an answer, so another order is drawn. */
+static void pose_full_lu(const struct arrays *given, int64_t k, uint64_t *seed)
+{
+    enum { MOST_DRAWS = 8 };
+    const struct view lu = member_view(given, OPERAND_A, k), a = matrix_clone(lu);
+    int32_t *jpiv = member_integers(given, OPERAND_JPIV, k);
+    for (int draw = 0; draw < MOST_DRAWS; draw++) {
+        matrix_copy(lu, a);
+        for (int64_t j = 0; j < a.cols; j++)
+            jpiv[j] = (int32_t)random_integer(seed, j + 1, a.cols);
+        matrix_swap_rows(view_transposed(lu), jpiv, a.cols);
+        if (reference(ROUTINE_GETRF, given, k) == 0)
+            break;
+    }
+    matrix_free(a);
+}
+
+enum { NATIVE = 1 << ENTRY_NATIVE, LAPACK = 1 << ENTRY_LAPACK, BATCH = 1 << ENTRY_BATCH };
+enum { A = 1 << OPERAND_A, B = 1 << OPERAND_B, RESULT = 1 << OPERAND_RESULT };
+enum { IPIV = 1 << OPERAND_IPIV, JPIV = 1 << OPERAND_JPIV };
+
+/* clang-format off */
+const struct test_row test_rows[ROUTINE_COUNT] = {
+    [ROUTINE_GETRF] = {"getrf", "m n a lda ipiv info", NATIVE | LAPACK | BATCH,
+        .inputs = A, .outputs = A | IPIV, .verify = verify_lu},
+    [ROUTINE_GETRI] = {"getri", "n a lda ipiv work lwork info", NATIVE | LAPACK | BATCH,
+        .inputs = A | IPIV, .outputs = A, .pose = pose_lu, .verify = verify_inverse},
+    [ROUTINE_GETRS] = {"getrs", "trans n nrhs a lda ipiv b ldb info", NATIVE | LAPACK | BATCH,
+        .inputs = A | IPIV | B, .outputs = B, .pose = pose_lu, .verify = verify_solution},
+    [ROUTINE_GESV] = {"gesv", "n nrhs a lda ipiv b ldb info", NATIVE | LAPACK,
+        .inputs = A | B, .outputs = A | IPIV | B, .verify = verify_lu_and_solution},
+    [ROUTINE_GEINV] = {"geinv", "n a lda info", NATIVE | BATCH,
+        .inputs = A, .outputs = A, .verify = verify_inverse},
+    [ROUTINE_GETRF_FULL] = {"getrf_full", "m n a lda ipiv jpiv info", BATCH,
+        .inputs = A, .outputs = A | IPIV | JPIV, .verify = verify_lu},
+    [ROUTINE_GETRS_FULL] = {"getrs_full", "trans n nrhs a lda ipiv jpiv b ldb info", BATCH,
+        .inputs = A | IPIV | JPIV | B, .outputs = B, .pose = pose_full_lu, .verify = verify_solution},
+    [ROUTINE_GETC2] = {"getc2", "n a lda ipiv jpiv info", NATIVE | LAPACK | BATCH,
+        .inputs = A, .outputs = A | IPIV | JPIV, .verify = verify_lu, .trusts_arguments = true},
+    [ROUTINE_LANGE] = {"lange", "norm m n a lda work result", NATIVE | LAPACK,
+        .inputs = A, .outputs = RESULT, .verify = verify_norm, .trusts_arguments = true,
+        .stays_on_cpu = true},
+};
+/* clang-format on */
+
+bool has_entry(enum routine routine, enum entry entry)
+{
+    return test_rows[routine].entries >> entry & 1;
+}
+
+bool next_routine(enum routine *routine, enum entry entry)
+{
+    while (*routine < ROUTINE_COUNT && !has_entry(*routine, entry))
+        ++*routine;
+    return *routine < ROUTINE_COUNT;
+}
+
+bool is_input(enum routine routine, enum operand_name name)
+{
+    return test_rows[routine].inputs >> name & 1;
+}
+
+bool is_output(enum routine routine, enum operand_name name)
+{
+    return name == OPERAND_INFO || test_rows[routine].outputs >> name & 1;
+}
+
+bool has_operand(enum routine routine, enum operand_name name)
+{
+    return is_input(routine, name) || is_output(routine, name);
+}
+
+/* Not by sscanf, which changes errno under the tests that watch it. */
+bool next_argument(const char **arguments, char name[ARGUMENT_SIZE])
+{
+    const size_t length = strcspn(*arguments, " ");
+    assert(length < ARGUMENT_SIZE);
+    memcpy(name, *arguments, length);
+    name[length] = '\0';
+    *arguments += length + ((*arguments)[length] == ' ');
+    return length > 0;
+}
+
+int argument_position(enum routine routine, const char *name)
+{
+    char word[ARGUMENT_SIZE];
+    const char *rest = test_rows[routine].arguments;
+    for (int position = 1; next_argument(&rest, word); position++)
+        if (strcmp(word, name) == 0)
+            return position;
+    return 0;
+}
