@@ -48,9 +48,9 @@ bool gemm_agrees(struct stage *stage, struct gemm_case gemm)
 {
     /* A has more bits than TF32 keeps, yet no sum has more than single precision does. */
     const int place = gemm.on_cpu ? IN_PAGEABLE : 0;
-    const struct operand c = stage_matrix(stage, place, gemm.m, gemm.n, 1000);
-    const struct operand a = stage_matrix(stage, place, gemm.m, gemm.k, 8000);
-    const struct operand b = stage_matrix(stage, place, gemm.k, gemm.n, 2);
+    const struct mirrored c = stage_matrix(stage, place, gemm.m, gemm.n, 1000);
+    const struct mirrored a = stage_matrix(stage, place, gemm.m, gemm.k, 8000);
+    const struct mirrored b = stage_matrix(stage, place, gemm.k, gemm.n, 2);
     if (gemm.beta == 0)
         matrix_fill(c.expected, NAN);
     if (gemm.alpha == 0) {
@@ -140,9 +140,9 @@ static void spoil_unread_part(struct view t, struct system system)
 static bool trsm_agrees(struct stage *stage, struct system system)
 {
     const int64_t n = system.order;
-    const struct operand t = stage_matrix(stage, 0, n, n, 2);
-    const struct operand b = system.side == SIDE_RIGHT ? stage_matrix(stage, 0, system.nrhs, n, 2)
-                                                       : stage_matrix(stage, 0, n, system.nrhs, 2);
+    const struct mirrored t = stage_matrix(stage, 0, n, n, 2);
+    const struct mirrored b = system.side == SIDE_RIGHT ? stage_matrix(stage, 0, system.nrhs, n, 2)
+                                                        : stage_matrix(stage, 0, n, system.nrhs, 2);
     const struct view x = matrix_clone(b.expected);
     make_triangle(t.expected, system);
     matrix_fill(b.expected, 0);
