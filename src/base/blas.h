@@ -6,6 +6,25 @@
 enum side { SIDE_LEFT, SIDE_RIGHT };
 enum diag { DIAG_NON_UNIT, DIAG_UNIT };
 
+/* What a queue can do: see device/queue.h. */
+enum op_kind {
+    OP_UPLOAD,
+    OP_DOWNLOAD,
+    OP_RECEIVE,
+    OP_LACPY,
+    OP_LASET,
+    OP_FLIP_SIGNS,
+    OP_LASWP,
+    OP_EXTRACT_ROWS,
+    OP_TRSM,
+    OP_GEMM,
+    OP_TRACK_NORM,
+    OP_GETF2,
+    OP_BATCH,
+    OP_STAMP,
+    OP_KIND_COUNT,
+};
+
 /* Whether it is C := C - A B, the only GEMM that luge has kernels of its own for. */
 static inline bool gemm_is_update(double _Complex alpha, struct view a, struct view b,
                                   double _Complex beta)

@@ -6,24 +6,6 @@
 #include "base/swaps.h"
 #include "routine/call.h"
 
-enum op_kind {
-    OP_UPLOAD,
-    OP_DOWNLOAD,
-    OP_RECEIVE,
-    OP_LACPY,
-    OP_LASET,
-    OP_FLIP_SIGNS,
-    OP_LASWP,
-    OP_EXTRACT_ROWS,
-    OP_TRSM,
-    OP_GEMM,
-    OP_TRACK_NORM,
-    OP_GETF2,
-    OP_BATCH,
-    OP_STAMP,
-    OP_KIND_COUNT,
-};
-
 enum signs { SIGNS_NEGATE, SIGNS_CONJUGATE };
 
 struct op {
@@ -43,6 +25,9 @@ struct op {
 };
 
 const char *op_name(enum op_kind);
+
+/* What an operation's time grows with: real flops for arithmetic, and otherwise bytes. */
+double op_amount(const struct op *);
 
 /* For OP_GETF2 on a device: the columns of its panel, A, that are left of its leaf, C. */
 static inline int64_t op_leaf_left(const struct op *op)

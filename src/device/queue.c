@@ -26,6 +26,25 @@ const char *op_name(enum op_kind kind)
     return names[kind];
 }
 
+double op_amount(const struct op *op)
+{
+    const struct scalar *type = op->c.type;
+    const double elements = (double)op->c.rows * (double)op->c.cols;
+    const double flops_each = flops_per_term(type) / 2;
+    switch (op->kind) {
+    case OP_GEMM:
+        return 2 * flops_each * elements * (double)op->a.cols;
+    case OP_TRSM:
+        return flops_each * elements * (double)op->c.rows;
+    case OP_LASWP:
+        return (double)op->swaps.count * (double)op->c.cols * (double)type->size;
+    case OP_DOWNLOAD: /* a scatter's C is the whole matrix */
+        return (double)view_bytes(op->a);
+    default:
+        return (double)view_bytes(op->c);
+    }
+}
+
 static void submit_unwatched(struct queue *queue, const struct op *op)
 {
     if (queue->monitor->status == STATUS_OK)

@@ -7,7 +7,7 @@
 #include "front/provider/forward.h"
 #include "front/provider/provider_cache.h"
 #include "luge.h"
-#include "model/offload_batch.h"
+#include "model/offload.h"
 #include "routine/arguments.h"
 
 #include <stdlib.h>

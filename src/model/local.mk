@@ -1,2 +1,2 @@
-src_libbase_la_SOURCES += %D%/batch_speeds.h %D%/node_report.h
-src_libfront_la_SOURCES += %D%/offload.c %D%/offload.h %D%/offload_batch.c %D%/offload_batch.h
+src_libbase_la_SOURCES += %D%/node_report.h %D%/rates.c %D%/rates.h
+src_libfront_la_SOURCES += %D%/offload.c %D%/offload.h

@@ -1,41 +1,19 @@
 #include "model/offload.h"
 
-#include "model/offload_batch.h"
+#include "cpu/batch/batch_serial.h"
 #include "os/thread_budget.h"
 #include "os/thread_limit.h"
 
-/* Every figure that the estimates rest on. The CPU's are those of a good one, about twice as fast
- * as the machine they were measured on, so that offloading seldom makes a program slower. */
-static const struct {
-    double core_flops;          /* one core's GEMM rate in double precision */
-    double half_order_per_core; /* LAPACK reaches half its rate at this order times the cores */
-    double half_order_solving;  /* likewise for getrs, which has no panel to wait for */
-    double call_seconds;        /* of every offloaded call */
-    double link_bytes;          /* per second, between the caller's memory and the devices */
-    double panel_seconds;       /* per column factored */
-    double sweep_seconds;       /* per column of the factors, in a solve or an inversion */
-    double solve_seconds;       /* more in getrs, whose sweeps have nothing to hide under */
-    double gpu_flops;           /* a GPU not yet seen, in every precision */
-    double least_gain;          /* of its own time, for a call above a measured threshold */
-} model = {
-    .core_flops = 40e9,
-    .half_order_per_core = 128,
-    .half_order_solving = 24,
-    .call_seconds = 0.5e-3,
-    .link_bytes = 25e9,
-    .panel_seconds = 2.5e-6,
-    .sweep_seconds = 1e-6,
-    .solve_seconds = 2e-6,
-    .gpu_flops = 20e12,
-    .least_gain = 0.1,
-};
-const double offload_startup_seconds = 1;
+/* A threaded LAPACK is quicker above these orders: on fewer members than threads, and on any. */
+enum { LAPACK_ORDER_FOR_FEW = 256, LAPACK_ORDER = 1024 };
+
+static const double LEAST_GAIN = 0.1; /* of its own time, for a call above a measured threshold */
 
 struct offload_rates offload_rates_assumed(void)
 {
     struct offload_rates rates = {.cores = thread_budget_of_process().threads};
     for (int precision = 0; precision < PRECISION_COUNT; precision++)
-        rates.device_flops[precision] = model.gpu_flops;
+        rates.device_flops[precision] = OFFLOAD_GPU_FLOPS;
     return rates;
 }
 
@@ -68,10 +46,10 @@ double offload_cpu_seconds(const struct call *call, const struct offload_rates *
 {
     const double order = (double)call_order(call);
     const int cores = threads_within(rates->cores, thread_limit().threads);
-    const double peak = cores * model.core_flops * (call->type->is_double ? 1 : 2);
+    const double peak = cores * OFFLOAD_CORE_FLOPS * (call->type->is_double ? 1 : 2);
     const double half_order = call_only_reads_a(call)
-                                  ? model.half_order_solving / call->type->components
-                                  : model.half_order_per_core;
+                                  ? LAPACK_GETRS_HALF_ORDER / call->type->components
+                                  : LAPACK_HALF_ORDER;
     const double efficiency = order / (order + half_order * cores);
     return call_flops(call) / (peak * efficiency);
 }
@@ -91,19 +69,98 @@ static double bytes_moved(const struct call *call)
 double offload_sweep_seconds(const struct call *call, const struct offload_rates *rates)
 {
     const struct routine_row *row = call_row(call);
-    const double per_column = row->factors * model.panel_seconds +
-                              (row->solves || row->inverts) * model.sweep_seconds +
-                              call_only_reads_a(call) * model.solve_seconds;
-    const double link = rates->tuned.link_bytes > 0 ? rates->tuned.link_bytes : model.link_bytes;
-    return model.call_seconds + bytes_moved(call) / link + per_column * (double)call_order(call) +
+    const double per_column = row->factors * OFFLOAD_PANEL_SECONDS +
+                              (row->solves || row->inverts) * OFFLOAD_SWEEP_SECONDS +
+                              call_only_reads_a(call) * OFFLOAD_SOLVE_SECONDS;
+    const double link = rates->tuned.link_bytes > 0 ? rates->tuned.link_bytes : OFFLOAD_LINK_BYTES;
+    return OFFLOAD_CALL_SECONDS + bytes_moved(call) / link + per_column * (double)call_order(call) +
            call_flops(call) / rates->device_flops[call->type->precision];
+}
+
+static double larger(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static double smaller(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+bool batch_suits_lapack(const struct call *batch, int threads)
+{
+    const int64_t order = call_order(batch);
+    return call_row(batch)->pivoting == PIVOTING_PARTIAL &&
+           order > (batch->count < threads ? LAPACK_ORDER_FOR_FEW : LAPACK_ORDER);
+}
+
+static double getc2_seconds(const struct call *member)
+{
+    const bool is_cached =
+        (double)member->m * (double)member->n * (double)member->type->size <= GETC2_CACHE_BYTES;
+    return call_flops(member) / (is_cached ? GETC2_CACHED_FLOPS : GETC2_FLOPS);
+}
+
+static double bytes_of(const struct call *batch, int64_t cols)
+{
+    return (double)batch->count * (double)batch->m * (double)cols * (double)batch->type->size;
+}
+
+static double loop_seconds(const struct call *batch, int threads)
+{
+    return larger((double)ceil_div(batch->count, threads) * member_seconds(batch) *
+                      BATCH_LOOP_SLOWDOWN,
+                  bytes_of(batch, batch->n + batch->nrhs) / MEASURED_MEMORY_BYTES);
+}
+
+/* Uploads and downloads overlap on the link, but the same cores stage both. Only an upload from
+ * pinned memory needs no copy. */
+static double transfer_seconds(const struct call *batch, int threads)
+{
+    const double a = bytes_of(batch, batch->n), b = bytes_of(batch, batch->nrhs);
+    const double results = call_only_reads_a(batch) ? b : a;
+    const double staged = results + (batch->a.at.place == PLACE_PINNED ? 0 : a) +
+                          (batch->b.at.place == PLACE_PINNED ? 0 : b);
+    const double link = larger((a + b) / BATCH_UPLOAD_BYTES, results / BATCH_TWO_WAY_BYTES);
+    return BATCH_FILL_SECONDS * smaller(1, (a + b) / BATCH_FILL_BYTES) +
+           larger(link, staged / (threads * BATCH_PACKING_BYTES));
+}
+
+/* The quicker of the pipeline, where kernels hide behind transfers, and one member at a time. */
+static double batch_device_seconds(const struct call *batch, int threads,
+                                   const struct offload_rates *rates)
+{
+    const double count = (double)batch->count, flops = call_flops(batch);
+    const double transfers = transfer_seconds(batch, threads);
+    const struct batch_speeds speeds = batch_speeds_for(batch);
+    const double in_a_block = flops / speeds.block_flops;
+    const double kernels = larger(count * in_a_block / MEASURED_MULTIPROCESSORS,
+                                  count * flops / rates->device_flops[batch->type->precision]);
+    const double pipelined = BATCH_CALL_SECONDS + in_a_block + larger(transfers, kernels);
+    if (!call_pivots_fully(batch))
+        return smaller(pipelined, count * offload_sweep_seconds(batch, rates));
+    const double on_the_gpu =
+        (double)call_order(batch) * speeds.column_seconds +
+        flops / smaller(speeds.gpu_flops, rates->device_flops[batch->type->precision]);
+    return smaller(pipelined, BATCH_CALL_SECONDS + 2 * transfers + count * on_the_gpu);
+}
+
+static double batch_saving(const struct call *batch, enum rival rival, int threads,
+                           const struct offload_rates *rates)
+{
+    const double on_devices = batch_device_seconds(batch, threads, rates);
+    if (rival == RIVAL_LAPACK_GETC2)
+        return batch->m < call_row(batch)->least_order ? 0 : getc2_seconds(batch) - on_devices;
+    if (batch_suits_lapack(batch, threads))
+        return (double)batch->count * offload_cpu_seconds(batch, rates) - on_devices;
+    return loop_seconds(batch, threads) - on_devices;
 }
 
 double offload_device_seconds(const struct call *call, const struct settings *settings,
                               const struct offload_rates *rates)
 {
     return call_runs_as_batch(call)
-               ? offload_batch_device_seconds(call, offload_cpu_threads(settings, rates), rates)
+               ? batch_device_seconds(call, offload_cpu_threads(settings, rates), rates)
                : offload_sweep_seconds(call, rates);
 }
 
@@ -118,7 +175,7 @@ static double held_to_threshold(double saving, const struct call *call,
     if (threshold == 0 || call_only_reads_a(call))
         return saving;
     if (call_order(call) >= threshold) {
-        const double least = model.least_gain * offload_sweep_seconds(call, rates);
+        const double least = LEAST_GAIN * offload_sweep_seconds(call, rates);
         return saving > least ? saving : least;
     }
     const struct call measured =
@@ -133,7 +190,7 @@ double offload_saving(const struct call *call, enum rival rival, const struct se
     if (call_only_reads_a(call) && call->nrhs <= 1)
         return 0;
     if (call_runs_as_batch(call))
-        return offload_batch_saving(call, rival, offload_cpu_threads(settings, rates), rates);
+        return batch_saving(call, rival, offload_cpu_threads(settings, rates), rates);
     if (call_order(call) < call_row(call)->least_order)
         return 0;
     return held_to_threshold(offload_cpu_seconds(call, rates) - offload_sweep_seconds(call, rates),

@@ -2,7 +2,7 @@
 #ifndef LUGE_MODEL_OFFLOAD_H
 #define LUGE_MODEL_OFFLOAD_H
 #include "model/node_report.h"
-#include "routine/call.h"
+#include "model/rates.h"
 
 /* What the estimates know of the hardware. */
 struct offload_rates {
@@ -17,9 +17,6 @@ struct offload_rates offload_rates_assumed(void);
 /* Replaces the guess with the devices of a successful report. */
 void offload_rates_learn(struct offload_rates *, const struct node_report *);
 
-/* Seconds that the first offloaded call spends on starting the engine. */
-extern const double offload_startup_seconds;
-
 /* What would run a batch on the CPU. */
 enum rival { RIVAL_LOOP, RIVAL_LAPACK_GETC2 };
 
@@ -33,6 +30,10 @@ double offload_sweep_seconds(const struct call *, const struct offload_rates *);
 /* What all of it would take there. */
 double offload_device_seconds(const struct call *, const struct settings *,
                               const struct offload_rates *);
+
+/* Whether a batch's members are so large and few that a threaded LAPACK, taking each in turn, is
+ * quicker than a thread for each. */
+bool batch_suits_lapack(const struct call *, int threads);
 
 /* Whether the settings leave the cost model no say. */
 static inline bool offload_is_preset(const struct settings *settings)

@@ -1,6 +1,7 @@
 #include "plan/batch_plan.h"
 
 #include "device/batch.h"
+#include "model/rates.h"
 #include "plan/slot_layout.h"
 
 enum {
@@ -11,7 +12,6 @@ enum {
     LEAST_CHUNK_BYTES = 512 << 10,
 
     /* Large members have a block each, and a chunk grows until it has enough to fill a GPU. */
-    FILLING_MEMBERS = 132,
     MOST_CHUNK_BYTES = 64 << 20,
 
     LINE_ELEMENTS = 16,
@@ -21,7 +21,8 @@ static int64_t wanted_members(int64_t count, int64_t member_bytes, int64_t devic
 {
     const int64_t pipelined =
         max64(ceil_div(count, CHUNKS_PER_DEVICE * devices), LEAST_CHUNK_BYTES / member_bytes);
-    const int64_t filling = min64(FILLING_MEMBERS, ceil_div(count, SLOTS_PER_DEVICE * devices));
+    const int64_t filling =
+        min64(MEASURED_MULTIPROCESSORS, ceil_div(count, SLOTS_PER_DEVICE * devices));
     const int64_t members = max64(filling, min64(pipelined, CHUNK_BYTES / member_bytes));
     return min64(min64(members, count), MOST_CHUNK_BYTES / member_bytes);
 }

@@ -1,8 +1,8 @@
 #include "plan/plan.h"
 
 #include "cpu/lapack/getrf_panel.h"
-
 #include "device/shapes.h"
+#include "model/rates.h"
 #include "plan/steal_plan.h"
 
 #include <math.h>
@@ -18,15 +18,6 @@ enum {
 };
 
 static const int64_t MAX_LEAF_BYTES = INT64_C(256) << 20; /* it is pinned */
-
-/* Rough: they rank plans against each other, and say how long an early start lasts. */
-static const double LINK_BYTES_PER_SECOND = 30e9, HOST_BYTES_PER_SECOND = 60e9;
-static const double SECONDS_PER_COLUMN = 3e-6, SECONDS_PER_DEVICE = 1e-3;
-
-/* A column of a panel, as measured on an H200 and its 16-core host. The CPU's figures include the
- * trips there and back, and staging's claims on the same cores. */
-static const double CPU_COLUMN_SECONDS = 14e-6, CPU_SECONDS_PER_BYTE = 2e-10, MEASURED_THREADS = 16;
-static const double GPU_COLUMN_SECONDS = 2e-6, GPU_TALL_COLUMN_SECONDS = 30e-6;
 
 /* The part of the CPU's share that an early start wastes, as simulated. */
 static const double EARLY_START_LOSS = 0.2;
@@ -88,7 +79,7 @@ static bool fit_blocks(struct plan *plan, const struct call *call, int64_t fixed
 
 static double link_rate(const struct plan *plan)
 {
-    return tuned_or(plan->tuning->link_bytes, LINK_BYTES_PER_SECOND);
+    return tuned_or(plan->tuning->link_bytes, PLAN_LINK_BYTES);
 }
 
 static double estimate_seconds(const struct plan *plan, const struct call *call)
@@ -96,13 +87,13 @@ static double estimate_seconds(const struct plan *plan, const struct call *call)
     const double bytes =
         (double)(view_bytes(call->a.view) + (call->nrhs ? view_bytes(call->b.view) : 0));
     const double link = link_rate(plan);
-    const double staging_rate = fmin(plan->devices * link, fmax(link, HOST_BYTES_PER_SECOND));
+    const double staging_rate = fmin(plan->devices * link, fmax(link, PLAN_MEMORY_BYTES));
     const double updates = call_flops(call) / (plan->devices * plan->flops);
     const double broadcasts = plan->devices > 1 ? (double)view_bytes(call->a.view) / link : 0;
     const double streams = (double)(layout_slabs(&plan->layout) - 1) * bytes / 2 / link;
-    const double panels = (double)call_order(call) * SECONDS_PER_COLUMN + broadcasts;
+    const double panels = (double)call_order(call) * PLAN_COLUMN_SECONDS + broadcasts;
     return 2 * bytes / staging_rate + fmax(updates, panels + streams) +
-           plan->devices * SECONDS_PER_DEVICE;
+           plan->devices * PLAN_DEVICE_SECONDS;
 }
 
 /* Roomiest first. Blocks are dealt evenly, so the last device taken sets the limit for all. */
@@ -138,7 +129,7 @@ static void plan_early_start(struct plan *plan, const struct call *call)
      * The threads have no say, since the early start can change a result's last bits. */
     struct plan with_any_threads = *plan;
     with_any_threads.threads = 0;
-    const double upload = (double)view_bytes(call->a.view) / LINK_BYTES_PER_SECOND;
+    const double upload = (double)view_bytes(call->a.view) / PLAN_LINK_BYTES;
     const double panel =
         (double)plan->block * plan_cpu_column_seconds(&with_any_threads, call->type, call->m);
     plan->early[0] =
@@ -212,7 +203,8 @@ double plan_cpu_column_seconds(const struct plan *plan, const struct scalar *typ
     const struct node_tuning *tuned = &plan->tuning->node[type->precision];
     const double shortage =
         plan->threads > 0 ? fmax(1, MEASURED_THREADS / (double)plan->threads) : 1;
-    const double per_row = CPU_SECONDS_PER_BYTE * (double)type->size * type->components * shortage;
+    const double per_row =
+        CPU_COLUMN_BYTE_SECONDS * (double)type->size * type->components * shortage;
     return tuned_or(tuned->cpu_column_seconds, CPU_COLUMN_SECONDS) +
            tuned_or(tuned->cpu_row_seconds, per_row) * (double)rows;
 }

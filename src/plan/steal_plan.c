@@ -1,6 +1,7 @@
 #include "plan/steal_plan.h"
 
 #include "cpu/blas/kernels.h"
+#include "model/rates.h"
 
 #include <math.h>
 
@@ -9,10 +10,6 @@ enum { TILE_BYTES = 12 << 20, TILE_ROWS = 1024 };
 /* A smaller gain is within the error of the rates, and a late CPU holds up every device. */
 static const double LEAST_FRACTION = 0.08;
 static const double LEAST_SAVED_SECONDS = 0.05; /* pinning the tiles takes about that */
-
-/* PCIe 3, as GPUs with weak FP64 often have no more. */
-static const double LINK_BYTES_PER_SECOND = 10e9;
-static const double STAGING_BYTES_PER_SECOND = 30e9, SECONDS_PER_STEP = 2e-4;
 
 /* For the rest of a CPU panel's time its leaves are travelling, and the CPU does tiles. */
 static const double PANEL_BUSY = 0.3;
@@ -59,11 +56,11 @@ int64_t steal_rows_in_step(const struct plan *plan, int64_t rows, struct update_
     return least + llround(fmin((double)least * meanwhile / (is_urgent ? urgent : rest), most));
 }
 
-/* About half of what a core can do, since a "core" may be a hyperthread or a slow one. */
 double steal_guess_cpu_flops(const struct scalar *type, int64_t threads)
 {
-    static const double in_double[] = {
-        [VECTORS_BASELINE] = 4e9, [VECTORS_AVX2] = 14e9, [VECTORS_AVX512] = 20e9};
+    const double in_double[] = {[VECTORS_BASELINE] = STEAL_BASELINE_FLOPS,
+                                [VECTORS_AVX2] = STEAL_AVX2_FLOPS,
+                                [VECTORS_AVX512] = STEAL_AVX512_FLOPS};
     return (double)threads * in_double[widest_vector_unit()] * (type->is_double ? 1 : 2);
 }
 
@@ -97,13 +94,13 @@ static double balance(const struct plan *plan, const struct call *call)
     const struct tile_shape tile = steal_tile(type, plan->block);
     const double rows = (double)tile.rows, cols = (double)min64(tile.cols, width),
                  depth = (double)tile.depth;
-    const double trip = (double)type->size * rows * (2 * cols + depth) / LINK_BYTES_PER_SECOND;
+    const double trip = (double)type->size * rows * (2 * cols + depth) / STEAL_LINK_BYTES;
     const double cpu = fmin(plan->cpu_flops, flops_per_term(type) * rows * cols * depth / trip);
 
     const double slabs = (double)layout_slabs(&plan->layout);
     const double steps = (double)call_order(call) / depth * slabs;
-    const double idle = steps * (SECONDS_PER_STEP + trip) + panel_seconds(plan, call) +
-                        (slabs - 1) * (double)view_bytes(call->a.view) / STAGING_BYTES_PER_SECOND;
+    const double idle = steps * (STEAL_STEP_SECONDS + trip) + panel_seconds(plan, call) +
+                        (slabs - 1) * (double)view_bytes(call->a.view) / PLAN_LINK_BYTES;
     const double flops = call_flops(call), alone = flops / (plan->devices * plan->flops);
     return (alone - idle) / (alone + flops / cpu);
 }

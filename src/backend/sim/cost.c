@@ -5,9 +5,6 @@
 /* As the lanes cut up any matrix worth simulating. */
 static const double CHUNK_BYTES = 2 << 20;
 
-/* A staged byte is read, written to a pinned buffer, and read again; caches may spare some. */
-static const double STAGING_PASSES = 3;
-
 static void demand(struct cost *cost, enum resource resource, int unit, double share)
 {
     assert(cost->demands < MAX_DEMANDS);

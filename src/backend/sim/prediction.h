@@ -1,9 +1,9 @@
 /* What the simulator is asked, and what it answers. */
 #ifndef LUGE_BACKEND_SIM_PREDICTION_H
 #define LUGE_BACKEND_SIM_PREDICTION_H
-#include "backend/sim/rates.h"
 #include "base/status.h"
-#include "routine/call.h"
+#include "device/op.h"
+#include "model/rates.h"
 
 enum peer_link { PEER_NONE, PEER_PCIE, PEER_NVLINK };
 

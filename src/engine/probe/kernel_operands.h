@@ -2,8 +2,8 @@
  * on them. */
 #ifndef LUGE_ENGINE_PROBE_KERNEL_OPERANDS_H
 #define LUGE_ENGINE_PROBE_KERNEL_OPERANDS_H
-#include "backend/sim/rates.h"
 #include "engine/node.h"
+#include "model/rates.h"
 
 enum {
     OPERANDS_FULL_ORDER = 16384, /* it keeps any GPU busy */

@@ -1,5 +1,5 @@
 /* The offload decision. Only clear cases are asserted, so that its constants can be calibrated. */
-#include "model/offload_batch.h"
+#include "model/offload.h"
 #include "testing/support/tap.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* Random calls on random machines. Each must be right, and give the same bits under other
  * schedules and either way of passing panels, which is how a missing wait shows. */
-#include "backend/sim/rates.h"
+#include "model/rates.h"
 #include "testing/support/random.h"
 #include "testing/support/tap.h"
 #include "testing/unit/engine/problem.h"

@@ -13,7 +13,7 @@
 /* The count is odd, so that a member does not always meet the same lanes of a kernel. */
 enum { MOST_MEMBERS = 255, LEAST_MEMBERS = 3, MOST_BYTES = 16 << 20 };
 
-enum { STEEP_ORDER = 32, MEMBERS_AT_ONCE = 16, SPOILT_BYTE = 0x80 };
+enum { STEEP_ORDER = 32, MEASURED_MULTIPROCESSORS = 16, SPOILT_BYTE = 0x80 };
 
 const char *family_name(int family)
 {
@@ -94,7 +94,7 @@ struct pool pool_create(const struct batch *workload, enum family family)
     if (routine_reads_pivots(input->routine)) {
         const size_t bytes = (size_t)(input->count * input->a.stride);
         pool.original.a.data = memcpy(allocated(malloc(bytes)), block, bytes);
-        openblas_parallel_for(input->count, MEMBERS_AT_ONCE, factor_members, input);
+        openblas_parallel_for(input->count, MEASURED_MULTIPROCESSORS, factor_members, input);
     }
     return pool;
 }

@@ -1,12 +1,10 @@
-#include "backend/sim/rates.h"
-
-#include <math.h>
+#include "model/rates.h"
 
 const struct rates reference_rates = {
     .device = "NVIDIA H200",
     .device_bytes = INT64_C(138) << 30,
     .trsm_rows = 128,
-    .threads = 16,
+    .threads = MEASURED_THREADS,
     .price =
         {
             [OP_UPLOAD] = {2.6e-6, 53.0e9},
@@ -20,14 +18,14 @@ const struct rates reference_rates = {
             [OP_GEMM] = {.latency = 16.2e-6},
             [OP_TRACK_NORM] = {4.5e-6, 4605e9},
         },
-    .gemm = {{64, 128, 256, 512, 1024}, {19.5e12, 34.1e12, 44.6e12, 53.5e12, 54.6e12}},
+    .gemm = {{64, 128, 256, 512, 1024}, {19.5e12, 34.1e12, 44.6e12, 53.5e12, MEASURED_GPU_FLOPS}},
     .cpu_leaf = {{1032, 4104, 16392, 32776, 65528}, {286e-6, 315e-6, 657e-6, 1164e-6, 1987e-6}},
     .gpu_leaf = {{1032, 4104, 16392, 32776, 65528}, {96e-6, 101e-6, 120e-6, 135e-6, 168e-6}},
-    .cpu_gemm = 447e9,
-    .leaf_rows_per_gpu = 132 * 352,
+    .cpu_gemm = MEASURED_CPU_FLOPS,
+    .leaf_rows_per_gpu = MEASURED_MULTIPROCESSORS * 352,
     .retirement = 66.8e-6,
-    .duplex = 100.5e9,
-    .stage_in = 46.9e9,
+    .duplex = MEASURED_DUPLEX_BYTES,
+    .stage_in = MEASURED_LINK_BYTES,
     .stage_out = 49.9e9,
     .thread_in = 3.98e9,
     .thread_out = 3.11e9,
@@ -37,6 +35,17 @@ const struct rates reference_rates = {
     .wake = 1.0e-6,
 };
 
+struct batch_speeds batch_speeds_for(const struct call *batch)
+{
+    if (call_only_reads_a(batch))
+        return (struct batch_speeds){batch->nrhs < 4 ? 3e9 : 10e9, 2e-4, 1e-6, 10e12};
+    if (call_pivots_fully(batch))
+        return (struct batch_speeds){2e9, 0, 10e-6, 280e9};
+    const bool has_wide_panels = max64(batch->m, batch->n) <= 2048;
+    return (struct batch_speeds){has_wide_panels ? 30e9 : 17e9, 2e-4, 2e-6,
+                                 SCALED(MEASURED_GPU_FLOPS, 0.73, 1e12)};
+}
+
 double curve_at(const struct curve *curve, double x)
 {
     if (x <= curve->x[0])
@@ -45,24 +54,5 @@ double curve_at(const struct curve *curve, double x)
     while (p + 1 < CURVE_POINTS && curve->x[p] < x)
         p++;
     const double slope = (curve->y[p] - curve->y[p - 1]) / (curve->x[p] - curve->x[p - 1]);
-    return curve->y[p] + (x - curve->x[p]) * (x > curve->x[p] ? fmax(0, slope) : slope);
-}
-
-double op_amount(const struct op *op)
-{
-    const struct scalar *type = op->c.type;
-    const double elements = (double)op->c.rows * (double)op->c.cols;
-    const double flops_each = flops_per_term(type) / 2;
-    switch (op->kind) {
-    case OP_GEMM:
-        return 2 * flops_each * elements * (double)op->a.cols;
-    case OP_TRSM:
-        return flops_each * elements * (double)op->c.rows;
-    case OP_LASWP:
-        return (double)op->swaps.count * (double)op->c.cols * (double)type->size;
-    case OP_DOWNLOAD: /* a scatter's C is the whole matrix */
-        return (double)view_bytes(op->a);
-    default:
-        return (double)view_bytes(op->c);
-    }
+    return curve->y[p] + (x - curve->x[p]) * (x > curve->x[p] && !(slope > 0) ? 0 : slope);
 }
