@@ -2,10 +2,12 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <locale.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -89,14 +91,15 @@ bool word_take_decimal(struct word *word, double *value)
     const bool has_fraction = word_take(&rest, ".") && starts_with_digit(rest);
     if (!has_whole && !has_fraction)
         return false;
-    int64_t numerator = 0, denominator = 1;
-    for (; starts_with_digit(rest); rest.begin++)
-        if (denominator < INT64_MAX / 10) { /* later digits are beyond a double */
-            numerator = 10 * numerator + (*rest.begin - '0');
-            denominator *= 10;
-        }
+    const char *fraction = rest.begin;
+    while (starts_with_digit(rest))
+        rest.begin++;
+    /* In place, strtod would read past the word, and take an exponent too. */
+    char digits[64];
+    struct text copy = text_in(digits, sizeof digits);
+    text_append(&copy, "%" PRId64 ".%.*s", whole, (int)(rest.begin - fraction), fraction);
+    *value = strtod_l(digits, NULL, newlocale(LC_ALL_MASK, "C", NULL)); /* glibc's is static */
     *word = rest;
-    *value = (double)whole + (double)numerator / (double)denominator;
     return true;
 }
 

@@ -41,7 +41,7 @@ static void describe_device(const struct node *node, int d, struct device_report
                                .total_bytes = facts->total_bytes,
                                .free_bytes = runs ? backend->ops->available_bytes(backend, d) : -1,
                                .ranks = node->arenas.ranks[d],
-                               .is_near = topology_is_near(node->topology, 0, 1, facts->numa_node)};
+                               .is_near = topology_is_near(node->topology, 0, 1, facts->address)};
     memcpy(device->name, facts->name, sizeof device->name);
 }
 

@@ -32,7 +32,7 @@ static struct device_list choose_gpus(struct node *node, const struct device_fac
 {
     struct gpu_location location[MAX_DEVICES];
     for (int c = 0; c < node->gpus_seen; c++)
-        location[c] = (struct gpu_location){topology_first_core(node->topology, seen[c].numa_node),
+        location[c] = (struct gpu_location){topology_first_core(node->topology, seen[c].address),
                                             seen[c].address};
     const struct gpu_assignment assignment =
         assign_gpus(rank_of_process(), node->ranks_sharing, topology_binding(node->topology),
@@ -40,7 +40,7 @@ static struct device_list choose_gpus(struct node *node, const struct device_fac
     struct device_list list = {DEVICES_CUDA, .count = 0};
     for (int near = 1; near >= 0; near--)
         for (const int *c = assignment.gpu; c < assignment.gpu + assignment.own; c++)
-            if (topology_is_near(node->topology, 0, 1, seen[*c].numa_node) == near)
+            if (topology_is_near(node->topology, 0, 1, seen[*c].address) == near)
                 add_gpu(node, &list, seen[*c].gpu, assignment.ranks[*c]);
     node->own = list.count;
     for (int c = 0; c < node->gpus_seen; c++)

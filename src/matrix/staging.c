@@ -230,7 +230,7 @@ static void rank_devices(const struct staging *staging, int thread, int *order)
     int near[MAX_DEVICES], nears = 0, last = backend->devices;
     for (int d = 0; d < backend->devices; d++) {
         if (topology_is_near(staging->topology, thread, staging->threads,
-                             backend->facts[d].numa_node))
+                             backend->facts[d].address))
             near[nears++] = d;
         else
             order[--last] = d;

@@ -1,12 +1,15 @@
 #include "node/topology.h"
 
 #include "base/view.h"
+#include "os/loader.h"
 #include "os/thread_budget.h"
 #include "settings/settings.h"
 
 #include <dlfcn.h>
 #include <hwloc.h>
+#include <hwloc/linux.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 struct topology {
@@ -15,8 +18,9 @@ struct topology {
     int cores;                /* and the rank's part of their number */
 
     /* Null unless the node has other ranks. */
-    hwloc_topology_t job;  /* the launcher's cores */
-    hwloc_topology_t part; /* this rank's part of its own, if others have those too */
+    hwloc_topology_t whole; /* before any cut */
+    hwloc_topology_t job;   /* the launcher's cores */
+    hwloc_topology_t part;  /* this rank's part of its own, if others have those too */
 };
 
 static int core_depth(hwloc_topology_t machine)
@@ -141,6 +145,8 @@ struct topology *topology_open(void)
     }
     if (rank_of_process()->locals > 1)
         topology->job = copy_of(topology->machine);
+    if (topology->job)
+        topology->whole = copy_of(topology->machine);
     keep_allowed_cores(topology->machine);
     if (topology->job) {
         keep_launchers_cores(topology);
@@ -153,12 +159,10 @@ void topology_close(struct topology *topology)
 {
     if (!topology)
         return;
-    if (topology->machine)
-        hwloc_topology_destroy(topology->machine);
-    if (topology->job)
-        hwloc_topology_destroy(topology->job);
-    if (topology->part)
-        hwloc_topology_destroy(topology->part);
+    hwloc_topology_t each[] = {topology->machine, topology->whole, topology->job, topology->part};
+    for (size_t i = 0; i < sizeof each / sizeof *each; i++)
+        if (each[i])
+            hwloc_topology_destroy(each[i]);
     free(topology);
 }
 
@@ -190,18 +194,18 @@ bool topology_cpus(const struct topology *topology, struct cores *cores)
 }
 
 /* The caller frees the set, which may be null. */
-static hwloc_cpuset_t share_of(const struct topology *topology, int thread, int threads)
+static hwloc_cpuset_t cpus_of_thread(const struct topology *topology, int thread, int threads)
 {
     /* A user who asks for more threads than the rank has cores means the other ranks' too. */
     const bool fits = threads <= max64(2, topology_cores(topology));
     hwloc_topology_t machine = fits ? own_part(topology) : topology->machine;
     hwloc_obj_t root = hwloc_get_root_obj(machine);
-    hwloc_cpuset_t shares[MAX_THREADS] = {0};
-    hwloc_distrib(machine, &root, 1, shares, (unsigned)threads, core_depth(machine), 0);
+    hwloc_cpuset_t sets[MAX_THREADS] = {0};
+    hwloc_distrib(machine, &root, 1, sets, (unsigned)threads, core_depth(machine), 0);
     for (int other = 0; other < threads; other++)
         if (other != thread)
-            hwloc_bitmap_free(shares[other]);
-    return shares[thread];
+            hwloc_bitmap_free(sets[other]);
+    return sets[thread];
 }
 
 void topology_bind(const struct topology *topology, int thread, int threads)
@@ -210,22 +214,38 @@ void topology_bind(const struct topology *topology, int thread, int threads)
         sched_setaffinity(0, sizeof topology->cpus.mask, topology->cpus.mask);
         return;
     }
-    hwloc_cpuset_t share = share_of(topology, thread, threads);
-    if (share)
-        hwloc_set_cpubind(topology->machine, share, HWLOC_CPUBIND_THREAD);
-    hwloc_bitmap_free(share);
+    hwloc_cpuset_t set = cpus_of_thread(topology, thread, threads);
+    if (set)
+        hwloc_set_cpubind(topology->machine, set, HWLOC_CPUBIND_THREAD);
+    hwloc_bitmap_free(set);
 }
 
-bool topology_is_near(const struct topology *topology, int thread, int threads, int numa_node)
+/* What hwloc_cudart_get_device_cpuset reads, which itself needs CUDA and refuses a made-up machine.
+ * hwloc's PCI objects would cost every process a scan of the bus. Null if unknown. */
+static hwloc_cpuset_t cpus_beside(int64_t address)
 {
-    hwloc_topology_t machine = numa_node >= 0 ? topology->machine : NULL;
-    hwloc_obj_t node =
-        machine ? hwloc_get_numanode_obj_by_os_index(machine, (unsigned)numa_node) : NULL;
-    if (!node)
+    char path[64];
+    snprintf(path, sizeof path, "/sys/bus/pci/devices/%04x:%02x:%02x.0/local_cpus",
+             (unsigned)(address >> 16), (uint8_t)(address >> 8), (uint8_t)address);
+    hwloc_cpuset_t set = address >= 0 ? hwloc_bitmap_alloc() : NULL;
+    loader_enter(); /* or a child might inherit the file */
+    const bool is_read = set && hwloc_linux_read_path_as_cpumask(path, set) == 0;
+    loader_leave();
+    if (is_read && !hwloc_bitmap_iszero(set))
+        return set;
+    hwloc_bitmap_free(set);
+    return NULL;
+}
+
+bool topology_is_near(const struct topology *topology, int thread, int threads, int64_t address)
+{
+    hwloc_cpuset_t beside = topology->machine ? cpus_beside(address) : NULL;
+    if (!beside)
         return true;
-    hwloc_cpuset_t share = share_of(topology, thread, threads);
-    const bool near = share && hwloc_bitmap_intersects(share, node->cpuset);
-    hwloc_bitmap_free(share);
+    hwloc_cpuset_t own = cpus_of_thread(topology, thread, threads);
+    const bool near = own && hwloc_bitmap_intersects(own, beside);
+    hwloc_bitmap_free(own);
+    hwloc_bitmap_free(beside);
     return near;
 }
 
@@ -275,12 +295,18 @@ struct binding topology_binding(const struct topology *topology)
     return (struct binding){count_cores(job) / each, each, run.begin, cores};
 }
 
-int topology_first_core(const struct topology *topology, int numa_node)
+/* If the launcher has none of the device's cores, the nearest that it has stand in. */
+int topology_first_core(const struct topology *topology, int64_t address)
 {
-    hwloc_topology_t job = topology->job;
-    hwloc_obj_t near =
-        job && numa_node >= 0 ? hwloc_get_numanode_obj_by_os_index(job, (unsigned)numa_node) : NULL;
-    while (near && hwloc_bitmap_iszero(near->cpuset))
+    hwloc_cpuset_t beside = topology->whole ? cpus_beside(address) : NULL;
+    if (!beside)
+        return 0;
+    hwloc_obj_t near = hwloc_get_obj_by_type(topology->whole, HWLOC_OBJ_NUMANODE, 0);
+    while (near && !hwloc_bitmap_intersects(near->complete_cpuset, beside))
+        near = near->next_cousin;
+    while (near &&
+           !hwloc_bitmap_intersects(near->cpuset, hwloc_get_root_obj(topology->job)->cpuset))
         near = near->parent;
-    return near ? cores_in(job, near->cpuset).begin : 0;
+    hwloc_bitmap_free(beside);
+    return near ? cores_in(topology->job, near->cpuset).begin : 0;
 }

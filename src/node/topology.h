@@ -4,6 +4,8 @@
 #include "node/rank_placement.h"
 #include "os/cores.h"
 
+#include <stdint.h>
+
 struct topology;
 
 /* Null if hwloc cannot describe the machine. In a program that has another hwloc, neither is
@@ -20,14 +22,15 @@ const char *topology_cpu_model(const struct topology *);
 /* Their CPUs. False if hwloc was told to describe another machine than this one. */
 bool topology_cpus(const struct topology *, struct cores *);
 
-/* Binds the calling thread to its share of the cores, as one of `threads` spread evenly. */
+/* Binds the calling thread to its part of the cores, as one of `threads` spread evenly. */
 void topology_bind(const struct topology *, int thread, int threads);
 
-/* Whether that share touches the NUMA node. Every thread is near an unknown node (-1). */
-bool topology_is_near(const struct topology *, int thread, int threads, int numa_node);
+/* Whether that part has a core beside the PCI device (see struct device_facts). Every thread is
+ * near one whose place is unknown. */
+bool topology_is_near(const struct topology *, int thread, int threads, int64_t address);
 
-/* Where the launcher has bound this rank, and where a NUMA node begins among the launcher's cores.
- * Both are zero for a lone process. */
+/* Where the launcher has bound this rank, and where a PCI device's cores begin among the
+ * launcher's. Both are zero for a lone process. */
 struct binding topology_binding(const struct topology *);
-int topology_first_core(const struct topology *, int numa_node);
+int topology_first_core(const struct topology *, int64_t address);
 #endif

@@ -2,33 +2,40 @@
 
 #include "backend/cuda/check.h"
 
-#include <cuda.h>
-#include <dlfcn.h>
+#include <cudaTypedefs.h>
 #include <pthread.h>
 
 /* The runtime has no counterpart of these, and linking the driver would make it a requirement. */
 static struct {
-    CUresult (*get_device)(CUdevice *, int);
-    CUresult (*get_state)(CUdevice, unsigned *, int *);
-    CUresult (*retain)(CUcontext *, CUdevice);
-    CUresult (*release)(CUdevice);
-    CUresult (*get_current)(CUcontext *);
-    CUresult (*set_current)(CUcontext);
-    CUresult (*get_id)(CUcontext, unsigned long long *);
+    PFN_cuDeviceGet_v2000 get_device;
+    PFN_cuDevicePrimaryCtxGetState_v7000 get_state;
+    PFN_cuDevicePrimaryCtxRetain_v7000 retain;
+    PFN_cuDevicePrimaryCtxRelease_v11000 release;
+    PFN_cuCtxGetCurrent_v4000 get_current;
+    PFN_cuCtxSetCurrent_v4000 set_current;
+    PFN_cuCtxGetId_v12000 get_id;
 } driver;
 static pthread_once_t driver_once = PTHREAD_ONCE_INIT;
 
-/* The runtime has loaded a driver of CUDA 12 or later by now, and those have them all. */
+/* As it is in CUDA 12.0. The runtime has loaded a driver at least that new, which has them all. */
+static void find(const char *name, void *function)
+{
+#if CUDART_VERSION >= 12050
+    cudaGetDriverEntryPointByVersion(name, function, 12000, cudaEnableDefault, NULL);
+#else
+    cudaGetDriverEntryPoint(name, function, cudaEnableDefault, NULL);
+#endif
+}
+
 static void find_driver(void)
 {
-    void *library = dlopen("libcuda.so.1", RTLD_LAZY);
-    *(void **)&driver.get_device = dlsym(library, "cuDeviceGet");
-    *(void **)&driver.get_state = dlsym(library, "cuDevicePrimaryCtxGetState");
-    *(void **)&driver.retain = dlsym(library, "cuDevicePrimaryCtxRetain");
-    *(void **)&driver.release = dlsym(library, "cuDevicePrimaryCtxRelease_v2");
-    *(void **)&driver.get_current = dlsym(library, "cuCtxGetCurrent");
-    *(void **)&driver.set_current = dlsym(library, "cuCtxSetCurrent");
-    *(void **)&driver.get_id = dlsym(library, "cuCtxGetId");
+    find("cuDeviceGet", (void *)&driver.get_device);
+    find("cuDevicePrimaryCtxGetState", (void *)&driver.get_state);
+    find("cuDevicePrimaryCtxRetain", (void *)&driver.retain);
+    find("cuDevicePrimaryCtxRelease", (void *)&driver.release);
+    find("cuCtxGetCurrent", (void *)&driver.get_current);
+    find("cuCtxSetCurrent", (void *)&driver.set_current);
+    find("cuCtxGetId", (void *)&driver.get_id);
 }
 
 bool context_enter(struct monitor *monitor, int gpu)

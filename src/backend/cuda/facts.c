@@ -3,23 +3,9 @@
 #include "backend/cuda/kernels.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 /* What cuBLAS reaches of the peak at the highest clock, which a GPU under load does not keep. */
 static const double GEMM_EFFICIENCY = 0.8;
-
-static int read_numa_node(const struct cudaDeviceProp *gpu)
-{
-    char path[64], line[16] = "-1";
-    snprintf(path, sizeof path, "/sys/bus/pci/devices/%04x:%02x:%02x.0/numa_node", gpu->pciDomainID,
-             gpu->pciBusID, gpu->pciDeviceID);
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return -1;
-    const int node = fgets(line, sizeof line, file) ? (int)strtol(line, NULL, 10) : -1;
-    fclose(file);
-    return node;
-}
 
 static int generation_of(const struct cudaDeviceProp *gpu)
 {
@@ -59,7 +45,6 @@ cudaError_t cuda_read_facts(int gpu, struct device_facts *facts)
         return cudaErrorNoKernelImageForDevice;
 
     *facts = (struct device_facts){.gpu = gpu,
-                                   .numa_node = read_numa_node(&properties),
                                    .address = (int64_t)properties.pciDomainID << 16 |
                                               properties.pciBusID << 8 | properties.pciDeviceID,
                                    .generation = generation_of(&properties),

@@ -251,7 +251,7 @@ struct backend *host_backend_open(struct monitor *monitor, int devices)
     const int64_t share = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2 / devices;
     for (int d = 0; d < devices; d++) {
         struct device_facts *facts = &host->backend.facts[d];
-        *facts = (struct device_facts){"host back end", .gpu = d, .numa_node = -1,
+        *facts = (struct device_facts){"host back end", .gpu = d, .address = -1,
                                        .total_bytes = share, .leaf_rows = LEAF_ROWS};
         for (int p = 0; p < PRECISION_COUNT; p++) {
             facts->flops[p] = ONE_CORE_FLOPS * (scalars[p].is_double ? 1 : 2) / devices;

@@ -65,8 +65,10 @@ batch_problem_flags = $(engine_test_flags) -Wl,--wrap=batch_suits_pipeline
 %C%_plan_test_LDADD = $(engine_test_libs)
 %C%_plan_test_LDFLAGS = $(engine_test_flags)
 
+mock_binding_flags = -Wl,--wrap=hwloc_get_cpubind,--wrap=hwloc_linux_read_path_as_cpumask
+%C%_topology_test_SOURCES = %D%/topology_test.c testing/unit/ranks/mock_binding.c
 %C%_topology_test_LDADD = $(engine_test_libs)
-%C%_topology_test_LDFLAGS = $(engine_test_flags)
+%C%_topology_test_LDFLAGS = $(engine_test_flags) $(mock_binding_flags)
 
 %C%_trace_test_SOURCES = src/engine/engine.c %D%/json.c %D%/json.h %D%/trace_test.c
 ## Its own flags keep its object of engine.c apart from the module's.

@@ -7,7 +7,7 @@ check_PROGRAMS += %D%/ranks_test
 %C%_ranks_test_SOURCES = %D%/dealing.c %D%/launchers.c %D%/machines.c %D%/mock_binding.c \
 	%D%/ranks_test.c %D%/ranks_test.h
 %C%_ranks_test_LDADD = testing/libtap.la src/libengine.la
-%C%_ranks_test_LDFLAGS = $(engine_test_flags) -Wl,--wrap=hwloc_get_cpubind,--wrap=quota_limit
+%C%_ranks_test_LDFLAGS = $(engine_test_flags) $(mock_binding_flags) -Wl,--wrap=quota_limit
 
 rank_scripts = %D%/cards.sh %D%/mpirun.sh %D%/one_card.sh
 TESTS += %D%/ranks_test $(rank_scripts)
@@ -21,7 +21,7 @@ check_LTLIBRARIES += %D%/carded_engine.la
 %C%_carded_engine_la_LIBADD = $(testing_interpose_faults_host_engine_la_LIBADD)
 %C%_carded_engine_la_DEPENDENCIES = src/libengine.la
 %C%_carded_engine_la_LDFLAGS = $(testing_interpose_faults_host_engine_la_LDFLAGS) \
-	-Wl,--wrap=fopen,--wrap=hwloc_get_cpubind
+	$(mock_binding_flags)
 
 check_PROGRAMS += %D%/holder
 %C%_holder_LDADD = $(engine_test_libs)

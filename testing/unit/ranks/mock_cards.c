@@ -59,18 +59,6 @@ bool architectures_cover(int major, int minor)
     return major >= 7;
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
-FILE *__real_fopen(const char *path, const char *mode);
-FILE *__wrap_fopen(const char *path, const char *mode);
-FILE *__wrap_fopen(const char *path, const char *mode)
-{
-    static const char BUS[] = "/sys/bus/pci/devices/0000:";
-    if (strncmp(path, BUS, strlen(BUS)) != 0)
-        return __real_fopen(path, mode);
-    return fmemopen((char *)gpus() + strtol(path + strlen(BUS), NULL, 16), 1, "r");
-}
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-
 cudaError_t cudaSetDevice(int gpu)
 {
     if (gpus()[gpu] == 'b')
