@@ -1,12 +1,11 @@
-src_libdense_la_SOURCES += %D%/batch/batch_loop.c %D%/batch/batch_loop.h \
-	%D%/batch/batch_pool.c %D%/batch/batch_pool.h %D%/batch/batch_serial.c \
-	%D%/batch/batch_serial.h %D%/batch/packed/arithmetic.h %D%/batch/packed/column.h \
-	%D%/batch/packed/copy.h %D%/batch/packed/full_pivoting.h %D%/batch/packed/partial_pivoting.h \
-	%D%/batch/packed/substitute.h %D%/batch/packed/table.h %D%/batch/packed/template.h \
-	%D%/batch/packed/tiny.h %D%/batch/packed/vector.h %D%/batch/packed_block.c \
-	%D%/batch/packed_block.h %D%/batch/small_lu.c %D%/batch/small_lu.h %D%/blas/dense.c \
-	%D%/blas/dense.h %D%/blas/each_vector_unit.h %D%/blas/kernels.c %D%/blas/kernels.h \
-	%D%/blas/kernels_template.h %D%/blas/stream_copy.c %D%/blas/stream_copy.h \
-	%D%/lapack/algorithms.h %D%/lapack/lange.c %D%/undo.c %D%/undo.h
-src_libcpu_la_SOURCES += %D%/blas/gemm.c %D%/blas/gemm.h %D%/blas/scan.c %D%/blas/scan.h \
+src_libdense_la_SOURCES += %D%/batch/batch_loop.c %D%/batch/batch_loop.h %D%/batch/batch_pool.c \
+	%D%/batch/batch_pool.h %D%/batch/batch_serial.c %D%/batch/packed/arithmetic.h \
+	%D%/batch/packed/column.h %D%/batch/packed/copy.h %D%/batch/packed/full_pivoting.h \
+	%D%/batch/packed/partial_pivoting.h %D%/batch/packed/substitute.h %D%/batch/packed/table.h \
+	%D%/batch/packed/template.h %D%/batch/packed/tiny.h %D%/batch/packed/vector.h \
+	%D%/batch/packed_block.c %D%/batch/packed_block.h %D%/batch/small_lu.c %D%/batch/small_lu.h \
+	%D%/blas/dense.c %D%/blas/dense.h %D%/blas/each_vector_unit.h %D%/blas/kernels.c \
+	%D%/blas/kernels.h %D%/blas/kernels_template.h %D%/blas/stream_copy.c %D%/lapack/algorithms.h \
+	%D%/lapack/lange.c %D%/undo.c %D%/undo.h
+src_libcpu_la_SOURCES += %D%/blas/gemm.c %D%/blas/threaded.h %D%/blas/scan.c \
 	%D%/lapack/getrf_panel.c %D%/lapack/getrf_panel.h

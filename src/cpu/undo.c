@@ -1,6 +1,6 @@
 #include "cpu/undo.h"
 
-#include "cpu/blas/stream_copy.h"
+#include "cpu/blas/dense.h"
 #include "os/quota.h"
 #include "os/rank.h"
 #include "os/thread.h"

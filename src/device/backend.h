@@ -1,7 +1,6 @@
 /* What a back end provides: devices, queues on them, and memory. Failures go to the monitor. */
 #ifndef LUGE_DEVICE_BACKEND_H
 #define LUGE_DEVICE_BACKEND_H
-#include "device/peaks.h"
 #include "device/queue.h"
 #include "device/shapes.h"
 #include "settings/settings.h"

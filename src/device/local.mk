@@ -1,3 +1,2 @@
-src_libengine_la_SOURCES += %D%/backend.h %D%/batch.c %D%/batch.h %D%/cpu_queue.c \
-	%D%/cpu_queue.h %D%/machine.c %D%/machine.h %D%/monitor.c %D%/monitor.h %D%/op.h \
-	%D%/peaks.h %D%/queue.c %D%/queue.h %D%/shapes.h %D%/trace.c %D%/trace.h
+src_libengine_la_SOURCES += %D%/backend.h %D%/batch.c %D%/batch.h %D%/machine.c %D%/machine.h \
+	%D%/monitor.h %D%/op.h %D%/queue.c %D%/queue.h %D%/shapes.h %D%/trace.c %D%/trace.h

@@ -29,11 +29,20 @@ struct machine {
     /* Runs OP_GETF2, OP_GEMM and OP_LASWP on host memory before it returns. */
     struct queue *cpu;
 
-    /* Runs a task per device, side by side, so that feeding many devices takes no longer than
+    /* Runs a task per device, in parallel, so that feeding many devices takes no longer than
      * feeding one. Tasks must not wait for a lane: its threads may be the ones running them. */
     void (*for_each_device)(const struct machine *, device_task *, void *context);
 };
 
 /* Waits for everything queued anywhere, and returns the monitor's status. */
 enum status machine_finish(const struct machine *);
+
+struct engine_pool;
+
+/* A machine's `cpu`: the pool's threads behind the queue interface. Null if out of memory. */
+struct queue *cpu_queue_open(struct engine_pool *, struct monitor *);
+void cpu_queue_close(struct queue *);
+
+/* A machine's for_each_device, where its `cpu` came from cpu_queue_open. */
+void cpu_queue_for_each_device(const struct machine *, device_task *, void *context);
 #endif

@@ -4,6 +4,7 @@
 #include "base/status.h"
 
 #include <stdatomic.h>
+#include <stdbool.h>
 
 struct monitor {
     _Atomic(enum status) status;     /* the first failure; after it, operations are dropped */
@@ -19,6 +20,18 @@ struct monitor {
 
 __attribute__((format(printf, 3, 4))) void monitor_fail(struct monitor *, enum status,
                                                         const char *format, ...);
+
+/* Before a write to the caller's arrays on a device. After a failure that write is dropped. */
+static inline void monitor_commit(struct monitor *monitor)
+{
+    if (monitor->status == STATUS_OK)
+        monitor->committed = true;
+}
+
+static inline void monitor_lacks_memory(struct monitor *monitor)
+{
+    monitor_fail(monitor, STATUS_NO_MEMORY, "out of host memory");
+}
 
 static inline void monitor_lacks_undo(struct monitor *monitor)
 {

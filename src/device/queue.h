@@ -31,7 +31,7 @@ struct queue {
     const char *name;  /* its track in a timeline; null leaves it out */
     int64_t trsm_rows; /* the largest triangle that OP_TRSM takes */
     bool wait_spins;   /* its `wait` keeps a core busy */
-    void *packing;     /* the CPU's GEMMs need room there: see cpu/blas/gemm.h */
+    void *packing;     /* the CPU's GEMMs need room there: see cpu/blas/threaded.h */
 };
 
 void queue_submit(struct queue *, const struct op *);

@@ -79,4 +79,10 @@ static inline int64_t leaf_cols(const struct scalar *type, int64_t rows, int64_t
             return full_cols / fold;
     return 1;
 }
+
+/* The most that a device does per second, in loops that do nothing else. Zero if unknown. */
+struct device_peaks {
+    double flops[PRECISION_COUNT];
+    double shared_bytes, cache_bytes, memory_bytes;
+};
 #endif

@@ -156,7 +156,7 @@ static bool add_clocks(struct cpufreq *cpufreq, const struct cores *cores, struc
                                     (leader == cpu && !add_clock(cpufreq, cpu, why))))
             return false;
     }
-    const bool has_range = cpufreq_least_share(cpufreq) < 1;
+    const bool has_range = cpufreq_least_fraction(cpufreq) < 1;
     if (!has_range)
         text_append(why, "the cores are held at one frequency");
     return has_range;
@@ -192,21 +192,23 @@ struct cpufreq *cpufreq_claim(const char *root, const struct cores *cores, struc
     return NULL;
 }
 
-double cpufreq_least_share(const struct cpufreq *cpufreq)
+double cpufreq_least_fraction(const struct cpufreq *cpufreq)
 {
-    double share = 1;
+    double fraction = 1;
     for (int c = 0; c < cpufreq->clocks; c++)
-        share = fmin(share, (double)cpufreq->clock[c].least / (double)cpufreq->clock[c].original);
-    return share;
+        fraction =
+            fmin(fraction, (double)cpufreq->clock[c].least / (double)cpufreq->clock[c].original);
+    return fraction;
 }
 
-bool cpufreq_limit(struct cpufreq *cpufreq, double share)
+bool cpufreq_limit(struct cpufreq *cpufreq, double fraction)
 {
     bool is_set = true;
-    cpufreq->has_lowered |= share < 1;
+    cpufreq->has_lowered |= fraction < 1;
     for (struct clock *clock = cpufreq->clock; clock < cpufreq->clock + cpufreq->clocks; clock++) {
         const double original = (double)clock->original;
-        const int64_t limit = (int64_t)fmin(original, fmax((double)clock->least, share * original));
+        const int64_t limit =
+            (int64_t)fmin(original, fmax((double)clock->least, fraction * original));
         if (limit != clock->present)
             is_set &= write_limit(cpufreq, clock, limit);
     }

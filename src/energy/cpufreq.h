@@ -2,7 +2,7 @@
 #ifndef LUGE_ENERGY_CPUFREQ_H
 #define LUGE_ENERGY_CPUFREQ_H
 #include "base/text.h"
-#include "os/cores.h"
+#include "os/thread.h"
 
 #define CPUFREQ_ROOT "/sys/devices/system/cpu"
 
@@ -13,11 +13,11 @@ struct cpufreq;
  * process dies. A process has one claim at a time, and one `root`, which must outlive it. */
 struct cpufreq *cpufreq_claim(const char *root, const struct cores *, struct text *why);
 
-/* The least share of their present limits that some of the clocks can go down to. */
-double cpufreq_least_share(const struct cpufreq *);
+/* The least fraction of their present limits that some of the clocks can go down to. */
+double cpufreq_least_fraction(const struct cpufreq *);
 
-/* Limits each clock to that share of the limit that it had. False if a write failed. */
-bool cpufreq_limit(struct cpufreq *, double share);
+/* Limits each clock to that fraction of the limit that it had. False if a write failed. */
+bool cpufreq_limit(struct cpufreq *, double fraction);
 
 /* Restores the limits and frees it. False if a limit could not be restored. */
 bool cpufreq_release(struct cpufreq *);

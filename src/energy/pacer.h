@@ -5,7 +5,6 @@
 #ifndef LUGE_ENERGY_PACER_H
 #define LUGE_ENERGY_PACER_H
 #include "device/machine.h"
-#include "energy/governor.h"
 #include "energy/throttle.h"
 
 enum { PACER_LEAVES = 64 };
@@ -47,6 +46,6 @@ void pacer_await_leaf(struct pacer *, struct fence leaving, struct fence arrived
 /* Where no CPU panel follows: back to full speed, for other work. */
 void pacer_end_panels(struct pacer *);
 
-/* The mean of the panels' speeds, as a share of the full one. */
+/* The mean of the panels' speeds, as a fraction of the full one. */
 double pacer_mean_speed(const struct pacer *);
 #endif

@@ -3,6 +3,7 @@
 #include "os/daemon.h"
 #include "os/descriptors.h"
 #include "os/loader.h"
+#include "os/process_watch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +13,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* Its input ends when this process does. The last whole line counts. */
@@ -21,31 +21,14 @@ static const char SCRIPT[] =
     "for limit in $limits; do "
     "echo \"${limit#*=}\" >\"$1/cpu${limit%=*}/cpufreq/scaling_max_freq\"; done";
 
-/* The program may close a descriptor, and open a file of its own under that number. */
-static struct kept {
-    int descriptor;
-    struct stat file;
-} channel = {.descriptor = -1}, locks = {.descriptor = -1};
-
-static bool keep(struct kept *kept, int descriptor)
-{
-    kept->descriptor = descriptor;
-    return descriptor >= 0 && fstat(descriptor, &kept->file) == 0;
-}
-
-static bool is_kept(const struct kept *kept)
-{
-    struct stat file;
-    return kept->descriptor >= 0 && fstat(kept->descriptor, &file) == 0 &&
-           file.st_dev == kept->file.st_dev && file.st_ino == kept->file.st_ino;
-}
+static struct kept_descriptor channel = {.descriptor = -1}, locks = {.descriptor = -1};
 
 /* Also in a forked child, whose copies would keep the watchdog waiting. */
 static void let_go(void)
 {
-    if (is_kept(&channel))
+    if (descriptor_is_kept(&channel))
         close(channel.descriptor);
-    if (is_kept(&locks))
+    if (descriptor_is_kept(&locks))
         close(locks.descriptor);
     channel.descriptor = locks.descriptor = -1;
 }
@@ -57,8 +40,9 @@ static void watch_forks(void)
 
 static bool tell(const char *text)
 {
-    return is_kept(&channel) && TEMP_FAILURE_RETRY(send(channel.descriptor, text, strlen(text),
-                                                        MSG_NOSIGNAL)) == (ssize_t)strlen(text);
+    return descriptor_is_kept(&channel) &&
+           TEMP_FAILURE_RETRY(send(channel.descriptor, text, strlen(text), MSG_NOSIGNAL)) ==
+               (ssize_t)strlen(text);
 }
 
 static bool launch(const char *root)
@@ -67,11 +51,12 @@ static bool launch(const char *root)
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/online", root);
     int ends[2];
-    if (!keep(&locks, open(path, O_RDONLY | O_CLOEXEC)) ||
+    if (!descriptor_keep(&locks, open(path, O_RDONLY | O_CLOEXEC)) ||
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
     const char *const arguments[] = {"/bin/sh", "-c", SCRIPT, "luge-watchdog", root, NULL};
-    const bool runs = keep(&channel, ends[0]) && daemon_start(arguments, ends[1], locks.descriptor);
+    const bool runs =
+        descriptor_keep(&channel, ends[0]) && daemon_start(arguments, ends[1], locks.descriptor);
     close(ends[1]);
     return runs;
 }
@@ -80,7 +65,7 @@ int watchdog_start(const char *root, struct text *why)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_forks);
-    if (is_kept(&locks) && tell(" "))
+    if (descriptor_is_kept(&locks) && tell(" "))
         return locks.descriptor;
     if (!daemon_is_possible()) {
         text_append(why, "the program is process 1 or a subreaper, and cannot have a watchdog");

@@ -1,7 +1,7 @@
 #include "engine/batch_looped.h"
 
 #include "cpu/blas/dense.h"
-#include "cpu/blas/scan.h"
+#include "cpu/blas/threaded.h"
 #include "matrix/workspace.h"
 
 #include <stdlib.h>
@@ -63,12 +63,6 @@ static void send_to_gpu(const struct member *member, void *to, const int32_t *fr
     queue_finish(queue_of(member));
 }
 
-static void commit(const struct member *member)
-{
-    if (is_healthy(member))
-        member->node->monitor.committed = true;
-}
-
 static void look_up(const struct member *member, struct operand *x)
 {
     if (x->is_table)
@@ -106,7 +100,7 @@ static void swap_by_columns(const struct member *member, struct view b, bool und
         return;
     }
     send_to_gpu(member, swaps.with, member->col_pivots, b.rows);
-    commit(member);
+    monitor_commit(&member->node->monitor);
     queue_laswp(queue_of(member), b, swaps);
     queue_finish(queue_of(member));
 }
@@ -175,7 +169,7 @@ static bool give_info(const struct member *member, int32_t info)
 {
     const struct operand *x = &member->batch.info;
     if (x->at.place == PLACE_DEVICE) {
-        commit(member);
+        monitor_commit(&member->node->monitor);
         send_to_gpu(member, x->view.data, &info, 1);
         return is_healthy(member);
     }
@@ -194,7 +188,7 @@ bool batch_looped_run(struct node *node, int device, const struct call *batch,
 
     int32_t *pivots = malloc(2 * (size_t)call_order(batch) * sizeof *pivots);
     if (!pivots) {
-        monitor_fail(&node->monitor, STATUS_NO_MEMORY, "out of host memory");
+        monitor_lacks_memory(&node->monitor);
         return false;
     }
     member.row_pivots = pivots;

@@ -1,5 +1,6 @@
 #include "engine/driver.h"
 
+#include "os/clock.h"
 #include "os/descriptors.h"
 #include "os/loader.h"
 #include "os/process_watch.h"
@@ -9,7 +10,6 @@
 #include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -36,17 +36,9 @@ static struct {
 
 static const char EXITING[] = "the process is exiting";
 
-static struct timespec seconds_from_now(int seconds)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_REALTIME, &time);
-    time.tv_sec += seconds;
-    return time;
-}
-
 static bool rests_within(int seconds)
 {
-    const struct timespec deadline = seconds_from_now(seconds);
+    const struct timespec deadline = clock_deadline(seconds);
     if (pthread_mutex_timedlock(&driver.working, &deadline) != 0)
         return false;
     pthread_mutex_unlock(&driver.working);
@@ -110,7 +102,7 @@ static void release_memory(struct node *node, void *unused)
 static void await_request(void)
 {
     for (bool has_released = false;; has_released = true) {
-        const struct timespec deadline = seconds_from_now(IDLE_SECONDS);
+        const struct timespec deadline = clock_deadline(IDLE_SECONDS);
         if (sem_timedwait(&driver.requested, &deadline) == 0)
             return;
         if (!has_released)

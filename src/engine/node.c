@@ -1,6 +1,6 @@
 #include "engine/node.h"
 
-#include "device/cpu_queue.h"
+#include "device/machine.h"
 #include "engine/node_gpus.h"
 #include "engine/node_start.h"
 #include "engine/node_tuning.h"
@@ -60,7 +60,7 @@ static void open_threads(struct node *node, const struct settings *settings)
     }
     node->cpu = cpu_queue_open(node->pool, &node->monitor);
     if (!node->cpu)
-        monitor_fail(&node->monitor, STATUS_NO_MEMORY, "out of host memory");
+        monitor_lacks_memory(&node->monitor);
     node->staging = staging_open(node->backend, node->pool, node->topology, &node->undo);
 }
 

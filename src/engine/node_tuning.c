@@ -1,7 +1,7 @@
 #include "engine/node_tuning.h"
 
 #include "config.h"
-#include "tuning/save.h"
+#include "tuning/file.h"
 
 #ifdef LUGE_WITH_CUDA
 #include <cublas_v2.h>

@@ -2,7 +2,7 @@
 
 #include "backend/host/backend.h"
 #include "cpu/blas/dense.h"
-#include "cpu/blas/scan.h"
+#include "cpu/blas/threaded.h"
 #include "engine/node_start.h"
 #include "engine/node_tuning.h"
 #include "linalg/algorithms.h"
@@ -194,7 +194,7 @@ void run_on_open_node(struct node *node, const struct call *call, const struct s
     if (workspace_open(&work, &held.machine, &held.plan, call, held.memory, held.pinned))
         run_reserved(node, call, settings, &work, outcome);
     else
-        monitor_fail(&node->monitor, STATUS_NO_MEMORY, "out of host memory");
+        monitor_lacks_memory(&node->monitor);
     workspace_close(&work);
 }
 

@@ -1,13 +1,12 @@
 #include "engine/run_batch.h"
 
-#include "backend/cuda/resident.h"
+#include "backend/cuda/backend.h"
 #include "config.h"
 #include "device/batch.h"
 #include "engine/batch_looped.h"
 #include "engine/node_start.h"
 #include "engine/resident_tuning.h"
 #include "linalg/batch/batch_pipeline.h"
-#include "linalg/batch/getc2_large.h"
 #include "matrix/workspace.h"
 #include "plan/batch_plan.h"
 

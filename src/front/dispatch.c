@@ -7,7 +7,6 @@
 #include "front/report/stats.h"
 #include "front/startup.h"
 #include "luge.h"
-#include "os/before_main.h"
 #include "os/exit_watch.h"
 #include "os/headroom.h"
 #include "os/loader.h"
@@ -60,12 +59,12 @@ static bool is_resident(const struct call_record *record)
 static bool is_worthwhile(const struct call_record *record, const struct offload_rates *rates,
                           double startup)
 {
-    return offload_is_worthwhile(record->call, record->rival, record->settings, rates, startup);
+    return offload_is_worthwhile(record->call, record->baseline, record->settings, rates, startup);
 }
 
 static double saving(const struct call_record *record, const struct offload_rates *rates)
 {
-    return offload_saving(record->call, record->rival, record->settings, rates);
+    return offload_saving(record->call, record->baseline, record->settings, rates);
 }
 
 static void weigh(struct call_record *record)

@@ -3,8 +3,8 @@
 #include "config.h"
 #include "front/engine_checks.h"
 #include "luge.h"
-#include "os/cores.h"
 #include "os/loader.h"
+#include "os/thread.h"
 
 #include <dlfcn.h>
 #include <limits.h>

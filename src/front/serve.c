@@ -37,7 +37,8 @@ bool serve_decide(struct call_record *record, bool can_forward)
     if (record->is_decided || record->reason != REASON_NONE)
         return record->reason == REASON_NONE;
     record->is_decided = true;
-    record->rival = can_forward && call_pivots_fully(call) ? RIVAL_LAPACK_GETC2 : RIVAL_LOOP;
+    record->baseline =
+        can_forward && call_pivots_fully(call) ? BASELINE_LAPACK_GETC2 : BASELINE_LOOP;
     const bool fits = call_measure(call);
     if (call->count == 0 || call_is_empty(call))
         record->reason = REASON_EMPTY;

@@ -2,7 +2,8 @@
 #ifndef LUGE_MATRIX_BATCH_SLOT_H
 #define LUGE_MATRIX_BATCH_SLOT_H
 #include "device/queue.h"
-#include "plan/slot_layout.h"
+#include "node/engine_pool.h"
+#include "plan/batch_plan.h"
 
 struct batch_slot {
     struct queue *queue; /* does all of a chunk's steps, which puts them in order */
@@ -20,4 +21,12 @@ void batch_slot_assign(struct batch_slot *, const struct call *chunk);
 
 /* Queues the packed chunk's upload, work and download. */
 void batch_slot_send(struct batch_slot *);
+
+/* How many threads the whole batch is worth waking. */
+int packing_threads(const struct engine_pool *, const struct call *);
+
+/* The pool's team packs one slot's chunk into pinned memory while it unpacks another's results.
+ * Either slot may be null. */
+void packing_run(struct engine_pool *, int threads, const struct batch_slot *packed,
+                 const struct batch_slot *unpacked);
 #endif

@@ -1,4 +1,4 @@
-/* Block columns dealt round-robin to devices: the only global-to-local arithmetic.
+/* Block columns in a cyclic distribution over devices: the only global-to-local arithmetic.
  *
  * The devices hold one slab of consecutive blocks at a time. Block j always has the same slot, so
  * the next slab can move in block by block as this one moves out. */

@@ -27,7 +27,7 @@ static struct slot *slot_of(const struct matrix *a, int64_t j)
     return &a->slot[j % a->dist.slab_blocks];
 }
 
-static struct view at_home(const struct matrix *a, struct range rows, int64_t j)
+static struct view user_block(const struct matrix *a, struct range rows, int64_t j)
 {
     const struct range columns = cyclic_columns(&a->dist, j);
     return view_cols(view_rows(a->user, rows.begin, rows.end), columns.begin, columns.end);
@@ -63,7 +63,7 @@ void matrix_load(struct matrix *a, int64_t j, int64_t rows)
     struct queue *lane = matrix_lane(a, cyclic_owner(&a->dist, j), LANE_IN);
     queue_after(lane, slot_of(a, j)->ready);
     queue_after(lane, a->stored[j]);
-    bring(a, lane, view_rows(cyclic_block(&a->dist, j), 0, top.end), at_home(a, top, j));
+    bring(a, lane, view_rows(cyclic_block(&a->dist, j), 0, top.end), user_block(a, top, j));
     slot_of(a, j)->ready = queue_mark(lane);
     slot_of(a, j)->is_new = true;
 }
@@ -92,7 +92,7 @@ void matrix_read(const struct matrix *a, int d, struct view to, struct range row
 {
     struct queue *lane = matrix_lane(a, d, LANE_PANELS);
     queue_after(lane, a->stored[j]);
-    bring(a, lane, to, at_home(a, rows, j));
+    bring(a, lane, to, user_block(a, rows, j));
 }
 
 void matrix_store(struct matrix *a, int64_t j, struct range rows)
@@ -102,17 +102,16 @@ void matrix_store(struct matrix *a, int64_t j, struct range rows)
     const struct view from = view_rows(cyclic_block(&a->dist, j), rows.begin, rows.end);
     queue_after(lane, queue_mark(a->machine->device[d].compute));
 
-    struct monitor *monitor = a->machine->monitor;
-    if (a->is_resident && monitor->status == STATUS_OK)
-        monitor->committed = true;
+    if (a->is_resident)
+        monitor_commit(a->machine->monitor);
     if (a->column_order[d])
         (a->is_resident ? queue_copy_scattered : queue_scatter)(
             lane, view_rows(a->user, rows.begin, rows.end),
             a->column_order[d] + cyclic_columns(&a->dist, j).begin, from);
     else if (a->is_resident)
-        queue_lacpy(lane, UPLO_GENERAL, from, at_home(a, rows, j));
+        queue_lacpy(lane, UPLO_GENERAL, from, user_block(a, rows, j));
     else
-        queue_download(lane, at_home(a, rows, j), from);
+        queue_download(lane, user_block(a, rows, j), from);
     a->stored[j] = queue_mark(lane);
 }
 

@@ -8,10 +8,10 @@
 struct matrix {
     const struct machine *machine;
     struct view user;   /* the caller's array */
-    struct cyclic dist; /* slab_blocks is 0 if the matrix stays at home */
-    bool is_resident;   /* home is on the devices' own GPU */
+    struct cyclic dist; /* slab_blocks is 0 if the matrix is never on the devices */
+    bool is_resident;   /* it is on the devices' own GPU */
 
-    /* If set, stores send global column c to column column_order[d][c] at home. */
+    /* If set, stores send global column c to column column_order[d][c] of `user`. */
     const int32_t *column_order[MAX_DEVICES];
 
     /* If set, sees each loaded block once, before anything else can use it. */
@@ -31,7 +31,7 @@ static inline bool matrix_is_in_core(const struct matrix *a)
     return a->dist.slab_blocks >= cyclic_blocks(&a->dist);
 }
 
-/* The queue that carries the matrix between home and device d. */
+/* The queue that carries the matrix between the caller's array and device d. */
 static inline struct queue *matrix_lane(const struct matrix *a, int d, enum lane lane)
 {
     return a->is_resident ? a->machine->device[d].copier : a->machine->device[d].lane[lane];
@@ -50,10 +50,10 @@ void matrix_claim(struct matrix *, int64_t j);
 /* Returns once the blocks' slots can be used. */
 void matrix_await(struct matrix *, struct range blocks);
 
-/* Copies rows of block j from home to device d on its LANE_PANELS, after the block's stores. */
+/* Copies rows of block j from `user` to device d on its LANE_PANELS, after the block's stores. */
 void matrix_read(const struct matrix *, int d, struct view to, struct range rows, int64_t j);
 
-/* Writes rows of block j home, once its owner's compute queue has done what it holds now. */
+/* Writes rows of block j to `user`, once its owner's compute queue has done what it holds now. */
 void matrix_store(struct matrix *, int64_t j, struct range rows);
 void matrix_store_all(struct matrix *, struct range rows);
 

@@ -1,7 +1,6 @@
 #include "matrix/staging.h"
 
 #include "cpu/blas/dense.h"
-#include "cpu/blas/stream_copy.h"
 #include "device/trace.h"
 #include "matrix/lane.h"
 #include "os/clock.h"
@@ -266,7 +265,7 @@ struct staging *staging_open(struct backend *backend, struct engine_pool *pool,
     struct staging *staging =
         calloc(1, sizeof *staging + (size_t)threads * sizeof(struct staging_worker));
     if (!staging) {
-        monitor_fail(backend->monitor, STATUS_NO_MEMORY, "out of host memory");
+        monitor_lacks_memory(backend->monitor);
         return NULL;
     }
     staging->backend = backend;
@@ -276,7 +275,7 @@ struct staging *staging_open(struct backend *backend, struct engine_pool *pool,
     for (int d = 0; d < backend->devices; d++) {
         staging->channels[d].queues = transfer_queues_open(backend->monitor, pool, d);
         if (!staging->channels[d].queues)
-            monitor_fail(backend->monitor, STATUS_NO_MEMORY, "out of host memory");
+            monitor_lacks_memory(backend->monitor);
     }
     return staging;
 }

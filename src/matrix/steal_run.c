@@ -1,6 +1,6 @@
 #include "matrix/steal_run.h"
 
-#include "cpu/blas/gemm.h"
+#include "cpu/blas/threaded.h"
 #include "matrix/pinned.h"
 
 struct tile_room {
@@ -41,7 +41,7 @@ void steal_open(struct steal_run *steal, const struct machine *machine, const st
     steal->packing = pinned;
 }
 
-static struct gemm_operands product_rows(struct gemm_operands whole, int64_t begin, int64_t end)
+static struct gemm_operands gemm_rows(struct gemm_operands whole, int64_t begin, int64_t end)
 {
     return (struct gemm_operands){view_rows(whole.c, begin, end), view_rows(whole.a, begin, end),
                                   whole.b};
@@ -57,7 +57,7 @@ void steal_collect(struct steal_run *steal, int d)
     steal->list[d].is_open = steal->shape.rows > 0;
 }
 
-/* If C is narrower than the product is deep, moving A takes longer than multiplying by it. */
+/* If C is narrower than the GEMM is deep, moving A takes longer than multiplying by it. */
 void steal_gemm(struct steal_run *steal, int d, struct view a, struct view b, struct view c)
 {
     struct steal_list *list = &steal->list[d];
@@ -97,8 +97,8 @@ void steal_divide(struct steal_run *steal, int d)
         struct gemm_operands *gemm = &list->gemm[p];
         const int64_t rows = gemm->c.rows,
                       kept = rows - steal_rows_in_step(steal->plan, rows, size, p < list->urgent);
-        submit(compute, product_rows(*gemm, 0, kept));
-        *gemm = product_rows(*gemm, kept, rows);
+        submit(compute, gemm_rows(*gemm, 0, kept));
+        *gemm = gemm_rows(*gemm, kept, rows);
         if (p + 1 == list->urgent)
             list->urgent_done = queue_mark(compute);
     }
@@ -132,7 +132,7 @@ static struct gemm_operands cut_tile(struct steal_run *steal, struct gemm_operan
         steal->next.col = right % whole.c.cols;
     if (bottom == rows && right == whole.c.cols)
         steal->next.gemm++;
-    const struct gemm_operands band = product_rows(whole, top, bottom);
+    const struct gemm_operands band = gemm_rows(whole, top, bottom);
     return (struct gemm_operands){view_cols(band.c, left, right), band.a,
                                   view_cols(band.b, left, right)};
 }

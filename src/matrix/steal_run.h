@@ -1,6 +1,6 @@
-/* The CPU's share of a step's products. The last rows of each C pass through two pinned tiles, with
- * their rows of A and their columns of B, and go back to the device. Which rows depends on the plan
- * alone, and the caller's arrays are not involved. */
+/* What the CPU steals of a step's GEMMs. The last rows of each C pass through two pinned tiles,
+ * with their rows of A and their columns of B, and go back to the device. Which rows depends on the
+ * plan alone, and the caller's arrays are not involved. */
 #ifndef LUGE_MATRIX_STEAL_RUN_H
 #define LUGE_MATRIX_STEAL_RUN_H
 #include "device/machine.h"
@@ -13,7 +13,7 @@ struct gemm_operands {
     struct view c, a, b;
 };
 
-/* One device's products in this step. */
+/* One device's GEMMs in this step. */
 struct steal_list {
     bool is_open;
     int gemms, urgent; /* the urgent ones are the first */
@@ -39,7 +39,7 @@ struct steal_run {
     struct tile tile[STEAL_TILES];
     int64_t fetched, finished; /* tiles */
 
-    int first_device; /* the one with urgent products, if any */
+    int first_device; /* the one with urgent GEMMs, if any */
 
     /* The next tile to fetch. */
     struct {
@@ -53,7 +53,7 @@ int64_t steal_pinned_bytes(const struct plan *, const struct call *);
 void steal_open(struct steal_run *, const struct machine *, const struct plan *,
                 const struct call *, char *pinned);
 
-/* Between these two, products for device d are held back. The second divides them, and queues the
+/* Between these two, GEMMs for device d are held back. The second divides them, and queues the
  * device's part. Until steal_finish, nothing else may be queued that uses their C or changes their
  * A or B. Each device's may be called on a thread of its own. */
 void steal_collect(struct steal_run *, int d);
@@ -66,7 +66,7 @@ bool steal_hurry(struct steal_run *, int d);
 /* Once they are divided: does the urgent tiles, and makes the queue wait for both parts. */
 void steal_finish_urgent(struct steal_run *, struct queue *);
 
-/* C := C - A B on device d's compute queue, or shared if that device is collecting. */
+/* C := C - A B on device d's compute queue, or in part stolen if that device is collecting. */
 void steal_gemm(struct steal_run *, int d, struct view a, struct view b, struct view c);
 
 /* Instead of waiting for the queue: does tiles, if there are any, until it is idle. */

@@ -44,8 +44,8 @@ int64_t workspace_pinned_bytes(const struct machine *machine, const struct plan 
 }
 
 /* Stored by rows, so that a row swap moves contiguous memory. */
-static struct cyclic deal(const struct plan *plan, struct view shape, const struct slab_room *room,
-                          int64_t offset, char *const *memory)
+static struct cyclic distribute(const struct plan *plan, struct view shape,
+                                const struct slab_room *room, int64_t offset, char *const *memory)
 {
     struct cyclic at = {shape.cols, plan->block, room->blocks, .devices = plan->devices};
     for (int d = 0; d < plan->devices; d++)
@@ -59,12 +59,12 @@ static void place_on_devices(struct workspace *work, char *const *memory)
     const struct plan *plan = work->plan;
     const struct layout *layout = &plan->layout;
     const struct view a = work->a.user;
-    work->a.dist = deal(plan, a, &layout->a, layout->a.offset, memory);
-    work->b.dist = deal(plan, work->b.user, &layout->b, layout->b.offset, memory);
+    work->a.dist = distribute(plan, a, &layout->a, layout->a.offset, memory);
+    work->b.dist = distribute(plan, work->b.user, &layout->b, layout->b.offset, memory);
     for (int p = 0; p < PANEL_BUFFERS; p++) {
         struct panel *panel = &work->panel[p];
-        panel->row_block = deal(plan, view_rows(a, 0, min64(a.rows, plan->block)), &layout->a,
-                                layout->row_block[p], memory);
+        panel->row_block = distribute(plan, view_rows(a, 0, min64(a.rows, plan->block)), &layout->a,
+                                      layout->row_block[p], memory);
         for (int d = 0; d < plan->devices; d++)
             panel->copy[d] = view_of(a.type, memory[d] + layout->panel[p], layout->panel_rows,
                                      min64(a.cols, plan->block), layout->panel_ld);

@@ -69,7 +69,7 @@ static inline struct view indices_as_view(int32_t *indices, struct range range)
 /* Copies a range of the pivots to device d, on one of its queues. */
 void workspace_send_pivots(const struct workspace *, int d, struct queue *, struct range);
 
-/* Applies a range of the pivots to part of A's home that starts at the first of their rows. The
- * machine is idle. */
+/* Applies a range of the pivots to part of the caller's A that starts at the first of their rows.
+ * The machine is idle. */
 void workspace_laswp_user(const struct workspace *, struct view part, struct range, bool undo);
 #endif

@@ -1,6 +1,6 @@
 #include "model/offload.h"
 
-#include "cpu/batch/batch_serial.h"
+#include "cpu/batch/batch_loop.h"
 #include "os/thread_budget.h"
 #include "os/thread_limit.h"
 
@@ -145,11 +145,11 @@ static double batch_device_seconds(const struct call *batch, int threads,
     return smaller(pipelined, BATCH_CALL_SECONDS + 2 * transfers + count * on_the_gpu);
 }
 
-static double batch_saving(const struct call *batch, enum rival rival, int threads,
+static double batch_saving(const struct call *batch, enum baseline baseline, int threads,
                            const struct offload_rates *rates)
 {
     const double on_devices = batch_device_seconds(batch, threads, rates);
-    if (rival == RIVAL_LAPACK_GETC2)
+    if (baseline == BASELINE_LAPACK_GETC2)
         return batch->m < call_row(batch)->least_order ? 0 : getc2_seconds(batch) - on_devices;
     if (batch_suits_lapack(batch, threads))
         return (double)batch->count * offload_cpu_seconds(batch, rates) - on_devices;
@@ -183,21 +183,21 @@ static double held_to_threshold(double saving, const struct call *call,
     return call_flops(call) > call_flops(&measured) ? saving : 0;
 }
 
-double offload_saving(const struct call *call, enum rival rival, const struct settings *settings,
-                      const struct offload_rates *rates)
+double offload_saving(const struct call *call, enum baseline baseline,
+                      const struct settings *settings, const struct offload_rates *rates)
 {
     /* The CPU reads A once, which is no slower than sending it anywhere. */
     if (call_only_reads_a(call) && call->nrhs <= 1)
         return 0;
     if (call_runs_as_batch(call))
-        return batch_saving(call, rival, offload_cpu_threads(settings, rates), rates);
+        return batch_saving(call, baseline, offload_cpu_threads(settings, rates), rates);
     if (call_order(call) < call_row(call)->least_order)
         return 0;
     return held_to_threshold(offload_cpu_seconds(call, rates) - offload_sweep_seconds(call, rates),
                              call, rates);
 }
 
-bool offload_is_worthwhile(const struct call *call, enum rival rival,
+bool offload_is_worthwhile(const struct call *call, enum baseline baseline,
                            const struct settings *settings, const struct offload_rates *rates,
                            double startup)
 {
@@ -206,7 +206,7 @@ bool offload_is_worthwhile(const struct call *call, enum rival rival,
                max64(call->m, call->n) >= settings->min_size;
     if (call_row(call)->runs_on_cpu)
         return call_order(call) >= call_row(call)->least_order;
-    return offload_saving(call, rival, settings, rates) > startup;
+    return offload_saving(call, baseline, settings, rates) > startup;
 }
 
 /* Doubling comes first: with few right-hand sides, a solve can stop paying as it grows. */
@@ -227,7 +227,7 @@ int64_t offload_threshold(enum routine routine, const struct scalar *type, int64
         const struct call call = call_shaped(routine, type, search.order, search.order,
                                              nrhs == OFFLOAD_SQUARE_RHS ? search.order : nrhs);
         search.is_accepted =
-            offload_is_worthwhile(&call, RIVAL_LAPACK_GETC2, settings, rates, startup);
+            offload_is_worthwhile(&call, BASELINE_LAPACK_GETC2, settings, rates, startup);
     }
     return search.accepted;
 }

@@ -18,7 +18,7 @@ struct offload_rates offload_rates_assumed(void);
 void offload_rates_learn(struct offload_rates *, const struct node_report *);
 
 /* What would run a batch on the CPU. */
-enum rival { RIVAL_LOOP, RIVAL_LAPACK_GETC2 };
+enum baseline { BASELINE_LOOP, BASELINE_LAPACK_GETC2 };
 
 /* The threads that luge's own CPU code has. */
 int offload_cpu_threads(const struct settings *, const struct offload_rates *);
@@ -42,12 +42,12 @@ static inline bool offload_is_preset(const struct settings *settings)
 }
 
 /* Seconds that a running engine would save on a valid call. Not positive if it would save none. */
-double offload_saving(const struct call *, enum rival, const struct settings *,
+double offload_saving(const struct call *, enum baseline, const struct settings *,
                       const struct offload_rates *);
 
 /* The decision. `startup` is the seconds of start-up that this call has to earn: none once the
  * engine runs. */
-bool offload_is_worthwhile(const struct call *, enum rival, const struct settings *,
+bool offload_is_worthwhile(const struct call *, enum baseline, const struct settings *,
                            const struct offload_rates *, double startup);
 
 /* Starts all zero. While order_search_next is true, set whether `order` is accepted. At the end,

@@ -21,7 +21,7 @@ static bool comes_before(struct gpu_location a, struct gpu_location b)
     return a.core != b.core ? a.core < b.core : a.address < b.address;
 }
 
-static void sort_by_site(int *order, const struct gpu_location *location, int gpus)
+static void sort_by_location(int *order, const struct gpu_location *location, int gpus)
 {
     for (int gpu = 0; gpu < gpus; gpu++) {
         int place = gpu;
@@ -36,7 +36,7 @@ struct gpu_assignment assign_gpus(const struct rank *rank, int ranks_sharing,
                                   int gpus)
 {
     int order[MAX_DEVICES] = {0}, domain[MAX_DEVICES];
-    sort_by_site(order, location, gpus);
+    sort_by_location(order, location, gpus);
     for (int i = 0; i < gpus; i++)
         domain[i] = binding.cores > 0 ? location[order[i]].core / binding.domain_cores : 0;
     /* Ranks that were shown the same few GPUs are taken to be neighbours. */

@@ -1,7 +1,7 @@
 /* A rank's slot is its number. That suits ranks that are unbound or bound in order, but not ranks
- * that were dealt to the domains in turn. So those who can tell from their own binding that they
- * were dealt in turn trade their slots among themselves. Each of them can work out who the others
- * are, and whoever cannot tell keeps a slot that is not traded. */
+ * that were mapped to the domains round-robin. So those that can tell this from their own binding
+ * exchange slots among themselves. Each of them can work out which the others are, and a rank that
+ * cannot tell keeps its slot. */
 #include "node/rank_placement.h"
 
 #include "base/view.h"
@@ -48,20 +48,21 @@ static bool is_near(const struct table *table, int slot, int rank)
     return (table->domain ? table->domain[middle] : middle) == rank % table->binding.domains;
 }
 
-/* The traders choose in order: first those that find a slot near them, and then the others. */
-static int trade(const struct table *table, int own)
+/* Those that exchange choose in order: first those that find a slot near them, and then the others.
+ */
+static int exchange(const struct table *table, int own)
 {
-    bool is_free[MAX_LOCAL_RANKS], is_standing[MAX_LOCAL_RANKS];
+    bool is_free[MAX_LOCAL_RANKS], lacks_slot[MAX_LOCAL_RANKS];
     for (int rank = 0; rank < table->slots; rank++)
-        is_free[rank] = is_standing[rank] = could_tell(table, rank);
+        is_free[rank] = lacks_slot[rank] = could_tell(table, rank);
     for (int turn = 0; turn < 2 * table->slots; turn++) {
         const int rank = turn % table->slots;
-        for (int slot = 0; slot < table->slots && is_standing[rank]; slot++) {
+        for (int slot = 0; slot < table->slots && lacks_slot[rank]; slot++) {
             if (!is_free[slot] || (turn < table->slots && !is_near(table, slot, rank)))
                 continue;
             if (rank == own)
                 return slot;
-            is_free[slot] = is_standing[rank] = false;
+            is_free[slot] = lacks_slot[rank] = false;
         }
     }
     return own;
@@ -70,7 +71,7 @@ static int trade(const struct table *table, int own)
 int rank_slot(const struct rank *rank, struct binding binding, const int *domain, int items)
 {
     const struct table table = {binding, rank->locals, domain, items};
-    const bool trades = has_room_for_turns(&table) && could_tell(&table, rank->local) &&
-                        binding.first == first_core_in_turn(binding, rank->local);
-    return trades ? trade(&table, rank->local) : rank->local;
+    const bool exchanges = has_room_for_turns(&table) && could_tell(&table, rank->local) &&
+                           binding.first == first_core_in_turn(binding, rank->local);
+    return exchanges ? exchange(&table, rank->local) : rank->local;
 }

@@ -284,7 +284,7 @@ struct binding topology_binding(const struct topology *topology)
     const hwloc_const_cpuset_t own = hwloc_topology_get_topology_cpuset(topology->machine);
     const struct slot_items run = cores_in(job, own);
     const int cores = run.end - run.begin;
-    /* Ranks that are packed on hardware threads would pass for ranks dealt in turn. */
+    /* Ranks that are packed on hardware threads would pass for ranks mapped round-robin. */
     const bool has_part_of_core =
         cores == 1 && !hwloc_bitmap_isincluded(core_at(job, run.begin)->cpuset, own);
     const bool shares_numa_node = cores == cores_in_each(job, HWLOC_OBJ_NUMANODE) &&

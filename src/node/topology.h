@@ -2,7 +2,7 @@
 #ifndef LUGE_NODE_TOPOLOGY_H
 #define LUGE_NODE_TOPOLOGY_H
 #include "node/rank_placement.h"
-#include "os/cores.h"
+#include "os/thread.h"
 
 #include <stdint.h>
 

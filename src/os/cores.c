@@ -1,4 +1,4 @@
-#include "os/cores.h"
+#include "os/thread.h"
 
 #include "os/descriptors.h"
 #include "os/loader.h"

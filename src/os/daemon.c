@@ -3,7 +3,7 @@
  * therefore make nothing but system calls. */
 #include "os/daemon.h"
 
-#include "os/signals.h"
+#include "os/thread.h"
 
 #include <dirent.h>
 #include <errno.h>

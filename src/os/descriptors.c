@@ -1,7 +1,7 @@
 /* System calls are made directly, since libc's wrappers are cancellation points. */
 #include "os/descriptors.h"
 
-#include "os/signals.h"
+#include "os/thread.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-/* Keeps exit() apart from the use of the engine.
+/* Keeps the program's start and exit() apart from the use of the engine.
  *
  * While CUDA and cuBLAS start they register exit handlers, which would run before any of ours and
  * take them down under a thread that is still using them. So luge learns of an exit before any
@@ -19,4 +19,7 @@ void exit_watch_note_start(void);
 
 /* Whether the process is exiting, and not on this thread. */
 bool exit_watch_is_another_threads(void);
+
+/* True on the main thread until it enters main: CUDA's behaviour is undefined in constructors. */
+bool is_before_main(void);
 #endif

@@ -2,7 +2,7 @@
 
 #include "os/clock.h"
 #include "os/descriptors.h"
-#include "os/signals.h"
+#include "os/thread.h"
 
 #include <dlfcn.h>
 #include <link.h>

@@ -50,9 +50,7 @@ static void *run_task(void *argument)
 
 static bool ends_soon(pthread_t thread)
 {
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec++;
+    const struct timespec deadline = clock_deadline(1);
     return pthread_timedjoin_np(thread, NULL, &deadline) == 0;
 }
 

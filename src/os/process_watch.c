@@ -8,25 +8,32 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-static int witness = -1;
-static struct stat witness_file;
+static struct kept_descriptor sentinel = {.descriptor = -1};
+
+bool descriptor_keep(struct kept_descriptor *kept, int descriptor)
+{
+    kept->descriptor = descriptor;
+    return descriptor >= 0 && fstat(descriptor, &kept->file) == 0;
+}
+
+bool descriptor_is_kept(const struct kept_descriptor *kept)
+{
+    struct stat file;
+    return kept->descriptor >= 0 && fstat(kept->descriptor, &file) == 0 &&
+           file.st_dev == kept->file.st_dev && file.st_ino == kept->file.st_ino;
+}
 
 void process_watch_descriptors(void)
 {
     RESERVE_STANDARD_DESCRIPTORS();
-    witness = memfd_create("luge", MFD_CLOEXEC);
-    if (witness >= 0)
-        fstat(witness, &witness_file);
+    descriptor_keep(&sentinel, memfd_create("luge", MFD_CLOEXEC));
 }
 
 bool process_closed_descriptors(void)
 {
-    struct stat file;
-    return witness >= 0 && (fstat(witness, &file) != 0 || file.st_dev != witness_file.st_dev ||
-                            file.st_ino != witness_file.st_ino);
+    return sentinel.descriptor >= 0 && !descriptor_is_kept(&sentinel);
 }
 
 /* It opens nothing, since a program may count on the number that its next descriptor gets. */

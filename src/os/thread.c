@@ -2,7 +2,6 @@
 
 #include "os/caller_state.h"
 #include "os/clock.h"
-#include "os/signals.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -126,4 +125,15 @@ void thread_doze(double since)
                  nap = share < LONGEST_NAP ? share : LONGEST_NAP;
     syscall(SYS_nanosleep, &(struct timespec){0, (long)(1e9 * nap)}, NULL);
     oversleep = clock_seconds() - before - nap > usual ? usual * LEARNING : usual / LEARNING;
+}
+
+sigset_t signals_block_asynchronous(void)
+{
+    static const int synchronous[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < sizeof synchronous / sizeof *synchronous; i++)
+        sigdelset(&blocked, synchronous[i]);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    return before;
 }

@@ -1,13 +1,26 @@
 /* What every thread of luge has in common. */
 #ifndef LUGE_OS_THREAD_H
 #define LUGE_OS_THREAD_H
-#include "os/cores.h"
-
 #include <pthread.h>
+#include <sched.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
 
 enum { CACHE_LINE = 128 }; /* two lines on x86, which fetches them in pairs */
+
+struct cores {
+    cpu_set_t mask[8]; /* the kernel refuses a mask that is smaller than its own */
+    bool is_bound;     /* threads of the program may have fewer */
+};
+
+/* Those that the program may use, even if OpenMP has bound the calling thread to one. False if
+ * unknown. */
+bool cores_of_program(struct cores *);
+
+/* Blocks every signal but those that an instruction raises. If one of those were blocked, the
+ * kernel would kill the program instead of running its handler. Returns the mask before. */
+sigset_t signals_block_asynchronous(void);
 
 /* Starts a thread that takes no asynchronous signal, has 8 MiB of stack besides its thread-local
  * data, and computes in the default floating-point environment: no traps, no flush to zero. */

@@ -1,7 +1,7 @@
 /* How many threads the process may keep busy, beside the other ranks of its node. */
 #ifndef LUGE_OS_THREAD_BUDGET_H
 #define LUGE_OS_THREAD_BUDGET_H
-#include "os/cores.h"
+#include "os/thread.h"
 
 struct thread_budget {
     int cpus;           /* in the process's set */

@@ -2,7 +2,6 @@
 
 #include "device/batch.h"
 #include "model/rates.h"
-#include "plan/slot_layout.h"
 
 enum {
     CHUNK_BYTES = 8 << 20,
@@ -16,6 +15,55 @@ enum {
 
     LINE_ELEMENTS = 16,
 };
+
+/* Results never take the short cut: they wait in the slot until they are known to be good. */
+static bool is_packed_and_pinned(const struct operand *x)
+{
+    return x->at.place == PLACE_PINNED && !x->is_table && x->stride == view_bytes(x->view) &&
+           (x->view.cols == 1 || x->view.ld == x->view.rows);
+}
+
+static void place(struct slot_layout *layout, int64_t count, bool goes_up, bool comes_back)
+{
+    for (struct packed_operand *x = layout->operand; x < layout->operand + OPERAND_COUNT; x++) {
+        if (x->each.type && x->goes_up == goes_up && x->comes_back == comes_back) {
+            x->offset = layout->bytes;
+            layout->bytes += round_up(count * view_bytes(x->each), SLOT_ALIGNMENT);
+            layout->member_bytes += view_bytes(x->each);
+        }
+    }
+}
+
+struct slot_layout slot_layout_of(const struct call *batch, int64_t count)
+{
+    struct slot_layout layout = {0};
+    for (int name = 0; name < OPERAND_COUNT; name++) {
+        const struct operand *x = &batch->operand[name];
+        if (!x->access || name == OPERAND_C) /* which is unpacked from A's place */
+            continue;
+        const bool is_read = x->access & ACCESS_READ, is_written = x->access & ACCESS_WRITE;
+        const bool is_on_gpu = x->at.place == PLACE_DEVICE;
+        const bool goes_directly = is_read && is_packed_and_pinned(x);
+        layout.writes_to_gpu |= is_on_gpu && is_written;
+        if (!is_on_gpu || name == OPERAND_INFO)
+            layout.operand[name] = (struct packed_operand){
+                view_of(x->view.type, NULL, x->view.rows, x->view.cols, x->view.rows),
+                .goes_up = is_read && !goes_directly, .comes_back = is_written,
+                .goes_up_directly = goes_directly};
+        else if (x->is_table && x->table_at.place != PLACE_DEVICE)
+            layout.operand[name] =
+                (struct packed_operand){view_of(integer_type(sizeof(char *)), NULL, 1, 1, 1),
+                                        .goes_up = true, .is_table = true};
+    }
+    place(&layout, count, true, false);
+    layout.back_begin = layout.bytes;
+    place(&layout, count, true, true);
+    layout.up_end = layout.bytes;
+    place(&layout, count, false, true);
+    layout.back_end = layout.bytes;
+    place(&layout, count, false, false);
+    return layout;
+}
 
 static int64_t wanted_members(int64_t count, int64_t member_bytes, int64_t devices)
 {
@@ -36,8 +84,8 @@ static void choose_devices(struct batch_plan *plan, const int64_t *room, int can
             plan->device[plan->devices++] = c;
 }
 
-static bool fit_side_by_side(struct batch_plan *plan, const struct call *batch, const int64_t *room,
-                             int candidates)
+static bool fit_pipeline(struct batch_plan *plan, const struct call *batch, const int64_t *room,
+                         int candidates)
 {
     int64_t most_room = 0, usable = 0;
     for (int c = 0; c < candidates; c++) {
@@ -79,7 +127,7 @@ static bool fit_whole_gpu(struct batch_plan *plan, const struct call *batch, con
 bool batch_plan_make(struct batch_plan *plan, const struct call *batch, const int64_t *room,
                      int candidates)
 {
-    if (fit_side_by_side(plan, batch, room, candidates))
+    if (fit_pipeline(plan, batch, room, candidates))
         return true;
     if (call_pivots_fully(batch))
         return fit_whole_gpu(plan, batch, room, candidates);

@@ -4,7 +4,7 @@ enum {
     ALIGNMENT = 256,
     LINE_ELEMENTS = 16,
     SMALL_CHUNK_BYTES = 256 << 10,
-    /* Staging buffers are a small share of the matrix, and of any cap. */
+    /* Staging buffers are a small part of the matrix, and of any cap. */
     CHUNKS_PER_MATRIX = 256,
     CHUNKS_PER_LIMIT = 64,
     PROBE_GROUPS = 8,

@@ -7,7 +7,7 @@ enum {
     PANEL_BUFFERS = 2,    /* one is applied while the next is made */
     STAGING_CHANNELS = 4, /* queues per device that the staging threads share */
     MAX_CHUNK_BYTES = 2 << 20,
-    PROBES_PER_GROUP = 8, /* see linalg/lu/inverse_check.h */
+    PROBES_PER_GROUP = 8, /* see linalg/lu/inverse_check.c */
 };
 
 enum { NORM_OF_A, NORM_OF_X, NORM_OF_RESIDUAL, NORM_COUNT };

@@ -1,2 +1,2 @@
-src_libengine_la_SOURCES += %D%/batch_plan.c %D%/batch_plan.h %D%/layout.c %D%/layout.h \
-	%D%/plan.c %D%/plan.h %D%/slot_layout.c %D%/slot_layout.h %D%/steal_plan.c %D%/steal_plan.h
+src_libengine_la_SOURCES += %D%/batch_plan.c %D%/batch_plan.h %D%/layout.c %D%/layout.h %D%/plan.c \
+	%D%/plan.h %D%/steal_plan.c %D%/steal_plan.h

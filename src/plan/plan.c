@@ -19,7 +19,7 @@ enum {
 
 static const int64_t MAX_LEAF_BYTES = INT64_C(256) << 20; /* it is pinned */
 
-/* The part of the CPU's share that an early start wastes, as simulated. */
+/* The part of the stolen work that an early start wastes, as simulated. */
 static const double EARLY_START_LOSS = 0.2;
 
 static const struct tuning UNTUNED;
@@ -96,7 +96,8 @@ static double estimate_seconds(const struct plan *plan, const struct call *call)
            plan->devices * PLAN_DEVICE_SECONDS;
 }
 
-/* Roomiest first. Blocks are dealt evenly, so the last device taken sets the limit for all. */
+/* Roomiest first. Blocks are distributed evenly, so the last device taken sets the limit for all.
+ */
 static void rank_by_memory(int *order, const struct candidate *candidate, int candidates)
 {
     for (int c = 0; c < candidates; c++) {
@@ -108,10 +109,10 @@ static void rank_by_memory(int *order, const struct candidate *candidate, int ca
 }
 
 /* An early start's steps are narrow or have no look-ahead, and the CPU idles in much of them. */
-static bool sharing_prefers_to_wait(const struct plan *plan, const struct call *call)
+static bool stealing_prefers_to_wait(const struct plan *plan, const struct call *call)
 {
-    const double shared = plan->steal * call_flops(call) / (plan->devices * plan->flops);
-    return EARLY_START_LOSS * shared > (double)view_bytes(call->a.view) / link_rate(plan);
+    const double stolen = plan->steal * call_flops(call) / (plan->devices * plan->flops);
+    return EARLY_START_LOSS * stolen > (double)view_bytes(call->a.view) / link_rate(plan);
 }
 
 /* A quarter of the columns hold a twelfth of LU's work and half of them a third, which keeps the
@@ -120,7 +121,7 @@ static void plan_early_start(struct plan *plan, const struct call *call)
 {
     const int64_t rounds = call_order(call) / plan->block / plan->devices;
     const bool pays = plan->look_ahead && plan->layout.a.slabs == 1 && rounds >= 4 &&
-                      call->a.at.place != PLACE_DEVICE && !sharing_prefers_to_wait(plan, call);
+                      call->a.at.place != PLACE_DEVICE && !stealing_prefers_to_wait(plan, call);
     plan->early[0] = pays ? rounds / 4 * plan->devices : 0;
     plan->early[1] = pays ? rounds / 2 * plan->devices : 0;
     if (!pays || !call_factors_and_inverts(call) || plan->panel != PANEL_CPU)

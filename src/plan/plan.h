@@ -19,15 +19,15 @@ enum { EARLY_PHASES = 2 };
 struct plan {
     int devices;
     int device[MAX_DEVICES]; /* indices of the candidates */
-    int64_t block;           /* columns dealt to a device at a time, and the updates' depth */
+    int64_t block;           /* of the cyclic distribution, and the updates' depth */
     int64_t leaf;            /* columns that the CPU factors at a time */
     int64_t leaf_rows;       /* the least among the devices */
     double flops;            /* likewise */
     int64_t threads;         /* of a CPU panel; 0 if unknown */
     enum panel_place panel;
     const struct tuning *tuning; /* the first device's */
-    double cpu_flops; /* of the whole team's product; 0 if the CPU has no time to spare */
-    double steal;     /* the fraction of each update that the CPU takes: see plan/steal_plan.h */
+    double cpu_flops;            /* of the whole team's GEMM; 0 if the CPU has no time to spare */
+    double steal; /* the fraction of each update that the CPU takes: see plan/steal_plan.h */
 
     /* Factoring starts on the first early[0] block columns, and goes on with the first early[1],
      * while the rest is still arriving. Zero if it waits for all. */

@@ -40,7 +40,7 @@ int64_t steal_rows(const struct plan *plan, int64_t rows)
     return (rows * llround(plan->steal * (double)whole) + whole / 2) / whole;
 }
 
-/* The fraction is of all that the devices would do meanwhile: beside the urgent products the swaps
+/* The fraction is of all that the devices would do meanwhile: beside the urgent GEMMs the swaps
  * and solves for the rest, and beside the rest the next panel. Rates must have no say here, or
  * LUGE_STEAL would not fix the bits. */
 int64_t steal_rows_in_step(const struct plan *plan, int64_t rows, struct update_size size,

@@ -13,7 +13,7 @@ struct tile_shape steal_tile(const struct scalar *, int64_t depth);
 /* The plan's fraction of so many rows. */
 int64_t steal_rows(const struct plan *, int64_t rows);
 
-/* One device's products in a step, in entries of C. */
+/* One device's GEMMs in a step, in entries of C. */
 struct update_size {
     int64_t urgent, rest; /* in the next panel's column, and elsewhere */
 };
@@ -21,10 +21,10 @@ struct update_size {
 /* How many rows of one of them are the CPU's: no fewer than steal_rows. */
 int64_t steal_rows_in_step(const struct plan *, int64_t rows, struct update_size, bool is_urgent);
 
-/* A cautious guess at the rate of the CPU's product, where nothing was measured. */
+/* A cautious guess at the rate of the CPU's GEMM, where nothing was measured. */
 double steal_guess_cpu_flops(const struct scalar *, int64_t threads);
 
-/* How long the CPU works on its share of an update that the devices would do alone in `update`
+/* How long the CPU works on what it steals of an update that the devices would do alone in `update`
  * seconds, and on a panel that takes `panel` seconds with its trips. */
 double steal_busy_seconds(const struct plan *, double update, double panel);
 

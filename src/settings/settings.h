@@ -29,7 +29,7 @@ static inline bool device_lists_match(const struct device_list *a, const struct 
 enum panel_place { PANEL_AUTO, PANEL_CPU, PANEL_GPU };
 extern const char *const panel_places[]; /* their names */
 
-/* The share of each update that the CPU takes. */
+/* The fraction of each update that the CPU takes. */
 struct steal {
     bool is_fixed; /* or else the plan finds it */
     double fraction;

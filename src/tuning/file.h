@@ -1,4 +1,5 @@
-/* Finding and reading the tuning file for some hardware. Any thread may call these at any time. */
+/* Finding, reading and writing the tuning file for some hardware. Any thread may call these at any
+ * time. */
 #ifndef LUGE_TUNING_FILE_H
 #define LUGE_TUNING_FILE_H
 #include "tuning/text.h"
@@ -15,7 +16,13 @@ struct tuning_source {
  * warning in the life of the process. Hardware with no threads gets only the GPU's part. */
 struct tuning_source tuning_load(const struct settings *, const struct hardware *, struct tuning *);
 
-/* The rest is for tuning_save.c. */
+/* Replaces the hardware's own file in one step, as other nodes may be using it. It keeps the
+ * precisions that are not chosen. If the tuning is null, only checks that it could. `message` gets
+ * the path, or why it failed. */
+bool tuning_save(const struct settings *, const struct hardware *, const struct tuning *,
+                 const bool is_chosen[PRECISION_COUNT], struct text *message);
+
+/* The rest is for save.c. */
 
 enum { TUNING_PATH_SIZE = SETTING_PATH_SIZE + 256 };
 

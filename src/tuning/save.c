@@ -1,4 +1,4 @@
-#include "tuning/save.h"
+#include "tuning/file.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -149,7 +149,7 @@ void tuning_record_apply(const struct tuning_record *record, bool with_node, str
 {
     const size_t begin = offsetof(struct tuning_values, tuning);
     const size_t end = begin + (with_node ? sizeof *tuning : sizeof tuning->gpu);
-    static_assert(offsetof(struct tuning, gpu) == 0, "the card's part comes first");
+    static_assert(offsetof(struct tuning, gpu) == 0, "the GPU's part comes first");
     for (struct tuning_slot slot = {0}; tuning_slot_next(&slot);)
         if (is_given(record, &slot) && begin <= slot.offset && slot.offset < end)
             memcpy((char *)tuning + (slot.offset - begin),

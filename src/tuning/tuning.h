@@ -1,5 +1,5 @@
 /* What `luge tune` finds, as plain data. Zero leaves a figure or a choice to the built-in model,
- * except in the launch shapes. The ranges are in tuning_keys.c. */
+ * except in the launch shapes. The ranges are in keys.c. */
 #ifndef LUGE_TUNING_TUNING_H
 #define LUGE_TUNING_TUNING_H
 #include "device/backend.h"

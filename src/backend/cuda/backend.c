@@ -2,12 +2,12 @@
 
 #include "backend/cuda/check.h"
 #include "backend/cuda/context.h"
-#include "backend/cuda/facts.h"
 #include "backend/cuda/gemm/launch.h"
 #include "backend/cuda/kernels.h"
 #include "backend/cuda/stream.h"
 
 #include <nvtx3/nvToolsExt.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { MAX_STREAMS = 8 * MAX_DEVICES };
@@ -25,6 +25,74 @@ struct cuda_backend {
     int streams;
     struct queue *stream[MAX_STREAMS];
 };
+
+/* What cuBLAS reaches of the peak at the highest clock, which a GPU under load does not keep. */
+static const double GEMM_EFFICIENCY = 0.8;
+
+static int generation_of(const struct cudaDeviceProp *gpu)
+{
+    return 10 * gpu->major + gpu->minor;
+}
+
+static void estimate_flops(const struct cudaDeviceProp *gpu, int kilohertz, int double_penalty,
+                           double flops[PRECISION_COUNT])
+{
+    const int generation = generation_of(gpu);
+    const int lanes = generation >= 70 && generation <= 80 ? 64 : 128;
+    const double in_single = GEMM_EFFICIENCY * 2e3 * kilohertz * lanes * gpu->multiProcessorCount;
+    /* A100 and H100 double their FP64 rate in tensor cores. */
+    const bool has_double_tensors = generation == 80 || generation == 90;
+    const double in_double = in_single / double_penalty * (has_double_tensors ? 2 : 1);
+    for (int p = 0; p < PRECISION_COUNT; p++)
+        flops[p] = scalars[p].is_double ? in_double : in_single;
+}
+
+/* Starts no context. Fails if this build has no code for the GPU. */
+static cudaError_t read_facts(int gpu, struct device_facts *facts)
+{
+    struct cudaDeviceProp properties;
+    int kilohertz = 0, double_penalty = 0;
+    cudaError_t error = cudaGetDeviceProperties(&properties, gpu);
+    if (error == cudaSuccess)
+        error = cudaDeviceGetAttribute(&kilohertz, cudaDevAttrClockRate, gpu);
+    if (error == cudaSuccess)
+        error = cudaDeviceGetAttribute(&double_penalty, cudaDevAttrSingleToDoublePrecisionPerfRatio,
+                                       gpu);
+    /* Under MPS a client may have only some, and this is where CUDA promises to say so. */
+    if (error == cudaSuccess)
+        error = cudaDeviceGetAttribute(&properties.multiProcessorCount,
+                                       cudaDevAttrMultiProcessorCount, gpu);
+    if (error != cudaSuccess)
+        return error;
+    if (!architectures_cover(properties.major, properties.minor))
+        return cudaErrorNoKernelImageForDevice;
+
+    *facts = (struct device_facts){.gpu = gpu,
+                                   .address = (int64_t)properties.pciDomainID << 16 |
+                                              properties.pciBusID << 8 | properties.pciDeviceID,
+                                   .generation = generation_of(&properties),
+                                   .total_bytes = (int64_t)properties.totalGlobalMem};
+    if (properties.cooperativeLaunch)
+        facts->leaf_rows = LEAF_BLOCK_ROWS * min64(properties.multiProcessorCount, LEAF_MAX_BLOCKS);
+    snprintf(facts->name, sizeof facts->name, "%.63s", properties.name);
+    estimate_flops(&properties, kilohertz, double_penalty, facts->flops);
+    return cudaSuccess;
+}
+
+/* On an H200 this SGEMM beats cuBLAS's in every class, by 2% at the greatest depth and 25% at the
+ * least. The other precisions' gains are small enough to need a measurement on the node. */
+static struct launch_shapes built_in_shapes(const struct device_facts *facts,
+                                            enum precision precision)
+{
+    static const struct gemm_design hopper_sgemm = {128, 64, 64, 32, 16, 16, 0, 2, 8};
+    struct launch_shapes shapes = plain_launch_shapes();
+    if (facts->generation != 90 || precision != PRECISION_S)
+        return shapes;
+    for (int depth = 0; depth < GEMM_DEPTHS; depth++)
+        for (int size = 0; size < GEMM_SIZES; size++)
+            shapes.gemm[depth][size] = hopper_sgemm;
+    return shapes;
+}
 
 static bool select_device(struct backend *backend, int device)
 {
@@ -170,7 +238,7 @@ static bool start_device(struct backend *backend, int device, struct monitor *re
     const int gpu = backend->facts[device].gpu;
     cudaError_t error = cudaSetDevice(gpu);
     if (error == cudaSuccess)
-        error = cuda_read_facts(gpu, &backend->facts[device]);
+        error = read_facts(gpu, &backend->facts[device]);
     if (error == cudaSuccess)
         error = kernels_can_run();
     if (error != cudaSuccess) {
@@ -201,7 +269,7 @@ int cuda_survey(struct monitor *monitor, struct device_facts facts[MAX_DEVICES])
     }
     error = cudaErrorNoDevice;
     for (int gpu = 0; gpu < gpus && usable < MAX_DEVICES; gpu++) {
-        error = cuda_read_facts(gpu, &facts[usable]);
+        error = read_facts(gpu, &facts[usable]);
         usable += error == cudaSuccess;
     }
     cudaGetLastError();
@@ -213,13 +281,13 @@ int cuda_survey(struct monitor *monitor, struct device_facts facts[MAX_DEVICES])
 static bool add_devices(struct backend *backend, const struct device_list *list)
 {
     for (int d = 0; d < list->count; d++) {
-        const cudaError_t error = cuda_read_facts(list->ordinal[d], &backend->facts[d]);
+        const cudaError_t error = read_facts(list->ordinal[d], &backend->facts[d]);
         if (error != cudaSuccess) {
             blame_gpu(backend->monitor, list->ordinal[d], error);
             return false;
         }
         for (int p = 0; p < PRECISION_COUNT; p++)
-            backend->shapes[d][p] = cuda_built_in_shapes(&backend->facts[d], (enum precision)p);
+            backend->shapes[d][p] = built_in_shapes(&backend->facts[d], (enum precision)p);
     }
     backend->devices = list->count;
     return true;
@@ -293,7 +361,7 @@ struct backend *cuda_backend_open(struct monitor *monitor, const struct device_l
     };
     struct cuda_backend *cuda = calloc(1, sizeof *cuda);
     if (!cuda) {
-        monitor_fail(monitor, STATUS_NO_MEMORY, "out of host memory");
+        monitor_lacks_memory(monitor);
         return NULL;
     }
     cuda->backend = (struct backend){&ops, "cuda", .monitor = monitor};

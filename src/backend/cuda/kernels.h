@@ -3,7 +3,6 @@
 #define LUGE_BACKEND_CUDA_KERNELS_H
 #include "base/bounds.h"
 #include "device/op.h"
-#include "device/peaks.h"
 #include "device/shapes.h"
 
 #include <cuda_runtime_api.h>

@@ -26,7 +26,7 @@ __global__ void __launch_bounds__(THREADS) multiply_plainly(R *sink, int rounds,
     sink[threadIdx.x] = sum;
 }
 
-/* A thread's share of each instruction is 32 flops. */
+/* A thread's part of each instruction is 32 flops. */
 __global__ void __launch_bounds__(THREADS)
     multiply_on_tensors(double *sink, int rounds, double factor)
 {

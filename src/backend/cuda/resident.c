@@ -1,4 +1,4 @@
-#include "backend/cuda/resident.h"
+#include "backend/cuda/backend.h"
 
 #include "backend/cuda/batch/launch.h"
 #include "backend/cuda/check.h"

@@ -236,7 +236,7 @@ struct queue *stream_open(struct backend *backend, int device, enum duty duty,
     static const struct queue_ops ops = {submit, mark, after, passed, wait_for};
     struct stream *stream = calloc(1, sizeof *stream);
     if (!stream) {
-        monitor_fail(monitor, STATUS_NO_MEMORY, "out of host memory");
+        monitor_lacks_memory(monitor);
         return NULL;
     }
     stream->queue =

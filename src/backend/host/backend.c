@@ -241,7 +241,7 @@ struct backend *host_backend_open(struct monitor *monitor, int devices)
     };
     struct host_backend *host = calloc(1, sizeof *host);
     if (!host) {
-        monitor_fail(monitor, STATUS_NO_MEMORY, "out of host memory");
+        monitor_lacks_memory(monitor);
         return NULL;
     }
     pthread_mutex_init(&host->lock, NULL);

@@ -1,6 +1,6 @@
 #include "backend/host/backend.h"
 
-#include "cpu/batch/batch_serial.h"
+#include "cpu/batch/batch_loop.h"
 #include "cpu/blas/dense.h"
 #include "cpu/blas/kernels.h"
 #include "os/clock.h"
@@ -122,7 +122,7 @@ void host_execute(const struct op *op, struct monitor *monitor)
     case OP_BATCH:
         assert(call_is_resident(op->batch));
         if (!members_run(op->batch))
-            monitor_fail(monitor, STATUS_NO_MEMORY, "out of host memory");
+            monitor_lacks_memory(monitor);
         break;
     default:
         assert(op->kind == OP_STAMP);

@@ -59,7 +59,7 @@ static void issue(struct queue *queue, struct entry entry)
         simulator->driver += simulator->loop.scenario.rates->launch;
     entry.issued = simulator->driver;
     if (!deferred_queue_add((struct deferred_queue *)queue, entry))
-        monitor_fail(queue->monitor, STATUS_NO_MEMORY, "out of host memory");
+        monitor_lacks_memory(queue->monitor);
 }
 
 static void charge_for_lane(struct deferred_queue *lane)

@@ -1,7 +1,6 @@
 #include "cpu/batch/batch_loop.h"
 
 #include "cpu/batch/batch_pool.h"
-#include "cpu/batch/batch_serial.h"
 #include "os/thread.h"
 
 #include <stdatomic.h>
@@ -39,14 +38,15 @@ static int64_t run_of(int64_t members, int64_t group)
     return max64(1, members / group) * group;
 }
 
-static int share_out(const struct call *batch, double each, int parts, void *block, size_t bytes)
+static int run_on_pool(const struct call *batch, double each, int parts, void *block, size_t bytes)
 {
-    const int64_t group = members_at_once(batch), share = batch->count / parts;
+    const int64_t group = members_at_once(batch), per_part = batch->count / parts;
     const int64_t longest = (int64_t)(LONGEST_RUN_SECONDS / each);
     const int64_t shortest = (int64_t)(SHORTEST_RUN_SECONDS / each);
     const int64_t first_run =
-        run_of(min64(share * RUNS_AT_FIRST / RUNS_PER_THREAD, longest), group);
-    const int64_t run = run_of(1 + max64(shortest, min64(share / RUNS_PER_THREAD, longest)), group);
+        run_of(min64(per_part * RUNS_AT_FIRST / RUNS_PER_THREAD, longest), group);
+    const int64_t run =
+        run_of(1 + max64(shortest, min64(per_part / RUNS_PER_THREAD, longest)), group);
     struct loop loop = {*batch, first_run, run, parts * first_run};
     return batch_pool_run(&(struct batch_pool_job){take_runs, &loop, parts, bytes}, block);
 }
@@ -59,7 +59,7 @@ int batch_loop(const struct call *batch, int threads)
         return 0;
     const double each = member_seconds(batch);
     int used = 1;
-    /* While the crew is another caller's, this one goes on alone, and asks again after each run. */
+    /* While the pool is another caller's, this one goes on alone, and asks again after each run. */
     for (struct call rest = *batch; rest.count > 0;) {
         const double seconds = each * (double)rest.count;
         const int most = seconds < batch_pool_least_seconds
@@ -67,7 +67,7 @@ int batch_loop(const struct call *batch, int threads)
                              : (int)min64(threads, ceil_div(rest.count, members_at_once(batch)));
         const int parts = most > 1 ? batch_pool_reserve(seconds, most) : 0;
         if (parts > 0) {
-            used = share_out(&rest, each, parts, block, bytes);
+            used = run_on_pool(&rest, each, parts, block, bytes);
             break;
         }
         const int64_t end = min64(rest.count, 1 + (int64_t)(LONGEST_RUN_SECONDS / each));

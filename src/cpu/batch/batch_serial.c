@@ -1,4 +1,4 @@
-#include "cpu/batch/batch_serial.h"
+#include "cpu/batch/batch_loop.h"
 
 #include "cpu/batch/small_lu.h"
 #include "cpu/blas/dense.h"
@@ -14,7 +14,7 @@ struct member_scratch {
 };
 
 /* A member in each lane pays up to a higher order, the more lanes there are. */
-static bool goes_side_by_side(const struct call *batch, const struct packed_kernels *kernels)
+static bool goes_by_pipeline(const struct call *batch, const struct packed_kernels *kernels)
 {
     return call_pivots_fully(batch) && !call_is_empty(batch) &&
            max64(batch->m, batch->n) <= min64(TINY_ORDER, 2 * kernels->lanes);
@@ -125,7 +125,7 @@ static int32_t invert(const struct call *batch, int64_t index, const struct memb
 
 void members_run_in(const struct call *batch, const struct member_scratch *scratch)
 {
-    if (goes_side_by_side(batch, scratch->layout.kernels)) {
+    if (goes_by_pipeline(batch, scratch->layout.kernels)) {
         scratch->layout.kernels->factor_tiny_fully(batch);
         return;
     }
@@ -154,7 +154,7 @@ bool members_run(const struct call *batch)
 int64_t members_at_once(const struct call *batch)
 {
     const struct packed_kernels *kernels = packed_kernels_on(widest_vector_unit(), batch->type);
-    return goes_side_by_side(batch, kernels) ? kernels->lanes : 1;
+    return goes_by_pipeline(batch, kernels) ? kernels->lanes : 1;
 }
 
 /* The figures are those of a core at about 3 GHz, and good to a factor of two. */
@@ -167,7 +167,7 @@ double member_seconds(const struct call *batch)
     const struct packed_kernels *kernels = packed_kernels_on(widest_vector_unit(), batch->type);
     const double lanes = (double)kernels->lanes;
     const double entries = (double)batch->m * (double)(batch->n + batch->nrhs);
-    if (goes_side_by_side(batch, kernels))
+    if (goes_by_pipeline(batch, kernels))
         return entries * per_tiny_entry * (double)batch->type->components;
     return each + per_pivot * (double)call_order(batch) +
            entries * (per_entry + per_byte * (double)batch->type->size) +

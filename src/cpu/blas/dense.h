@@ -23,4 +23,12 @@ void dense_gemm(double _Complex alpha, struct view a, struct view b, double _Com
 
 /* B := inv(T) B, by substitution. */
 void dense_trsm(enum uplo, enum diag, struct view t, struct view b);
+
+/* A copy to memory that will not be read soon. It bypasses the caches, which spares reading the
+ * destination first: the cores then move a quarter more. `next` is where the following copy will
+ * read from, or null. */
+void stream_copy(char *to, const char *from, size_t bytes, const char *next);
+
+/* After the last of some copies, and before another thread may rely on them. */
+void stream_copy_finish(void);
 #endif

@@ -1,6 +1,6 @@
 /* The team packs both factors, and then shares out C. Whoever takes a tile of C runs through its
  * whole depth in the same order, so members can take work as they become free. */
-#include "cpu/blas/gemm.h"
+#include "cpu/blas/threaded.h"
 
 #include "cpu/blas/dense.h"
 #include "cpu/blas/kernels.h"

@@ -21,7 +21,7 @@ struct kernels {
     void (*scale)(int64_t count, void *x, const void *alpha);
     struct amax (*iamax)(int64_t count, const void *x);
 
-    /* The parts of cpu/blas/gemm.h. A is packed in strips of tile_rows rows, and B in strips of
+    /* The parts of cpu/blas/threaded.h. A is packed in strips of tile_rows rows, and B in strips of
      * tile_cols columns; each call packs the depths from `begin` to `end` of all strips. */
     int64_t tile_rows, tile_cols;
     void (*pack_left)(void *packed, struct view a, int64_t begin, int64_t end);

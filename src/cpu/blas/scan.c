@@ -1,4 +1,4 @@
-#include "cpu/blas/scan.h"
+#include "cpu/blas/threaded.h"
 
 #include "cpu/blas/dense.h"
 

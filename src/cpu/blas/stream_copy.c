@@ -1,4 +1,4 @@
-#include "cpu/blas/stream_copy.h"
+#include "cpu/blas/dense.h"
 
 #include "cpu/blas/kernels.h"
 

@@ -1,7 +1,6 @@
 #include "engine/probe/calibrate.h"
 
 #include "cpu/blas/dense.h"
-#include "cpu/blas/stream_copy.h"
 #include "engine/probe/kernel_operands.h"
 #include "os/clock.h"
 

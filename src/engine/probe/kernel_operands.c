@@ -1,6 +1,6 @@
 #include "engine/probe/kernel_operands.h"
 
-#include "cpu/blas/gemm.h"
+#include "cpu/blas/threaded.h"
 #include "device/shapes.h"
 #include "matrix/pinned.h"
 #include "matrix/workspace.h"

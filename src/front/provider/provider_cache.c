@@ -5,7 +5,7 @@
 #include "front/provider/probe.h"
 #include "os/loader.h"
 #include "os/loading.h"
-#include "os/signals.h"
+#include "os/thread.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -14,7 +14,7 @@ struct call_record {
     bool errors_are_fatal; /* see serve_end */
     bool is_decided, is_logged;
     int32_t single_info; /* of a call that runs as a batch of one */
-    enum rival rival;
+    enum baseline baseline;
     const struct settings *settings;
     double started;
     double missed_at; /* see stats_miss; or 0 */

@@ -1,13 +1,5 @@
 #include "linalg/batch/batch_pipeline.h"
 
-static void send(struct batch_slot *slot)
-{
-    struct monitor *monitor = slot->queue->monitor;
-    if (slot->layout.writes_to_gpu && monitor->status == STATUS_OK)
-        monitor->committed = true;
-    batch_slot_send(slot);
-}
-
 /* The team waits for a device only when it has no slot to fill. */
 int64_t batch_pipeline_run(const struct call *batch, int64_t chunk_members, struct batch_slot *ring,
                            int slots, struct engine_pool *pool)
@@ -31,11 +23,42 @@ int64_t batch_pipeline_run(const struct call *batch, int64_t chunk_members, stru
             batch_slot_assign(entering, &chunk);
         }
         packing_run(pool, threads, entering, leaving);
+        if (entering && entering->layout.writes_to_gpu)
+            monitor_commit(entering->queue->monitor);
         if (entering)
-            send(entering);
+            batch_slot_send(entering);
         retired += leaving != NULL;
     }
     for (int64_t chunk = retired; chunk < sent; chunk++)
         fence_wait(ring[chunk % slots].returned);
     return min64(batch->count, retired * chunk_members);
+}
+
+bool getc2_large(const struct call *member, const struct device *device, struct view room,
+                 struct batch_slot *slot, struct engine_pool *pool)
+{
+    struct monitor *monitor = slot->queue->monitor;
+    const bool travels = member->a.at.place != PLACE_DEVICE;
+    struct call on_gpu = *member;
+    if (travels) {
+        on_gpu.a = (struct operand){.view = room, .at = slot->at, .access = ACCESS_UPDATE};
+        queue_upload(device->lane[LANE_IN], room, operand_member(&member->a, 0));
+        queue_finish(device->lane[LANE_IN]);
+    }
+
+    batch_slot_assign(slot, &on_gpu);
+    packing_run(pool, 1, slot, NULL);
+    if (slot_layout_of(member, 1).writes_to_gpu)
+        monitor_commit(monitor);
+    batch_slot_send(slot);
+    fence_wait(slot->returned);
+
+    if (travels) {
+        queue_download(device->lane[LANE_OUT], operand_member(&member->a, 0), room);
+        queue_finish(device->lane[LANE_OUT]);
+    }
+    if (monitor->status != STATUS_OK)
+        return false;
+    packing_run(pool, 1, NULL, slot);
+    return true;
 }

@@ -8,12 +8,8 @@
  *
  * Wide steps are long enough to hide a late panel and more launches. They form all of R in one
  * solve, and the block row and column apart, which skips the zeros of inv(U11) and inv(L11). */
-#include "linalg/lu/elimination.h"
-#include "linalg/lu/getrf.h"
-#include "linalg/lu/getri.h"
-#include "linalg/lu/inverse_check.h"
-#include "linalg/lu/lu_panel.h"
-#include "linalg/lu/permutation.h"
+#include "linalg/lu/inverse.h"
+#include "linalg/lu/lu.h"
 
 /* How many block columns LU had factored, and swapped all rows for, before the sweep began. */
 static int64_t factored_blocks(const struct sweep *sweep)

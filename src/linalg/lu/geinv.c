@@ -1,8 +1,8 @@
 /* The inverse of a matrix, which stays as it is if it is singular. */
 #include "cpu/undo.h"
 #include "linalg/algorithms.h"
-#include "linalg/lu/getrf.h"
-#include "linalg/lu/getri.h"
+#include "linalg/lu/inverse.h"
+#include "linalg/lu/lu.h"
 
 #include <stdlib.h>
 

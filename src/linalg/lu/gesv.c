@@ -1,7 +1,6 @@
 /* A X = B, by LU and a solve. */
 #include "linalg/algorithms.h"
-#include "linalg/lu/getrf.h"
-#include "linalg/lu/getrs.h"
+#include "linalg/lu/lu.h"
 
 struct method gesv_run(struct workspace *work, const struct call *call)
 {

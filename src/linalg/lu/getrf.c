@@ -1,9 +1,8 @@
 /* Right-looking within a slab. Each further slab first catches up with the panels before it, which
  * stream in from the caller's array. */
-#include "linalg/lu/getrf.h"
+#include "linalg/lu/lu.h"
 
 #include "linalg/algorithms.h"
-#include "linalg/lu/lu_panel.h"
 
 /* Few rows at a time make many short copies; many leave more to wait for at the end. */
 enum { MIN_ROWS_STORED = 256, MAX_ROWS_STORED = 1024, STORES_WANTED = 16 };

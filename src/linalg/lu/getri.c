@@ -1,11 +1,9 @@
 /* X overwrites L on the devices before the second sweep has used it. The caller's array still has
  * it, though, so each block row of L is read from there when its step comes. */
-#include "linalg/lu/getri.h"
+#include "linalg/lu/inverse.h"
 
 #include "cpu/blas/dense.h"
 #include "linalg/algorithms.h"
-#include "linalg/lu/elimination.h"
-#include "linalg/lu/permutation.h"
 
 /* Neither sweep needs a block column below its diagonal block. */
 static void load_upper(struct matrix *a, int64_t j)

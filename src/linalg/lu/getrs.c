@@ -1,7 +1,7 @@
-#include "linalg/lu/getrs.h"
+#include "linalg/lu/lu.h"
 
 #include "linalg/algorithms.h"
-#include "linalg/lu/permutation.h"
+#include "linalg/lu/inverse.h"
 #include "linalg/sweep.h"
 
 struct substitution {

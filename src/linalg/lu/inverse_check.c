@@ -1,6 +1,7 @@
-#include "linalg/lu/inverse_check.h"
-
-#include "linalg/lu/permutation.h"
+/* Estimates LAPACK's test ratio of an inverse X that replaces A in core, from |v - X (A v)| for
+ * some random vectors v. Each v is zero outside one group of block columns: with all of them, the
+ * harmless rounding of a dominant diagonal would add up to a false alarm. */
+#include "linalg/lu/inverse.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "linalg/lu/lu_panel.h"
+#include "linalg/lu/lu.h"
 
 struct factoring {
     struct workspace *work;

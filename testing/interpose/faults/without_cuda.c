@@ -1,6 +1,5 @@
 /* Takes the place of the CUDA back end, so that none of it is linked. */
 #include "backend/cuda/backend.h"
-#include "backend/cuda/resident.h"
 
 struct backend *cuda_backend_open(struct monitor *monitor, const struct device_list *list)
 {

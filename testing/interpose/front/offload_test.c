@@ -17,7 +17,7 @@ static struct call shaped(enum routine routine, int64_t m, int64_t n, int64_t nr
 static bool goes(struct call call, const struct settings *settings,
                  const struct offload_rates *rates, double startup)
 {
-    return offload_is_worthwhile(&call, RIVAL_LOOP, settings, rates, startup);
+    return offload_is_worthwhile(&call, BASELINE_LOOP, settings, rates, startup);
 }
 
 static int64_t lu_threshold(const struct scalar *type, const struct offload_rates *rates,
@@ -149,7 +149,7 @@ static struct call batch_of(enum routine routine, int64_t n, int64_t count)
 
 static bool batch_goes(struct call batch, const struct settings *settings, double startup)
 {
-    return offload_is_worthwhile(&batch, RIVAL_LOOP, settings, &server, startup);
+    return offload_is_worthwhile(&batch, BASELINE_LOOP, settings, &server, startup);
 }
 
 static void test_batches(void)
@@ -169,8 +169,8 @@ static void test_batches(void)
               "one right-hand side each is not worth a trip");
 
     struct settings settings = {.threads = 1};
-    tap_check(offload_saving(&full, RIVAL_LOOP, &settings, &server) >
-                  offload_saving(&full, RIVAL_LOOP, &defaults, &server),
+    tap_check(offload_saving(&full, BASELINE_LOOP, &settings, &server) >
+                  offload_saving(&full, BASELINE_LOOP, &defaults, &server),
               "fewer threads make the devices save more");
     settings.min_size = 4;
     tap_check(batch_goes(tiny, &settings, 9), "LUGE_MIN_SIZE goes by a member's order");

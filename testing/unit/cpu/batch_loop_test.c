@@ -1,7 +1,6 @@
 /* The threads of a batch on the CPU, for callers of all kinds. */
 #include "cpu/batch/batch_loop.h"
 #include "cpu/batch/batch_pool.h"
-#include "cpu/batch/batch_serial.h"
 #include "os/thread.h"
 #include "testing/routines/contract/batch/problem.h"
 #include "testing/routines/contract/batch/suites.h"

@@ -1,5 +1,5 @@
 /* Members on each vector unit that this CPU has. The black-box tests reach only the widest. */
-#include "cpu/batch/batch_serial.h"
+#include "cpu/batch/batch_loop.h"
 #include "cpu/batch/packed_block.h"
 #include "testing/routines/contract/batch/problem.h"
 #include "testing/routines/contract/batch/suites.h"

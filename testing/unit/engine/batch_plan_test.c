@@ -1,6 +1,5 @@
 /* The plans for batches of real sizes, and what their slots carry. */
 #include "plan/batch_plan.h"
-#include "plan/slot_layout.h"
 #include "testing/support/tap.h"
 
 static const int64_t MIB = 1 << 20, GPU = INT64_C(80) << 30;

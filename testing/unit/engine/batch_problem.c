@@ -1,7 +1,7 @@
 #include "testing/unit/engine/batch_problem.h"
 
 #include "device/batch.h"
-#include "plan/slot_layout.h"
+#include "plan/batch_plan.h"
 #include "testing/support/families.h"
 #include "testing/support/matrix.h"
 #include "testing/support/random.h"

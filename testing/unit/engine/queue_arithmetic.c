@@ -1,5 +1,5 @@
 /* gemm and trsm. */
-#include "cpu/blas/gemm.h"
+#include "cpu/blas/threaded.h"
 #include "testing/support/matrix.h"
 #include "testing/unit/engine/queue_cases.h"
 

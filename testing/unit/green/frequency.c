@@ -62,7 +62,7 @@ static void check_limits(void)
     tap_check(cpufreq_limit(cpufreq, 0.5) && tree_limit(0) == USUAL_KHZ / 2 &&
                   tree_limit(2) == CAPPED_KHZ / 2 && tree_limit(3) == USUAL_KHZ,
               "only its own clocks go down, each from its own limit");
-    tap_check(cpufreq_least_share(cpufreq) == (double)LEAST_KHZ / USUAL_KHZ &&
+    tap_check(cpufreq_least_fraction(cpufreq) == (double)LEAST_KHZ / USUAL_KHZ &&
                   cpufreq_limit(cpufreq, 0.01) && tree_limit(0) == LEAST_KHZ,
               "none goes below its minimum");
 

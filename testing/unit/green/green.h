@@ -1,7 +1,7 @@
 #ifndef LUGE_TESTING_UNIT_GREEN_GREEN_H
 #define LUGE_TESTING_UNIT_GREEN_GREEN_H
 #include "energy/cpufreq.h"
-#include "energy/governor.h"
+#include "energy/throttle.h"
 #include "testing/unit/engine/rig.h"
 
 #include <time.h>

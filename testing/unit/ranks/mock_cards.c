@@ -1,13 +1,13 @@
-/* All that lies below backend/cuda/backend.c and backend/cuda/facts.c, with host devices to do the
+/* All that lies below backend/cuda/backend.c, with host devices to do the
  * arithmetic. It prints "context N" when one begins.
  *
  * MOCK_CARDS has a character for each GPU: its NUMA node's digit, or a letter for a GPU that is
  * busy, full or old. MOCK_SLOW makes the GPUs so slow that a plan wants them all. */
+#include "backend/cuda/backend.h"
 #include "backend/cuda/check.h"
 #include "backend/cuda/context.h"
 #include "backend/cuda/gemm/launch.h"
 #include "backend/cuda/kernels.h"
-#include "backend/cuda/resident.h"
 #include "backend/cuda/stream.h"
 #include "backend/host/backend.h"
 

@@ -3,7 +3,7 @@
 #define LUGE_TESTING_UNIT_TUNING_TUNING_TEST_H
 #include "testing/support/tap.h"
 #include "testing/unit/engine/rig.h"
-#include "tuning/save.h"
+#include "tuning/file.h"
 
 void test_reading(const char *frozen_sample);
 void test_sharing(void);

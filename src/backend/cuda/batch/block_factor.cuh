@@ -11,13 +11,13 @@ struct BlockFactoring {
     static constexpr int ROWS = Class::rows, WIDTH = Class::width;
 
     const int rows, cols;
-    const Columns<T> home;
+    const Columns<T> global;
     int position[ROWS]; /* that each of the thread's rows has reached; -1 past the last */
     Rules<T, PIVOTING_PARTIAL> rules;
     typename Class::Panel a;
 
-    /* Hands every thread the first `used` columns of the row at a position. */
-    __device__ __forceinline__ const T *share_row(int wanted, int used, int turn)
+    /* Gives every thread the first `used` columns of the row at a position. */
+    __device__ __forceinline__ const T *broadcast_row(int wanted, int used, int turn)
     {
         __shared__ alignas(16) T buffer[2][WIDTH];
 #pragma unroll
@@ -35,7 +35,7 @@ struct BlockFactoring {
     {
 #pragma unroll
         for (int r = 0; r < ROWS; r++)
-            l[r] = position[r] > k && k < steps ? home(Class::row(r), k) : T{};
+            l[r] = position[r] > k && k < steps ? global(Class::row(r), k) : T{};
     }
 
     /* Multipliers are asked for two steps before they are needed. */
@@ -49,7 +49,7 @@ struct BlockFactoring {
             for (int turn = 0; turn < 2; turn++) {
                 if (pair + turn == steps)
                     break;
-                const T *u = share_row(pair + turn, used, turn);
+                const T *u = broadcast_row(pair + turn, used, turn);
                 Class::for_each(used, [&](int r, int j) {
                     a[r][j] = minus_product(a[r][j], l[turn][r], u[j]);
                 });
@@ -76,7 +76,7 @@ struct BlockFactoring {
         const int pivot_row = find_pivot(k);
         if (pivots && threadIdx.x == 0)
             pivots[k] = pivot_row + 1;
-        const T *u = share_row(pivot_row, USED, 0);
+        const T *u = broadcast_row(pivot_row, USED, 0);
         T pivot = u[0], l[ROWS];
         const Divisor<T> divisor = rules.accept(pivot, k);
 #pragma unroll
@@ -84,7 +84,7 @@ struct BlockFactoring {
             position[r] = after_swap(position[r], k, pivot_row);
             l[r] = position[r] > k ? divisor.apply(a[r][0]) : T{};
             if (position[r] >= 0)
-                home(Class::row(r), k) = position[r] > k ? l[r] : a[r][0];
+                global(Class::row(r), k) = position[r] > k ? l[r] : a[r][0];
         }
 #pragma unroll
         for (int e = ROWS; e < USED * ROWS; e++) {
@@ -104,7 +104,7 @@ struct BlockFactoring {
             const int end = min(cols, begin + WIDTH), past_pivots = max(begin, min(rows, end));
             Class::for_each(WIDTH, [&](int r, int j) {
                 a[r][j] =
-                    position[r] >= 0 && begin + j < end ? home(Class::row(r), begin + j) : T{};
+                    position[r] >= 0 && begin + j < end ? global(Class::row(r), begin + j) : T{};
             });
             __syncthreads(); /* the last step's row has been read */
             repeat_steps(min(begin, rows), end - begin);
@@ -114,7 +114,7 @@ struct BlockFactoring {
             if (past_pivots < end)
                 Class::for_each(WIDTH, [&](int r, int j) {
                     if (position[r] >= 0 && past_pivots + j < end)
-                        home(Class::row(r), past_pivots + j) = a[r][j];
+                        global(Class::row(r), past_pivots + j) = a[r][j];
                 });
         }
     }
@@ -124,12 +124,12 @@ struct BlockFactoring {
         for (int begin = 0; begin < cols; begin += WIDTH) {
             const auto exists = [&](int r, int j) { return position[r] >= 0 && begin + j < cols; };
             Class::for_each(cols - begin, [&](int r, int j) {
-                a[r][j] = exists(r, j) ? home(Class::row(r), begin + j) : T{};
+                a[r][j] = exists(r, j) ? global(Class::row(r), begin + j) : T{};
             });
             __syncthreads();
             Class::for_each(cols - begin, [&](int r, int j) {
                 if (exists(r, j))
-                    home(position[r], begin + j) = a[r][j];
+                    global(position[r], begin + j) = a[r][j];
             });
         }
     }

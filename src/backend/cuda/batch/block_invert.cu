@@ -12,7 +12,7 @@ struct BlockInversion {
     static constexpr int AHEAD = MyPack::count * (ROWS == 1 ? 2 : 1);
 
     const int n;
-    const Columns<T> home;
+    const Columns<T> global;
     typename Class::Panel &x;
 
     /* Rows [top, bottom) of the factors beside a panel, padded with zeros. */
@@ -24,7 +24,7 @@ struct BlockInversion {
 #pragma unroll 4
         for (int j = threadIdx.x / WARP; j < WIDTH; j += blockDim.x / WARP)
             staged[threadIdx.x % WARP + j * WARP] =
-                row < bottom && begin + j < n ? home(row, begin + j) : T{};
+                row < bottom && begin + j < n ? global(row, begin + j) : T{};
         __syncthreads();
         if (inverts_diagonal) {
             if (threadIdx.x < bottom - top)
@@ -49,7 +49,7 @@ struct BlockInversion {
                 for (int e = 0; e < AHEAD * ROWS; e++) {
                     const int row = Class::row(e % ROWS), col = k + e / ROWS;
                     const bool is_stored = col < bottom && row < (is_y ? col + 1 : n);
-                    known[e / ROWS][e % ROWS] = is_stored ? home(row, col) : T{};
+                    known[e / ROWS][e % ROWS] = is_stored ? global(row, col) : T{};
                 }
                 Class::for_each(n - begin, [&](int r, int j) {
 #pragma unroll
@@ -77,7 +77,7 @@ struct BlockInversion {
                     divide_by_upper(x[r], u, end - begin);
             Class::for_each(end - begin, [&](int r, int j) {
                 if (Class::row(r) <= begin + j && begin + j < end)
-                    home(Class::row(r), begin + j) = x[r][j];
+                    global(Class::row(r), begin + j) = x[r][j];
             });
         }
     }
@@ -88,7 +88,7 @@ struct BlockInversion {
             const int end = min(n, begin + WIDTH);
             Class::for_each(WIDTH, [&](int r, int j) {
                 const bool is_stored = Class::row(r) <= begin + j && begin + j < end;
-                x[r][j] = is_stored ? home(Class::row(r), begin + j) : T{};
+                x[r][j] = is_stored ? global(Class::row(r), begin + j) : T{};
             });
             subtract_finished(end, n, begin, false);
             const Tile<T> l = stage(begin, end, begin, false);
@@ -97,7 +97,7 @@ struct BlockInversion {
                 divide_by_unit_lower(x[r], l, end - begin);
             Class::for_each(end - begin, [&](int r, int j) {
                 if (Class::row(r) < n && begin + j < end)
-                    home(Class::row(r), begin + j) = x[r][j];
+                    global(Class::row(r), begin + j) = x[r][j];
             });
         }
     }
@@ -112,12 +112,12 @@ struct BlockInversion {
         for (int top = 0; top < n; top += WIDTH) {
             const int row = top + threadIdx.x % WIDTH;
             Class::for_each(WIDTH, [&](int r, int j) {
-                x[r][j] = row < n && col_of(r, j) < n ? home(row, col_of(r, j)) : T{};
+                x[r][j] = row < n && col_of(r, j) < n ? global(row, col_of(r, j)) : T{};
             });
             __syncthreads();
             Class::for_each(WIDTH, [&](int r, int j) {
                 if (row < n && col_of(r, j) < n)
-                    home(row, destination[col_of(r, j)]) = x[r][j];
+                    global(row, destination[col_of(r, j)]) = x[r][j];
             });
         }
     }
@@ -172,20 +172,20 @@ __device__ __forceinline__ void invert_member(const Members<T> &members, int mem
 {
     __shared__ int16_t destination[BLOCK_MAX_THREADS * Class::rows];
     const int n = members.order;
-    const Columns<T> home = members.a[member];
+    const Columns<T> global = members.a[member];
 
-    BlockFactoring<Class> lu{n, n, home, {}, {}, {}};
+    BlockFactoring<Class> lu{n, n, global, {}, {}, {}};
     if (members.row_pivots) {
         const int32_t *pivots = members.pivots_of(members.row_pivots, member);
-        lu.rules.info = inspect_factors(home, pivots, n, destination);
+        lu.rules.info = inspect_factors(global, pivots, n, destination);
     } else {
         if (kept.data)
-            copy_member<Class>(kept, home, n, lu.a);
+            copy_member<Class>(kept, global, n, lu.a);
         lu.factor(nullptr);
         if (lu.rules.info == 0)
             lu.put_rows_in_order();
         else if (kept.data)
-            copy_member<Class>(home, kept, n, lu.a);
+            copy_member<Class>(global, kept, n, lu.a);
 #pragma unroll
         for (int r = 0; r < Class::rows; r++)
             if (lu.position[r] >= 0)
@@ -196,7 +196,7 @@ __device__ __forceinline__ void invert_member(const Members<T> &members, int mem
     if (lu.rules.info != 0)
         return;
 
-    BlockInversion<Class> inversion{n, home, lu.a};
+    BlockInversion<Class> inversion{n, global, lu.a};
     inversion.invert_u();
     inversion.divide_by_l();
     inversion.scatter_columns(destination);

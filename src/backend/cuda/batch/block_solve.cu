@@ -121,7 +121,7 @@ cudaError_t launch_block_solve(cudaStream_t stream, const call *given)
         const int64_t padded_rows = round_up(given->m, WARP), bytes = padded_rows * sizeof(T);
         const int64_t sides = min64(given->nrhs, min64(MAX_SIDES, ceil_div(SIDES_BYTES, bytes)));
         const int64_t warps = min64(MAX_WARPS, ceil_div(given->m, ROWS_PER_WARP));
-        static_assert(BATCH_BLOCK_ORDER * sizeof(T) <= 64 << 10, "the least that any card has");
+        static_assert(BATCH_BLOCK_ORDER * sizeof(T) <= 64 << 10, "the least that any GPU has");
         has_room = allow_shared_room(solve_in_blocks<T>, sides * bytes);
         if (has_room)
             solve_in_blocks<<<given->count, warps * WARP, sides * bytes, stream>>>(

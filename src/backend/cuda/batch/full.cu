@@ -43,7 +43,7 @@ struct FullPivoting {
     Columns<T> a;
     int rows, cols;
 
-    /* Applies step k - 1 to the thread's share, and returns the best of it as step k's pivot. */
+    /* Applies step k - 1 to the thread's part, and returns the best of it as step k's pivot. */
     __device__ Claim update_and_search(int k, Walk walk) const
     {
         Claim best = Claim::none();
@@ -120,19 +120,19 @@ __global__ void __launch_bounds__(MAX_WARPS *WARP)
     pivot_fully_in_blocks(const Members<T> members, bool is_on_chip)
 {
     const int rows = members.rows, cols = members.cols;
-    const Columns<T> home = members.a[blockIdx.x], on_chip = {shared_room<T>(), rows};
-    const FullPivoting<T, KIND> lu = {is_on_chip ? on_chip : home, rows, cols};
+    const Columns<T> global = members.a[blockIdx.x], on_chip = {shared_room<T>(), rows};
+    const FullPivoting<T, KIND> lu = {is_on_chip ? on_chip : global, rows, cols};
     const Walk walk = {int(threadIdx.x % WARP), int(threadIdx.x / WARP), WARP,
                        int(blockDim.x / WARP)};
     if (is_on_chip)
-        copy_in_block(lu.a, home, rows, cols);
+        copy_in_block(lu.a, global, rows, cols);
     Rules<T, KIND> rules{};
     for (int k = 0; k < members.order; k++) {
         lu.take_pivot(k, lu.update_and_search(k, walk), rules, members, blockIdx.x);
         __syncthreads();
     }
     if (is_on_chip)
-        copy_in_block(home, lu.a, rows, cols);
+        copy_in_block(global, lu.a, rows, cols);
 }
 
 constexpr int PASS_THREADS = 256, PASS_MAX_BLOCKS = 1024, PASS_COLS_PER_THREAD = 16;

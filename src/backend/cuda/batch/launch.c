@@ -17,8 +17,8 @@ static const struct {
     [ROUTINE_GEINV] = {launch_warp_invert, launch_block_invert},
 };
 
-static cudaError_t launch_side_by_side(cudaStream_t stream, const struct call *batch,
-                                       const struct launch_shapes *shapes)
+static cudaError_t launch_per_member(cudaStream_t stream, const struct call *batch,
+                                     const struct launch_shapes *shapes)
 {
     return batch_fits_warps(batch) ? kernels[batch->routine].in_warps(stream, batch, shapes)
                                    : kernels[batch->routine].in_blocks(stream, batch);
@@ -37,7 +37,7 @@ cudaError_t launch_batch(cudaStream_t stream, const struct call *batch,
     for (int64_t begin = 0; begin < batch->count && error == cudaSuccess; begin += step) {
         const struct call part = batch_part(batch, begin, min64(batch->count, begin + step));
         error = takes_gpu ? launch_gpu_full(stream, &part, scratch)
-                          : launch_side_by_side(stream, &part, shapes);
+                          : launch_per_member(stream, &part, shapes);
     }
     return error;
 }

@@ -10,7 +10,7 @@
 extern "C" {
 #endif
 
-/* Any batch that queue_batch takes. One that suits side by side needs no scratch. */
+/* Any batch that queue_batch takes. One that suits the pipeline needs no scratch. */
 cudaError_t launch_batch(cudaStream_t, const struct call *, const struct launch_shapes *,
                          void *scratch);
 

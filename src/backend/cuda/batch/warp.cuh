@@ -8,7 +8,7 @@
 #include "backend/cuda/shared_memory.cuh"
 
 /* A lane without a row still goes through the motions. Past the batch's end it has member 0. */
-struct Seat {
+struct LaneIndex {
     int64_t member;
     bool has_row;
 };
@@ -32,7 +32,7 @@ struct WarpClass {
                  has_tiles ? threads * row_bytes : 0, stream>>>(Arguments(given));
     }
 
-    __device__ static Seat seat(const Members<T> &members)
+    __device__ static LaneIndex lane_index(const Members<T> &members)
     {
         const int member = blockIdx.x * (blockDim.x / lanes) + threadIdx.x / lanes;
         const bool exists = member < members.count;
@@ -78,14 +78,14 @@ cudaError_t with_warp_class(const call &given, Launch launch)
 /* The rank whose line the member's swaps bring to this lane's. Clears `are_regular` if getrf cannot
  * have made them. No pivots mean no swaps. */
 template <class Team>
-__device__ int origin_by_pivots(Team team, Seat seat, const int32_t *all_pivots, int order,
+__device__ int origin_by_pivots(Team team, LaneIndex index, const int32_t *all_pivots, int order,
                                 bool &are_regular)
 {
     int origin = team.rank;
     if (!all_pivots)
         return origin;
-    const int pivot = seat.has_row ? all_pivots[seat.member * order + team.rank] : 1;
-    const bool is_bad = seat.has_row && !is_regular(pivot, team.rank, order);
+    const int pivot = index.has_row ? all_pivots[index.member * order + team.rank] : 1;
+    const bool is_bad = index.has_row && !is_regular(pivot, team.rank, order);
     are_regular &= team.first_among(__ballot_sync(WHOLE_WARP, is_bad)) >= Team::size;
     for (int k = order - 1; k >= 0; k--)
         origin = after_swap(origin, k, team.from(is_bad ? 0 : pivot - 1, k));

@@ -7,27 +7,27 @@ __global__ void __launch_bounds__(Class::most_threads) factor_in_warps(const Mem
 {
     const typename Class::Team team;
     const Tile<T> tile = Class::tile(team);
-    const Seat seat = Class::seat(members);
-    const Columns<T> home = members.a[seat.member];
+    const LaneIndex index = Class::lane_index(members);
+    const Columns<T> global = members.a[index.member];
     const int cols = Class::extent(members.cols);
 
     T a[Class::width];
-    load_row(a, &home(team.rank, 0), home.ld, seat.has_row ? cols : 0);
+    load_row(a, &global(team.rank, 0), global.ld, index.has_row ? cols : 0);
     const Factored my = factor_rows<KIND>(team, a, Class::extent(members.rows), cols, tile);
-    if (!seat.has_row)
+    if (!index.has_row)
         return;
 
-    T *to = &home(my.position, 0);
+    T *to = &global(my.position, 0);
 #pragma unroll 4
-    for (int j = 0; j < cols; j++, to += home.ld)
+    for (int j = 0; j < cols; j++, to += global.ld)
         *to = tile(team.rank, j);
     if (team.rank < cols) {
-        members.pivots_of(members.row_pivots, seat.member)[team.rank] = my.pivot_row + 1;
+        members.pivots_of(members.row_pivots, index.member)[team.rank] = my.pivot_row + 1;
         if (KIND != PIVOTING_PARTIAL)
-            members.pivots_of(members.col_pivots, seat.member)[team.rank] = my.pivot_col + 1;
+            members.pivots_of(members.col_pivots, index.member)[team.rank] = my.pivot_col + 1;
     }
     if (team.rank == 0)
-        members.info[seat.member] = my.info;
+        members.info[index.member] = my.info;
 }
 
 cudaError_t launch_warp_factor(cudaStream_t stream, const call *given, const launch_shapes *shapes)

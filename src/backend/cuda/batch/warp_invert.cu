@@ -20,12 +20,12 @@ __global__ void __launch_bounds__(Class::most_threads) invert_in_warps(const Mem
 {
     const typename Class::Team team;
     const Tile<T> tile = Class::tile(team);
-    const auto [member, has_row] = Class::seat(members);
-    const Columns<T> home = members.a[member];
+    const auto [member, has_row] = Class::lane_index(members);
+    const Columns<T> global = members.a[member];
     const int n = Class::extent(members.order);
 
     T x[Class::width];
-    load_row(x, &home(team.rank, 0), home.ld, has_row ? n : 0);
+    load_row(x, &global(team.rank, 0), global.ld, has_row ? n : 0);
     bool regular = true;
     const int destination = /* of the column of inv(L U) that has this lane's rank */
         members.row_pivots
@@ -50,7 +50,7 @@ __global__ void __launch_bounds__(Class::most_threads) invert_in_warps(const Mem
     for (int j = 0; j < Class::width; j++) {
         const int col = team.from(destination, j);
         if (has_row && info == 0 && j < n)
-            home(team.rank, col) = x[j];
+            global(team.rank, col) = x[j];
     }
     if (has_row && team.rank == 0)
         members.info[member] = info;

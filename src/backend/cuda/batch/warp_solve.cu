@@ -8,20 +8,20 @@ __global__ void __launch_bounds__(Class::most_threads) solve_in_warps(const Syst
 {
     const Members<T> &members = systems.members;
     const typename Class::Team team;
-    const Seat seat = Class::seat(members);
+    const LaneIndex index = Class::lane_index(members);
     const int n = Class::extent(members.order);
-    const Columns<T> factors = members.a[seat.member], b = systems.b[seat.member];
+    const Columns<T> factors = members.a[index.member], b = systems.b[index.member];
 
     T a[Class::width];
-    load_row(a, systems.entry(factors, team.rank, 0), systems.col_step(), seat.has_row ? n : 0);
-    const Diagonal<T> diagonal(seat.has_row ? factors(team.rank, team.rank) : from_real<T>(1));
+    load_row(a, systems.entry(factors, team.rank, 0), systems.col_step(), index.has_row ? n : 0);
+    const Diagonal<T> diagonal(index.has_row ? factors(team.rank, team.rank) : from_real<T>(1));
     bool are_regular = true;
-    const int from = origin_by_pivots(team, seat, systems.pivots_in, n, are_regular);
-    const int to = origin_by_pivots(team, seat, systems.pivots_out, n, are_regular);
-    if (seat.has_row && team.rank == 0)
-        members.info[seat.member] = are_regular ? 0 : MEMBER_BAD_PIVOTS;
+    const int from = origin_by_pivots(team, index, systems.pivots_in, n, are_regular);
+    const int to = origin_by_pivots(team, index, systems.pivots_out, n, are_regular);
+    if (index.has_row && team.rank == 0)
+        members.info[index.member] = are_regular ? 0 : MEMBER_BAD_PIVOTS;
 
-    const bool takes_part = seat.has_row && are_regular;
+    const bool takes_part = index.has_row && are_regular;
     for (int j = 0; j < systems.nrhs; j++) {
         T x = takes_part ? systems.adjusted(b(from, j)) : T{};
         __syncwarp(); /* before another lane overwrites that */

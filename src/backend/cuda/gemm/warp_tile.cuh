@@ -31,7 +31,7 @@ __device__ inline int lane_col()
 
 /* A lane's columns come in groups of GROUP neighbours. */
 template <class T, int ROWS, int COLS, int GROUP>
-struct LaneShare {
+struct Fragment {
     static constexpr int length = Vector<T>::length;
     static constexpr int vectors = ROWS / (LANE_ROWS * length), cols = COLS / LANE_COLS;
     static_assert(vectors * LANE_ROWS * length == ROWS && cols % GROUP == 0);
@@ -48,31 +48,31 @@ struct LaneShare {
 };
 
 template <class T, int ROWS, int COLS>
-struct PlainTile : LaneShare<T, ROWS, COLS, Vector<T>::length> {
-    using Share = LaneShare<T, ROWS, COLS, Vector<T>::length>;
-    static constexpr int terms = 1, length = Share::length;
-    Vector<T> total[Share::vectors][Share::cols];
+struct PlainTile : Fragment<T, ROWS, COLS, Vector<T>::length> {
+    using Layout = Fragment<T, ROWS, COLS, Vector<T>::length>;
+    static constexpr int terms = 1, length = Layout::length;
+    Vector<T> total[Layout::vectors][Layout::cols];
 
     struct Factors {
-        Vector<T> a[Share::vectors], b[Share::cols / length];
+        Vector<T> a[Layout::vectors], b[Layout::cols / length];
 
         __device__ void load(const T *a_line, int, const T *b_line, int)
         {
 #pragma unroll
-            for (int i = 0; i < Share::vectors; i++)
-                a[i] = Vector<T>::at(a_line + Share::row(i));
+            for (int i = 0; i < Layout::vectors; i++)
+                a[i] = Vector<T>::at(a_line + Layout::row(i));
 #pragma unroll
-            for (int j = 0; j < Share::cols; j += length)
-                b[j / length] = Vector<T>::at(b_line + Share::col(j));
+            for (int j = 0; j < Layout::cols; j += length)
+                b[j / length] = Vector<T>::at(b_line + Layout::col(j));
         }
     };
 
     __device__ void add(const Factors &factors)
     {
 #pragma unroll
-        for (int j = 0; j < Share::cols; j++)
+        for (int j = 0; j < Layout::cols; j++)
 #pragma unroll
-            for (int i = 0; i < Share::vectors * length; i++) {
+            for (int i = 0; i < Layout::vectors * length; i++) {
                 T &sum = total[i / length][j].item[i % length];
                 sum = minus_product(sum, -factors.a[i / length].item[i % length],
                                     factors.b[j / length].item[j % length]);
@@ -115,15 +115,15 @@ __device__ __forceinline__ void tensor_add(double2 (&d)[2], const double2 (&a)[Q
 /* The two halves of a lane's 16 bytes stand in for the instruction's rows r and r + 8. They are
  * neighbouring real rows, or the parts of a complex one. */
 template <class T, int ROWS, int COLS, int TERMS>
-struct TensorTile : LaneShare<T, ROWS, COLS, 2> {
-    using Share = LaneShare<T, ROWS, COLS, 2>;
+struct TensorTile : Fragment<T, ROWS, COLS, 2> {
+    using Layout = Fragment<T, ROWS, COLS, 2>;
     static constexpr int terms = TERMS, quads = TERMS / 4, parts = sizeof(T) / sizeof(double);
     static_assert(quads == 1 || quads == 2);
-    double2 total[Share::vectors][Share::cols / 2][2];
+    double2 total[Layout::vectors][Layout::cols / 2][2];
 
     struct Factors {
-        double2 a[Share::vectors][quads];
-        double b[Share::cols / 2][parts][quads];
+        double2 a[Layout::vectors][quads];
+        double b[Layout::cols / 2][parts][quads];
 
         __device__ void load(const T *a_lines, int a_pitch, const T *b_lines, int b_pitch)
         {
@@ -131,11 +131,11 @@ struct TensorTile : LaneShare<T, ROWS, COLS, 2> {
             for (int quad = 0; quad < quads; quad++) {
                 const int term = 4 * quad + lane_col();
 #pragma unroll
-                for (int i = 0; i < Share::vectors; i++)
+                for (int i = 0; i < Layout::vectors; i++)
                     a[i][quad] = *reinterpret_cast<const double2 *>(a_lines + term * a_pitch +
-                                                                    Share::row(i));
+                                                                    Layout::row(i));
 #pragma unroll
-                for (int j = 0; j < Share::cols / 2; j++)
+                for (int j = 0; j < Layout::cols / 2; j++)
                     split(b_lines[term * b_pitch + j * LANE_ROWS + lane_row()], b[j], quad);
             }
         }
@@ -155,18 +155,18 @@ struct TensorTile : LaneShare<T, ROWS, COLS, 2> {
     __device__ void add(const Factors &factors)
     {
 #pragma unroll
-        for (int i = 0; i < Share::vectors; i++)
+        for (int i = 0; i < Layout::vectors; i++)
 #pragma unroll
-            for (int j = 0; j < Share::cols / 2; j++)
+            for (int j = 0; j < Layout::cols / 2; j++)
                 tensor_add(total[i][j], factors.a[i], factors.b[j][0]);
 #pragma unroll
-        for (int i = 0; i < Share::vectors * (parts - 1); i++) {
+        for (int i = 0; i < Layout::vectors * (parts - 1); i++) {
             double2 turned[quads];
 #pragma unroll
             for (int quad = 0; quad < quads; quad++)
                 turned[quad] = {negated(factors.a[i][quad].y), factors.a[i][quad].x};
 #pragma unroll
-            for (int j = 0; j < Share::cols / 2; j++)
+            for (int j = 0; j < Layout::cols / 2; j++)
                 tensor_add(total[i][j], turned, factors.b[j][parts - 1]);
         }
     }

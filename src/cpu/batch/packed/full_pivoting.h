@@ -101,7 +101,7 @@ INLINED REAL TYPED(modulus)(NUMBER x)
 struct TYPED(course) {
     int64_t steps;
     int32_t *row_pivots, *col_pivots;
-    NUMBER first; /* the pivot that ?getc2's smin is a share of */
+    NUMBER first; /* the pivot that ?getc2's smin is a fraction of */
     int32_t info;
 };
 

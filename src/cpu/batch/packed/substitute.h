@@ -54,13 +54,13 @@ INLINED void TYPED(finish_tile)(ROW *x, int64_t pitch, const struct walk *walk, 
 {
     const REAL *t = (const REAL *)walk->first + top * walk->down;
     const int64_t direction = walk->direction;
-    ROW tile[TILE_HEIGHT][TILE_MICRO_PANELS], *home = x + top * direction;
+    ROW tile[TILE_HEIGHT][TILE_MICRO_PANELS], *x_top = x + top * direction;
     EACH_TILE_ROW EACH_TILE_MICRO_PANEL TYPED(copy_row)(&tile[i][r],
-                                                        &home[i * direction + r * pitch]);
+                                                        &x_top[i * direction + r * pitch]);
     TYPED(subtract_solved)(tile, height, micro_panels, x, pitch, t, walk, min64(top, walk->order));
     if (top < walk->order)
         TYPED(solve_tile)(tile, height, micro_panels, t + top * walk->across, walk);
-    EACH_TILE_ROW EACH_TILE_MICRO_PANEL TYPED(copy_row)(&home[i * direction + r * pitch],
+    EACH_TILE_ROW EACH_TILE_MICRO_PANEL TYPED(copy_row)(&x_top[i * direction + r * pitch],
                                                         &tile[i][r]);
 }
 

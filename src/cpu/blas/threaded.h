@@ -1,6 +1,7 @@
-/* A large GEMM on a team of threads. */
-#ifndef LUGE_CPU_BLAS_GEMM_H
-#define LUGE_CPU_BLAS_GEMM_H
+/* Large operations on host memory, on the pool's threads. */
+#ifndef LUGE_CPU_BLAS_THREADED_H
+#define LUGE_CPU_BLAS_THREADED_H
+#include "base/swaps.h"
 #include "base/view.h"
 #include "node/engine_pool.h"
 
@@ -11,4 +12,9 @@ int64_t cpu_gemm_scratch_bytes(struct view c, int64_t depth);
  * do not depend on the team. */
 void cpu_gemm(struct engine_pool *, void *scratch, double _Complex alpha, struct view a,
               struct view b, double _Complex beta, struct view c);
+
+/* A has contiguous columns. Most other matrices are told apart within a column. */
+bool scan_is_identity(struct engine_pool *, struct view a);
+
+void scan_laswp(struct engine_pool *, struct view a, struct swaps swaps);
 #endif

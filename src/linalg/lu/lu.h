@@ -1,0 +1,34 @@
+/* P A = L U with partial pivoting, for any shape, and solves from the factors. */
+#ifndef LUGE_LINALG_LU_LU_H
+#define LUGE_LINALG_LU_LU_H
+#include "linalg/sweep.h"
+
+/* Sets the workspace's pivots and info, and stores the factors. If A is in core, it may
+ * return with work still queued, and the devices go on holding the factors. */
+void lu_factor(struct workspace *);
+
+/* The same for A in core, but a singular A is not stored. */
+void lu_factor_unless_singular(struct workspace *);
+
+/* Starts loading A, which is in core, and factors its first columns while the rest arrives. That
+ * gets their swaps and nothing more. Returns how many block columns were factored. */
+int64_t lu_factor_while_loading(struct workspace *);
+
+/* Factors the origin's copy of a panel from the diagonal down, as narrow leaves with updates in
+ * between, and sends the pivots to every device. `beside` is how many elements the devices update
+ * meanwhile. */
+void factor_panel(const struct sweep *, const struct step *, double beside);
+
+/* Waits until the workspace has the pivots and info of all the panels so far. */
+void await_pivots(struct workspace *);
+
+/* Right-looking update of swapped columns A by factored columns L, which start at the same row. */
+void eliminate_downwards(const struct sweep *, int d, struct view a, struct view l);
+
+/* The factors are on the devices or in the caller's array. B is distributed like A, and goes
+ * through the devices in slabs if it must. */
+void solve_from_factors(struct workspace *, enum trans);
+
+/* B is known to be the identity, so it is not loaded and its zeros are skipped. */
+void solve_for_identity(struct workspace *);
+#endif
