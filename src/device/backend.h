@@ -1,4 +1,5 @@
-/* What a back end provides: devices, queues on them, and memory. Failures go to the monitor. */
+/* What a back end provides: devices, and to each executor a handle for queues and memory on them.
+ */
 #ifndef LUGE_DEVICE_BACKEND_H
 #define LUGE_DEVICE_BACKEND_H
 #include "device/queue.h"
@@ -21,65 +22,81 @@ struct device_facts {
  * getf2 need, and takes none of them. */
 enum duty { DUTY_UPDATES, DUTY_PANELS, DUTY_MOVES };
 
-struct backend;
+struct backend_handle;
 
-struct backend_ops {
-    /* Until this succeeds a device has only its facts, which it may refine, and pinned memory needs
-     * one that has started. A failure goes to `refusal`, and harms no other device. Null if devices
-     * need no start. */
-    bool (*start)(struct backend *, int device, struct monitor *refusal);
+struct handle_ops {
+    /* Comes before the handle's first queue on a device. Until it has succeeded for some handle a
+     * device has only its facts, of which it may refine the last three; and pinned memory needs one
+     * that has started. A failure goes to `refusal`, and harms no other device. Only one thread at
+     * a time may start a back end's devices. Null if they need no start. */
+    bool (*start)(struct backend_handle *, int device, struct monitor *refusal);
 
-    /* Queues last until the back end closes. Null on failure. */
-    struct queue *(*open_queue)(struct backend *, int device, enum duty);
+    /* Queues last until the handle closes. Null on failure. */
+    struct queue *(*open_queue)(struct backend_handle *, int device, enum duty);
 
     /* What could be allocated on the device's GPU now, leaving room for others' small needs. */
-    int64_t (*available_bytes)(struct backend *, int device);
+    int64_t (*available_bytes)(struct backend_handle *, int device);
 
     /* Null if there is not enough, which is not yet a failure. */
-    void *(*allocate)(struct backend *, int device, int64_t bytes);
-    void (*release)(struct backend *, int device, void *memory);
+    void *(*allocate)(struct backend_handle *, int device, int64_t bytes);
+    void (*release)(struct backend_handle *, int device, void *memory);
 
     /* Host memory that every device can reach, placed near the calling thread. */
-    void *(*allocate_pinned)(struct backend *, int64_t bytes);
-    void (*release_pinned)(struct backend *, void *memory);
+    void *(*allocate_pinned)(struct backend_handle *, int64_t bytes);
+    void (*release_pinned)(struct backend_handle *, void *memory);
 
     /* Lets a device receive from another directly, and says whether it claims to. */
-    bool (*connect)(struct backend *, int device, int other);
-
-    /* False once the program has reset a device. Then the back end is only good for closing, and
-     * what the reset took with it is not released again. */
-    bool (*is_intact)(struct backend *);
-
-    /* Waits for what the program has queued on one of its own streams; null is its default one. */
-    void (*await_program)(struct backend *, int device, void *stream);
-
-    /* With all queues idle: writes the times of the OP_STAMPs that have not been written yet. */
-    void (*settle_stamps)(struct backend *);
+    bool (*connect)(struct backend_handle *, int device, int other);
 
     /* The queues are idle and the memory is released. */
-    void (*close)(struct backend *);
+    void (*close)(struct backend_handle *);
 
-    /* The rest are null in a back end that has no kernels to tune. */
+    /* The rest are null for devices that are not real. */
+
+    /* Waits for what the program has queued on one of its own streams; null is its default one. */
+    void (*await_program)(struct backend_handle *, int device, void *stream);
+
+    /* With all queues idle: writes the times of the OP_STAMPs that have not been written yet. */
+    void (*settle_stamps)(struct backend_handle *);
 
     /* Lists the generated GEMMs that the device's registers and shared memory allow, and returns
      * their number. `pruned` gets the number of the others. */
-    int (*list_gemms)(struct backend *, int device, const struct scalar *,
+    int (*list_gemms)(struct backend_handle *, int device, const struct scalar *,
                       struct gemm_design designs[MAX_GEMM_DESIGNS], int *pruned);
 
     /* With all queues idle. It takes under a second, and overwrites the device memory given. */
-    void (*measure_peaks)(struct backend *, int device, void *memory, int64_t bytes,
+    void (*measure_peaks)(struct backend_handle *, int device, void *memory, int64_t bytes,
                           struct device_peaks *);
 };
 
-/* Back ends embed this as their first member. */
+/* What executors share. Back ends embed it as their first member; free() it after its handles. */
 struct backend {
-    const struct backend_ops *ops;
     const char *name;
-    struct monitor *monitor;
+
+    /* Null if out of memory. Its failures go to the monitor. */
+    struct backend_handle *(*open_handle)(struct backend *, struct monitor *);
+
+    /* False once the program has reset a device. Then handles are only good for closing, and what
+     * the reset took with it is not released again. Null if the program cannot. */
+    bool (*is_intact)(struct backend *);
+
     int devices;
     struct device_facts facts[MAX_DEVICES];
+    struct launch_shapes shapes[MAX_DEVICES][PRECISION_COUNT]; /* the built-in ones */
+};
 
-    /* The built-in ones when it opens. They may be changed between operations. A design that is
+static inline bool backend_is_intact(struct backend *backend)
+{
+    return !backend->is_intact || backend->is_intact(backend);
+}
+
+/* One executor's, and likewise embedded. */
+struct backend_handle {
+    const struct handle_ops *ops;
+    struct backend *backend;
+    struct monitor *monitor;
+
+    /* To be set before its first operation, and changed only between operations. A design that is
      * not listed, or a GEMM that does not suit it, goes to the vendor's. */
     struct launch_shapes shapes[MAX_DEVICES][PRECISION_COUNT];
 };

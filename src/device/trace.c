@@ -40,7 +40,7 @@ struct trace {
     char *path;
     FILE *file;      /* in memory, and only during a flush */
     int64_t cpu_pid; /* what the format takes for this process's CPU; -1 until the first flush */
-    double start;
+    double start, simulated_end;
     pthread_mutex_t lock; /* guards the list */
     struct event *first, **end;
     int tracks;
@@ -128,6 +128,11 @@ void trace_close(struct trace *trace)
     free(trace->path);
     pthread_mutex_destroy(&trace->lock);
     free(trace);
+}
+
+double *trace_simulated_end(struct trace *trace)
+{
+    return &trace->simulated_end;
 }
 
 static struct span *add_event(struct trace *trace, struct event contents)

@@ -27,6 +27,9 @@ struct span *trace_add(struct trace *, int device, const char *track, const stru
 /* A point, at this moment, in the CPU's graph of that name, which is a literal. */
 void trace_count(struct trace *, const char *name, int64_t value);
 
+/* Simulated time outruns the real, so each simulated call begins where the last one ended. */
+double *trace_simulated_end(struct trace *);
+
 /* Appends the spans added so far, leaving a complete file. False, with errno set, on failure. */
 bool trace_flush(struct trace *);
 #endif

@@ -1,13 +1,19 @@
 #include "energy/throttle.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 enum { FREQUENCY_LEVELS = 20 };
 
+/* The clocks are the process's, so one call at a time sets them, and the others park threads. */
+static atomic_bool is_claimed;
+
 static struct cpufreq *claim_own_cores(const struct topology *topology)
 {
     static bool has_explained;
+    if (atomic_exchange(&is_claimed, true))
+        return NULL;
     char buffer[LINE_SIZE];
     struct text line = text_in(buffer, sizeof buffer);
     text_append(&line, "luge: LUGE_GREEN=frequency: ");
@@ -22,6 +28,7 @@ static struct cpufreq *claim_own_cores(const struct topology *topology)
         text_append(&line, "; using threads");
         text_write_line(&line, STDERR_FILENO);
     }
+    is_claimed = cpufreq != NULL;
     return cpufreq;
 }
 
@@ -47,7 +54,11 @@ void throttle_set(const struct throttle *throttle, int level)
 void throttle_close(const struct throttle *throttle)
 {
     pool_park_from(throttle->pool, pool_team_limit(throttle->pool));
-    if (!throttle->cpufreq || cpufreq_release(throttle->cpufreq))
+    if (!throttle->cpufreq)
+        return;
+    const bool is_restored = cpufreq_release(throttle->cpufreq);
+    is_claimed = false;
+    if (is_restored)
         return;
     char buffer[LINE_SIZE];
     struct text line = text_in(buffer, sizeof buffer);

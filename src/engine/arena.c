@@ -4,33 +4,34 @@
 
 static void release_on(struct arenas *arenas, int device)
 {
-    arenas->backend->ops->release(arenas->backend, device, arenas->device[device].memory);
+    arenas->handle->ops->release(arenas->handle, device, arenas->device[device].memory);
     arenas->device[device] = (struct arena){0};
 }
 
 static void release_pinned(struct arenas *arenas)
 {
-    arenas->backend->ops->release_pinned(arenas->backend, arenas->pinned.memory);
+    arenas->handle->ops->release_pinned(arenas->handle, arenas->pinned.memory);
     arenas->pinned = (struct arena){0};
 }
 
 int64_t arenas_allowance(struct arenas *arenas, int device, struct memory_cap cap)
 {
-    struct backend *backend = arenas->backend;
+    const struct backend *backend = arenas->handle->backend;
     const struct device_facts *facts = &backend->facts[device];
     const int64_t limit = memory_cap_bytes(cap, facts->total_bytes);
     if (arenas->device[device].bytes > limit)
         release_on(arenas, device);
 
-    int64_t room = backend->ops->available_bytes(backend, device), ranks_on_cores = 1;
+    int64_t room = arenas->handle->ops->available_bytes(arenas->handle, device),
+            logical_devices = 1;
     for (int other = 0; other < backend->devices; other++) {
         if (backend->facts[other].gpu == facts->gpu) {
             room += arenas->device[other].bytes;
-            ranks_on_cores += other != device;
+            logical_devices += other != device;
         }
     }
     return min64(limit,
-                 assign_memory(room, facts->total_bytes, arenas->ranks[device]) / ranks_on_cores);
+                 assign_memory(room, facts->total_bytes, arenas->ranks[device]) / logical_devices);
 }
 
 char *arenas_reserve(struct arenas *arenas, int device, int64_t bytes)
@@ -38,7 +39,7 @@ char *arenas_reserve(struct arenas *arenas, int device, int64_t bytes)
     struct arena *arena = &arenas->device[device];
     if (arena->bytes < bytes) {
         release_on(arenas, device);
-        arena->memory = arenas->backend->ops->allocate(arenas->backend, device, bytes);
+        arena->memory = arenas->handle->ops->allocate(arenas->handle, device, bytes);
         arena->bytes = arena->memory ? bytes : 0;
     }
     return arena->memory;
@@ -49,7 +50,7 @@ char *arenas_reserve_pinned(struct arenas *arenas, int64_t bytes)
     struct arena *arena = &arenas->pinned;
     if (arena->bytes < bytes) {
         release_pinned(arenas);
-        arena->memory = arenas->backend->ops->allocate_pinned(arenas->backend, bytes);
+        arena->memory = arenas->handle->ops->allocate_pinned(arenas->handle, bytes);
         arena->bytes = arena->memory ? bytes : 0;
     }
     return arena->memory;
@@ -57,7 +58,7 @@ char *arenas_reserve_pinned(struct arenas *arenas, int64_t bytes)
 
 void arenas_release(struct arenas *arenas)
 {
-    for (int d = 0; d < arenas->backend->devices; d++)
+    for (int d = 0; d < arenas->handle->backend->devices; d++)
         release_on(arenas, d);
     release_pinned(arenas);
 }

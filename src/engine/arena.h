@@ -10,12 +10,12 @@ struct arena {
 };
 
 struct arenas {
-    struct backend *backend;
+    struct backend_handle *handle;
+    const int *ranks; /* the node's */
     struct arena device[MAX_DEVICES], pinned;
-    int ranks[MAX_DEVICES]; /* processes that share each device's GPU, this one included */
 };
 
-/* What a call may take on a device: its share of the GPU's room, within the cap. Frees the
+/* What a call may take on a device: its part of the GPU's room, within the cap. Frees the
  * device's arena if that alone is over the cap. */
 int64_t arenas_allowance(struct arenas *, int device, struct memory_cap);
 

@@ -1,4 +1,4 @@
-#include "engine/batch_looped.h"
+#include "engine/run.h"
 
 #include "cpu/blas/dense.h"
 #include "cpu/blas/threaded.h"
@@ -8,7 +8,7 @@
 #include <string.h>
 
 struct member {
-    struct node *node;
+    struct executor *executor;
     int device;
     struct call batch;                /* with no tables */
     int32_t *row_pivots, *col_pivots; /* copies on the host of those that it reads */
@@ -16,12 +16,12 @@ struct member {
 
 static bool is_healthy(const struct member *member)
 {
-    return member->node->monitor.status == STATUS_OK;
+    return member->executor->monitor.status == STATUS_OK;
 }
 
 static struct queue *queue_of(const struct member *member)
 {
-    return member->node->device[member->device].transfer;
+    return member->executor->device[member->device].transfer;
 }
 
 static struct view words(void *memory, int64_t count)
@@ -32,9 +32,10 @@ static struct view words(void *memory, int64_t count)
 /* Between calls the arenas are free for this. */
 static int32_t *pinned_words(const struct member *member, int64_t count)
 {
-    char *pinned = arenas_reserve_pinned(&member->node->arenas, count * (int64_t)sizeof(int32_t));
+    char *pinned =
+        arenas_reserve_pinned(&member->executor->arenas, count * (int64_t)sizeof(int32_t));
     if (!pinned)
-        node_lacks_memory(member->node);
+        executor_lacks_memory(member->executor);
     return (int32_t *)pinned;
 }
 
@@ -71,7 +72,7 @@ static void look_up(const struct member *member, struct operand *x)
     x->is_table = false;
 }
 
-/* The pipeline trusts pivots on the host. */
+/* A call trusts pivots on the host. */
 static bool take_pivots(const struct member *member, int32_t *copy, const struct operand *pivots)
 {
     if (!pivots->access)
@@ -83,29 +84,29 @@ static bool take_pivots(const struct member *member, int32_t *copy, const struct
 /* B := Q^T B, or with `undo`, Q B. */
 static void swap_by_columns(const struct member *member, struct view b, bool undo)
 {
-    struct node *node = member->node;
+    struct executor *executor = member->executor;
     struct swaps swaps = swaps_of(member->col_pivots, 0, b.rows);
     swaps.undo = undo;
     if (member->batch.b.at.place != PLACE_DEVICE) {
-        if (undo_allow_write(&node->undo, b))
-            scan_laswp(node->pool, b, swaps);
+        if (undo_allow_write(&executor->undo, b))
+            scan_laswp(executor->pool, b, swaps);
         else
-            monitor_lacks_undo(&node->monitor);
+            monitor_lacks_undo(&executor->monitor);
         return;
     }
-    swaps.with =
-        (int32_t *)arenas_reserve(&node->arenas, member->device, b.rows * (int64_t)sizeof(int32_t));
+    swaps.with = (int32_t *)arenas_reserve(&executor->arenas, member->device,
+                                           b.rows * (int64_t)sizeof(int32_t));
     if (!swaps.with) {
-        node_lacks_memory(node);
+        executor_lacks_memory(executor);
         return;
     }
     send_to_gpu(member, swaps.with, member->col_pivots, b.rows);
-    monitor_commit(&member->node->monitor);
+    monitor_commit(&member->executor->monitor);
     queue_laswp(queue_of(member), b, swaps);
     queue_finish(queue_of(member));
 }
 
-/* With P A Q = L U, the pipeline solves for Q^T X; or if A is transposed, from Q^T B. */
+/* With P A Q = L U, the call solves for Q^T X; or if A is transposed, from Q^T B. */
 static void solve_with_column_pivots(const struct member *member, const struct call *call,
                                      const struct settings *settings, struct outcome *outcome)
 {
@@ -113,7 +114,7 @@ static void solve_with_column_pivots(const struct member *member, const struct c
     if (is_transposed)
         swap_by_columns(member, call->b.view, false);
     if (is_healthy(member))
-        run_on_open_node(member->node, call, settings, outcome);
+        run_prepared(member->executor, call, settings, outcome);
     if (!is_transposed && is_healthy(member))
         swap_by_columns(member, call->b.view, true);
 }
@@ -129,7 +130,7 @@ static void invert_elsewhere(const struct member *member, struct call call,
     call.a.view = member->batch.c.view;
     call.a.at = member->batch.c.at;
     dense_copy(call.a.view, factors);
-    run_on_open_node(member->node, &call, settings, outcome);
+    run_prepared(member->executor, &call, settings, outcome);
 }
 
 /* Column pivots, INFO and a place for the inverse are seen to here. */
@@ -156,12 +157,12 @@ static int32_t compute(const struct member *member, const struct settings *setti
     const struct call call = as_one_call(member);
     if (batch->c.view.data && batch->c.view.data != batch->a.view.data)
         invert_elsewhere(member, call, settings, outcome);
-    else if (!run_keep_input(member->node, &call))
+    else if (!run_keep_input(member->executor, &call))
         return 0;
     else if (batch->jpiv.view.data)
         solve_with_column_pivots(member, &call, settings, outcome);
     else
-        run_on_open_node(member->node, &call, settings, outcome);
+        run_prepared(member->executor, &call, settings, outcome);
     return (int32_t)outcome->info;
 }
 
@@ -169,7 +170,7 @@ static bool give_info(const struct member *member, int32_t info)
 {
     const struct operand *x = &member->batch.info;
     if (x->at.place == PLACE_DEVICE) {
-        monitor_commit(&member->node->monitor);
+        monitor_commit(&member->executor->monitor);
         send_to_gpu(member, x->view.data, &info, 1);
         return is_healthy(member);
     }
@@ -179,16 +180,16 @@ static bool give_info(const struct member *member, int32_t info)
     return true;
 }
 
-bool batch_looped_run(struct node *node, int device, const struct call *batch,
+bool batch_looped_run(struct executor *executor, int device, const struct call *batch,
                       const struct settings *settings, struct outcome *outcome)
 {
-    struct member member = {node, device, .batch = *batch};
+    struct member member = {executor, device, .batch = *batch};
     for (int name = 0; name < OPERAND_COUNT; name++)
         look_up(&member, &member.batch.operand[name]);
 
     int32_t *pivots = malloc(2 * (size_t)call_order(batch) * sizeof *pivots);
     if (!pivots) {
-        monitor_lacks_memory(&node->monitor);
+        monitor_lacks_memory(&executor->monitor);
         return false;
     }
     member.row_pivots = pivots;

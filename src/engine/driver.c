@@ -1,5 +1,6 @@
 #include "engine/driver.h"
 
+#include "engine/executor.h"
 #include "os/clock.h"
 #include "os/descriptors.h"
 #include "os/loader.h"
@@ -7,7 +8,6 @@
 #include "os/thread.h"
 #include "os/thread_limit.h"
 
-#include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -20,56 +20,57 @@ enum {
     HOLD_SECONDS = 5,   /* that the caller of a stopped call waits for the process to end */
 };
 
-/* Requests pass by semaphores: a signal handler may call exit() on a thread that is waiting here,
- * which must then hold nothing that the driver or stop_at_exit needs. */
+/* What all drivers share. */
 static struct {
-    pthread_mutex_t turn;    /* held by the caller being served, for its whole call */
-    pthread_mutex_t working; /* held by the driver while it uses the node */
-    sem_t requested, served;
-    driver_request *request;
-    void *context;
-    const char *refusal;   /* why the request did not run, or null */
-    _Atomic pid_t process; /* where the thread runs; 0 until it does */
-    atomic_bool exiting, has_stopped_call;
-    struct node node;
-} driver = {.turn = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP, .working = PTHREAD_MUTEX_INITIALIZER};
+    _Atomic pid_t id; /* where they run; 0 until one does */
+    atomic_bool exiting;
+    struct executor *_Atomic newest; /* of those whose driver runs */
+} process;
 
 static const char EXITING[] = "the process is exiting";
 
-static bool rests_within(int seconds)
+static bool rests_within(struct driver *driver, int seconds)
 {
     const struct timespec deadline = clock_deadline(seconds);
-    if (pthread_mutex_timedlock(&driver.working, &deadline) != 0)
+    if (pthread_mutex_timedlock(&driver->working, &deadline) != 0)
         return false;
-    pthread_mutex_unlock(&driver.working);
+    pthread_mutex_unlock(&driver->working);
     return true;
 }
 
-/* CUDA takes itself down in exit handlers. This one runs first, and keeps the driver away from CUDA
- * from then on. */
-static void stop_at_exit(void)
+static void stop_call(struct executor *executor)
 {
-    if (driver.process != getpid() || atomic_exchange(&driver.exiting, true) ||
-        rests_within(GRACE_SECONDS))
+    struct driver *driver = &executor->driver;
+    if (rests_within(driver, GRACE_SECONDS))
         return;
-    const struct undo *undo = &driver.node.undo;
-    const bool is_writing = driver.node.monitor.committed || (undo->is_open && undo->is_written);
+    const struct undo *undo = &executor->undo;
+    const bool is_writing = executor->monitor.committed || (undo->is_open && undo->is_written);
     for (int second = 0; second < WRITE_SECONDS && is_writing; second++)
-        if (rests_within(1))
+        if (rests_within(driver, 1))
             return;
-    driver.has_stopped_call = true;
-    for (int second = 0; second < STOP_SECONDS; second++) { /* opening the node clears a failure */
-        monitor_fail(&driver.node.monitor, STATUS_NO_DEVICE, "%s", EXITING);
-        if (rests_within(1))
+    driver->has_stopped_call = true;
+    for (int second = 0; second < STOP_SECONDS; second++) { /* preparing clears a failure */
+        monitor_fail(&executor->monitor, STATUS_NO_DEVICE, "%s", EXITING);
+        if (rests_within(driver, 1))
             return;
     }
+}
+
+/* CUDA takes itself down in exit handlers. This one runs first, and keeps the drivers away from
+ * CUDA from then on. */
+static void stop_at_exit(void)
+{
+    if (process.id != getpid() || atomic_exchange(&process.exiting, true))
+        return;
+    for (struct executor *each = process.newest; each; each = each->driver.older)
+        stop_call(each);
 }
 
 /* The handler registered last runs first, and CUDA's libraries register theirs as their parts are
  * first used. None can be taken back, so ours is renewed ever more rarely. */
 static void watch_exit(uint64_t requests)
 {
-    if ((requests & (requests - 1)) != 0 || driver.exiting)
+    if ((requests & (requests - 1)) != 0 || process.exiting)
         return;
     loader_enter();
     atexit(stop_at_exit);
@@ -79,67 +80,76 @@ static void watch_exit(uint64_t requests)
 /* Null if the devices may be used. CUDA would take the program's new files for its own. */
 static const char *obstacle(void)
 {
-    if (driver.exiting)
+    if (process.exiting)
         return EXITING;
     return process_closed_descriptors() ? "the program has closed luge's file descriptors" : NULL;
 }
 
-static void run_unless_refused(driver_request *request, void *context, const char **refusal)
+/* Returns the obstacle, if any. */
+static const char *run_unless_refused(struct executor *executor, driver_request *request,
+                                      void *context)
 {
-    pthread_mutex_lock(&driver.working);
-    *refusal = obstacle();
-    if (!*refusal)
-        request(&driver.node, context);
-    pthread_mutex_unlock(&driver.working);
+    pthread_mutex_lock(&executor->driver.working);
+    const char *refusal = obstacle();
+    if (!refusal) {
+        request(executor, context);
+        executor_leave(executor);
+    }
+    pthread_mutex_unlock(&executor->driver.working);
+    return refusal;
 }
 
-static void release_memory(struct node *node, void *unused)
+static void release_memory(struct executor *executor, void *unused)
 {
     (void)unused;
-    node_release_memory(node);
+    executor_release_memory(executor);
 }
 
-static void await_request(void)
+static void await_request(struct executor *executor)
 {
     for (bool has_released = false;; has_released = true) {
         const struct timespec deadline = clock_deadline(IDLE_SECONDS);
-        if (sem_timedwait(&driver.requested, &deadline) == 0)
+        if (sem_timedwait(&executor->driver.requested, &deadline) == 0)
             return;
         if (!has_released)
-            run_unless_refused(release_memory, NULL, &(const char *){NULL});
+            run_unless_refused(executor, release_memory, NULL);
         /* libc does this as the last thread ends, which CUDA's never do. */
-        if (!driver.exiting && process_has_no_threads()) {
-            driver.exiting = true;
+        if (!process.exiting && process_has_no_threads() &&
+            !atomic_exchange(&process.exiting, true))
             exit(0); /* NOLINT(concurrency-mt-unsafe): the program has no thread left */
-        }
     }
 }
 
-static void *drive(void *unused)
+static void *drive(void *executor)
 {
-    (void)unused;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    struct driver *driver = &((struct executor *)executor)->driver;
     pthread_setname_np(pthread_self(), "luge-driver");
-    process_watch_descriptors();
+    pthread_once(&once, process_watch_descriptors);
     for (uint64_t requests = 1;; requests++) {
-        await_request();
-        run_unless_refused(driver.request, driver.context, &driver.refusal);
+        await_request(executor);
+        driver->refusal = run_unless_refused(executor, driver->request, driver->context);
         watch_exit(requests);
-        sem_post(&driver.served);
+        sem_post(&driver->served);
     }
     return NULL;
 }
 
-static bool ensure_started(void)
+static bool ensure_started(struct executor *executor)
 {
-    if (driver.process != 0)
+    struct driver *driver = &executor->driver;
+    if (driver->has_started)
         return true;
     pthread_t thread;
-    sem_init(&driver.requested, 0, 0);
-    sem_init(&driver.served, 0, 0);
-    if (!thread_start(&thread, drive, NULL))
+    sem_init(&driver->requested, 0, 0);
+    sem_init(&driver->served, 0, 0);
+    if (!thread_start(&thread, drive, executor))
         return false;
     pthread_detach(thread);
-    driver.process = getpid();
+    driver->has_started = true;
+    while (!atomic_compare_exchange_weak(&process.newest, &driver->older, executor))
+        continue;
+    process.id = getpid();
     watch_exit(0);
     return true;
 }
@@ -152,54 +162,65 @@ static void await_end_of_process(void)
         continue;
 }
 
-static enum status hand_over(driver_request *request, void *context, const char **refusal)
+static enum status hand_over(struct executor *executor, driver_request *request, void *context,
+                             const char **refusal)
 {
     RESERVE_STANDARD_DESCRIPTORS();
-    driver.node.thread_limit = thread_limit().threads;
-    if (!ensure_started()) {
+    struct driver *driver = &executor->driver;
+    executor->thread_limit = thread_limit().threads;
+    if (!ensure_started(executor)) {
         *refusal = "cannot start a thread";
         return STATUS_NO_THREADS;
     }
-    driver.request = request;
-    driver.context = context;
-    sem_post(&driver.requested);
-    while (sem_wait(&driver.served) != 0)
+    driver->request = request;
+    driver->context = context;
+    sem_post(&driver->requested);
+    while (sem_wait(&driver->served) != 0)
         continue;
-    *refusal = driver.refusal;
-    if (!*refusal && driver.has_stopped_call)
+    *refusal = driver->refusal;
+    if (!*refusal && driver->has_stopped_call)
         await_end_of_process();
     return *refusal ? STATUS_NO_DEVICE : STATUS_OK;
 }
 
-static enum status take_turn(driver_request *request, void *context, const char **refusal)
+static enum status take_turn(struct executor *executor, driver_request *request, void *context,
+                             const char **refusal)
 {
-    if (driver.exiting) {
+    if (process.exiting) {
         *refusal = EXITING;
         return STATUS_NO_DEVICE;
     }
-    if (pthread_mutex_lock(&driver.turn) != 0) {
+    if (pthread_mutex_lock(&executor->driver.turn) != 0) {
         *refusal = "a signal handler has interrupted this thread's last call";
         return STATUS_NO_THREADS;
     }
     /* A cancelled caller would leave the engine writing to arrays that are gone. */
     int cancellation = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-    const enum status status = hand_over(request, context, refusal);
-    pthread_mutex_unlock(&driver.turn);
+    const enum status status = hand_over(executor, request, context, refusal);
+    pthread_mutex_unlock(&executor->driver.turn);
     pthread_setcancelstate(cancellation, &cancellation);
     return status;
 }
 
-enum status driver_run(driver_request *request, void *context, char detail[STATUS_DETAIL_SIZE])
+enum status driver_run_on(struct executor *executor, driver_request *request, void *context,
+                          char detail[STATUS_DETAIL_SIZE])
 {
     const char *refusal = NULL;
-    const enum status status = take_turn(request, context, &refusal);
+    const enum status status = take_turn(executor, request, context, &refusal);
     if (status != STATUS_OK)
         snprintf(detail, STATUS_DETAIL_SIZE, "%s", refusal);
     return status;
 }
 
-struct node_request {
+enum status driver_run(driver_request *request, void *context, char detail[STATUS_DETAIL_SIZE])
+{
+    static struct node node;
+    static struct executor executor = EXECUTOR_ON(&node);
+    return driver_run_on(&executor, request, context, detail);
+}
+
+struct open_request {
     const struct settings *settings;
     driver_request *run;
     void *context;
@@ -207,20 +228,20 @@ struct node_request {
     char *detail;
 };
 
-static void run_node_request(struct node *node, void *context)
+static void open_and_run(struct executor *executor, void *context)
 {
-    struct node_request *request = context;
-    if (node_open(node, request->settings))
-        request->run(node, request->context);
-    request->status = node->monitor.status;
+    struct open_request *request = context;
+    if (executor_open(executor, request->settings))
+        request->run(executor, request->context);
+    request->status = executor->monitor.status;
     if (request->status != STATUS_OK)
-        memcpy(request->detail, node->monitor.detail, STATUS_DETAIL_SIZE);
+        memcpy(request->detail, executor->monitor.detail, STATUS_DETAIL_SIZE);
 }
 
-enum status driver_run_on_open_node(const struct settings *settings, driver_request *run,
-                                    void *context, char detail[STATUS_DETAIL_SIZE])
+enum status driver_run_when_open(const struct settings *settings, driver_request *run,
+                                 void *context, char detail[STATUS_DETAIL_SIZE])
 {
-    struct node_request request = {settings, run, context, .detail = detail};
-    const enum status status = driver_run(run_node_request, &request, detail);
+    struct open_request request = {settings, run, context, .detail = detail};
+    const enum status status = driver_run(open_and_run, &request, detail);
     return status == STATUS_OK ? request.status : status;
 }

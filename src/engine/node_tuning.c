@@ -1,10 +1,11 @@
-#include "engine/node_tuning.h"
+#include "engine/node.h"
 
 #include "config.h"
-#include "tuning/file.h"
 
 #ifdef LUGE_WITH_CUDA
 #include <cublas_v2.h>
+#include <stdatomic.h>
+#include <stdlib.h>
 #else
 enum { CUBLAS_VER_MAJOR };
 #endif
@@ -46,13 +47,8 @@ static struct hardware hardware_around(const struct node *node, int device)
     }
     hardware.devices = node->own;
     model_name_set(hardware.cpu, word_trimmed(topology_cpu_model(node->topology)));
-    hardware.threads = pool_team_limit(node->pool);
+    hardware.threads = node->tuning_threads;
     return hardware;
-}
-
-void node_built_in_tuning(const struct node *node, struct tuning *tuning)
-{
-    tuning_built_in(tuning, node->built_in_shapes[0]);
 }
 
 /* The first device's tuning speaks for the node. */
@@ -62,10 +58,7 @@ static void put_in_force(struct node *node)
         struct tuning own = node->tuning[0];
         memcpy(own.gpu, node->tuning[first_alike(node->backend, d)].gpu, sizeof own.gpu);
         node->tuning[d] = own;
-        for (int p = 0; p < PRECISION_COUNT; p++)
-            node->backend->shapes[d][p] = own.gpu[p].shapes;
     }
-    staging_limit_threads(node->staging, node->tuning[0].staging_threads);
 }
 
 void node_use_tuning(struct node *node, const struct tuning *tuning)
@@ -75,8 +68,9 @@ void node_use_tuning(struct node *node, const struct tuning *tuning)
     put_in_force(node);
 }
 
-void node_load_tuning(struct node *node, const struct settings *settings)
+void node_load_tuning(struct node *node, const struct settings *settings, int threads)
 {
+    node->tuning_threads = threads;
     node->tuning_source = (struct tuning_source){0};
     for (int d = 0; d < node->backend->devices; d++) {
         if (first_alike(node->backend, d) < d)
@@ -84,7 +78,7 @@ void node_load_tuning(struct node *node, const struct settings *settings)
         struct hardware hardware = hardware_around(node, d);
         if (d > 0)
             hardware.threads = 0;
-        tuning_built_in(&node->tuning[d], node->built_in_shapes[d]);
+        tuning_built_in(&node->tuning[d], node->backend->shapes[d]);
         const struct tuning_source source = tuning_load(settings, &hardware, &node->tuning[d]);
         if (!node->tuning_source.path)
             node->tuning_source = source;
@@ -94,11 +88,10 @@ void node_load_tuning(struct node *node, const struct settings *settings)
     memcpy(node->tuning_asked, settings->tuning, sizeof node->tuning_asked);
 }
 
-void node_follow_tuning(struct node *node, const struct settings *settings)
+bool node_is_tuned_for(const struct node *node, const struct settings *settings, int threads)
 {
-    if (node->is_untuned != settings->is_untuned ||
-        strcmp(node->tuning_asked, settings->tuning) != 0)
-        node_load_tuning(node, settings);
+    return node->tuning_threads == threads && node->is_untuned == settings->is_untuned &&
+           strcmp(node->tuning_asked, settings->tuning) == 0;
 }
 
 double node_gemm_flops(const struct node *node, int device, enum precision precision)
@@ -128,4 +121,48 @@ bool node_save_tuning(const struct node *node, const struct settings *settings,
     const struct hardware hardware = hardware_around(node, 0);
     struct text text = text_in(message, TUNING_MESSAGE_SIZE);
     return tuning_save(settings, &hardware, tuning, is_chosen, &text);
+}
+
+struct entry {
+    struct entry *older;
+    int gpu;
+    struct tuning tuning;
+    const char *path;
+    char asked[]; /* LUGE_TUNING */
+};
+
+/* Threads that come at once each add the same entry. */
+static struct entry *_Atomic newest;
+
+static const struct entry *add_entry(int gpu, const struct settings *settings, gpu_namer *namer)
+{
+    char name[DEVICE_NAME_SIZE];
+    const size_t size = strlen(settings->tuning) + 1;
+    struct entry *entry = namer(gpu, name) ? calloc(1, sizeof *entry + size) : NULL;
+    if (!entry)
+        return NULL;
+    entry->gpu = gpu;
+    memcpy(entry->asked, settings->tuning, size);
+    for (int p = 0; p < PRECISION_COUNT; p++)
+        entry->tuning.gpu[p].shapes = plain_launch_shapes();
+    const struct hardware hardware = hardware_of_gpu(name, true);
+    entry->path = tuning_load(settings, &hardware, &entry->tuning).path;
+
+    entry->older = newest;
+    while (!atomic_compare_exchange_weak(&newest, &entry->older, entry))
+        continue;
+    return entry;
+}
+
+struct resident_tuning resident_tuning_for(int gpu, enum precision precision,
+                                           const struct settings *settings, gpu_namer *namer)
+{
+    const struct entry *entry = settings->is_untuned ? NULL : newest;
+    while (entry && (entry->gpu != gpu || strcmp(entry->asked, settings->tuning) != 0))
+        entry = entry->older;
+    if (!entry && !settings->is_untuned)
+        entry = add_entry(gpu, settings, namer);
+    if (!entry)
+        return (struct resident_tuning){plain_launch_shapes(), NULL};
+    return (struct resident_tuning){entry->tuning.gpu[precision].shapes, entry->path};
 }

@@ -3,8 +3,6 @@
 #include "backend/host/backend.h"
 #include "cpu/blas/dense.h"
 #include "cpu/blas/threaded.h"
-#include "engine/node_start.h"
-#include "engine/node_tuning.h"
 #include "linalg/algorithms.h"
 #include "routine/arguments.h"
 
@@ -50,48 +48,49 @@ static struct choice plan_call(void *context, const int64_t *room)
     return (struct choice){true, layout_slabs(&plan->layout) > 1, plan->devices, plan->device};
 }
 
-static bool make_plan(struct node *node, const struct call *call, const struct settings *settings,
-                      struct plan *plan)
+static bool make_plan(struct executor *executor, const struct call *call,
+                      const struct settings *settings, struct plan *plan)
 {
-    struct planning job = {node, call, *settings, plan, -1};
-    job.settings.threads = pool_team_limit(node->pool);
-    if (node_plan(node, call_gpu(call), settings->memory, plan_call, &job))
+    struct planning job = {executor->node, call, *settings, plan, -1};
+    job.settings.threads = pool_team_limit(executor->pool);
+    if (executor_plan(executor, call_gpu(call), settings->memory, plan_call, &job))
         return true;
     if (job.most < 0)
-        refuse_gpu(&node->monitor, call_gpu(call));
+        refuse_gpu(&executor->monitor, call_gpu(call));
     else
-        monitor_fail(&node->monitor, STATUS_NO_MEMORY,
+        monitor_fail(&executor->monitor, STATUS_NO_MEMORY,
                      "%" PRId64 " bytes on a device cannot hold three block columns", job.most);
     return false;
 }
 
-static bool take_memory(struct node *node, const struct call *call, struct reservation *held)
+static bool take_memory(struct executor *executor, const struct call *call,
+                        struct reservation *held)
 {
     const struct plan *plan = &held->plan;
     for (int d = 0; d < plan->devices; d++) {
-        held->memory[d] = arenas_reserve(&node->arenas, plan->device[d], plan->layout.bytes);
+        held->memory[d] = arenas_reserve(&executor->arenas, plan->device[d], plan->layout.bytes);
         if (!held->memory[d])
             return false;
-        staging_use_memory(node->staging, plan->device[d], held->memory[d] + plan->layout.chunks,
-                           plan->layout.chunk_bytes);
+        staging_use_memory(executor->staging, plan->device[d],
+                           held->memory[d] + plan->layout.chunks, plan->layout.chunk_bytes);
     }
-    held->pinned =
-        arenas_reserve_pinned(&node->arenas, workspace_pinned_bytes(&held->machine, plan, call));
+    held->pinned = arenas_reserve_pinned(&executor->arenas,
+                                         workspace_pinned_bytes(&held->machine, plan, call));
     return held->pinned != NULL;
 }
 
-static bool reserve(struct node *node, const struct call *call, const struct settings *settings,
-                    struct reservation *held)
+static bool reserve(struct executor *executor, const struct call *call,
+                    const struct settings *settings, struct reservation *held)
 {
     for (int attempt = 0; attempt < RESERVATION_ATTEMPTS; attempt++) {
-        if (!make_plan(node, call, settings, &held->plan))
+        if (!make_plan(executor, call, settings, &held->plan))
             return false;
-        held->machine = node_machine(node, &held->plan, settings);
-        if (take_memory(node, call, held))
+        held->machine = executor_machine(executor, &held->plan, settings);
+        if (take_memory(executor, call, held))
             return true;
-        arenas_release(&node->arenas);
+        arenas_release(&executor->arenas);
     }
-    node_lacks_memory(node);
+    executor_lacks_memory(executor);
     return false;
 }
 
@@ -101,14 +100,15 @@ static const char *panels_used(const struct workspace *work)
     return names[work->cpu_panels > 0][work->gpu_panels > 0];
 }
 
-static struct method run_at_pace(struct node *node, const struct call *call, enum green green,
-                                 struct workspace *work, struct outcome *outcome)
+static struct method run_at_pace(struct executor *executor, const struct call *call,
+                                 enum green green, struct workspace *work, struct outcome *outcome)
 {
     if (green == GREEN_OFF)
         return algorithm_run(work, call);
     struct pacer pacer;
     /* A CPU that steals has been given as much work as it has time for. */
-    pacer_open(&pacer, green, work->plan->steal == 0, work->machine, node->pool, node->topology);
+    pacer_open(&pacer, green, work->plan->steal == 0, work->machine, executor->pool,
+               executor->node->topology);
     work->pacer = &pacer;
     const struct method method = algorithm_run(work, call);
     work->pacer = NULL;
@@ -152,59 +152,59 @@ static void give_pivots(const struct workspace *work, const struct call *call)
     queue_finish(queue);
 }
 
-static void run_reserved(struct node *node, const struct call *call,
+static void run_reserved(struct executor *executor, const struct call *call,
                          const struct settings *settings, struct workspace *work,
                          struct outcome *outcome)
 {
     const struct plan *plan = work->plan;
-    outcome_take_devices(outcome, node, plan->device, plan->devices);
+    outcome_take_devices(outcome, executor, plan->device, plan->devices);
     outcome->block = plan->block;
     outcome->slabs = layout_slabs(&plan->layout);
     outcome->device_bytes = plan->layout.bytes;
     outcome->steal = plan->steal;
 
-    if (call_gpu(call) >= 0)
-        node->backend->ops->await_program(node->backend, plan->device[0], call->stream);
+    if (call_gpu(call) >= 0 && executor->handle->ops->await_program)
+        executor->handle->ops->await_program(executor->handle, plan->device[0], call->stream);
     outcome->info = take_pivots(work, call);
-    if (outcome->info != 0 || node->monitor.status != STATUS_OK)
+    if (outcome->info != 0 || executor->monitor.status != STATUS_OK)
         return;
-    staging_use_call(node->staging, call);
+    staging_use_call(executor->staging, call);
     work->b_is_identity = call_row(call)->looks_for_identity && !work->b.is_resident &&
-                          scan_is_identity(node->pool, call->b.view);
+                          scan_is_identity(executor->pool, call->b.view);
 
-    const struct method method = run_at_pace(node, call, settings->green, work, outcome);
+    const struct method method = run_at_pace(executor, call, settings->green, work, outcome);
 
-    staging_use_call(node->staging, &(struct call){0});
+    staging_use_call(executor->staging, &(struct call){0});
     give_pivots(work, call);
     if (call_row(call)->is_all_or_nothing && work->info != 0)
-        undo_end(&node->undo, true);
+        undo_end(&executor->undo, true);
     outcome->info = work->info;
     outcome->panel = panels_used(work);
     outcome->method = method.name;
     outcome->guard = method.guard;
 }
 
-void run_on_open_node(struct node *node, const struct call *call, const struct settings *settings,
-                      struct outcome *outcome)
+void run_prepared(struct executor *executor, const struct call *call,
+                  const struct settings *settings, struct outcome *outcome)
 {
     struct reservation held;
-    if (!reserve(node, call, settings, &held))
+    if (!reserve(executor, call, settings, &held))
         return;
     struct workspace work;
     if (workspace_open(&work, &held.machine, &held.plan, call, held.memory, held.pinned))
-        run_reserved(node, call, settings, &work, outcome);
+        run_reserved(executor, call, settings, &work, outcome);
     else
-        monitor_lacks_memory(&node->monitor);
+        monitor_lacks_memory(&executor->monitor);
     workspace_close(&work);
 }
 
-void outcome_take_devices(struct outcome *outcome, const struct node *node, const int *device,
-                          int devices)
+void outcome_take_devices(struct outcome *outcome, const struct executor *executor,
+                          const int *device, int devices)
 {
     outcome->devices = devices;
-    outcome->gpus = node->list.kind == DEVICES_HOST ? 0 : devices;
+    outcome->gpus = executor->node->list.kind == DEVICES_HOST ? 0 : devices;
     for (int g = 0; g < outcome->gpus; g++)
-        outcome->gpu[g] = node->backend->facts[device[g]].gpu;
+        outcome->gpu[g] = executor->node->backend->facts[device[g]].gpu;
 }
 
 void outcome_take_verdict(struct outcome *outcome, const struct monitor *monitor)
@@ -214,36 +214,36 @@ void outcome_take_verdict(struct outcome *outcome, const struct monitor *monitor
     memcpy(outcome->detail, monitor->detail, sizeof outcome->detail);
 }
 
-bool run_begin(struct node *node, const struct call *call, const struct settings *settings,
+bool run_begin(struct executor *executor, const struct call *call, const struct settings *settings,
                struct outcome *outcome)
 {
     const int gpu = call_gpu(call);
     *outcome = (struct outcome){.backend = "none", .panel = "none", .method = "none"};
-    if (!node_prepare(node, settings, gpu) || !node_start_one(node, gpu)) {
-        outcome_take_verdict(outcome, &node->monitor);
+    if (!executor_prepare(executor, settings, gpu) || !executor_start_one(executor, gpu)) {
+        outcome_take_verdict(outcome, &executor->monitor);
         return false;
     }
-    outcome->backend = node->backend->name;
-    outcome->tuning = node->tuning_source.path;
+    outcome->backend = executor->node->backend->name;
+    outcome->tuning = executor->node->tuning_source.path;
     if (settings->devices.kind == DEVICES_HOST)
-        host_backend_seed(node->backend, (uint64_t)settings->schedule);
-    monitor_begin_range(&node->monitor, call_row(call)->name);
+        host_backend_seed(executor->handle, (uint64_t)settings->schedule);
+    monitor_begin_range(&executor->monitor, call_row(call)->name);
     return true;
 }
 
 /* cuBLAS loads kernels in mid-call, and reports a lack of room for them as a failure. A device that
  * is really lost cannot say how much memory is free. This takes the monitor over. */
-static bool has_full_gpu(struct node *node)
+static bool has_full_gpu(struct executor *executor)
 {
-    node->monitor.status = STATUS_OK;
+    executor->monitor.status = STATUS_OK;
     bool is_full = false;
-    for (int d = 0; d < node->backend->devices; d++)
-        is_full |= node->state[d] == DEVICE_STARTED &&
-                   node->backend->ops->available_bytes(node->backend, d) == 0;
-    return is_full && node->monitor.status == STATUS_OK;
+    for (int d = 0; d < executor->node->backend->devices; d++)
+        is_full |= executor->node->state[d] == DEVICE_STARTED &&
+                   executor->handle->ops->available_bytes(executor->handle, d) == 0;
+    return is_full && executor->monitor.status == STATUS_OK;
 }
 
-bool run_keep_input(struct node *node, const struct call *call)
+bool run_keep_input(struct executor *executor, const struct call *call)
 {
     struct view arrays[UNDO_ARRAYS] = {0};
     for (int name = 0, kept = 0; name < OPERAND_RESULT; name++) {
@@ -251,33 +251,34 @@ bool run_keep_input(struct node *node, const struct call *call)
         if (x->access & ACCESS_WRITE && !operand_is_integer(name) && x->at.place != PLACE_DEVICE)
             arrays[kept++] = view_as_stored(x->view);
     }
-    if (undo_begin(&node->undo, arrays))
+    if (undo_begin(&executor->undo, arrays))
         return true;
-    monitor_lacks_undo(&node->monitor);
+    monitor_lacks_undo(&executor->monitor);
     return false;
 }
 
-void run_end(struct node *node, struct outcome *outcome)
+void run_end(struct executor *executor, struct outcome *outcome)
 {
-    monitor_end_range(&node->monitor);
-    pool_rest(node->pool);
-    node->backend->ops->settle_stamps(node->backend);
-    outcome_take_verdict(outcome, &node->monitor); /* once, as an exit can fail it at any time */
-    undo_end(&node->undo, outcome->status != STATUS_OK);
+    monitor_end_range(&executor->monitor);
+    pool_rest(executor->pool);
+    if (executor->handle->ops->settle_stamps)
+        executor->handle->ops->settle_stamps(executor->handle);
+    outcome_take_verdict(outcome, &executor->monitor); /* once: an exit can fail it at any time */
+    undo_end(&executor->undo, outcome->status != STATUS_OK);
     if (outcome->status != STATUS_DEVICE_FAILED)
         return;
-    if (has_full_gpu(node))
+    if (has_full_gpu(executor))
         outcome->status = STATUS_NO_MEMORY;
-    node->monitor.status = STATUS_DEVICE_FAILED;
-    node_close(node);
+    executor->monitor.status = STATUS_DEVICE_FAILED;
+    executor_close(executor);
 }
 
-void run_call(struct node *node, const struct call *call, const struct settings *settings,
+void run_call(struct executor *executor, const struct call *call, const struct settings *settings,
               struct outcome *outcome)
 {
-    if (!run_begin(node, call, settings, outcome))
+    if (!run_begin(executor, call, settings, outcome))
         return;
-    if (run_keep_input(node, call))
-        run_on_open_node(node, call, settings, outcome);
-    run_end(node, outcome);
+    if (run_keep_input(executor, call))
+        run_prepared(executor, call, settings, outcome);
+    run_end(executor, outcome);
 }

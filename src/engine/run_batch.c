@@ -1,11 +1,8 @@
-#include "engine/run_batch.h"
+#include "engine/run.h"
 
 #include "backend/cuda/backend.h"
 #include "config.h"
 #include "device/batch.h"
-#include "engine/batch_looped.h"
-#include "engine/node_start.h"
-#include "engine/resident_tuning.h"
 #include "linalg/batch/batch_pipeline.h"
 #include "matrix/workspace.h"
 #include "plan/batch_plan.h"
@@ -16,7 +13,7 @@
 enum { QUEUES = 4 }; /* of a device, besides its lanes */
 
 struct job {
-    struct node *node;
+    struct executor *executor;
     const struct call *batch;
     const struct settings *settings;
     struct outcome *outcome;
@@ -31,14 +28,6 @@ static const char *batch_pipeline_method(const struct call *batch)
 }
 
 #ifdef LUGE_WITH_CUDA
-static bool allows_gpu(const struct device_list *list, int gpu)
-{
-    for (int d = 0; d < list->count; d++)
-        if (list->ordinal[d] == gpu)
-            return true;
-    return list->kind == DEVICES_AUTO;
-}
-
 bool run_batch_directly(const struct call *batch, const struct settings *settings,
                         struct outcome *outcome)
 {
@@ -48,7 +37,7 @@ bool run_batch_directly(const struct call *batch, const struct settings *setting
     struct monitor monitor = {0};
     const int gpu = call_gpu(batch);
     const char *tuning_path = NULL;
-    if (allows_gpu(&settings->devices, gpu)) {
+    if (settings->devices.kind == DEVICES_AUTO || device_list_has(&settings->devices, gpu)) {
         const struct resident_tuning tuning =
             resident_tuning_for(gpu, batch->type->precision, settings, resident_gpu_name);
         tuning_path = tuning.path;
@@ -83,22 +72,23 @@ bool run_batch_directly(const struct call *batch, const struct settings *setting
 /* Neighbours in the ring are on different devices, and a device's slots on different queues. */
 static bool take_memory(struct job *job)
 {
-    struct node *node = job->node;
+    struct executor *executor = job->executor;
     const struct batch_plan *plan = &job->plan;
     const int slots = plan->devices * plan->slots;
-    char *pinned = arenas_reserve_pinned(&node->arenas, slots * plan->slot_bytes);
+    char *pinned = arenas_reserve_pinned(&executor->arenas, slots * plan->slot_bytes);
     for (int s = 0; s < slots; s++) {
         const int d = plan->device[s % plan->devices], turn = s / plan->devices;
-        const struct device *device = &node->device[d];
+        const struct device *device = &executor->device[d];
         struct queue *const queue[QUEUES] = {device->compute, device->panel, device->transfer,
                                              device->copier};
-        char *memory = pinned ? arenas_reserve(&node->arenas, d, plan->bytes) : NULL;
+        char *memory = pinned ? arenas_reserve(&executor->arenas, d, plan->bytes) : NULL;
         if (!memory)
             return false;
-        job->ring[s] = (struct batch_slot){.queue = queue[turn % QUEUES],
-                                           .at = {PLACE_DEVICE, node->backend->facts[d].gpu},
-                                           .memory = memory + turn * plan->slot_bytes,
-                                           .pinned = pinned + s * plan->slot_bytes};
+        job->ring[s] =
+            (struct batch_slot){.queue = queue[turn % QUEUES],
+                                .at = {PLACE_DEVICE, executor->node->backend->facts[d].gpu},
+                                .memory = memory + turn * plan->slot_bytes,
+                                .pinned = pinned + s * plan->slot_bytes};
     }
     return true;
 }
@@ -106,53 +96,56 @@ static bool take_memory(struct job *job)
 static struct choice plan_batch(void *context, const int64_t *room)
 {
     struct job *job = context;
-    if (!batch_plan_make(&job->plan, job->batch, room, job->node->backend->devices))
+    if (!batch_plan_make(&job->plan, job->batch, room, job->executor->node->backend->devices))
         return (struct choice){.is_cramped = true};
     return (struct choice){true, false, job->plan.devices, job->plan.device};
 }
 
 static bool reserve(struct job *job)
 {
-    struct node *node = job->node;
+    struct executor *executor = job->executor;
     for (int attempt = 0; attempt < RESERVATION_ATTEMPTS; attempt++) {
-        if (!node_plan(node, call_gpu(job->batch), job->settings->memory, plan_batch, job)) {
-            monitor_fail(&node->monitor, STATUS_NO_MEMORY,
+        if (!executor_plan(executor, call_gpu(job->batch), job->settings->memory, plan_batch,
+                           job)) {
+            monitor_fail(&executor->monitor, STATUS_NO_MEMORY,
                          "full pivoting needs %" PRId64 " bytes on one device", job->plan.bytes);
             return false;
         }
         if (take_memory(job))
             return true;
-        arenas_release(&node->arenas);
+        arenas_release(&executor->arenas);
     }
-    node_lacks_memory(node);
+    executor_lacks_memory(executor);
     return false;
 }
 
-static bool give_whole_gpu(struct job *job, const struct call *member)
+static bool run_getc2_large(struct job *job, const struct call *member)
 {
-    struct node *node = job->node;
+    struct executor *executor = job->executor;
     const struct batch_plan *plan = &job->plan;
     const struct view room = view_of(member->type, job->ring[0].memory + plan->matrix_offset,
                                      member->m, member->n, plan->matrix_ld);
     struct call call = *member;
     if (member->a.at.place != PLACE_DEVICE)
         call.a.view = operand_member(&member->a, 0);
-    if (!run_keep_input(node, &call))
+    if (!run_keep_input(executor, &call))
         return false;
-    staging_use_memory(node->staging, plan->device[0], NULL, layout_chunk_bytes(&call, INT64_MAX));
-    staging_use_call(node->staging, &call);
-    const bool is_finished =
-        getc2_large(member, &node->device[plan->device[0]], room, &job->ring[0], node->pool);
-    staging_use_call(node->staging, &(struct call){0});
+    staging_use_memory(executor->staging, plan->device[0], NULL,
+                       layout_chunk_bytes(&call, INT64_MAX));
+    staging_use_call(executor->staging, &call);
+    const bool is_finished = getc2_large(member, &executor->device[plan->device[0]], room,
+                                         &job->ring[0], executor->pool);
+    staging_use_call(executor->staging, &(struct call){0});
     return is_finished;
 }
 
 /* The log tells of the member that took most memory. */
-static bool give_pipeline(struct job *job, const struct call *member)
+static bool run_as_call(struct job *job, const struct call *member)
 {
     struct outcome own = *job->outcome;
     own.device_bytes = 0;
-    const bool is_finished = batch_looped_run(job->node, job->near, member, job->settings, &own);
+    const bool is_finished =
+        batch_looped_run(job->executor, job->near, member, job->settings, &own);
     own.info = 0;
     if (own.device_bytes >= job->outcome->device_bytes)
         *job->outcome = own;
@@ -161,12 +154,12 @@ static bool give_pipeline(struct job *job, const struct call *member)
 
 static void run_one_at_a_time(struct job *job, bool (*run)(struct job *, const struct call *))
 {
-    struct monitor *monitor = &job->node->monitor;
+    struct monitor *monitor = &job->executor->monitor;
     for (int64_t k = 0; k < job->batch->count && monitor->status == STATUS_OK; k++) {
         const struct call member = batch_part(job->batch, k, k + 1);
         if (!run(job, &member))
             return;
-        undo_end(&job->node->undo, false);
+        undo_end(&job->executor->undo, false);
         monitor->committed = false; /* it is about unfinished members */
         job->outcome->finished++;
     }
@@ -176,21 +169,21 @@ static void run_planned(struct job *job)
 {
     const struct batch_plan *plan = &job->plan;
     struct outcome *outcome = job->outcome;
-    outcome_take_devices(outcome, job->node, plan->device, plan->devices);
+    outcome_take_devices(outcome, job->executor, plan->device, plan->devices);
     outcome->device_bytes = plan->bytes;
     outcome->slabs = plan->chunks;
     switch (plan->way) {
     case WAY_PIPELINE:
         outcome->method = batch_pipeline_method(job->batch);
         outcome->finished = batch_pipeline_run(job->batch, plan->members, job->ring,
-                                               plan->devices * plan->slots, job->node->pool);
+                                               plan->devices * plan->slots, job->executor->pool);
         break;
     case WAY_WHOLE_GPU:
         outcome->method = "whole-card";
-        run_one_at_a_time(job, give_whole_gpu);
+        run_one_at_a_time(job, run_getc2_large);
         break;
     default:
-        run_one_at_a_time(job, give_pipeline);
+        run_one_at_a_time(job, run_as_call);
     }
 }
 
@@ -198,8 +191,8 @@ static void clear_info(const struct job *job)
 {
     const struct call *batch = job->batch;
     if (batch->info.at.place == PLACE_DEVICE) {
-        struct queue *queue = job->node->device[job->near].compute;
-        job->node->monitor.committed = true;
+        struct queue *queue = job->executor->device[job->near].compute;
+        job->executor->monitor.committed = true;
         queue_laset(
             queue, UPLO_GENERAL, 0, 0,
             indices_as_view((int32_t *)batch->info.view.data, (struct range){0, batch->count}));
@@ -219,18 +212,19 @@ static bool has_inverse_apart_on_gpu(const struct call *batch)
 
 static void run_job(struct job *job)
 {
-    struct node *node = job->node;
+    struct executor *executor = job->executor;
     const int gpu = call_gpu(job->batch);
-    while (job->near < node->backend->devices && !node_may_use(node, job->near, gpu))
+    while (job->near < executor->node->backend->devices &&
+           !node_may_use(executor->node, job->near, gpu))
         job->near++;
-    if (job->near == node->backend->devices)
-        refuse_gpu(&node->monitor, gpu);
+    if (job->near == executor->node->backend->devices)
+        refuse_gpu(&executor->monitor, gpu);
     else if (has_inverse_apart_on_gpu(job->batch))
-        monitor_fail(&node->monitor, STATUS_NO_MEMORY,
+        monitor_fail(&executor->monitor, STATUS_NO_MEMORY,
                      "on a GPU, matrices are only inverted in place");
-    else if (gpu >= 0)
-        node->backend->ops->await_program(node->backend, job->near, job->batch->stream);
-    if (node->monitor.status != STATUS_OK)
+    else if (gpu >= 0 && executor->handle->ops->await_program)
+        executor->handle->ops->await_program(executor->handle, job->near, job->batch->stream);
+    if (executor->monitor.status != STATUS_OK)
         return;
     if (call_is_empty(job->batch))
         clear_info(job);
@@ -238,12 +232,12 @@ static void run_job(struct job *job)
         run_planned(job);
 }
 
-void run_batch(struct node *node, const struct call *batch, const struct settings *settings,
+void run_batch(struct executor *executor, const struct call *batch, const struct settings *settings,
                struct outcome *outcome)
 {
-    if (run_begin(node, batch, settings, outcome)) {
-        struct job job = {node, batch, settings, .outcome = outcome};
+    if (run_begin(executor, batch, settings, outcome)) {
+        struct job job = {executor, batch, settings, .outcome = outcome};
         run_job(&job);
-        run_end(node, outcome);
+        run_end(executor, outcome);
     }
 }

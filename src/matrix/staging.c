@@ -44,7 +44,7 @@ struct staging_worker {
 };
 
 struct staging {
-    struct backend *backend;
+    struct backend_handle *handle;
     const struct topology *topology;
     struct undo *undo;
     int threads;
@@ -74,7 +74,7 @@ static void prepare_write(const struct staging *staging, const struct chunk *chu
     for (int64_t j = 0; chunk->columns && may_write && j < chunk->device.cols; j++)
         may_write = undo_allow_write(staging->undo, host_column(chunk, j));
     if (!may_write)
-        monitor_lacks_undo(staging->backend->monitor);
+        monitor_lacks_undo(staging->handle->monitor);
 }
 
 /* A few columns at a time, so that saving them brings them into the cache for the copy. */
@@ -100,7 +100,7 @@ static void unpack(const struct chunk *chunk, struct view pinned)
 static void copy_on_host(const struct staging *staging, const struct staging_worker *worker,
                          const struct bounce_buffer *bounce)
 {
-    const struct monitor *monitor = staging->backend->monitor;
+    const struct monitor *monitor = staging->handle->monitor;
     const struct chunk *chunk = &bounce->chunk;
     const struct view pinned = packed(bounce, bounce->pinned);
     const double begin = clock_seconds();
@@ -163,7 +163,7 @@ static bool can_go_directly(const struct staging *staging, const struct chunk *c
 static void send_chunk(const struct staging *staging, const struct staging_worker *worker,
                        struct bounce_buffer *bounce)
 {
-    const bool is_wanted = staging->backend->monitor->status == STATUS_OK;
+    const bool is_wanted = staging->handle->monitor->status == STATUS_OK;
     const bool goes_up = bounce->chunk.kind == OP_UPLOAD;
     if (is_wanted && !goes_up)
         prepare_write(staging, &bounce->chunk);
@@ -178,7 +178,7 @@ static enum task_result start_chunk(struct staging *staging, struct staging_work
                                     struct bounce_buffer *bounce)
 {
     enum task_result result = TASK_NONE;
-    for (int rank = 0; rank < staging->backend->devices; rank++) {
+    for (int rank = 0; rank < staging->handle->backend->devices; rank++) {
         struct device_channels *channels = &staging->channels[worker->order[rank]];
         const enum task_result here = transfer_queues_take(channels->queues, &bounce->chunk);
         if (here == TASK_BLOCKED)
@@ -196,7 +196,7 @@ static enum task_result start_chunk(struct staging *staging, struct staging_work
 static void finish_chunk(struct staging *staging, struct staging_worker *worker,
                          struct bounce_buffer *bounce)
 {
-    struct monitor *monitor = staging->backend->monitor;
+    struct monitor *monitor = staging->handle->monitor;
     const struct chunk *chunk = &bounce->chunk;
     fence_wait(bounce->moved);
     if (chunk->kind == OP_DOWNLOAD && !bounce->is_direct && monitor->status == STATUS_OK)
@@ -225,7 +225,7 @@ static enum task_result carry(void *context, int thread)
 
 static void rank_devices(const struct staging *staging, int thread, int *order)
 {
-    const struct backend *backend = staging->backend;
+    const struct backend *backend = staging->handle->backend;
     int near[MAX_DEVICES], nears = 0, last = backend->devices;
     for (int d = 0; d < backend->devices; d++) {
         if (topology_is_near(staging->topology, thread, staging->threads,
@@ -249,50 +249,50 @@ static void equip_worker(void *context, int thread, int threads)
     snprintf(worker->name, sizeof worker->name, "staging %d", thread);
     rank_devices(staging, thread, worker->order);
     char *pinned =
-        staging->backend->ops->allocate_pinned(staging->backend, INT64_C(2) * MAX_CHUNK_BYTES);
+        staging->handle->ops->allocate_pinned(staging->handle, INT64_C(2) * MAX_CHUNK_BYTES);
     if (!pinned) {
-        monitor_fail(staging->backend->monitor, STATUS_NO_MEMORY, "no pinned memory for staging");
+        monitor_fail(staging->handle->monitor, STATUS_NO_MEMORY, "no pinned memory for staging");
         return;
     }
     worker->bounce[0].pinned = pinned;
     worker->bounce[1].pinned = pinned + MAX_CHUNK_BYTES;
 }
 
-struct staging *staging_open(struct backend *backend, struct engine_pool *pool,
+struct staging *staging_open(struct backend_handle *handle, struct engine_pool *pool,
                              const struct topology *topology, struct undo *undo)
 {
     const int threads = pool_threads(pool);
     struct staging *staging =
         calloc(1, sizeof *staging + (size_t)threads * sizeof(struct staging_worker));
     if (!staging) {
-        monitor_lacks_memory(backend->monitor);
+        monitor_lacks_memory(handle->monitor);
         return NULL;
     }
-    staging->backend = backend;
+    staging->handle = handle;
     staging->topology = topology;
     staging->undo = undo;
     staging->threads = threads;
-    for (int d = 0; d < backend->devices; d++) {
-        staging->channels[d].queues = transfer_queues_open(backend->monitor, pool, d);
+    for (int d = 0; d < handle->backend->devices; d++) {
+        staging->channels[d].queues = transfer_queues_open(handle->monitor, pool, d);
         if (!staging->channels[d].queues)
-            monitor_lacks_memory(backend->monitor);
+            monitor_lacks_memory(handle->monitor);
     }
     return staging;
 }
 
 void staging_start(struct staging *staging, struct engine_pool *pool, int device)
 {
-    struct backend *backend = staging->backend;
+    struct backend_handle *handle = staging->handle;
     for (int c = 0; c < STAGING_CHANNELS; c++) {
         struct channel *channel = &staging->channels[device].channel[c];
         channel->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-        channel->queue = backend->ops->open_queue(backend, device, DUTY_MOVES);
+        channel->queue = handle->ops->open_queue(handle, device, DUTY_MOVES);
     }
     if (staging->is_equipped)
         return;
     staging->is_equipped = true;
     pool_run(pool, staging->threads, equip_worker, staging);
-    if (backend->monitor->status == STATUS_OK)
+    if (handle->monitor->status == STATUS_OK)
         pool_set_task(pool, carry, staging);
 }
 
@@ -301,9 +301,9 @@ void staging_close(struct staging *staging)
     if (!staging)
         return;
     for (int thread = 0; thread < staging->threads; thread++)
-        staging->backend->ops->release_pinned(staging->backend,
-                                              staging->worker[thread].bounce[0].pinned);
-    for (int d = 0; d < staging->backend->devices; d++)
+        staging->handle->ops->release_pinned(staging->handle,
+                                             staging->worker[thread].bounce[0].pinned);
+    for (int d = 0; d < staging->handle->backend->devices; d++)
         transfer_queues_close(staging->channels[d].queues);
     free(staging);
 }

@@ -11,8 +11,8 @@
 struct staging;
 
 /* What a download overwrites is first saved in `undo`. Failures are in the monitor. Close it either
- * way, after the pool and before the back end. */
-struct staging *staging_open(struct backend *, struct engine_pool *, const struct topology *,
+ * way, after the pool and before the handle. */
+struct staging *staging_open(struct backend_handle *, struct engine_pool *, const struct topology *,
                              struct undo *);
 void staging_close(struct staging *);
 

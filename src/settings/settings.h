@@ -26,6 +26,14 @@ static inline bool device_lists_match(const struct device_list *a, const struct 
            memcmp(a->ordinal, b->ordinal, (size_t)a->count * sizeof *a->ordinal) == 0;
 }
 
+static inline bool device_list_has(const struct device_list *list, int gpu)
+{
+    for (int d = 0; d < list->count; d++)
+        if (list->ordinal[d] == gpu)
+            return true;
+    return false;
+}
+
 enum panel_place { PANEL_AUTO, PANEL_CPU, PANEL_GPU };
 extern const char *const panel_places[]; /* their names */
 

@@ -1,7 +1,7 @@
 /* The simulator on round rates: tiny schedules against times worked out by hand, then real ones. */
 #include "backend/sim/simulator.h"
-#include "engine/probe/calibrate.h"
-#include "engine/probe/predict.h"
+#include "engine/executor.h"
+#include "engine/probe/simulation.h"
 #include "plan/plan.h"
 #include "testing/support/tap.h"
 
@@ -357,12 +357,14 @@ static void check_ablations(void)
 static void check_calibration(void)
 {
     static struct node node;
+    static struct executor executor = EXECUTOR_ON(&node);
     const struct settings settings = {
         .devices = {DEVICES_HOST, .count = 1}, .threads = 2, .is_untuned = true};
     struct rates rates = {0};
-    if (node_open(&node, &settings))
-        calibrate(&node, &scalars[PRECISION_S], (struct memory_cap){.bytes = 32 << 20}, &rates);
-    bool is_usable = node.monitor.status == STATUS_OK && node.arenas.device[0].bytes <= 32 << 20;
+    if (executor_open(&executor, &settings))
+        calibrate(&executor, &scalars[PRECISION_S], (struct memory_cap){.bytes = 32 << 20}, &rates);
+    bool is_usable =
+        executor.monitor.status == STATUS_OK && executor.arenas.device[0].bytes <= 32 << 20;
     for (enum routine routine = 0; routine <= ROUTINE_GEINV && is_usable; routine++) {
         const struct call call = square_call(routine, 200);
         for (enum panel_place panel = PANEL_CPU; panel <= PANEL_GPU; panel++) {
@@ -374,10 +376,11 @@ static void check_calibration(void)
     }
     tap_check(is_usable, "rates measured on the host back end, within a cap, price every routine");
 
-    if (node_open(&node, &settings))
-        calibrate(&node, type, (struct memory_cap){.bytes = 1 << 20}, &rates);
-    tap_check(node.monitor.status == STATUS_NO_MEMORY, "a cap too low to measure in is refused");
-    node_close(&node);
+    if (executor_open(&executor, &settings))
+        calibrate(&executor, type, (struct memory_cap){.bytes = 1 << 20}, &rates);
+    tap_check(executor.monitor.status == STATUS_NO_MEMORY,
+              "a cap too low to measure in is refused");
+    executor_close(&executor);
 }
 
 int main(void)

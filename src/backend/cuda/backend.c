@@ -15,13 +15,17 @@ enum { MAX_STREAMS = 8 * MAX_DEVICES };
 /* cuBLAS allocates workspaces and loads kernels when it first needs them, in mid-call. */
 static const int64_t HEADROOM_BYTES = INT64_C(384) << 20;
 
+/* The flags are read by all executors while one of them starts a device, or finds a reset. */
 struct cuda_backend {
     struct backend backend;
-    volatile int *gave_up; /* null until a device has started */
-    int first_started;     /* whose context holds the pinned memory */
-    bool has_started[MAX_DEVICES];
+    atomic_bool has_started[MAX_DEVICES], was_reset[MAX_DEVICES];
     unsigned long long context[MAX_DEVICES]; /* their identities when they started */
-    bool was_reset[MAX_DEVICES];
+};
+
+struct cuda_handle {
+    struct backend_handle handle;
+    volatile int *gave_up; /* null until it has started a device */
+    int first_started;     /* whose context holds its pinned memory */
     int streams;
     struct queue *stream[MAX_STREAMS];
 };
@@ -94,11 +98,11 @@ static struct launch_shapes built_in_shapes(const struct device_facts *facts,
     return shapes;
 }
 
-static bool select_device(struct backend *backend, int device)
+static bool select_device(const struct backend_handle *handle, int device)
 {
-    const struct cuda_backend *cuda = (struct cuda_backend *)backend;
+    const struct cuda_backend *cuda = (struct cuda_backend *)handle->backend;
     return cuda->has_started[device] && !cuda->was_reset[device] &&
-           context_enter(backend->monitor, backend->facts[device].gpu);
+           context_enter(handle->monitor, cuda->backend.facts[device].gpu);
 }
 
 static bool is_intact(struct backend *backend)
@@ -114,68 +118,68 @@ static bool is_intact(struct backend *backend)
     return intact;
 }
 
-static struct queue *open_queue(struct backend *backend, int device, enum duty duty)
+static struct queue *open_queue(struct backend_handle *handle, int device, enum duty duty)
 {
     HOLD_FORKS();
-    struct cuda_backend *cuda = (struct cuda_backend *)backend;
+    struct cuda_handle *cuda = (struct cuda_handle *)handle;
     assert(cuda->streams < MAX_STREAMS);
-    struct queue *queue = stream_open(backend, device, duty, cuda->gave_up);
+    struct queue *queue = stream_open(handle, device, duty, cuda->gave_up);
     if (queue)
         cuda->stream[cuda->streams++] = queue;
     return queue;
 }
 
-static int64_t available_bytes(struct backend *backend, int device)
+static int64_t available_bytes(struct backend_handle *handle, int device)
 {
     HOLD_FORKS();
     size_t unused = 0, total = 0;
-    if (select_device(backend, device))
-        cuda_check(backend->monitor, cudaMemGetInfo(&unused, &total), "asking for free memory");
+    if (select_device(handle, device))
+        cuda_check(handle->monitor, cudaMemGetInfo(&unused, &total), "asking for free memory");
     return max64(0, (int64_t)unused - HEADROOM_BYTES);
 }
 
-static void *allocated(struct backend *backend, cudaError_t error, void *memory)
+static void *allocated(struct backend_handle *handle, cudaError_t error, void *memory)
 {
     if (error == cudaErrorMemoryAllocation)
         cudaGetLastError();
     else
-        cuda_check(backend->monitor, error, "allocating memory");
+        cuda_check(handle->monitor, error, "allocating memory");
     return error == cudaSuccess ? memory : NULL;
 }
 
-static void *allocate(struct backend *backend, int device, int64_t bytes)
+static void *allocate(struct backend_handle *handle, int device, int64_t bytes)
 {
     HOLD_FORKS();
     void *memory = NULL;
-    if (!select_device(backend, device))
+    if (!select_device(handle, device))
         return NULL;
     const cudaError_t error = cudaMalloc(&memory, (size_t)bytes);
-    return allocated(backend, error, memory);
+    return allocated(handle, error, memory);
 }
 
-static void release(struct backend *backend, int device, void *memory)
+static void release(struct backend_handle *handle, int device, void *memory)
 {
     HOLD_FORKS();
-    if (memory && select_device(backend, device))
-        cuda_check(backend->monitor, cudaFree(memory), "freeing memory");
+    if (memory && select_device(handle, device))
+        cuda_check(handle->monitor, cudaFree(memory), "freeing memory");
 }
 
 /* A device is selected first, or this thread would start a context on GPU 0. */
-static void *allocate_pinned(struct backend *backend, int64_t bytes)
+static void *allocate_pinned(struct backend_handle *handle, int64_t bytes)
 {
     HOLD_FORKS();
     void *memory = NULL;
-    if (!select_device(backend, ((struct cuda_backend *)backend)->first_started))
+    if (!select_device(handle, ((struct cuda_handle *)handle)->first_started))
         return NULL;
     const cudaError_t error = cudaHostAlloc(&memory, (size_t)bytes, cudaHostAllocPortable);
-    return allocated(backend, error, memory);
+    return allocated(handle, error, memory);
 }
 
-static void release_pinned(struct backend *backend, void *memory)
+static void release_pinned(struct backend_handle *handle, void *memory)
 {
     HOLD_FORKS();
-    if (memory && select_device(backend, ((struct cuda_backend *)backend)->first_started))
-        cuda_check(backend->monitor, cudaFreeHost(memory), "freeing pinned memory");
+    if (memory && select_device(handle, ((struct cuda_handle *)handle)->first_started))
+        cuda_check(handle->monitor, cudaFreeHost(memory), "freeing pinned memory");
 }
 
 /* An event in the legacy stream follows all blocking streams, and leaves the others alone. */
@@ -193,32 +197,33 @@ static cudaError_t await_blocking_streams(void)
 }
 
 /* The per-thread default stream would be that of our own thread, but all of them block. */
-static void await_program(struct backend *backend, int device, void *stream)
+static void await_program(struct backend_handle *handle, int device, void *stream)
 {
     HOLD_FORKS();
     const bool is_per_thread = stream == cudaStreamPerThread;
-    if (select_device(backend, device) &&
-        context_may_await(backend->monitor, is_per_thread ? cudaStreamLegacy : stream))
-        cuda_check(backend->monitor,
+    if (select_device(handle, device) &&
+        context_may_await(handle->monitor, is_per_thread ? cudaStreamLegacy : stream))
+        cuda_check(handle->monitor,
                    is_per_thread ? await_blocking_streams() : cudaStreamSynchronize(stream),
                    "waiting for the program's stream");
 }
 
-static void settle_stamps(struct backend *backend)
+static void settle_stamps(struct backend_handle *handle)
 {
     HOLD_FORKS();
-    struct cuda_backend *cuda = (struct cuda_backend *)backend;
+    struct cuda_handle *cuda = (struct cuda_handle *)handle;
     for (int s = 0; s < cuda->streams; s++)
         stream_settle_stamps(cuda->stream[s]);
 }
 
-static void close_backend(struct backend *backend)
+static void close_handle(struct backend_handle *handle)
 {
     HOLD_FORKS();
-    struct cuda_backend *cuda = (struct cuda_backend *)backend;
+    struct cuda_handle *cuda = (struct cuda_handle *)handle;
+    const atomic_bool *was_reset = ((struct cuda_backend *)handle->backend)->was_reset;
     for (int s = 0; s < cuda->streams; s++)
-        (cuda->was_reset[cuda->stream[s]->device] ? stream_abandon : stream_close)(cuda->stream[s]);
-    release_pinned(backend, (void *)cuda->gave_up);
+        (was_reset[cuda->stream[s]->device] ? stream_abandon : stream_close)(cuda->stream[s]);
+    release_pinned(handle, (void *)cuda->gave_up);
     cudaGetLastError();
     free(cuda);
 }
@@ -231,26 +236,37 @@ static void blame_gpu(struct monitor *monitor, int gpu, cudaError_t error)
 }
 
 /* The one place where a context begins. Under MPS only that knows its multiprocessors. */
-static bool start_device(struct backend *backend, int device, struct monitor *refusal)
+static bool start_context(struct cuda_backend *cuda, int device, struct monitor *refusal)
 {
-    HOLD_FORKS();
-    struct cuda_backend *cuda = (struct cuda_backend *)backend;
-    const int gpu = backend->facts[device].gpu;
-    cudaError_t error = cudaSetDevice(gpu);
+    struct device_facts *facts = &cuda->backend.facts[device], refined;
+    cudaError_t error = cudaSetDevice(facts->gpu);
     if (error == cudaSuccess)
-        error = read_facts(gpu, &backend->facts[device]);
+        error = read_facts(facts->gpu, &refined);
     if (error == cudaSuccess)
         error = kernels_can_run();
     if (error != cudaSuccess) {
-        blame_gpu(refusal, gpu, error);
+        blame_gpu(refusal, facts->gpu, error);
         return false;
     }
+    facts->total_bytes = refined.total_bytes;
+    facts->leaf_rows = refined.leaf_rows;
+    memcpy(facts->flops, refined.flops, sizeof facts->flops);
+    cuda->context[device] = context_identity(facts->gpu);
     cuda->has_started[device] = true;
-    cuda->context[device] = context_identity(gpu);
+    return true;
+}
+
+static bool start_device(struct backend_handle *handle, int device, struct monitor *refusal)
+{
+    HOLD_FORKS();
+    struct cuda_handle *cuda = (struct cuda_handle *)handle;
+    struct cuda_backend *shared = (struct cuda_backend *)handle->backend;
+    if (!shared->has_started[device] && !start_context(shared, device, refusal))
+        return false;
     if (cuda->gave_up)
         return true;
     cuda->first_started = device;
-    cuda->gave_up = allocate_pinned(backend, sizeof(int));
+    cuda->gave_up = allocate_pinned(handle, sizeof(int));
     if (cuda->gave_up)
         *cuda->gave_up = 0;
     else
@@ -278,12 +294,13 @@ int cuda_survey(struct monitor *monitor, struct device_facts facts[MAX_DEVICES])
     return usable;
 }
 
-static bool add_devices(struct backend *backend, const struct device_list *list)
+static bool add_devices(struct backend *backend, const struct device_list *list,
+                        struct monitor *monitor)
 {
     for (int d = 0; d < list->count; d++) {
         const cudaError_t error = read_facts(list->ordinal[d], &backend->facts[d]);
         if (error != cudaSuccess) {
-            blame_gpu(backend->monitor, list->ordinal[d], error);
+            blame_gpu(monitor, list->ordinal[d], error);
             return false;
         }
         for (int p = 0; p < PRECISION_COUNT; p++)
@@ -304,30 +321,30 @@ static bool enable_reading(int gpu, int peer)
 }
 
 /* Only on demand, as the program's own cudaDeviceEnablePeerAccess then reports it as enabled. */
-static bool connect_devices(struct backend *backend, int device, int other)
+static bool connect_devices(struct backend_handle *handle, int device, int other)
 {
     HOLD_FORKS();
-    const int gpu = backend->facts[device].gpu, peer = backend->facts[other].gpu;
+    const int gpu = handle->backend->facts[device].gpu, peer = handle->backend->facts[other].gpu;
     const bool is_direct = gpu == peer || enable_reading(gpu, peer);
     cudaGetLastError();
     return is_direct;
 }
 
-static int list_gemms(struct backend *backend, int device, const struct scalar *type,
+static int list_gemms(struct backend_handle *handle, int device, const struct scalar *type,
                       struct gemm_design designs[MAX_GEMM_DESIGNS], int *pruned)
 {
     HOLD_FORKS();
     *pruned = 0;
-    return select_device(backend, device) ? gemm_list_designs(type, designs, pruned) : 0;
+    return select_device(handle, device) ? gemm_list_designs(type, designs, pruned) : 0;
 }
 
-static void measure_peaks(struct backend *backend, int device, void *memory, int64_t bytes,
+static void measure_peaks(struct backend_handle *handle, int device, void *memory, int64_t bytes,
                           struct device_peaks *peaks)
 {
     HOLD_FORKS();
     *peaks = (struct device_peaks){0};
-    if (select_device(backend, device))
-        cuda_check(backend->monitor, peaks_measure(memory, bytes, peaks), "measuring peaks");
+    if (select_device(handle, device))
+        cuda_check(handle->monitor, peaks_measure(memory, bytes, peaks), "measuring peaks");
 }
 
 static void begin_range(const char *name)
@@ -340,10 +357,9 @@ static void end_range(void)
     nvtxRangePop();
 }
 
-struct backend *cuda_backend_open(struct monitor *monitor, const struct device_list *list)
+static struct backend_handle *open_handle(struct backend *backend, struct monitor *monitor)
 {
-    HOLD_FORKS();
-    static const struct backend_ops ops = {
+    static const struct handle_ops ops = {
         .start = start_device,
         .open_queue = open_queue,
         .available_bytes = available_bytes,
@@ -352,24 +368,33 @@ struct backend *cuda_backend_open(struct monitor *monitor, const struct device_l
         .allocate_pinned = allocate_pinned,
         .release_pinned = release_pinned,
         .connect = connect_devices,
-        .is_intact = is_intact,
         .await_program = await_program,
         .settle_stamps = settle_stamps,
-        .close = close_backend,
+        .close = close_handle,
         .list_gemms = list_gemms,
         .measure_peaks = measure_peaks,
     };
+    struct cuda_handle *cuda = calloc(1, sizeof *cuda);
+    if (!cuda)
+        return NULL;
+    cuda->handle = (struct backend_handle){&ops, backend, .monitor = monitor};
+    monitor->begin_range = begin_range;
+    monitor->end_range = end_range;
+    return &cuda->handle;
+}
+
+struct backend *cuda_backend_open(struct monitor *monitor, const struct device_list *list)
+{
+    HOLD_FORKS();
     struct cuda_backend *cuda = calloc(1, sizeof *cuda);
     if (!cuda) {
         monitor_lacks_memory(monitor);
         return NULL;
     }
-    cuda->backend = (struct backend){&ops, "cuda", .monitor = monitor};
-    if (!add_devices(&cuda->backend, list)) {
+    cuda->backend = (struct backend){"cuda", open_handle, .is_intact = is_intact};
+    if (!add_devices(&cuda->backend, list, monitor)) {
         free(cuda);
         return NULL;
     }
-    monitor->begin_range = begin_range;
-    monitor->end_range = end_range;
     return &cuda->backend;
 }

@@ -27,7 +27,7 @@ struct stream {
     int gpu;
     cudaStream_t stream;
     cublasHandle_t blas;
-    const struct launch_shapes *shapes; /* the back end's, by precision */
+    const struct launch_shapes *shapes; /* the handle's, by precision */
     void *scratch;                      /* KERNEL_SCRATCH_BYTES on the device */
     struct leaf_state leaves;
     bool unmarked; /* something was queued since the last mark */
@@ -229,10 +229,11 @@ static cudaError_t create_parts(struct stream *stream, enum duty duty)
     return error;
 }
 
-struct queue *stream_open(struct backend *backend, int device, enum duty duty,
+struct queue *stream_open(struct backend_handle *handle, int device, enum duty duty,
                           volatile int *gave_up)
 {
-    struct monitor *monitor = backend->monitor;
+    struct monitor *monitor = handle->monitor;
+    const struct device_facts *facts = &handle->backend->facts[device];
     static const struct queue_ops ops = {submit, mark, after, passed, wait_for};
     struct stream *stream = calloc(1, sizeof *stream);
     if (!stream) {
@@ -241,9 +242,9 @@ struct queue *stream_open(struct backend *backend, int device, enum duty duty,
     }
     stream->queue =
         (struct queue){&ops, monitor, device, .trsm_rows = KERNEL_TRSM_ROWS, .wait_spins = true};
-    stream->gpu = backend->facts[device].gpu;
-    stream->shapes = backend->shapes[device];
-    stream->leaves.max_blocks = (int)(backend->facts[device].leaf_rows / LEAF_BLOCK_ROWS);
+    stream->gpu = facts->gpu;
+    stream->shapes = handle->shapes[device];
+    stream->leaves.max_blocks = (int)(facts->leaf_rows / LEAF_BLOCK_ROWS);
     stream->leaves.gave_up = gave_up;
     if (!context_enter(monitor, stream->gpu)) {
         free(stream);

@@ -4,8 +4,8 @@
 #include "device/backend.h"
 
 /* Null on failure, with the cause in the monitor. `gave_up` is a flag in pinned memory that all of
- * a back end's streams share: see struct leaf_state. */
-struct queue *stream_open(struct backend *, int device, enum duty, volatile int *gave_up);
+ * a handle's streams share: see struct leaf_state. */
+struct queue *stream_open(struct backend_handle *, int device, enum duty, volatile int *gave_up);
 void stream_close(struct queue *);
 
 /* Instead of closing it, if its context is gone. */

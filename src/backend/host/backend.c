@@ -20,13 +20,13 @@ static const double ONE_CORE_FLOPS = 2e10;
 
 struct host_queue {
     struct deferred_queue deferred_queue;
-    struct host_backend *host;
+    struct host_handle *host;
     enum duty duty; /* the schedule ignores it, as results must not depend on it */
     uint32_t rank;  /* the highest that is ready runs, so some queues starve for long stretches */
 };
 
-struct host_backend {
-    struct backend backend;
+struct host_handle {
+    struct backend_handle handle;
     pthread_mutex_t lock; /* guards everything below, and is held while an operation runs */
     uint64_t random;
     int64_t until_failure;
@@ -34,19 +34,19 @@ struct host_backend {
     struct host_queue queue[MAX_QUEUES];
 };
 
-static uint32_t next_random(struct host_backend *host)
+static uint32_t next_random(struct host_handle *host)
 {
     host->random = host->random * 6364136223846793005U + 1442695040888963407U;
     return (uint32_t)(host->random >> 33);
 }
 
-static void reshuffle(struct host_backend *host)
+static void reshuffle(struct host_handle *host)
 {
     for (int q = 0; q < host->queues; q++)
         host->queue[q].rank = next_random(host);
 }
 
-static bool fails_now(struct host_backend *host)
+static bool fails_now(struct host_handle *host)
 {
     return host->until_failure > 0 && --host->until_failure == 0;
 }
@@ -60,7 +60,7 @@ static void break_off(const struct op *op)
 }
 
 /* Runs at most one operation. Waits that have passed are dropped on the way. */
-static void step(struct host_backend *host)
+static void step(struct host_handle *host)
 {
     if (next_random(host) % RESHUFFLE_ODDS == 0)
         reshuffle(host);
@@ -73,7 +73,7 @@ static void step(struct host_backend *host)
     }
     if (!chosen)
         return;
-    struct monitor *monitor = host->backend.monitor;
+    struct monitor *monitor = host->handle.monitor;
     if (fails_now(host)) {
         break_off(&chosen->deferred_queue.first->op);
         monitor_fail(monitor, STATUS_DEVICE_FAILED, "injected failure");
@@ -83,15 +83,15 @@ static void step(struct host_backend *host)
     deferred_queue_remove_first(&chosen->deferred_queue);
 }
 
-static struct host_backend *lock_host(struct queue *queue)
+static struct host_handle *lock_host(struct queue *queue)
 {
-    struct host_backend *host = ((struct host_queue *)queue)->host;
+    struct host_handle *host = ((struct host_queue *)queue)->host;
     pthread_mutex_lock(&host->lock);
     return host;
 }
 
 /* Short of memory, it makes room by running operations. */
-static void add(struct host_backend *host, struct queue *queue, struct entry entry)
+static void add(struct host_handle *host, struct queue *queue, struct entry entry)
 {
     while (!deferred_queue_add((struct deferred_queue *)queue, entry))
         step(host);
@@ -101,7 +101,7 @@ static void submit(struct queue *queue, const struct op *op)
 {
     assert(((struct host_queue *)queue)->duty != DUTY_MOVES ||
            (op->kind != OP_GEMM && op->kind != OP_TRSM && op->kind != OP_GETF2));
-    struct host_backend *host = lock_host(queue);
+    struct host_handle *host = lock_host(queue);
     add(host, queue, (struct entry){.op = *op});
     if (next_random(host) % EAGER_ODDS == 0)
         step(host);
@@ -110,7 +110,7 @@ static void submit(struct queue *queue, const struct op *op)
 
 static struct fence mark(struct queue *queue)
 {
-    struct host_backend *host = lock_host(queue);
+    struct host_handle *host = lock_host(queue);
     const struct fence fence = {queue, ((struct deferred_queue *)queue)->added};
     pthread_mutex_unlock(&host->lock);
     return fence;
@@ -120,7 +120,7 @@ static bool after(struct queue *queue, struct fence fence)
 {
     if (fence.queue->ops != queue->ops)
         return false;
-    struct host_backend *host = lock_host(queue);
+    struct host_handle *host = lock_host(queue);
     add(host, queue, (struct entry){.awaited = fence});
     pthread_mutex_unlock(&host->lock);
     return true;
@@ -129,7 +129,7 @@ static bool after(struct queue *queue, struct fence fence)
 /* Asking makes progress, as time would on a real device. */
 static bool passed(struct fence fence)
 {
-    struct host_backend *host = lock_host(fence.queue);
+    struct host_handle *host = lock_host(fence.queue);
     if (!deferred_queue_passed(fence))
         step(host);
     const bool result = deferred_queue_passed(fence);
@@ -139,94 +139,76 @@ static bool passed(struct fence fence)
 
 static void wait_for(struct fence fence)
 {
-    struct host_backend *host = lock_host(fence.queue);
+    struct host_handle *host = lock_host(fence.queue);
     while (!deferred_queue_passed(fence))
         step(host);
     pthread_mutex_unlock(&host->lock);
 }
 
-static struct queue *open_queue(struct backend *backend, int device, enum duty duty)
+static struct queue *open_queue(struct backend_handle *handle, int device, enum duty duty)
 {
     static const struct queue_ops ops = {submit, mark, after, passed, wait_for};
-    struct host_backend *host = (struct host_backend *)backend;
+    struct host_handle *host = (struct host_handle *)handle;
     pthread_mutex_lock(&host->lock);
     assert(host->queues < MAX_QUEUES);
     struct host_queue *queue = &host->queue[host->queues++];
     *queue = (struct host_queue){
-        .deferred_queue.queue = {&ops, backend->monitor, device, .trsm_rows = TRSM_ROWS},
+        .deferred_queue.queue = {&ops, handle->monitor, device, .trsm_rows = TRSM_ROWS},
         .host = host,
         .duty = duty};
     pthread_mutex_unlock(&host->lock);
     return &queue->deferred_queue.queue;
 }
 
-static int64_t available_bytes(struct backend *backend, int device)
+static int64_t available_bytes(struct backend_handle *handle, int device)
 {
-    return backend->facts[device].total_bytes;
+    return handle->backend->facts[device].total_bytes;
 }
 
-static void *allocate_pinned(struct backend *backend, int64_t bytes)
+static void *allocate_pinned(struct backend_handle *handle, int64_t bytes)
 {
-    struct host_backend *host = (struct host_backend *)backend;
+    struct host_handle *host = (struct host_handle *)handle;
     pthread_mutex_lock(&host->lock);
     const bool fails = fails_now(host);
     pthread_mutex_unlock(&host->lock);
     return fails ? NULL : aligned_alloc(ALIGNMENT, (size_t)round_up(bytes, ALIGNMENT));
 }
 
-static void release_pinned(struct backend *backend, void *memory)
+static void release_pinned(struct backend_handle *handle, void *memory)
 {
-    (void)backend;
+    (void)handle;
     free(memory);
 }
 
 /* All ones is NaN in every precision, so reading what nothing wrote spoils the result. */
-static void *allocate(struct backend *backend, int device, int64_t bytes)
+static void *allocate(struct backend_handle *handle, int device, int64_t bytes)
 {
     (void)device;
-    void *memory = allocate_pinned(backend, bytes);
+    void *memory = allocate_pinned(handle, bytes);
     return memory ? memset(memory, 0xff, (size_t)bytes) : NULL;
 }
 
-static void release(struct backend *backend, int device, void *memory)
+static void release(struct backend_handle *handle, int device, void *memory)
 {
     (void)device;
-    release_pinned(backend, memory);
+    release_pinned(handle, memory);
 }
 
-static bool connect_devices(struct backend *backend, int device, int other)
+static bool connect_devices(struct backend_handle *handle, int device, int other)
 {
-    return device < backend->devices && other < backend->devices;
+    return device < handle->backend->devices && other < handle->backend->devices;
 }
 
-static bool is_intact(struct backend *backend)
+static void close_handle(struct backend_handle *handle)
 {
-    (void)backend; /* the program cannot reach these devices */
-    return true;
-}
-
-static void await_program(struct backend *backend, int device, void *stream)
-{
-    (void)backend; /* a program has no way to queue work on these devices */
-    (void)device;
-    (void)stream;
-}
-
-static void settle_stamps(struct backend *backend)
-{
-    (void)backend; /* written as they ran */
-}
-
-static void close_backend(struct backend *backend)
-{
-    struct host_backend *host = (struct host_backend *)backend;
+    struct host_handle *host = (struct host_handle *)handle;
     pthread_mutex_destroy(&host->lock);
     free(host);
 }
 
-struct backend *host_backend_open(struct monitor *monitor, int devices)
+static struct backend_handle *open_handle(struct backend *backend, struct monitor *monitor)
 {
-    static const struct backend_ops ops = {
+    static const struct handle_ops ops = {
         .open_queue = open_queue,
         .available_bytes = available_bytes,
         .allocate = allocate,
@@ -234,45 +216,51 @@ struct backend *host_backend_open(struct monitor *monitor, int devices)
         .allocate_pinned = allocate_pinned,
         .release_pinned = release_pinned,
         .connect = connect_devices,
-        .is_intact = is_intact,
-        .await_program = await_program,
-        .settle_stamps = settle_stamps,
-        .close = close_backend,
+        .close = close_handle,
     };
-    struct host_backend *host = calloc(1, sizeof *host);
-    if (!host) {
+    struct host_handle *host = calloc(1, sizeof *host);
+    if (!host)
+        return NULL;
+    pthread_mutex_init(&host->lock, NULL);
+    host->handle = (struct backend_handle){&ops, backend, .monitor = monitor};
+    return &host->handle;
+}
+
+struct backend *host_backend_open(struct monitor *monitor, int devices)
+{
+    struct backend *backend = malloc(sizeof *backend);
+    if (!backend) {
         monitor_lacks_memory(monitor);
         return NULL;
     }
-    pthread_mutex_init(&host->lock, NULL);
-    host->backend = (struct backend){&ops, "host", monitor, .devices = devices};
+    *backend = (struct backend){"host", open_handle, .devices = devices};
 
     /* Between them the devices may take half of the machine's memory. */
-    const int64_t share = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2 / devices;
+    const int64_t each = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2 / devices;
     for (int d = 0; d < devices; d++) {
-        struct device_facts *facts = &host->backend.facts[d];
+        struct device_facts *facts = &backend->facts[d];
         *facts = (struct device_facts){"host back end", .gpu = d, .address = -1,
-                                       .total_bytes = share, .leaf_rows = LEAF_ROWS};
+                                       .total_bytes = each, .leaf_rows = LEAF_ROWS};
         for (int p = 0; p < PRECISION_COUNT; p++) {
             facts->flops[p] = ONE_CORE_FLOPS * (scalars[p].is_double ? 1 : 2) / devices;
-            host->backend.shapes[d][p] = plain_launch_shapes();
+            backend->shapes[d][p] = plain_launch_shapes();
         }
     }
-    return &host->backend;
+    return backend;
 }
 
-void host_backend_seed(struct backend *backend, uint64_t seed)
+void host_backend_seed(struct backend_handle *handle, uint64_t seed)
 {
-    struct host_backend *host = (struct host_backend *)backend;
+    struct host_handle *host = (struct host_handle *)handle;
     pthread_mutex_lock(&host->lock);
     host->random = seed;
     reshuffle(host);
     pthread_mutex_unlock(&host->lock);
 }
 
-void host_backend_fail_at(struct backend *backend, int64_t count)
+void host_backend_fail_at(struct backend_handle *handle, int64_t count)
 {
-    struct host_backend *host = (struct host_backend *)backend;
+    struct host_handle *host = (struct host_handle *)handle;
     pthread_mutex_lock(&host->lock);
     host->until_failure = count;
     pthread_mutex_unlock(&host->lock);

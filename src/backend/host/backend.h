@@ -9,10 +9,11 @@
 /* Null if out of memory. */
 struct backend *host_backend_open(struct monitor *, int devices);
 
-void host_backend_seed(struct backend *, uint64_t seed);
+/* Each handle has a schedule of its own. */
+void host_backend_seed(struct backend_handle *, uint64_t seed);
 
 /* For tests: the count-th operation or allocation from now fails. Zero cancels that. */
-void host_backend_fail_at(struct backend *, int64_t count);
+void host_backend_fail_at(struct backend_handle *, int64_t count);
 
 /* What each operation means, carried out on host memory. */
 void host_execute(const struct op *, struct monitor *);

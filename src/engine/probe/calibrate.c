@@ -1,4 +1,4 @@
-#include "engine/probe/calibrate.h"
+#include "engine/probe/simulation.h"
 
 #include "cpu/blas/dense.h"
 #include "engine/probe/kernel_operands.h"
@@ -10,7 +10,6 @@
 enum {
     SMALL = 64,  /* an operation of this order is all latency */
     CHAIN = 128, /* operations that fit in any queue without blocking */
-    LEAF_RUNS = 24,
 };
 
 static const double TRIAL_SECONDS = 0.03;
@@ -44,7 +43,7 @@ static struct op sample_of(const struct kernel_operands *operands, enum op_kind 
                            .a = view_square(operands->panel, 0, triangle), .uplo = UPLO_LOWER,
                            .diag = DIAG_UNIT};
     default:
-        return (struct op){kind, .c = rows, .result = operands->peak};
+        return (struct op){kind, .c = rows, .result = operands->norm};
     }
 }
 
@@ -128,13 +127,12 @@ static void measure_held_lane(const struct kernel_operands *operands, struct rat
 
 static void measure_duplex(const struct kernel_operands *operands, struct rates *rates)
 {
-    const struct view pinned[] = {share_of(operands->pinned, 0, 2),
-                                  share_of(operands->pinned, 1, 2)};
+    const struct view pinned[] = {part_of(operands->pinned, 0, 2), part_of(operands->pinned, 1, 2)};
     const struct view spare = view_cols(operands->spare, 0, PINNED_COLS);
     const double begin = clock_seconds();
     for (int i = 0; i < CHAIN; i++) {
-        queue_upload(operands->device->panel, share_of(spare, 0, 2), pinned[0]);
-        queue_download(operands->device->transfer, pinned[1], share_of(spare, 1, 2));
+        queue_upload(operands->device->panel, part_of(spare, 0, 2), pinned[0]);
+        queue_download(operands->device->transfer, pinned[1], part_of(spare, 1, 2));
     }
     queue_finish(operands->device->panel);
     queue_finish(operands->device->transfer);
@@ -147,11 +145,11 @@ struct copying {
 };
 
 /* What staging does on the host, with no link to hold it back. */
-static void copy_share(void *context, int member, int members)
+static void copy_part(void *context, int member, int members)
 {
     const struct copying *copying = context;
-    const struct view mine = share_of(copying->operands->host, member, members);
-    const struct view buffer = share_of(copying->operands->pinned, member, members);
+    const struct view mine = part_of(copying->operands->host, member, members);
+    const struct view buffer = part_of(copying->operands->pinned, member, members);
     for (int64_t j = 0; j < mine.cols; j++) {
         const struct view column = view_cols(mine, j, j + 1);
         const struct view slot = view_cols(buffer, j % buffer.cols, j % buffer.cols + 1);
@@ -170,10 +168,11 @@ static double thread_rate(const struct kernel_operands *operands, enum op_kind k
     double seconds = INFINITY; /* the best, as one late thread spoils a run */
     for (int run = 0; run < 4; run++) {
         const double begin = clock_seconds();
-        pool_run(operands->node->pool, pool_team_limit(operands->node->pool), copy_share, &copying);
+        pool_run(operands->executor->pool, pool_team_limit(operands->executor->pool), copy_part,
+                 &copying);
         seconds = fmin(seconds, clock_seconds() - begin);
     }
-    return (double)view_bytes(operands->host) / pool_team_limit(operands->node->pool) / seconds;
+    return (double)view_bytes(operands->host) / pool_team_limit(operands->executor->pool) / seconds;
 }
 
 static void measure_host(const struct kernel_operands *operands, struct rates *rates)
@@ -186,7 +185,7 @@ static void measure_host(const struct kernel_operands *operands, struct rates *r
                             .swaps = swaps_of(operands->pinned_pivots, 0, operands->order)};
     rates->stage_in = bytes / time_op(operands->device->lane[LANE_IN], &in, seconds);
     rates->stage_out = bytes / time_op(operands->device->lane[LANE_OUT], &out, seconds);
-    rates->host_swaps = bytes / time_op(operands->node->cpu, &swap, TRIAL_SECONDS);
+    rates->host_swaps = bytes / time_op(operands->executor->cpu, &swap, TRIAL_SECONDS);
     rates->cpu_gemm = time_cpu_gemm(operands, seconds);
     rates->thread_in = thread_rate(operands, OP_UPLOAD);
     rates->thread_out = thread_rate(operands, OP_DOWNLOAD);
@@ -204,7 +203,7 @@ static void measure_leaves(const struct kernel_operands *operands, struct rates 
     }
 }
 
-void calibrate(struct node *node, const struct scalar *type, struct memory_cap cap,
+void calibrate(struct executor *executor, const struct scalar *type, struct memory_cap cap,
                struct rates *rates)
 {
     /* The prices come last, since their operations spoil the random numbers. */
@@ -213,15 +212,15 @@ void calibrate(struct node *node, const struct scalar *type, struct memory_cap c
         measure_held_lane, measure_duplex, measure_prices,
     };
     *rates = (struct rates){
-        .device_bytes = arenas_allowance(&node->arenas, 0, (struct memory_cap){0}),
-        .trsm_rows = node->device[0].compute->trsm_rows,
-        .threads = pool_team_limit(node->pool),
-        .leaf_rows_per_gpu = (double)node->backend->facts[0].leaf_rows,
+        .device_bytes = arenas_allowance(&executor->arenas, 0, (struct memory_cap){0}),
+        .trsm_rows = executor->device[0].compute->trsm_rows,
+        .threads = pool_team_limit(executor->pool),
+        .leaf_rows_per_gpu = (double)executor->node->backend->facts[0].leaf_rows,
     };
-    memcpy(rates->device, node->backend->facts[0].name, sizeof rates->device);
+    memcpy(rates->device, executor->node->backend->facts[0].name, sizeof rates->device);
 
     struct kernel_operands operands;
-    kernel_operands_set_up(&operands, node, type, cap, OPERANDS_FULL_ORDER);
+    kernel_operands_set_up(&operands, executor, type, cap, OPERANDS_FULL_ORDER);
     for (size_t p = 0; p < sizeof parts / sizeof *parts && kernel_operands_are_valid(&operands);
          p++)
         parts[p](&operands, rates);

@@ -22,9 +22,9 @@ static uint32_t next_random(uint64_t *state)
 }
 
 /* Random digits draw more power than zeros, and so give the clock that real work gets. */
-static void fill_share(void *context, int member, int members)
+static void fill_part(void *context, int member, int members)
 {
-    const struct view mine = share_of(*(struct view *)context, member, members);
+    const struct view mine = part_of(*(struct view *)context, member, members);
     uint64_t state = (uint64_t)member;
     for (int64_t i = 0; i < mine.rows * mine.cols * mine.type->components; i++) {
         const double x = next_random(&state) * 0x1p-31 - 1;
@@ -35,11 +35,11 @@ static void fill_share(void *context, int member, int members)
     }
 }
 
-static void fill_rig(const struct kernel_operands *operands)
+static void fill_operands(const struct kernel_operands *operands)
 {
     struct queue *lane = operands->device->lane[LANE_IN], *compute = operands->device->compute;
     struct view host = operands->host;
-    pool_run(operands->node->pool, pool_team_limit(operands->node->pool), fill_share, &host);
+    pool_run(operands->executor->pool, pool_team_limit(operands->executor->pool), fill_part, &host);
     for (int64_t j = 0; j < operands->order; j += operands->host.cols)
         queue_upload(lane, view_cols(operands->matrix, j, j + operands->host.cols), operands->host);
     queue_finish(lane);
@@ -73,7 +73,7 @@ static int64_t bytes_on_device(const struct scalar *type, int64_t order)
 static bool take_memory(struct kernel_operands *operands, const struct scalar *type, int64_t order,
                         int64_t allowance)
 {
-    struct node *node = operands->node;
+    struct executor *executor = operands->executor;
     while (order > RATED_DEPTH && bytes_on_device(type, order) > allowance)
         order /= 2;
     if (bytes_on_device(type, order) > allowance)
@@ -81,8 +81,8 @@ static bool take_memory(struct kernel_operands *operands, const struct scalar *t
     operands->order = order;
     const int64_t column = order * (int64_t)type->size, pivots = order * (int64_t)sizeof(int32_t);
     const int64_t host_cols = order / HOST_FRACTION;
-    char *device = arenas_reserve(&node->arenas, 0, bytes_on_device(type, order));
-    char *pinned = arenas_reserve_pinned(&node->arenas, PINNED_COLS * column + pivots);
+    char *device = arenas_reserve(&executor->arenas, 0, bytes_on_device(type, order));
+    char *pinned = arenas_reserve_pinned(&executor->arenas, PINNED_COLS * column + pivots);
     operands->host = view_of(type, malloc((size_t)(host_cols * column)), order, host_cols, order);
     if (!device || !pinned || !operands->host.data)
         return false;
@@ -94,9 +94,9 @@ static bool take_memory(struct kernel_operands *operands, const struct scalar *t
     operands->matrix =
         view_transposed(view_of(type, take(&device, order * column), order, order, order));
     operands->vector = view_of(type, take(&device, column), order, 1, order);
-    staging_use_memory(node->staging, 0, take(&device, CHUNKS_BYTES), MAX_CHUNK_BYTES);
+    staging_use_memory(executor->staging, 0, take(&device, CHUNKS_BYTES), MAX_CHUNK_BYTES);
     operands->device_pivots = (int32_t *)take(&device, pivots);
-    operands->peak = (double *)take(&device, sizeof(double));
+    operands->norm = (double *)take(&device, sizeof(double));
     operands->leaf_pivots = (int32_t *)device;
     operands->pinned =
         view_of(type, take(&pinned, PINNED_COLS * column), order, PINNED_COLS, order);
@@ -104,28 +104,29 @@ static bool take_memory(struct kernel_operands *operands, const struct scalar *t
     return true;
 }
 
-void kernel_operands_set_up(struct kernel_operands *operands, struct node *node,
+void kernel_operands_set_up(struct kernel_operands *operands, struct executor *executor,
                             const struct scalar *type, struct memory_cap cap, int64_t most_order)
 {
-    *operands = (struct kernel_operands){node, &node->device[0], .trace = node->monitor.trace};
-    node->monitor.trace = NULL;
+    *operands =
+        (struct kernel_operands){executor, &executor->device[0], .trace = executor->monitor.trace};
+    executor->monitor.trace = NULL;
     int64_t order = RATED_DEPTH;
     while (order < min64(most_order, OPERANDS_FULL_ORDER))
         order *= 2;
-    if (take_memory(operands, type, order, arenas_allowance(&node->arenas, 0, cap)))
-        fill_rig(operands);
+    if (take_memory(operands, type, order, arenas_allowance(&executor->arenas, 0, cap)))
+        fill_operands(operands);
     else
-        monitor_fail(&node->monitor, STATUS_NO_MEMORY, "not enough memory to measure in");
+        monitor_fail(&executor->monitor, STATUS_NO_MEMORY, "not enough memory to measure in");
 }
 
 void kernel_operands_take_down(const struct kernel_operands *operands)
 {
-    struct node *node = operands->node;
+    struct executor *executor = operands->executor;
     free(operands->host.data);
-    node->monitor.trace = operands->trace;
-    pool_rest(node->pool);
-    if (node->monitor.status == STATUS_DEVICE_FAILED)
-        node_close(node);
+    executor->monitor.trace = operands->trace;
+    pool_rest(executor->pool);
+    if (executor->monitor.status == STATUS_DEVICE_FAILED)
+        executor_close(executor);
 }
 
 static double time_runs(struct queue *queue, const struct op *ops, int count, int64_t runs)
@@ -183,7 +184,7 @@ double time_cpu_gemm(const struct kernel_operands *operands, double least_second
     assert(next - operands->host.data + cpu_gemm_scratch_bytes(op.c, tile.depth) <=
            view_bytes(operands->host));
 
-    struct queue *cpu = operands->node->cpu;
+    struct queue *cpu = operands->executor->cpu;
     cpu->packing = next;
     const double seconds = time_op(cpu, &op, least_seconds);
     cpu->packing = NULL;
@@ -200,7 +201,7 @@ double time_cpu_leaf(const struct kernel_operands *operands, int64_t rows, int r
     for (int run = -1; run < runs; run++) {
         queue_download(operands->device->panel, leaf, reshaped(operands->panel, rows, leaf.cols));
         queue_finish(operands->device->panel);
-        const double taken = time_batch(operands->node->cpu, &op, 1);
+        const double taken = time_batch(operands->executor->cpu, &op, 1);
         seconds += run < 0 ? 0 : taken; /* the first wakes the threads */
     }
     return seconds / runs;
@@ -211,7 +212,8 @@ double time_gpu_leaf(const struct kernel_operands *operands, int64_t rows, int r
     struct queue *queue = operands->device->panel;
     const int64_t width = min64(RATED_DEPTH, operands->order * RATED_DEPTH / rows);
     const struct view panel = reshaped(operands->spare, rows, width);
-    const int64_t cols = leaf_cols(panel.type, rows, operands->node->backend->facts[0].leaf_rows);
+    const int64_t cols =
+        leaf_cols(panel.type, rows, operands->executor->node->backend->facts[0].leaf_rows);
     const struct op op = {OP_GETF2, .c = view_cols(panel, 0, cols), .a = panel,
                           .swaps = swaps_of(operands->leaf_pivots, 0, cols),
                           .info = operands->leaf_pivots + LEAF_MAX_COLS};

@@ -2,16 +2,17 @@
  * on them. */
 #ifndef LUGE_ENGINE_PROBE_KERNEL_OPERANDS_H
 #define LUGE_ENGINE_PROBE_KERNEL_OPERANDS_H
-#include "engine/node.h"
+#include "engine/executor.h"
 #include "model/rates.h"
 
 enum {
     OPERANDS_FULL_ORDER = 16384, /* it keeps any GPU busy */
-    PINNED_COLS = 256,           /* so that the pinned buffer holds the tallest leaf */
+    LEAF_RUNS = 24,
+    PINNED_COLS = 256, /* so that the pinned buffer holds the tallest leaf */
 };
 
 struct kernel_operands {
-    struct node *node;
+    struct executor *executor;
     const struct device *device;
     int64_t order;                 /* a power of two, from RATED_DEPTH up */
     struct view matrix, row_block; /* on the device, by rows */
@@ -20,21 +21,22 @@ struct kernel_operands {
     struct view pinned, host;
     int32_t *device_pivots, *pinned_pivots;
     int32_t *leaf_pivots; /* on the device, and after them the first zero */
-    double *peak;
-    struct trace *trace; /* the node's, set aside since it would slow the operations */
+    double *norm;
+    struct trace *trace; /* the monitor's, set aside since it would slow the operations */
 };
 
-/* In the open node's arenas, so no call may run until it is taken down. A low cap makes the order
- * smaller. Failures go to the node's monitor; take it down either way. */
-void kernel_operands_set_up(struct kernel_operands *, struct node *, const struct scalar *,
+/* In an open executor's arenas, so it may run no call until they are taken down; and another's
+ * would disturb the times. A low cap makes the order smaller. Failures go to the monitor; take them
+ * down either way. */
+void kernel_operands_set_up(struct kernel_operands *, struct executor *, const struct scalar *,
                             struct memory_cap, int64_t most_order);
 
-/* Closes the node too, if a device failed. */
+/* Closes the executor too, if a device failed. */
 void kernel_operands_take_down(const struct kernel_operands *);
 
 static inline bool kernel_operands_are_valid(const struct kernel_operands *operands)
 {
-    return operands->node->monitor.status == STATUS_OK;
+    return operands->executor->monitor.status == STATUS_OK;
 }
 
 static inline struct view corner(struct view a, int64_t rows, int64_t cols)
@@ -48,7 +50,7 @@ static inline struct view reshaped(struct view a, int64_t rows, int64_t cols)
     return view_of(a.type, a.data, rows, cols, rows);
 }
 
-static inline struct view share_of(struct view a, int member, int members)
+static inline struct view part_of(struct view a, int member, int members)
 {
     return view_cols(a, a.cols * member / members, a.cols * (member + 1) / members);
 }

@@ -1,18 +1,18 @@
 #include "engine/probe/kernel_timer.h"
 
-#include "engine/probe/peaks.h"
+#include "engine/probe/kernel_operands.h"
 
 #include <complex.h>
 #include <math.h>
 
-static_assert((int)MOST_PIECE_WIDTH <= (int)RATED_DEPTH, "the rig's panels hold any block");
+static_assert((int)MOST_PIECE_WIDTH <= (int)RATED_DEPTH, "the panels hold any block");
 
-enum { CHUNKS = 4, MOST_OPS = 2 + 2 * CHUNKS };
+enum { CHUNKS = 4, MOST_OPS = 2 + 2 * CHUNKS, SUSTAINED_TRIALS = 8 };
 
 /* Of the rounding that a sum of random terms can expect. */
 static const double TOLERANCE = 8;
 
-struct bench {
+struct timer {
     struct kernel_timer kernel_timer;
     struct kernel_operands operands;
     struct piece last; /* whose timing has left the matrix as it is; all zero if unknown */
@@ -64,7 +64,7 @@ static void write_batches(struct script *script, const struct kernel_operands *o
                           struct piece piece)
 {
     const struct scalar *type = operands->matrix.type;
-    const struct location at = {PLACE_DEVICE, operands->node->backend->facts[0].gpu};
+    const struct location at = {PLACE_DEVICE, operands->executor->node->backend->facts[0].gpu};
     const int64_t n = piece.width, count = (piece.order / n) * (piece.order / n);
     const int64_t index_bytes = sizeof(int32_t);
     assert(count * (n + 1) * index_bytes <= view_bytes(operands->spare));
@@ -96,7 +96,7 @@ static void write_script(struct script *script, const struct kernel_operands *op
 
 static void use_shapes(const struct kernel_operands *operands, struct launch_shapes shapes)
 {
-    operands->node->backend->shapes[0][operands->matrix.type->precision] = shapes;
+    operands->executor->handle->shapes[0][operands->matrix.type->precision] = shapes;
 }
 
 /* Each block column is the panel, turned by a different number of rows. */
@@ -116,15 +116,15 @@ static void refill(const struct kernel_operands *operands)
     queue_finish(queue);
 }
 
-static double seconds(struct kernel_timer *kernel_timer, struct piece piece,
-                      const struct launch_shapes *shapes, double least_seconds)
+static double time_piece(struct kernel_timer *kernel_timer, struct piece piece,
+                         const struct launch_shapes *shapes, double least_seconds)
 {
-    struct bench *bench = (struct bench *)kernel_timer;
-    const struct kernel_operands *operands = &bench->operands;
-    if (bench->last.order == 0 || bench->last.kernel != piece.kernel ||
-        bench->last.width != piece.width)
+    struct timer *timer = (struct timer *)kernel_timer;
+    const struct kernel_operands *operands = &timer->operands;
+    if (timer->last.order == 0 || timer->last.kernel != piece.kernel ||
+        timer->last.width != piece.width)
         refill(operands);
-    bench->last = piece;
+    timer->last = piece;
     struct script script;
     write_script(&script, operands, piece);
     use_shapes(operands, *shapes);
@@ -133,10 +133,10 @@ static double seconds(struct kernel_timer *kernel_timer, struct piece piece,
     return kernel_operands_are_valid(operands) ? taken : INFINITY;
 }
 
-/* Runs the piece on fresh operands, and brings home all that it could have changed, times a random
- * vector. A product so thin is always the vendor's. */
-static void take_print(const struct kernel_operands *operands, struct piece piece,
-                       struct launch_shapes shapes, struct view print)
+/* Runs the piece on fresh operands, and downloads all that it could have changed, times a random
+ * vector. A GEMM so thin is always the vendor's. */
+static void take_checksum(const struct kernel_operands *operands, struct piece piece,
+                          struct launch_shapes shapes, struct view checksum)
 {
     struct queue *queue = operands->device->compute;
     struct script script;
@@ -154,7 +154,7 @@ static void take_print(const struct kernel_operands *operands, struct piece piec
     if (piece.kernel == KERNEL_SWAPS)
         queue_gemm(queue, -1, operands->spare, view_rows(x, 0, operands->spare.cols), 1,
                    operands->vector);
-    queue_download(queue, print, operands->vector);
+    queue_download(queue, checksum, operands->vector);
     queue_finish(queue);
 }
 
@@ -163,8 +163,8 @@ static bool agrees(const struct kernel_operands *operands, struct piece piece,
 {
     const struct view expected = view_cols(operands->pinned, 0, 1),
                       found = view_cols(operands->pinned, 1, 2);
-    take_print(operands, piece, plain_launch_shapes(), expected);
-    take_print(operands, piece, *shapes, found);
+    take_checksum(operands, piece, plain_launch_shapes(), expected);
+    take_checksum(operands, piece, *shapes, found);
 
     double squares = 0, worst = 0;
     for (int64_t i = 0; i < operands->order; i++) {
@@ -183,16 +183,16 @@ static bool agrees(const struct kernel_operands *operands, struct piece piece,
 static bool is_right(struct kernel_timer *kernel_timer, struct piece piece,
                      const struct launch_shapes *shapes)
 {
-    struct bench *bench = (struct bench *)kernel_timer;
+    struct timer *timer = (struct timer *)kernel_timer;
     const struct piece ragged = {piece.kernel, piece.order - 5, piece.width - 3};
-    bench->last = (struct piece){0};
-    return agrees(&bench->operands, piece, shapes) && agrees(&bench->operands, ragged, shapes);
+    timer->last = (struct piece){0};
+    return agrees(&timer->operands, piece, shapes) && agrees(&timer->operands, ragged, shapes);
 }
 
 static double amount(struct kernel_timer *kernel_timer, struct piece piece)
 {
     struct script script;
-    write_script(&script, &((struct bench *)kernel_timer)->operands, piece);
+    write_script(&script, &((struct timer *)kernel_timer)->operands, piece);
     double sum = 0;
     for (const struct op *op = script.op; op < script.op + script.count; op++) {
         /* A swap reads and writes two rows, and an extraction clears one besides. */
@@ -206,48 +206,108 @@ static double amount(struct kernel_timer *kernel_timer, struct piece piece)
 static int list_gemms(struct kernel_timer *kernel_timer,
                       struct gemm_design designs[MAX_GEMM_DESIGNS], int *pruned)
 {
-    struct backend *backend = ((struct bench *)kernel_timer)->operands.node->backend;
+    struct backend_handle *handle = ((struct timer *)kernel_timer)->operands.executor->handle;
     *pruned = 0;
-    if (!backend->ops->list_gemms)
+    if (!handle->ops->list_gemms)
         return 0;
-    return backend->ops->list_gemms(backend, 0, kernel_timer->type, designs, pruned);
+    return handle->ops->list_gemms(handle, 0, kernel_timer->type, designs, pruned);
 }
 
-static const struct kernel_operands *rig_to_spoil(struct kernel_timer *kernel_timer)
+static const struct kernel_operands *operands_to_overwrite(struct kernel_timer *kernel_timer)
 {
-    struct bench *bench = (struct bench *)kernel_timer;
-    bench->last = (struct piece){0};
-    use_shapes(&bench->operands, plain_launch_shapes());
-    return &bench->operands;
+    struct timer *timer = (struct timer *)kernel_timer;
+    timer->last = (struct piece){0};
+    use_shapes(&timer->operands, plain_launch_shapes());
+    return &timer->operands;
 }
 
 static void measure_device(struct kernel_timer *kernel_timer, struct device_peaks *peaks)
 {
-    peaks_of_device(rig_to_spoil(kernel_timer), peaks);
+    const struct kernel_operands *operands = operands_to_overwrite(kernel_timer);
+    struct backend_handle *handle = operands->executor->handle;
+    *peaks = (struct device_peaks){0};
+    if (handle->ops->measure_peaks && kernel_operands_are_valid(operands))
+        handle->ops->measure_peaks(handle, 0, operands->matrix.data, view_bytes(operands->matrix),
+                                   peaks);
 }
 
-static void measure_links(struct kernel_timer *kernel_timer, double each, struct link_peaks *peaks)
+static double rate_of(struct queue *queue, struct op op, double seconds)
 {
-    peaks_of_links(rig_to_spoil(kernel_timer), each, peaks);
+    return op_amount(&op) / time_op(queue, &op, seconds);
 }
 
-static void measure_work(struct kernel_timer *kernel_timer, double each, struct work_peaks *peaks)
+static void measure_links(struct kernel_timer *kernel_timer, double seconds,
+                          struct link_peaks *peaks)
 {
-    const struct kernel_operands *operands = rig_to_spoil(kernel_timer);
+    const struct kernel_operands *operands = operands_to_overwrite(kernel_timer);
+    struct executor *executor = operands->executor;
+    *peaks = (struct link_peaks){0};
+    struct view there = operands->pinned, before = there;
+    for (int d = 0; d < executor->node->own; d++, before = there) {
+        struct queue *queue = executor->device[d].transfer;
+        there.data =
+            d == 0 ? operands->spare.data : arenas_reserve(&executor->arenas, d, view_bytes(there));
+        if (!there.data)
+            continue;
+        peaks->up[d] =
+            rate_of(queue, (struct op){OP_UPLOAD, .c = there, operands->pinned}, seconds);
+        peaks->down[d] =
+            rate_of(queue, (struct op){OP_DOWNLOAD, .c = operands->pinned, there}, seconds);
+        if (d > 0 && before.data && executor->handle->ops->connect(executor->handle, d, d - 1))
+            peaks->peer[d] = rate_of(queue, (struct op){OP_RECEIVE, .c = there, before}, seconds);
+    }
+    const struct view staged = view_cols(operands->matrix, 0, operands->host.cols);
+    struct queue *const *lane = operands->device->lane;
+    peaks->stage_in =
+        rate_of(lane[LANE_IN], (struct op){OP_UPLOAD, .c = staged, operands->host}, seconds);
+    peaks->stage_out =
+        rate_of(lane[LANE_OUT], (struct op){OP_DOWNLOAD, .c = operands->host, staged}, seconds);
+}
+
+static double cpu_panel_flops(const struct kernel_operands *operands, double seconds)
+{
+    /* Not a power of two, whose columns would compete for the same cache sets. */
+    const int64_t rows = operands->order + 8;
+    const int runs = 1 + (int)fmin(seconds / time_cpu_leaf(operands, rows, 1), LEAF_RUNS);
+    return flops_per_term(operands->host.type) / 2 * (double)rows * RATED_LEAF_COLS *
+           RATED_LEAF_COLS / time_cpu_leaf(operands, rows, runs);
+}
+
+/* As large a GEMM as takes a fraction of the time. A GPU that may lower its clock gets longer.
+ */
+static double gpu_gemm_flops(const struct kernel_operands *operands, double seconds)
+{
+    const struct scalar *type = operands->matrix.type;
+    const double guess = operands->executor->node->backend->facts[0].flops[type->precision];
+    struct op gemm = trailing_update_op(operands, operands->order, RATED_DEPTH);
+    while (gemm.c.rows > RATED_LEAF_COLS && op_amount(&gemm) > guess * seconds)
+        gemm = trailing_update_op(operands, gemm.c.rows / 2, RATED_DEPTH);
+    return rate_of(operands->device->compute, gemm, SUSTAINED_TRIALS * seconds);
+}
+
+static void measure_work(struct kernel_timer *kernel_timer, double seconds,
+                         struct work_peaks *peaks)
+{
+    const struct kernel_operands *operands = operands_to_overwrite(kernel_timer);
     refill(operands);
-    peaks_of_work(operands, each, peaks);
+    const int64_t rows =
+        min64(operands->order, operands->executor->node->backend->facts[0].leaf_rows);
+    peaks->cpu_gemm_flops = time_cpu_gemm(operands, seconds);
+    peaks->cpu_panel_flops = cpu_panel_flops(operands, seconds);
+    pool_rest(operands->executor->pool);
+    peaks->gpu_column_seconds =
+        time_gpu_leaf(operands, max64(rows, LEAF_MAX_COLS), LEAF_RUNS) / RATED_LEAF_COLS;
+    peaks->gpu_gemm_flops = gpu_gemm_flops(operands, seconds);
 }
 
-void kernel_timer_lend(struct node *node, const struct scalar *type, struct memory_cap cap,
+void kernel_timer_lend(struct executor *executor, const struct scalar *type, struct memory_cap cap,
                        int64_t most_order, kernel_timer_user *user, void *context)
 {
-    const struct launch_shapes in_force = node->backend->shapes[0][type->precision];
-    struct bench bench = {.kernel_timer = {type, 0, list_gemms, seconds, is_right, amount,
+    struct timer timer = {.kernel_timer = {type, 0, list_gemms, time_piece, is_right, amount,
                                            measure_device, measure_links, measure_work}};
-    kernel_operands_set_up(&bench.operands, node, type, cap, most_order);
-    bench.kernel_timer.order = bench.operands.order;
-    if (kernel_operands_are_valid(&bench.operands))
-        user(&bench.kernel_timer, context);
-    node->backend->shapes[0][type->precision] = in_force;
-    kernel_operands_take_down(&bench.operands);
+    kernel_operands_set_up(&timer.operands, executor, type, cap, most_order);
+    timer.kernel_timer.order = timer.operands.order;
+    if (kernel_operands_are_valid(&timer.operands))
+        user(&timer.kernel_timer, context);
+    kernel_operands_take_down(&timer.operands);
 }

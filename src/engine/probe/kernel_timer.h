@@ -34,7 +34,7 @@ struct kernel_timer {
     const struct scalar *type;
     int64_t order;
 
-    /* As in struct backend_ops; none on a back end without any. */
+    /* As in struct handle_ops; none on a back end without any. */
     int (*list_gemms)(struct kernel_timer *, struct gemm_design[MAX_GEMM_DESIGNS], int *pruned);
 
     /* The mean over runs that last that long together. Infinite once the device has failed. */
@@ -55,9 +55,9 @@ struct kernel_timer {
 
 typedef void kernel_timer_user(struct kernel_timer *, void *context);
 
-struct node;
+struct executor;
 
-/* Sets one up on an open node, and hands it to the user. Failures go to the node's monitor. */
-void kernel_timer_lend(struct node *, const struct scalar *, struct memory_cap, int64_t most_order,
-                       kernel_timer_user *, void *context);
+/* Sets one up on an open executor, and hands it to the user. Failures go to the monitor. */
+void kernel_timer_lend(struct executor *, const struct scalar *, struct memory_cap,
+                       int64_t most_order, kernel_timer_user *, void *context);
 #endif

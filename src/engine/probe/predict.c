@@ -1,16 +1,14 @@
-#include "engine/probe/predict.h"
+#include "engine/probe/simulation.h"
 
 #include "backend/sim/cost.h"
 #include "backend/sim/simulator.h"
+#include "device/trace.h"
 #include "engine/node.h"
 #include "linalg/algorithms.h"
 #include "os/clock.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-/* Simulated time outruns the real, so each call starts in the timeline where the last ended. */
-static double timeline_end;
 
 /* As if the user had listed the server's GPUs, so that all are used. */
 static bool make_plan(struct plan *plan, const struct call *call, const struct settings *asked,
@@ -101,14 +99,14 @@ struct prediction predict(const struct call *call, bool b_is_identity,
         simulator_open(&monitor, &staffed, plan.devices, max64(plan.layout.bytes, host_bytes));
     if (!simulator)
         return prediction;
-    const double origin = trace ? fmax(clock_seconds(), timeline_end) : 0;
+    const double origin = trace ? fmax(clock_seconds(), *trace_simulated_end(trace)) : 0;
     simulator_set_origin(simulator, origin);
     if (play(simulator, &plan, *call, b_is_identity)) {
         prediction.status = STATUS_OK;
         simulator_read(simulator, &prediction);
     }
     if (trace)
-        timeline_end = origin + prediction.seconds;
+        *trace_simulated_end(trace) = origin + prediction.seconds;
     simulator_close(simulator);
     return prediction;
 }

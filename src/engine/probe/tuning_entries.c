@@ -1,25 +1,22 @@
 #include "engine/probe/tuning_entries.h"
 
-#include "engine/driver.h"
-#include "engine/node_start.h"
-#include "engine/node_tuning.h"
 #include "engine/run.h"
 #include "os/clock.h"
 
 static_assert((int)SAVING_MESSAGE_SIZE >= (int)TUNING_MESSAGE_SIZE, "the message must fit");
 
-static void get_from_node(struct node *node, void *context)
+static void serve_get(struct executor *executor, void *context)
 {
     struct tuning **wanted = context;
-    *wanted[0] = node->tuning[0];
-    node_built_in_tuning(node, wanted[1]);
+    *wanted[0] = executor->node->tuning[0];
+    tuning_built_in(wanted[1], executor->node->backend->shapes[0]);
 }
 
 static bool get(const struct settings *settings, struct tuning *in_force, struct tuning *built_in,
                 char detail[STATUS_DETAIL_SIZE])
 {
     struct tuning *wanted[] = {in_force, built_in};
-    return driver_run_on_open_node(settings, get_from_node, wanted, detail) == STATUS_OK;
+    return driver_run_when_open(settings, serve_get, wanted, detail) == STATUS_OK;
 }
 
 struct timer_request {
@@ -30,11 +27,11 @@ struct timer_request {
     void *context;
 };
 
-static void lend_from_node(struct node *node, void *context)
+static void serve_lend(struct executor *executor, void *context)
 {
     const struct timer_request *request = context;
-    staging_limit_threads(node->staging, 0);
-    kernel_timer_lend(node, request->type, request->cap, request->most_order, request->user,
+    staging_limit_threads(executor->staging, 0);
+    kernel_timer_lend(executor, request->type, request->cap, request->most_order, request->user,
                       request->context);
 }
 
@@ -43,7 +40,7 @@ static enum status lend_kernel_timer(const struct settings *settings, const stru
                                      char detail[STATUS_DETAIL_SIZE])
 {
     struct timer_request request = {type, settings->memory, most_order, user, context};
-    return driver_run_on_open_node(settings, lend_from_node, &request, detail);
+    return driver_run_when_open(settings, serve_lend, &request, detail);
 }
 
 struct timing {
@@ -51,68 +48,71 @@ struct timing {
     struct timed_call *timed;
 };
 
-static void time_as_given(struct node *node, const struct timing *timing, const struct call *call)
+static void time_as_given(struct executor *executor, const struct timing *timing,
+                          const struct call *call)
 {
     struct timed_call *timed = timing->timed;
-    node_use_tuning(node, timed->tuning);
-    const struct arenas before = node->arenas;
+    node_use_tuning(executor->node, timed->tuning); /* the command makes no other call meanwhile */
+    executor_take_tuning(executor);
+    const struct arenas before = executor->arenas;
     const double begin = clock_seconds();
-    run_on_open_node(node, call, timing->settings, &timed->outcome);
+    run_prepared(executor, call, timing->settings, &timed->outcome);
     timed->seconds = clock_seconds() - begin;
-    timed->has_allocated = node->arenas.pinned.bytes != before.pinned.bytes ||
-                           memcmp(node->arenas.device, before.device, sizeof before.device) != 0;
+    timed->has_allocated =
+        executor->arenas.pinned.bytes != before.pinned.bytes ||
+        memcmp(executor->arenas.device, before.device, sizeof before.device) != 0;
 }
 
 /* With all the threads, whatever is being tried. */
-static void move(struct node *node, enum op_kind kind, struct view to, struct view from)
+static void move(struct executor *executor, enum op_kind kind, struct view to, struct view from)
 {
-    struct queue *lane = node->device[0].lane[kind == OP_UPLOAD ? LANE_IN : LANE_OUT];
-    staging_limit_threads(node->staging, 0);
-    staging_use_memory(node->staging, 0, NULL, MAX_CHUNK_BYTES);
+    struct queue *lane = executor->device[0].lane[kind == OP_UPLOAD ? LANE_IN : LANE_OUT];
+    staging_limit_threads(executor->staging, 0);
+    staging_use_memory(executor->staging, 0, NULL, MAX_CHUNK_BYTES);
     queue_submit(lane, &(struct op){kind, .c = to, from});
     queue_finish(lane);
-    pool_rest(node->pool);
+    pool_rest(executor->pool);
 }
 
-static void time_resident(struct node *node, const struct timing *timing)
+static void time_resident(struct executor *executor, const struct timing *timing)
 {
-    if (!node_start_own(node))
+    if (!executor_start_own(executor))
         return;
-    struct backend *backend = node->backend;
-    const struct view home = timing->timed->call.a.view;
+    struct backend_handle *handle = executor->handle;
+    const struct view user = timing->timed->call.a.view;
     struct call call = timing->timed->call;
-    call.a.at = (struct location){PLACE_DEVICE, backend->facts[0].gpu};
+    call.a.at = (struct location){PLACE_DEVICE, handle->backend->facts[0].gpu};
     call.a.view.data =
-        backend->ops->allocate(backend, 0, home.ld * home.cols * (int64_t)home.type->size);
+        handle->ops->allocate(handle, 0, user.ld * user.cols * (int64_t)user.type->size);
     if (!call.a.view.data) {
-        node_lacks_memory(node);
+        executor_lacks_memory(executor);
         return;
     }
-    move(node, OP_UPLOAD, call.a.view, home);
-    time_as_given(node, timing, &call);
+    move(executor, OP_UPLOAD, call.a.view, user);
+    time_as_given(executor, timing, &call);
     if (timing->timed->wants_result)
-        move(node, OP_DOWNLOAD, home, call.a.view);
-    backend->ops->release(backend, 0, call.a.view.data);
+        move(executor, OP_DOWNLOAD, user, call.a.view);
+    handle->ops->release(handle, 0, call.a.view.data);
 }
 
-static void time_on_node(struct node *node, void *context)
+static void serve_time(struct executor *executor, void *context)
 {
     const struct timing *timing = context;
     struct timed_call *timed = timing->timed;
-    if (!run_begin(node, &timed->call, timing->settings, &timed->outcome))
+    if (!run_begin(executor, &timed->call, timing->settings, &timed->outcome))
         return;
     if (timed->is_resident)
-        time_resident(node, timing);
+        time_resident(executor, timing);
     else
-        time_as_given(node, timing, &timed->call);
-    run_end(node, &timed->outcome);
+        time_as_given(executor, timing, &timed->call);
+    run_end(executor, &timed->outcome);
 }
 
 static void time_call(const struct settings *settings, struct timed_call *timed)
 {
     struct outcome *outcome = &timed->outcome;
     const enum status status =
-        driver_run(time_on_node, &(struct timing){settings, timed}, outcome->detail);
+        driver_run(serve_time, &(struct timing){settings, timed}, outcome->detail);
     if (status != STATUS_OK)
         outcome->status = status;
 }
@@ -125,11 +125,11 @@ struct saving {
     bool is_saved;
 };
 
-static void save_from_node(struct node *node, void *context)
+static void serve_save(struct executor *executor, void *context)
 {
     struct saving *saving = context;
-    saving->is_saved =
-        node_save_tuning(node, saving->place, saving->tuning, saving->is_chosen, saving->message);
+    saving->is_saved = node_save_tuning(executor->node, saving->place, saving->tuning,
+                                        saving->is_chosen, saving->message);
 }
 
 static bool save(const struct settings *settings, const struct settings *place,
@@ -137,7 +137,7 @@ static bool save(const struct settings *settings, const struct settings *place,
                  char message[SAVING_MESSAGE_SIZE])
 {
     struct saving saving = {place, tuning, is_chosen, message, false};
-    driver_run_on_open_node(settings, save_from_node, &saving, message);
+    driver_run_when_open(settings, serve_save, &saving, message);
     return saving.is_saved;
 }
 

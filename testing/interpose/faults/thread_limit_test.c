@@ -98,11 +98,11 @@ struct request {
     int team;
 };
 
-static void run_request(struct node *node, void *context)
+static void run_request(struct executor *executor, void *context)
 {
     struct request *request = context;
-    run_call(node, &request->problem.call, &request->settings, &request->problem.outcome);
-    request->team = node->pool ? pool_team_limit(node->pool) : 0;
+    run_call(executor, &request->problem.call, &request->settings, &request->problem.outcome);
+    request->team = executor->pool ? pool_team_limit(executor->pool) : 0;
 }
 
 static void check_engine(const void *unused)

@@ -53,12 +53,13 @@ int main(void)
     setenv("HWLOC_SYNTHETIC", "core:16 pu:1", true);
     const struct node node = {.topology = topology_open()};
     for (example = examples; example < examples + sizeof examples / sizeof *examples; example++) {
-        const int threads = node_threads(&node, &(struct settings){0});
+        const int threads = node_threads(&node, &(struct settings){0}, 0);
         tap_check(threads == example->cores && assumed_cores() <= example->cores, "%s: %d threads",
                   example->name, threads);
     }
     example--;
-    tap_check(node_threads(&node, &(struct settings){.threads = 5}) == 5, "LUGE_THREADS prevails");
+    tap_check(node_threads(&node, &(struct settings){.threads = 5}, 0) == 5,
+              "LUGE_THREADS prevails");
     topology_close(node.topology);
     return tap_finish();
 }

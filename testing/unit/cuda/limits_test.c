@@ -67,8 +67,8 @@ static void test_pitch(struct stage *stage, int64_t ld)
 {
     enum { ROWS = 5 };
     const struct scalar *type = &scalars[PRECISION_S];
-    struct backend *backend = stage->rig->node.backend;
-    char *memory = backend->ops->allocate(backend, 0, (ld + ROWS) * (int64_t)type->size);
+    struct backend_handle *handle = stage->rig->executor.handle;
+    char *memory = handle->ops->allocate(handle, 0, (ld + ROWS) * (int64_t)type->size);
     if (!memory) {
         tap_skip("transfers with a long pitch", "they need 2 GiB on the GPU");
         return;
@@ -92,33 +92,34 @@ static void test_pitch(struct stage *stage, int64_t ld)
     }
     tap_check(agrees, "transfers with a pitch of %lld bytes",
               (long long)ld * (long long)type->size);
-    backend->ops->release(backend, 0, memory);
+    handle->ops->release(handle, 0, memory);
 }
 
-static void test_capture(struct node *node, cudaStream_t captured, cudaStream_t awaited,
+static void test_capture(struct executor *executor, cudaStream_t captured, cudaStream_t awaited,
                          const char *name)
 {
     cudaGraph_t graph = NULL;
-    node->monitor.status = STATUS_OK;
+    executor->monitor.status = STATUS_OK;
     cudaError_t error = cudaStreamBeginCapture(captured, cudaStreamCaptureModeGlobal);
-    node->backend->ops->await_program(node->backend, 0, awaited);
+    executor->handle->ops->await_program(executor->handle, 0, awaited);
     if (error == cudaSuccess)
         error = cudaStreamEndCapture(captured, &graph);
     if (error == cudaSuccess)
         error = cudaGraphDestroy(graph);
-    tap_check(error == cudaSuccess && node->monitor.status == STATUS_NO_MEMORY,
+    tap_check(error == cudaSuccess && executor->monitor.status == STATUS_NO_MEMORY,
               "a wait for %s is refused, and the capture goes on: %s; %s", name,
-              node->monitor.detail, cudaGetErrorString(error));
+              executor->monitor.detail, cudaGetErrorString(error));
 }
 
-static void test_captures(struct node *node)
+static void test_captures(struct executor *executor)
 {
     cudaStream_t stream = NULL;
     if (cudaStreamCreate(&stream) != cudaSuccess)
         abort();
-    test_capture(node, stream, stream, "a stream in capture");
-    test_capture(node, stream, NULL, "the default stream, beside one in capture,");
-    test_capture(node, cudaStreamPerThread, cudaStreamPerThread, "a per-thread stream in capture");
+    test_capture(executor, stream, stream, "a stream in capture");
+    test_capture(executor, stream, NULL, "the default stream, beside one in capture,");
+    test_capture(executor, cudaStreamPerThread, cudaStreamPerThread,
+                 "a per-thread stream in capture");
     cudaStreamDestroy(stream);
 }
 
@@ -136,7 +137,7 @@ static void suite(struct rig *rig)
     test_ragged_gemms(&stage);
     test_pitch(&stage, (INT64_C(1) << 29) - 1);
     test_pitch(&stage, INT64_C(1) << 29);
-    test_captures(&rig->node);
+    test_captures(&rig->executor);
     stage_close(&stage);
 }
 

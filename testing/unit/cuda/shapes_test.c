@@ -45,7 +45,7 @@ static bool design_agrees(struct stage *stage, struct gemm_design design, int64_
                                .alpha = -1, .beta = 1};
     struct gemm_launch launch;
     plain_gemm(-1, a.expected, view_transposed(b.expected), c.expected);
-    return context_enter(&stage->rig->node.monitor, stage->rig->node.backend->facts[0].gpu) &&
+    return context_enter(&stage->rig->executor.monitor, stage->rig->node.backend->facts[0].gpu) &&
            gemm_prepare(&launch, k % 2 ? &by_rows : &as_stored, design) &&
            gemm_launch(NULL, &launch) == cudaSuccess && cudaDeviceSynchronize() == cudaSuccess &&
            stage_agrees(stage);
@@ -54,10 +54,10 @@ static bool design_agrees(struct stage *stage, struct gemm_design design, int64_
 /* Each kernel with each number of stages, and the bands in turn. */
 static void test_designs(struct stage *stage, const struct scalar *type)
 {
-    struct backend *backend = stage->rig->node.backend;
+    struct backend_handle *handle = stage->rig->executor.handle;
     static struct gemm_design designs[MAX_GEMM_DESIGNS];
     int pruned = 0;
-    const int count = backend->ops->list_gemms(backend, 0, type, designs, &pruned);
+    const int count = handle->ops->list_gemms(handle, 0, type, designs, &pruned);
     if (count == 0) {
         tap_skip("generated GEMMs", "they need compute capability 8.0");
         return;
@@ -158,8 +158,8 @@ static void suite(struct rig *rig)
     stage_open(&stage, rig);
     for (int p = 0; p < PRECISION_COUNT; p++) {
         test_designs(&stage, &scalars[p]);
-        test_copies(&stage, &scalars[p], &rig->node.backend->shapes[0][p]);
-        test_swaps(&stage, &scalars[p], &rig->node.backend->shapes[0][p]);
+        test_copies(&stage, &scalars[p], &rig->executor.handle->shapes[0][p]);
+        test_swaps(&stage, &scalars[p], &rig->executor.handle->shapes[0][p]);
     }
     test_refusals();
     stage_close(&stage);

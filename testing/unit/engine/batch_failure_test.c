@@ -165,10 +165,10 @@ static void check_gpus(struct rig *rig)
     rig->node.backend->facts[2].gpu = 0;
     batch_problem_run(&problem, rig);
     tap_check(batch_problem_is_solved(&problem) && problem.outcome.devices == 1 &&
-                  rig->node.arenas.device[2].bytes > 0,
+                  rig->executor.arenas.device[2].bytes > 0,
               "one on a listed card runs there alone");
     batch_problem_close(&problem);
-    node_close(&rig->node);
+    executor_close(&rig->executor);
 }
 
 static void check_inverse_on_gpu(struct rig *rig, int stock, const char *what)
@@ -192,7 +192,7 @@ static void check_empty_members(struct rig *rig, enum memory_kind info_at, const
     batch.info.view.data = (char *)info;
     batch.info.at.place = info_at;
     struct outcome outcome;
-    run_batch(&rig->node, &batch, &rig->settings, &outcome);
+    run_batch(&rig->executor, &batch, &rig->settings, &outcome);
     tap_check(outcome.status == STATUS_OK && outcome.finished == 3 &&
                   memcmp(info, (int32_t[]){0, 0, 0, 7}, sizeof info) == 0,
               "empty members get their INFO %s", where);

@@ -178,7 +178,7 @@ void batch_problem_run(struct batch_problem *problem, struct rig *rig)
     lend(problem, rig);
     wants_one_at_a_time = problem->recipe.one_at_a_time;
     if (!run_batch_directly(&problem->batch, &rig->settings, &problem->outcome))
-        run_batch(&rig->node, &problem->batch, &rig->settings, &problem->outcome);
+        run_batch(&rig->executor, &problem->batch, &rig->settings, &problem->outcome);
     take_back(problem, rig);
 }
 

@@ -1,7 +1,7 @@
 /* One batch with its inputs kept aside, so that it can be run again and again, and judged. */
 #ifndef LUGE_TESTING_UNIT_ENGINE_BATCH_PROBLEM_H
 #define LUGE_TESTING_UNIT_ENGINE_BATCH_PROBLEM_H
-#include "engine/run_batch.h"
+#include "engine/run.h"
 #include "testing/unit/engine/stock.h"
 
 enum { STOCK_A, STOCK_B, STOCK_ROWS, STOCK_COLS, STOCK_INFO, STOCK_INVERSE, STOCKS };

@@ -91,7 +91,7 @@ static bool keeps_to_cap(const struct batch_problem *problem, const struct rig *
     for (int d = 0; cap > 0 && problem->outcome.device_bytes > 0 && d < rig->settings.devices.count;
          d++)
         if (node_may_use(&rig->node, d, call_gpu(&problem->batch)))
-            keeps = keeps && rig->node.arenas.device[d].bytes <= cap;
+            keeps = keeps && rig->executor.arenas.device[d].bytes <= cap;
     return keeps;
 }
 

@@ -130,7 +130,7 @@ static bool is_truthful(const struct problem *problem, const struct rig *rig, st
     if (outcome->status != STATUS_DEVICE_FAILED || outcome->detail[0] == '\0')
         return false;
     if (!outcome->committed) {
-        ++*(rig->node.undo.is_written ? &tally->restored : &tally->untouched);
+        ++*(rig->executor.undo.is_written ? &tally->restored : &tally->untouched);
         return problem_is_untouched(problem);
     }
     tally->lost++;
@@ -210,9 +210,9 @@ static void check_scenario(struct rig *rig, const struct scenario *scenario,
     problem_close(&problem);
 }
 
-static int64_t nothing_available(struct backend *backend, int device)
+static int64_t nothing_available(struct backend_handle *handle, int device)
 {
-    (void)backend;
+    (void)handle;
     (void)device;
     return 0;
 }
@@ -225,15 +225,15 @@ static void check_full_gpu(struct rig *rig)
     rig_use_devices(rig, 1);
     problem_run(&problem, rig); /* whose memory the next call uses */
 
-    struct backend_ops full = *rig->node.backend->ops;
+    struct handle_ops full = *rig->executor.handle->ops;
     full.available_bytes = nothing_available;
-    rig->node.backend->ops = &full;
-    host_backend_fail_at(rig->node.backend, 2);
+    rig->executor.handle->ops = &full;
+    host_backend_fail_at(rig->executor.handle, 2);
     problem_run(&problem, rig);
     tap_check(problem.outcome.status == STATUS_NO_MEMORY &&
                   strstr(problem.outcome.detail, "injected") && problem_is_untouched(&problem),
               "a failure on a full card counts as a shortage");
-    node_close(&rig->node);
+    executor_close(&rig->executor);
     problem_close(&problem);
 }
 
@@ -256,14 +256,14 @@ static void check_stop_among_swaps(struct rig *rig)
     problem_cap_memory(&problem, rig, 0);
     rig_open(rig);
 
-    real_cpu_ops = rig->node.cpu->ops;
+    real_cpu_ops = rig->executor.cpu->ops;
     struct queue_ops stopping = *real_cpu_ops;
     stopping.submit = stop_after_swaps;
-    rig->node.cpu->ops = &stopping;
+    rig->executor.cpu->ops = &stopping;
     problem_run(&problem, rig);
     tap_check(problem.outcome.status != STATUS_OK && problem_is_untouched(&problem),
               "factors that got only some of their last swaps are taken back");
-    node_close(&rig->node);
+    executor_close(&rig->executor);
     problem_close(&problem);
 }
 
@@ -291,19 +291,19 @@ static void check_gpus(struct rig *rig)
                  (struct recipe){ROUTINE_GETRF, PRECISION_D, 30, 30, .a_at = PLACE_DEVICE});
     rig->settings = (struct settings){.block = 4, .threads = 2};
     rig_use_devices(rig, 3);
-    node_close(&rig->node);
+    executor_close(&rig->executor);
 
     problem_reset(&problem);
     problem.call.a.at.gpu = 3;
-    run_call(&rig->node, &problem.call, &rig->settings, &problem.outcome);
+    run_call(&rig->executor, &problem.call, &rig->settings, &problem.outcome);
     tap_check(problem.outcome.status != STATUS_OK && !problem.outcome.committed &&
                   strstr(problem.outcome.detail, "GPU 3") && problem_is_untouched(&problem),
               "a matrix on a card that is not listed is refused");
 
     problem.call.a.at.gpu = 1;
-    run_call(&rig->node, &problem.call, &rig->settings, &problem.outcome);
+    run_call(&rig->executor, &problem.call, &rig->settings, &problem.outcome);
     tap_check(problem_is_solved(&problem) && problem.outcome.devices == 1 &&
-                  rig->node.arenas.device[1].bytes > 0,
+                  rig->executor.arenas.device[1].bytes > 0,
               "one on a listed card is factored there alone");
     problem_close(&problem);
 }

@@ -39,6 +39,6 @@ void __wrap_free(void *block)
 int64_t blocks_held_at_rest(struct rig *rig)
 {
     rig_open(rig); /* the topology stays from the first time on */
-    node_close(&rig->node);
+    executor_close(&rig->executor);
     return blocks;
 }

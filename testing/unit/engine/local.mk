@@ -12,7 +12,8 @@ endif
 
 engine_tests = %D%/batch_failure_test %D%/batch_plan_test %D%/batch_seeded_test \
 	%D%/cyclic_test %D%/failure_test %D%/kernels_test %D%/panel_test %D%/plan_test %D%/queue_test \
-	%D%/seeded_test %D%/topology_test %D%/trace_test %D%/peer_test %D%/undo_test
+	%D%/seeded_test %D%/topology_test %D%/trace_test %D%/peer_test %D%/undo_test \
+	%D%/executor_test
 check_PROGRAMS += $(engine_tests)
 TESTS += $(engine_tests)
 
@@ -49,6 +50,9 @@ batch_problem_flags = $(engine_test_flags) -Wl,--wrap=batch_suits_pipeline
 
 %C%_cyclic_test_LDADD = $(engine_test_libs)
 %C%_cyclic_test_LDFLAGS = $(engine_test_flags)
+
+%C%_executor_test_LDADD = src/libengine.la testing/libtap.la
+%C%_executor_test_LDFLAGS = $(engine_test_flags) -Wl,--wrap=algorithm_run
 
 %C%_kernels_test_LDADD = $(engine_test_libs)
 %C%_kernels_test_LDFLAGS = $(engine_test_flags)

@@ -16,10 +16,10 @@ void stage_open(struct stage *stage, struct rig *rig)
 {
     rig_use_devices(rig, STAGE_DEVICES);
     rig_open(rig);
-    *stage = (struct stage){rig, .queue = rig->node.device[0].compute};
+    *stage = (struct stage){rig, .queue = rig->executor.device[0].compute};
     for (int d = 0; d < STAGE_DEVICES; d++)
-        stage->memory[d] = arenas_reserve(&rig->node.arenas, d, PLACE_BYTES);
-    stage->memory[IN_PINNED] = arenas_reserve_pinned(&rig->node.arenas, PLACE_BYTES);
+        stage->memory[d] = arenas_reserve(&rig->executor.arenas, d, PLACE_BYTES);
+    stage->memory[IN_PINNED] = arenas_reserve_pinned(&rig->executor.arenas, PLACE_BYTES);
     stage->memory[IN_PAGEABLE] = allocate(PLACE_BYTES, 1);
 }
 
@@ -35,7 +35,8 @@ void stage_clear(struct stage *stage, const struct scalar *type, unsigned layout
     stage->operands = 0;
     memset(stage->used, 0, sizeof stage->used);
     if (!stage->rig->is_gpu)
-        host_backend_seed(stage->rig->node.backend, (uint64_t)rig_draw(stage->rig, 0, INT32_MAX));
+        host_backend_seed(stage->rig->executor.handle,
+                          (uint64_t)rig_draw(stage->rig, 0, INT32_MAX));
 }
 
 char *stage_take(struct stage *stage, int place, int64_t bytes)
@@ -97,7 +98,7 @@ void stage_send(struct stage *stage)
             matrix_copy(a->actual_frame, a->expected_frame);
             continue;
         }
-        struct queue *queue = stage->rig->node.device[a->place].compute;
+        struct queue *queue = stage->rig->executor.device[a->place].compute;
         queue_upload(queue, a->actual_frame, a->expected_frame);
         queue_finish(queue);
     }
@@ -107,7 +108,7 @@ static struct view fetch_frame(struct stage *stage, const struct mirrored *a)
 {
     if (a->place >= STAGE_DEVICES)
         return a->actual_frame;
-    struct queue *queue = stage->rig->node.device[a->place].compute;
+    struct queue *queue = stage->rig->executor.device[a->place].compute;
     const struct view frame = take_column(stage, a->actual.type, IN_PINNED, a->actual_frame.rows);
     queue_download(queue, frame, a->actual_frame);
     queue_finish(queue);
@@ -141,7 +142,7 @@ static bool operand_agrees(struct stage *stage, int index)
 bool stage_agrees(struct stage *stage)
 {
     if (queue_finish(stage->queue) != STATUS_OK) {
-        tap_note("%s", stage->rig->node.monitor.detail);
+        tap_note("%s", stage->rig->executor.monitor.detail);
         return false;
     }
     bool agrees = true;

@@ -30,7 +30,7 @@ static struct factors factor(struct rig *rig, struct view a)
     matrix_copy(result.lu, a);
 
     int32_t first_zero = 0;
-    queue_getf2(rig->node.cpu, result.lu, (struct swaps){result.pivots, a.cols, TOP + 1, false},
+    queue_getf2(rig->executor.cpu, result.lu, (struct swaps){result.pivots, a.cols, TOP + 1, false},
                 &first_zero);
     result.info = first_zero ? first_zero - TOP : 0;
     for (int64_t j = 0; j < a.cols; j++)

@@ -7,7 +7,7 @@ enum { DEVICES = 3 };
 enum fault { FAULT_NONE, FAULT_NOTHING_ARRIVES, FAULT_LAST_WORD_LOST, FAULT_SHIFTED, FAULT_COUNT };
 
 static struct {
-    const struct node *node;
+    const struct executor *executor;
     const struct queue_ops *real_ops;
     enum fault fault;
     int to, from;
@@ -16,7 +16,7 @@ static struct {
 
 static void submit_over_bad_link(struct queue *queue, const struct op *op)
 {
-    const struct arena *source = &links.node->arenas.device[links.from];
+    const struct arena *source = &links.executor->arenas.device[links.from];
     struct op delivered = *op;
     links.receipts += op->kind == OP_RECEIVE;
     if (op->kind == OP_RECEIVE && links.fault != FAULT_NONE && queue->device == links.to &&
@@ -34,13 +34,14 @@ static void check_link(struct rig *rig, enum fault fault, int to, int from)
 {
     struct problem problem;
     problem_open(&problem, (struct recipe){ROUTINE_GESV, PRECISION_D, 40, 40, .sides = 17});
-    node_close(&rig->node);
+    executor_close(&rig->executor);
     rig_open(rig);
-    links = (__typeof__(links)){&rig->node, rig->node.device[0].transfer->ops, fault, to, from, 0};
+    links = (__typeof__(links)){
+        &rig->executor, rig->executor.device[0].transfer->ops, fault, to, from, 0};
     struct queue_ops faulty = *links.real_ops;
     faulty.submit = submit_over_bad_link;
     for (int d = 0; d < DEVICES; d++) { /* a queue only waits for those with its own operations */
-        const struct device *device = &rig->node.device[d];
+        const struct device *device = &rig->executor.device[d];
         device->transfer->ops = device->compute->ops = device->panel->ops = &faulty;
     }
     problem_run(&problem, rig);
@@ -52,7 +53,7 @@ static void check_link(struct rig *rig, enum fault fault, int to, int from)
                   (links.receipts > 0) == (fault == FAULT_NONE),
               "%s: fault %d from device %d to %d: panels go %s", rig->name, fault, from, to,
               fault == FAULT_NONE ? "directly" : "through the host");
-    node_close(&rig->node);
+    executor_close(&rig->executor);
     problem_close(&problem);
 }
 

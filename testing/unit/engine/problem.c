@@ -134,7 +134,7 @@ void problem_run(struct problem *problem, struct rig *rig)
     problem_reset(problem);
     if (call_gpu(&problem->call) >= 0)
         rig_share_gpu(rig, call_gpu(&problem->call));
-    run_call(&rig->node, &problem->call, &rig->settings, &problem->outcome);
+    run_call(&rig->executor, &problem->call, &rig->settings, &problem->outcome);
 }
 
 static bool has_right_factors(const struct problem *problem)

@@ -59,7 +59,7 @@ bool gemm_agrees(struct stage *stage, struct gemm_case gemm)
     }
     stage_send(stage);
 
-    struct queue *queue = gemm.on_cpu ? stage->rig->node.cpu : stage->queue;
+    struct queue *queue = gemm.on_cpu ? stage->rig->executor.cpu : stage->queue;
     if (gemm.on_cpu)
         queue->packing = stage_take(stage, place, cpu_gemm_scratch_bytes(c.actual, gemm.k));
     queue_gemm(queue, gemm.alpha, conjugated_if(gemm.conjugates_a, a.actual),

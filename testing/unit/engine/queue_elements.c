@@ -27,7 +27,7 @@ bool case_transfers(struct stage *stage, int shape)
     const struct mirrored source = shaped(stage, IN_PINNED, shape);
     const struct mirrored far = shaped(stage, 1, shape), near = shaped(stage, 0, shape);
     const struct mirrored result = shaped(stage, IN_PINNED, shape);
-    struct queue *peer = stage->rig->node.device[1].transfer;
+    struct queue *peer = stage->rig->executor.device[1].transfer;
     stage_send(stage);
 
     queue_upload(peer, far.actual, source.actual);

@@ -18,7 +18,7 @@ static void delay(struct stage *stage, struct queue *queue)
 
 static struct queue *any_queue(struct stage *stage, int d)
 {
-    const struct device *device = &stage->rig->node.device[d];
+    const struct device *device = &stage->rig->executor.device[d];
     struct queue *const queues[] = {device->compute, device->panel, device->transfer};
     return queues[rig_draw(stage->rig, 0, 2)];
 }
@@ -50,7 +50,7 @@ bool case_fences(struct stage *stage, int number)
     if (number % 4 == 0)
         queue_after(stage->queue, fence);
     else if (number % 4 == 1)
-        queue_after(stage->rig->node.cpu, fence);
+        queue_after(stage->rig->executor.cpu, fence);
     else if (number % 4 == 2)
         fence_wait(fence);
     else
@@ -65,7 +65,7 @@ bool case_old_fence(struct stage *stage, int number)
     const struct mirrored a = stage_matrix(stage, 0, 5, 5, MAGNITUDE);
     const struct mirrored b = stage_matrix(stage, 0, 5, 5, MAGNITUDE);
     const struct mirrored other = stage_matrix(stage, 0, 1, 1, MAGNITUDE);
-    struct queue *queue = stage->rig->node.device[0].panel;
+    struct queue *queue = stage->rig->executor.device[0].panel;
     stage_send(stage);
     queue_laset(queue, UPLO_GENERAL, 0, 0, a.actual);
     const struct fence old = queue_mark(queue);
@@ -89,8 +89,8 @@ static struct shape prepare_lanes(struct stage *stage, int number)
     const struct shape shape = numbered_shape(number / 2);
     const int64_t elements = max64(1, shape.rows * shape.cols / (number % 2 ? 1 : 19));
     const int64_t bytes = elements * (int64_t)stage->type->size;
-    staging_use_memory(stage->rig->node.staging, 0, stage_take(stage, 0, STAGING_CHANNELS * bytes),
-                       bytes);
+    staging_use_memory(stage->rig->executor.staging, 0,
+                       stage_take(stage, 0, STAGING_CHANNELS * bytes), bytes);
     return shape;
 }
 
@@ -102,7 +102,7 @@ bool case_lane_round_trip(struct stage *stage, int number)
     const struct mirrored a = stage_matrix(stage, 0, shape.rows, shape.cols, MAGNITUDE);
     const struct mirrored result =
         stage_matrix(stage, IN_PAGEABLE, shape.rows, shape.cols, MAGNITUDE);
-    struct queue *const *lane = stage->rig->node.device[0].lane;
+    struct queue *const *lane = stage->rig->executor.device[0].lane;
     struct queue *in = lane[number % 3 ? LANE_IN : LANE_PANELS], *out = lane[LANE_OUT];
     stage_send(stage);
 
@@ -132,7 +132,7 @@ bool case_lane_scatter(struct stage *stage, int number)
     const int64_t wider = shape.cols + 3;
     const struct mirrored from = stage_matrix(stage, 0, shape.rows, shape.cols, MAGNITUDE);
     const struct mirrored to = stage_matrix(stage, IN_PAGEABLE, shape.rows, wider, MAGNITUDE);
-    struct queue *lane = stage->rig->node.device[0].lane[LANE_OUT];
+    struct queue *lane = stage->rig->executor.device[0].lane[LANE_OUT];
     stage_send(stage);
     queue_scatter(lane, to.actual, scatter_plainly(stage, to.expected, from.expected), from.actual);
     queue_finish(lane);
@@ -146,12 +146,12 @@ bool case_dropped_after_failure(struct stage *stage, int number)
     const struct mirrored a = stage_matrix(stage, 0, shape.rows, shape.cols, MAGNITUDE);
     const struct mirrored home =
         stage_matrix(stage, IN_PAGEABLE, shape.rows, shape.cols, MAGNITUDE);
-    struct node *node = &stage->rig->node;
-    struct queue *lane = node->device[0].lane[LANE_OUT];
+    struct executor *executor = &stage->rig->executor;
+    struct queue *lane = executor->device[0].lane[LANE_OUT];
     stage_send(stage);
 
-    monitor_fail(&node->monitor, STATUS_NO_MEMORY, "the first failure");
-    monitor_fail(&node->monitor, STATUS_DEVICE_FAILED, "a later one");
+    monitor_fail(&executor->monitor, STATUS_NO_MEMORY, "the first failure");
+    monitor_fail(&executor->monitor, STATUS_DEVICE_FAILED, "a later one");
     queue_laset(stage->queue, UPLO_GENERAL, 0, 1, a.actual);
     queue_after(lane, queue_mark(stage->queue));
     queue_download(lane, home.actual, a.actual);

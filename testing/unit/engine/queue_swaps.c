@@ -78,7 +78,7 @@ static bool swaps_agree(struct stage *stage, enum pattern pattern, struct extent
     swaps.undo = undo;
     stage_send(stage);
     queue_laswp(stage->queue, a.actual, on_device(stage, swaps));
-    queue_laswp(stage->rig->node.cpu, b.actual, swaps);
+    queue_laswp(stage->rig->executor.cpu, b.actual, swaps);
     swap_plainly(a.expected, swaps);
     swap_plainly(b.expected, swaps);
     return stage_agrees(stage);

@@ -31,12 +31,13 @@ static void run_job(const void *argument)
         return;
     }
     struct rig *rig = allocate(1, sizeof *rig);
+    rig->executor.node = &rig->node;
     rig->name = job->is_gpu ? "gpu" : "host";
     rig->is_gpu = job->is_gpu;
     rig->random = strtoull(test_variable("TEST_SEED", "0"), NULL, 10);
     rig_use_devices(rig, 1);
     job->suite(rig);
-    node_close(&rig->node);
+    executor_close(&rig->executor);
     topology_close(rig->node.topology);
     free(rig);
 }
@@ -78,9 +79,9 @@ void rig_use_devices(struct rig *rig, int count)
 
 void rig_open(struct rig *rig)
 {
-    if (node_open(&rig->node, &rig->settings))
+    if (executor_open(&rig->executor, &rig->settings))
         return;
-    tap_note("cannot open the devices: %s", rig->node.monitor.detail);
+    tap_note("cannot open the devices: %s", rig->executor.monitor.detail);
     abort();
 }
 
@@ -95,15 +96,15 @@ void rig_share_gpu(struct rig *rig, int gpu)
 void rig_arm_failure(struct rig *rig, int64_t count)
 {
     rig_open(rig);
-    arenas_release(&rig->node.arenas);
+    arenas_release(&rig->executor.arenas);
     rig->settings.schedule = rig_draw(rig, 0, INT32_MAX);
-    host_backend_fail_at(rig->node.backend, count);
+    host_backend_fail_at(rig->executor.handle, count);
 }
 
 void rig_disarm_failure(struct rig *rig)
 {
-    if (rig->node.backend)
-        host_backend_fail_at(rig->node.backend, 0);
+    if (rig->executor.handle)
+        host_backend_fail_at(rig->executor.handle, 0);
 }
 
 int64_t rig_draw(struct rig *rig, int64_t low, int64_t high)

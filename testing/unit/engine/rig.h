@@ -1,14 +1,15 @@
 /* An engine of the test's own, on host devices or on GPU 0. */
 #ifndef LUGE_TESTING_UNIT_ENGINE_RIG_H
 #define LUGE_TESTING_UNIT_ENGINE_RIG_H
-#include "engine/node.h"
+#include "engine/executor.h"
 
 struct rig {
     const char *name; /* "host" or "gpu", as in TEST_BACKEND */
     bool is_gpu;
     uint64_t random; /* starts at TEST_SEED */
     struct settings settings;
-    struct node node; /* closed at first */
+    struct node node;
+    struct executor executor; /* closed at first */
 };
 
 /* Calls `suite` once for each back end that TEST_BACKEND allows, in a process of its own that

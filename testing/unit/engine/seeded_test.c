@@ -95,7 +95,7 @@ static bool holds(struct problem *problem, struct rig *rig, int repeats)
     bool right = problem_is_solved(problem);
     for (int d = 0;
          right && cap > 0 && problem->outcome.devices > 0 && d < rig->settings.devices.count; d++)
-        right = rig->node.arenas.device[d].bytes <= cap;
+        right = rig->executor.arenas.device[d].bytes <= cap;
     problem_keep(problem);
     for (int repeat = 0; right && repeat < repeats; repeat++) {
         run_once(problem, rig);
@@ -139,14 +139,14 @@ static double run_counting(struct problem *problem, struct rig *rig)
 {
     static struct queue_ops counting;
     rig_open(rig);
-    real_cpu_ops = rig->node.cpu->ops;
+    real_cpu_ops = rig->executor.cpu->ops;
     counting = *real_cpu_ops;
     counting.submit = count_products;
-    rig->node.cpu->ops = &counting;
+    rig->executor.cpu->ops = &counting;
     cpu_flops = 0;
     run_once(problem, rig);
-    if (rig->node.cpu)
-        rig->node.cpu->ops = real_cpu_ops;
+    if (rig->executor.cpu)
+        rig->executor.cpu->ops = real_cpu_ops;
     return cpu_flops / call_flops(&problem->call);
 }
 

@@ -50,7 +50,7 @@ struct view stock_member(const struct stock *stock, enum copy copy, int64_t inde
 
 static void transfer(struct rig *rig, enum op_kind kind, void *to, void *from, int64_t bytes)
 {
-    struct queue *queue = rig->node.device[0].compute;
+    struct queue *queue = rig->executor.device[0].compute;
     const struct range all = {0, bytes / (int64_t)sizeof(int32_t)};
     queue_submit(
         queue, &(struct op){kind, .c = indices_as_view(to, all), .a = indices_as_view(from, all)});
@@ -59,11 +59,11 @@ static void transfer(struct rig *rig, enum op_kind kind, void *to, void *from, i
 
 static char *copy_for_gpu(struct rig *rig, enum memory_kind at, void *from, int64_t bytes)
 {
-    struct backend *backend = rig->node.backend;
-    char *memory = at == PLACE_PINNED ? backend->ops->allocate_pinned(backend, bytes)
-                                      : backend->ops->allocate(backend, 0, bytes);
+    struct backend_handle *handle = rig->executor.handle;
+    char *memory = at == PLACE_PINNED ? handle->ops->allocate_pinned(handle, bytes)
+                                      : handle->ops->allocate(handle, 0, bytes);
     if (!memory) {
-        tap_note("no room for a series: %s", rig->node.monitor.detail);
+        tap_note("no room for a series: %s", rig->executor.monitor.detail);
         abort();
     }
     transfer(rig, OP_UPLOAD, memory, from, bytes);
@@ -95,14 +95,14 @@ void stock_lend(struct stock *stock, struct rig *rig, struct operand *operand)
 
 void stock_take_back(struct stock *stock, struct rig *rig)
 {
-    struct backend *backend = rig->node.backend;
-    if (stock->lent && backend) { /* a GPU that failed keeps what it has */
+    struct backend_handle *handle = rig->executor.handle;
+    if (stock->lent && handle) { /* a GPU that failed keeps what it has */
         transfer(rig, OP_DOWNLOAD, stock->copy[COPY_RESULT], stock->lent, stock->bytes);
         if (stock->placing.at == PLACE_PINNED)
-            backend->ops->release_pinned(backend, stock->lent);
+            handle->ops->release_pinned(handle, stock->lent);
         else
-            backend->ops->release(backend, 0, stock->lent);
-        backend->ops->release(backend, 0, stock->lent_table);
+            handle->ops->release(handle, 0, stock->lent);
+        handle->ops->release(handle, 0, stock->lent_table);
     }
     stock->lent = stock->lent_table = NULL;
 }

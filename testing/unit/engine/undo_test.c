@@ -114,7 +114,7 @@ static void check_shortages(struct rig *rig)
 
     limits = full;
     problem_run(&problem, rig);
-    tap_check(was_passed_on(&problem) && !rig->node.undo.memory,
+    tap_check(was_passed_on(&problem) && !rig->executor.undo.memory,
               "without room for its copy, a call is refused before it writes");
     limits = ample;
     looks_left = 2;
@@ -126,7 +126,7 @@ static void check_shortages(struct rig *rig)
     getrlimit(RLIMIT_AS, &before);
     setrlimit(RLIMIT_AS, &(struct rlimit){(rlim_t)1 << 49, before.rlim_max});
     problem_run(&problem, rig);
-    tap_check(problem_is_solved(&problem) && !rig->node.undo.memory,
+    tap_check(problem_is_solved(&problem) && !rig->executor.undo.memory,
               "under ulimit -v, the copy's addresses are given back with the call");
     const rlim_t mapped = ((rlim_t)1 << 49) - (rlim_t)quota_free_addresses();
     setrlimit(RLIMIT_AS, &(struct rlimit){mapped + (40 << 20), before.rlim_max});

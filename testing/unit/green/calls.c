@@ -20,16 +20,16 @@ static int64_t least_limit;
 static struct rig *rig_to_fail; /* as soon as a limit is lowered */
 
 /* Then a call on this node lasts until it is stopped, and for a moment more. */
-static struct node *node_to_hold;
+static struct executor *executor_to_hold;
 static atomic_bool is_held;
 
 static void hold_until_stopped(void)
 {
     is_held = true;
-    while (node_to_hold->monitor.status == STATUS_OK)
+    while (executor_to_hold->monitor.status == STATUS_OK)
         usleep(1000);
     usleep(50000);
-    node_to_hold = NULL;
+    executor_to_hold = NULL;
 }
 
 struct cpufreq *__wrap_cpufreq_claim(const char *root, const struct cores *cores, struct text *why)
@@ -45,8 +45,8 @@ bool __wrap_cpufreq_limit(struct cpufreq *cpufreq, double share)
     const bool is_set = __real_cpufreq_limit(cpufreq, share);
     least_limit = min64(least_limit, tree_limit(0));
     if (rig_to_fail && share < 1)
-        monitor_fail(&rig_to_fail->node.monitor, STATUS_DEVICE_FAILED, "injected failure");
-    if (node_to_hold && share < 1)
+        monitor_fail(&rig_to_fail->executor.monitor, STATUS_DEVICE_FAILED, "injected failure");
+    if (executor_to_hold && share < 1)
         hold_until_stopped();
     return is_set;
 }
@@ -97,7 +97,7 @@ static void check_bits(struct rig *rig, struct recipe recipe, int devices)
     run(&problem, rig, GREEN_THREADS);
     tap_check(was_right && problem_is_as_kept(&problem) && used(&problem, "threads") &&
                   problem.outcome.cpu_speed < 1 && least_team == 1 &&
-                  pool_unparked(rig->node.pool) == THREADS,
+                  pool_unparked(rig->executor.pool) == THREADS,
               "%s: %c%s on %d: threads are parked and come back, and no bit changes", rig->name,
               scalars[recipe.precision].letter, routine_rows[recipe.routine].name, devices);
     problem_close(&problem);
@@ -189,13 +189,13 @@ static void prepare(struct rig *rig)
     rig->settings.steal.is_fixed = true;
 }
 
-static void run_held(struct node *node, void *settings)
+static void run_held(struct executor *executor, void *settings)
 {
     static struct problem problem;
     problem_open(&problem, inverse);
     problem_reset(&problem);
-    node_to_hold = node;
-    run_call(node, &problem.call, settings, &problem.outcome);
+    executor_to_hold = executor;
+    run_call(executor, &problem.call, settings, &problem.outcome);
 }
 
 static void *call_driver(void *settings)

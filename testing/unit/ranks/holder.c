@@ -1,6 +1,7 @@
 /* A rank that takes all the memory that it may on the only visible GPU, and solves a system in it.
  * It holds on to that memory while the command in its arguments runs. */
 #include "backend/cuda/context.h"
+#include "engine/executor.h"
 #include "testing/unit/engine/problem.h"
 
 #include <err.h>
@@ -13,20 +14,21 @@
 int main(int argc, char **argv)
 {
     static struct node node;
+    static struct executor executor = EXECUTOR_ON(&node);
     static const struct settings settings = {.is_untuned = true};
-    if (!node_prepare(&node, &settings, -1))
-        errx(EXIT_FAILURE, "%s", node.monitor.detail);
+    if (!executor_prepare(&executor, &settings, -1))
+        errx(EXIT_FAILURE, "%s", executor.monitor.detail);
     const bool is_early = context_identity(0) != 0;
-    if (!node_open(&node, &settings))
-        errx(EXIT_FAILURE, "%s", node.monitor.detail);
-    const int64_t bytes = arenas_allowance(&node.arenas, 0, settings.memory);
-    const bool holds = arenas_reserve(&node.arenas, 0, bytes) != NULL;
+    if (!executor_open(&executor, &settings))
+        errx(EXIT_FAILURE, "%s", executor.monitor.detail);
+    const int64_t bytes = arenas_allowance(&executor.arenas, 0, settings.memory);
+    const bool holds = arenas_reserve(&executor.arenas, 0, bytes) != NULL;
 
     struct problem problem;
     problem_open(&problem, (struct recipe){ROUTINE_GESV, PRECISION_D, 300, 300, 2,
                                            .family = FAMILY_RANDOM, .seed = 1});
     problem_reset(&problem);
-    run_call(&node, &problem.call, &settings, &problem.outcome);
+    run_call(&executor, &problem.call, &settings, &problem.outcome);
     printf("early_context=%d held=%d solved=%d percent=%d\n", is_early, holds,
            problem_is_solved(&problem), (int)(100 * bytes / node.backend->facts[0].total_bytes));
     fflush(stdout);
@@ -37,6 +39,6 @@ int main(int argc, char **argv)
     if (argc > 1 && (posix_spawnp(&child, argv[1], NULL, NULL, argv + 1, environ) != 0 ||
                      waitpid(child, &status, 0) != child))
         status = -1;
-    node_close(&node);
+    executor_close(&executor);
     return status != 0;
 }

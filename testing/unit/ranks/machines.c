@@ -38,7 +38,7 @@ static void check_example(const void *argument)
     const char *const *example = argument;
     setenv("HWLOC_SYNTHETIC", example[0], true);
     set_variables(example[1]);
-    const struct node node = {.topology = topology_open(), .thread_limit = thread_limit().threads};
+    const struct node node = {.topology = topology_open()};
     struct cores cores;
     topology_cpus(node.topology, &cores);
     int first = -1, last = -1;
@@ -50,8 +50,9 @@ static void check_example(const void *argument)
     const struct binding binding = topology_binding(node.topology);
     char found[64];
     snprintf(found, sizeof found, "%d-%d %d %dx%d %d+%d %d", first, last,
-             node_threads(&node, &(struct settings){0}), binding.domains, binding.domain_cores,
-             binding.first, binding.cores, topology_first_core(node.topology, 1));
+             node_threads(&node, &(struct settings){0}, thread_limit().threads), binding.domains,
+             binding.domain_cores, binding.first, binding.cores,
+             topology_first_core(node.topology, 1));
     if (!tap_check(strcmp(found, example[2]) == 0, "with '%s': %s", example[1], example[2]))
         tap_note("found %s", found);
     topology_close(node.topology);

@@ -23,7 +23,7 @@ static const size_t TOTAL_BYTES = 392 << 20;
 
 static atomic_bool has_context[MAX_DEVICES];
 static _Thread_local int current;
-static struct backend *host;
+static struct backend_handle *host;
 static int streams;
 
 static const char *gpus(void)
@@ -109,12 +109,15 @@ unsigned long long context_identity(int gpu)
     return has_context[gpu];
 }
 
-struct queue *stream_open(struct backend *backend, int device, enum duty duty,
+struct queue *stream_open(struct backend_handle *handle, int device, enum duty duty,
                           volatile int *gave_up)
 {
-    context_enter(backend->monitor, backend->facts[device].gpu);
+    context_enter(handle->monitor, handle->backend->facts[device].gpu);
+    static struct backend *devices;
+    if (!devices)
+        devices = host_backend_open(handle->monitor, MAX_DEVICES);
     if (streams++ == 0)
-        host = host_backend_open(backend->monitor, MAX_DEVICES);
+        host = devices->open_handle(devices, handle->monitor);
     return host->ops->open_queue(host, device, duty);
 }
 

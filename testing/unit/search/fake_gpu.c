@@ -1,6 +1,6 @@
 #include "testing/unit/search/fake_gpu.h"
 
-#include "engine/node.h"
+#include "engine/executor.h"
 #include "testing/support/tap.h"
 #include "tools/measure/gemm_search.h"
 
@@ -13,11 +13,12 @@ enum { ORDER = 96, WIDTH = 32 };
 enum { HONEST = 2, IDLE, SKIPS_A_TERM, SKIPS_RAGGED_ROW, DESIGNS = SKIPS_RAGGED_ROW - HONEST + 1 };
 
 static struct node node;
+static struct executor executor = EXECUTOR_ON(&node);
 static const struct queue_ops *honest_ops;
 
 static void submit_with_corners_cut(struct queue *queue, const struct op *given)
 {
-    const struct launch_shapes *shapes = &node.backend->shapes[0][given->c.type->precision];
+    const struct launch_shapes *shapes = &executor.handle->shapes[0][given->c.type->precision];
     const int trick = given->kind == OP_GEMM ? shapes->gemm[0][0].stages : 0;
     struct op op = *given;
     if (trick == SKIPS_A_TERM) {
@@ -36,10 +37,10 @@ static void submit_with_corners_cut(struct queue *queue, const struct op *given)
         honest_ops->submit(queue, &op);
 }
 
-static int list_gemms(struct backend *backend, int device, const struct scalar *type,
+static int list_gemms(struct backend_handle *handle, int device, const struct scalar *type,
                       struct gemm_design designs[MAX_GEMM_DESIGNS], int *pruned)
 {
-    (void)backend, (void)device, (void)type;
+    (void)handle, (void)device, (void)type;
     *pruned = 0;
     for (int i = 0; i < DESIGNS; i++)
         designs[i] = (struct gemm_design){64, 64, 32, 32, 16, 16, 0, HONEST + i, 1};
@@ -87,22 +88,22 @@ void test_fake_gpu(void)
 {
     static const struct settings settings = {
         {DEVICES_HOST, .count = 1}, .threads = 1, .is_untuned = true};
-    if (!tap_check(node_open(&node, &settings), "a host device opens"))
+    if (!tap_check(executor_open(&executor, &settings), "a host device opens"))
         return;
-    struct queue *queue = node.device[0].compute;
-    const struct backend_ops *honest_backend = node.backend->ops;
-    struct backend_ops backend_ops = *honest_backend;
+    struct queue *queue = executor.device[0].compute;
+    const struct handle_ops *honest_backend = executor.handle->ops;
+    struct handle_ops backend_ops = *honest_backend;
     struct queue_ops queue_ops = *(honest_ops = queue->ops);
     backend_ops.list_gemms = list_gemms;
     queue_ops.submit = submit_with_corners_cut;
-    node.backend->ops = &backend_ops;
+    executor.handle->ops = &backend_ops;
     queue->ops = &queue_ops;
 
-    kernel_timer_lend(&node, &scalars[PRECISION_S], settings.memory, ORDER, test_kernels, NULL);
-    tap_check(node.monitor.status == STATUS_OK, "the kernel timer did its work");
+    kernel_timer_lend(&executor, &scalars[PRECISION_S], settings.memory, ORDER, test_kernels, NULL);
+    tap_check(executor.monitor.status == STATUS_OK, "the kernel timer did its work");
 
     queue->ops = honest_ops;
-    node.backend->ops = honest_backend;
-    node_close(&node);
+    executor.handle->ops = honest_backend;
+    executor_close(&executor);
     topology_close(node.topology);
 }

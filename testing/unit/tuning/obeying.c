@@ -1,5 +1,5 @@
 /* Tuned values reach the plan and the node, and the user's settings beat them. */
-#include "engine/node_tuning.h"
+#include "engine/executor.h"
 #include "testing/unit/engine/problem.h"
 #include "testing/unit/tuning/tuning_test.h"
 
@@ -60,7 +60,7 @@ static void test_node(struct rig *rig)
     struct node *node = &rig->node;
     rig_use_devices(rig, 2);
     rig_open(rig);
-    node_built_in_tuning(node, &tuning);
+    tuning_built_in(&tuning, node->backend->shapes[0]);
     tuning.link_bytes = 5e9;
     tuning.gpu[PRECISION_D].gemm_flops = 3e9;
     tuning.gpu[PRECISION_D].shapes.swap_cols = 1;
@@ -74,7 +74,7 @@ static void test_node(struct rig *rig)
     struct node_report report = {0};
     node_report_tuning(node, &report);
     tap_check(is_saved && tunings_agree(&node->tuning[1], &tuning) &&
-                  node->backend->shapes[1][PRECISION_D].swap_cols == 1 && report.tuning &&
+                  rig->executor.handle->shapes[1][PRECISION_D].swap_cols == 1 && report.tuning &&
                   strcmp(report.tuning, path) == 0 && report.is_tuned_whole &&
                   report.device[1].flops[PRECISION_D] == 3e9 && report.offload.link_bytes == 5e9 &&
                   report.offload.invert_from[PRECISION_D] == 999,
@@ -82,12 +82,13 @@ static void test_node(struct rig *rig)
 
     snprintf(node->backend->facts[0].name, DEVICE_NAME_SIZE, "another");
     write_file("node/another_1x.tuning", "format = 1\nd.swap_cols = 8\nend\n");
-    node_load_tuning(node, &rig->settings);
-    tap_check(node->backend->shapes[0][PRECISION_D].swap_cols == 8 &&
-                  node->backend->shapes[1][PRECISION_D].swap_cols == 1 &&
+    node_load_tuning(node, &rig->settings, node->tuning_threads);
+    executor_take_tuning(&rig->executor);
+    tap_check(rig->executor.handle->shapes[0][PRECISION_D].swap_cols == 8 &&
+                  rig->executor.handle->shapes[1][PRECISION_D].swap_cols == 1 &&
                   node->tuning[1].link_bytes == 0,
               "unlike cards get a card's part each");
-    node_close(node);
+    executor_close(&rig->executor);
 }
 
 static void test_ends_of_ranges(struct rig *rig)

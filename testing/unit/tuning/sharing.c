@@ -1,6 +1,5 @@
 /* Many nodes and one directory: which file each reads, and what a save keeps. */
-#include "engine/node_tuning.h"
-#include "engine/resident_tuning.h"
+#include "engine/node.h"
 #include "testing/unit/tuning/tuning_test.h"
 
 #include <errno.h>
