@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { N = 48, HANG_SECONDS = 300 };
+enum { N = 48, HANG_SECONDS = 120 };
 
 struct arrays {
     double a[N * N], b[N * N];
@@ -135,7 +135,7 @@ int main(void)
     for (int round = 0; round < 6; round++) {
         struct job *job = &jobs[round % 2];
         job->failing_at = 1 + 30 * round;
-        tap_check(are_both_right(2, true), "executor %d fails at operation %d, and only it",
+        tap_check(are_both_right(1, true), "executor %d fails at operation %d, and only it",
                   round % 2, (int)job->failing_at);
         job->failing_at = 0;
     }
