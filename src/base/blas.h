@@ -1,4 +1,4 @@
-/* BLAS's options, and what the implementations of gemm and trsm have in common. */
+/* BLAS's options, and what the implementations of gemm, trsm and laswp have in common. */
 #ifndef LUGE_BASE_BLAS_H
 #define LUGE_BASE_BLAS_H
 #include "base/view.h"
@@ -55,5 +55,30 @@ static inline struct halves trsm_halves(enum uplo uplo, struct view t, struct vi
         view_rows(b, begin2, end2),
     };
     return halves;
+}
+
+/* A run of LAPACK's row interchanges. Row i of a view trades places with its row with[i] - origin,
+ * for i < count. That row is never above row i. */
+struct swaps {
+    int32_t *with;
+    int64_t count;
+    int64_t origin;
+    bool undo; /* last swap first */
+};
+
+/* Entries [begin, end) of an ipiv, for a view that starts at row `begin` of the matrix. */
+static inline struct swaps swaps_of(int32_t *pivots, int64_t begin, int64_t end)
+{
+    const struct swaps swaps = {pivots + begin, end - begin, begin + 1, false};
+    return swaps;
+}
+
+/* Swaps [begin, end), for a view that starts `begin` rows further down. */
+static inline struct swaps swaps_part(struct swaps swaps, int64_t begin, int64_t end)
+{
+    swaps.with += begin;
+    swaps.origin += begin;
+    swaps.count = end - begin;
+    return swaps;
 }
 #endif

@@ -1,5 +1,4 @@
-/* What a back end provides: devices, and to each executor a handle for queues and memory on them.
- */
+/* What a back end provides: devices, and for each executor a handle with queues and memory. */
 #ifndef LUGE_DEVICE_BACKEND_H
 #define LUGE_DEVICE_BACKEND_H
 #include "device/queue.h"
@@ -7,6 +6,9 @@
 #include "settings/settings.h"
 
 enum { DEVICE_NAME_SIZE = 64 };
+
+/* In place of a device: host memory that every device can reach, near the calling thread. */
+enum { PINNED_MEMORY = MAX_DEVICES };
 
 struct device_facts {
     char name[DEVICE_NAME_SIZE];
@@ -37,13 +39,9 @@ struct handle_ops {
     /* What could be allocated on the device's GPU now, leaving room for others' small needs. */
     int64_t (*available_bytes)(struct backend_handle *, int device);
 
-    /* Null if there is not enough, which is not yet a failure. */
+    /* These take PINNED_MEMORY too. Null if there is not enough, which is not yet a failure. */
     void *(*allocate)(struct backend_handle *, int device, int64_t bytes);
     void (*release)(struct backend_handle *, int device, void *memory);
-
-    /* Host memory that every device can reach, placed near the calling thread. */
-    void *(*allocate_pinned)(struct backend_handle *, int64_t bytes);
-    void (*release_pinned)(struct backend_handle *, void *memory);
 
     /* Lets a device receive from another directly, and says whether it claims to. */
     bool (*connect)(struct backend_handle *, int device, int other);

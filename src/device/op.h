@@ -3,7 +3,6 @@
 #ifndef LUGE_DEVICE_OP_H
 #define LUGE_DEVICE_OP_H
 #include "base/blas.h"
-#include "base/swaps.h"
 #include "routine/call.h"
 
 enum signs { SIGNS_NEGATE, SIGNS_CONJUGATE };

@@ -1,17 +1,11 @@
 #include "engine/arena.h"
 
-#include "node/gpu_assignment.h"
+#include "node/rank_placement.h"
 
 static void release_on(struct arenas *arenas, int device)
 {
     arenas->handle->ops->release(arenas->handle, device, arenas->device[device].memory);
     arenas->device[device] = (struct arena){0};
-}
-
-static void release_pinned(struct arenas *arenas)
-{
-    arenas->handle->ops->release_pinned(arenas->handle, arenas->pinned.memory);
-    arenas->pinned = (struct arena){0};
 }
 
 int64_t arenas_allowance(struct arenas *arenas, int device, struct memory_cap cap)
@@ -45,20 +39,9 @@ char *arenas_reserve(struct arenas *arenas, int device, int64_t bytes)
     return arena->memory;
 }
 
-char *arenas_reserve_pinned(struct arenas *arenas, int64_t bytes)
-{
-    struct arena *arena = &arenas->pinned;
-    if (arena->bytes < bytes) {
-        release_pinned(arenas);
-        arena->memory = arenas->handle->ops->allocate_pinned(arenas->handle, bytes);
-        arena->bytes = arena->memory ? bytes : 0;
-    }
-    return arena->memory;
-}
-
 void arenas_release(struct arenas *arenas)
 {
     for (int d = 0; d < arenas->handle->backend->devices; d++)
         release_on(arenas, d);
-    release_pinned(arenas);
+    release_on(arenas, PINNED_MEMORY);
 }

@@ -12,16 +12,15 @@ struct arena {
 struct arenas {
     struct backend_handle *handle;
     const int *ranks; /* the node's */
-    struct arena device[MAX_DEVICES], pinned;
+    struct arena device[PINNED_MEMORY + 1];
 };
 
 /* What a call may take on a device: its part of the GPU's room, within the cap. Frees the
  * device's arena if that alone is over the cap. */
 int64_t arenas_allowance(struct arenas *, int device, struct memory_cap);
 
-/* At least that many bytes, or null. Earlier contents are lost. */
+/* At least that many bytes on a device or in PINNED_MEMORY, or null. Earlier contents are lost. */
 char *arenas_reserve(struct arenas *, int device, int64_t bytes);
-char *arenas_reserve_pinned(struct arenas *, int64_t bytes);
 
 void arenas_release(struct arenas *);
 #endif

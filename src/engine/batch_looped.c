@@ -33,7 +33,7 @@ static struct view words(void *memory, int64_t count)
 static int32_t *pinned_words(const struct member *member, int64_t count)
 {
     char *pinned =
-        arenas_reserve_pinned(&member->executor->arenas, count * (int64_t)sizeof(int32_t));
+        arenas_reserve(&member->executor->arenas, PINNED_MEMORY, count * (int64_t)sizeof(int32_t));
     if (!pinned)
         executor_lacks_memory(member->executor);
     return (int32_t *)pinned;

@@ -2,7 +2,7 @@
 #include "engine/executor.h"
 
 #include "matrix/workspace.h"
-#include "node/gpu_assignment.h"
+#include "node/rank_placement.h"
 
 static struct queue *open_queue(struct executor *executor, int d, enum duty duty, const char *name)
 {
@@ -112,8 +112,8 @@ static bool start_chosen(struct executor *executor, struct choice choice)
     return has_tried;
 }
 
-bool executor_plan(struct executor *executor, int gpu, struct memory_cap cap, planner *plan,
-                   void *context)
+static bool plan_for_started(struct executor *executor, int gpu, struct memory_cap cap,
+                             planner *plan, void *context)
 {
     for (bool has_hope = false;;) {
         int64_t room[MAX_DEVICES];
@@ -140,11 +140,26 @@ static void write_pattern(int32_t *words, int64_t count, int to, int from)
                              UINT32_C(2654435761));
 }
 
+/* Free memory is a racy figure: another process may take some between the plan and its use. */
+bool executor_reserve(struct executor *executor, int gpu, struct memory_cap cap, planner *plan,
+                      bool (*take_memory)(void *context), void *context)
+{
+    for (int attempt = 0; attempt < 2; attempt++) {
+        if (!plan_for_started(executor, gpu, cap, plan, context))
+            return false;
+        if (take_memory(context))
+            return true;
+        arenas_release(&executor->arenas);
+    }
+    executor_lacks_memory(executor);
+    return false;
+}
+
 /* Behind an IOMMU, GPUs can claim to be peers and deliver wrong data without any error. */
 static enum link try_link(struct executor *executor, int to, int from, int64_t bytes)
 {
     const struct range all = {0, bytes / (int64_t)sizeof(int32_t)};
-    int32_t *sent = (int32_t *)arenas_reserve_pinned(&executor->arenas, 2 * bytes);
+    int32_t *sent = (int32_t *)arenas_reserve(&executor->arenas, PINNED_MEMORY, 2 * bytes);
     int32_t *source = (int32_t *)arenas_reserve(&executor->arenas, from, bytes);
     int32_t *target = (int32_t *)arenas_reserve(&executor->arenas, to, bytes);
     if (!sent || !source || !target)

@@ -162,54 +162,46 @@ static void await_end_of_process(void)
         continue;
 }
 
+static enum status refuse(enum status status, const char *why, char detail[STATUS_DETAIL_SIZE])
+{
+    snprintf(detail, STATUS_DETAIL_SIZE, "%s", why);
+    return status;
+}
+
 static enum status hand_over(struct executor *executor, driver_request *request, void *context,
-                             const char **refusal)
+                             char detail[STATUS_DETAIL_SIZE])
 {
     RESERVE_STANDARD_DESCRIPTORS();
     struct driver *driver = &executor->driver;
     executor->thread_limit = thread_limit().threads;
-    if (!ensure_started(executor)) {
-        *refusal = "cannot start a thread";
-        return STATUS_NO_THREADS;
-    }
+    if (!ensure_started(executor))
+        return refuse(STATUS_NO_THREADS, "cannot start a thread", detail);
     driver->request = request;
     driver->context = context;
     sem_post(&driver->requested);
     while (sem_wait(&driver->served) != 0)
         continue;
-    *refusal = driver->refusal;
-    if (!*refusal && driver->has_stopped_call)
+    if (driver->refusal)
+        return refuse(STATUS_NO_DEVICE, driver->refusal, detail);
+    if (driver->has_stopped_call)
         await_end_of_process();
-    return *refusal ? STATUS_NO_DEVICE : STATUS_OK;
-}
-
-static enum status take_turn(struct executor *executor, driver_request *request, void *context,
-                             const char **refusal)
-{
-    if (process.exiting) {
-        *refusal = EXITING;
-        return STATUS_NO_DEVICE;
-    }
-    if (pthread_mutex_lock(&executor->driver.turn) != 0) {
-        *refusal = "a signal handler has interrupted this thread's last call";
-        return STATUS_NO_THREADS;
-    }
-    /* A cancelled caller would leave the engine writing to arrays that are gone. */
-    int cancellation = 0;
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-    const enum status status = hand_over(executor, request, context, refusal);
-    pthread_mutex_unlock(&executor->driver.turn);
-    pthread_setcancelstate(cancellation, &cancellation);
-    return status;
+    return STATUS_OK;
 }
 
 enum status driver_run_on(struct executor *executor, driver_request *request, void *context,
                           char detail[STATUS_DETAIL_SIZE])
 {
-    const char *refusal = NULL;
-    const enum status status = take_turn(executor, request, context, &refusal);
-    if (status != STATUS_OK)
-        snprintf(detail, STATUS_DETAIL_SIZE, "%s", refusal);
+    if (process.exiting)
+        return refuse(STATUS_NO_DEVICE, EXITING, detail);
+    if (pthread_mutex_lock(&executor->driver.turn) != 0)
+        return refuse(STATUS_NO_THREADS, "a signal handler has interrupted this thread's last call",
+                      detail);
+    /* A cancelled caller would leave the engine writing to arrays that are gone. */
+    int cancellation = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+    const enum status status = hand_over(executor, request, context, detail);
+    pthread_mutex_unlock(&executor->driver.turn);
+    pthread_setcancelstate(cancellation, &cancellation);
     return status;
 }
 

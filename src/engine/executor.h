@@ -77,9 +77,11 @@ struct choice {
 };
 typedef struct choice planner(void *context, const int64_t *room);
 
-/* Plans until the plan has only started devices, of which one must be at hand already. False if the
- * call does not fit, or after a failure, which is in the monitor. */
-bool executor_plan(struct executor *, int gpu, struct memory_cap, planner *, void *context);
+/* Plans until the plan has only started devices, of which one must be at hand already, and has its
+ * memory taken from the arenas. False if the call does not fit, or after a failure, which is in the
+ * monitor. */
+bool executor_reserve(struct executor *, int gpu, struct memory_cap, planner *,
+                      bool (*take_memory)(void *context), void *context);
 
 /* The plan's devices, in its order. It may overwrite the arenas. */
 struct machine executor_machine(struct executor *, const struct plan *, const struct settings *);

@@ -3,7 +3,7 @@
 #include "backend/cuda/backend.h"
 #include "backend/host/backend.h"
 #include "config.h"
-#include "node/gpu_assignment.h"
+#include "node/rank_placement.h"
 #include "os/loader.h"
 #include "os/thread_budget.h"
 #include "os/thread_limit.h"

@@ -10,6 +10,10 @@
 #include <string.h>
 
 struct reservation {
+    struct executor *executor;
+    const struct call *call;
+    struct settings settings;
+    int64_t most; /* room on any device; -1 if none may be used */
     struct plan plan;
     struct machine machine;
     char *memory[MAX_DEVICES], *pinned;
@@ -21,52 +25,31 @@ void refuse_gpu(struct monitor *monitor, int gpu)
                  "the arrays are on GPU %d, which is not in LUGE_DEVICES", gpu);
 }
 
-struct planning {
-    const struct node *node;
-    const struct call *call;
-    struct settings settings;
-    struct plan *plan;
-    int64_t most; /* room on any device; -1 if none may be used */
-};
-
 static struct choice plan_call(void *context, const int64_t *room)
 {
-    struct planning *job = context;
-    const struct node *node = job->node;
+    struct reservation *held = context;
+    const struct node *node = held->executor->node;
     struct candidate candidate[MAX_DEVICES];
-    job->most = -1;
+    held->most = -1;
     for (int d = 0; d < node->backend->devices; d++) {
         candidate[d] =
-            (struct candidate){room[d], node_gemm_flops(node, d, job->call->type->precision),
+            (struct candidate){room[d], node_gemm_flops(node, d, held->call->type->precision),
                                node->backend->facts[d].leaf_rows, &node->tuning[d]};
-        if (node_may_use(node, d, call_gpu(job->call)))
-            job->most = max64(job->most, room[d]);
+        if (node_may_use(node, d, call_gpu(held->call)))
+            held->most = max64(held->most, room[d]);
     }
-    struct plan *plan = job->plan;
-    if (!plan_make(plan, job->call, &job->settings, candidate, node->backend->devices))
+    struct plan *plan = &held->plan;
+    if (!plan_make(plan, held->call, &held->settings, candidate, node->backend->devices))
         return (struct choice){.is_cramped = true};
     return (struct choice){true, layout_slabs(&plan->layout) > 1, plan->devices, plan->device};
 }
 
-static bool make_plan(struct executor *executor, const struct call *call,
-                      const struct settings *settings, struct plan *plan)
+static bool take_memory(void *context)
 {
-    struct planning job = {executor->node, call, *settings, plan, -1};
-    job.settings.threads = pool_team_limit(executor->pool);
-    if (executor_plan(executor, call_gpu(call), settings->memory, plan_call, &job))
-        return true;
-    if (job.most < 0)
-        refuse_gpu(&executor->monitor, call_gpu(call));
-    else
-        monitor_fail(&executor->monitor, STATUS_NO_MEMORY,
-                     "%" PRId64 " bytes on a device cannot hold three block columns", job.most);
-    return false;
-}
-
-static bool take_memory(struct executor *executor, const struct call *call,
-                        struct reservation *held)
-{
+    struct reservation *held = context;
+    struct executor *executor = held->executor;
     const struct plan *plan = &held->plan;
+    held->machine = executor_machine(executor, plan, &held->settings);
     for (int d = 0; d < plan->devices; d++) {
         held->memory[d] = arenas_reserve(&executor->arenas, plan->device[d], plan->layout.bytes);
         if (!held->memory[d])
@@ -74,24 +57,9 @@ static bool take_memory(struct executor *executor, const struct call *call,
         staging_use_memory(executor->staging, plan->device[d],
                            held->memory[d] + plan->layout.chunks, plan->layout.chunk_bytes);
     }
-    held->pinned = arenas_reserve_pinned(&executor->arenas,
-                                         workspace_pinned_bytes(&held->machine, plan, call));
+    held->pinned = arenas_reserve(&executor->arenas, PINNED_MEMORY,
+                                  workspace_pinned_bytes(&held->machine, plan, held->call));
     return held->pinned != NULL;
-}
-
-static bool reserve(struct executor *executor, const struct call *call,
-                    const struct settings *settings, struct reservation *held)
-{
-    for (int attempt = 0; attempt < RESERVATION_ATTEMPTS; attempt++) {
-        if (!make_plan(executor, call, settings, &held->plan))
-            return false;
-        held->machine = executor_machine(executor, &held->plan, settings);
-        if (take_memory(executor, call, held))
-            return true;
-        arenas_release(&executor->arenas);
-    }
-    executor_lacks_memory(executor);
-    return false;
 }
 
 static const char *panels_used(const struct workspace *work)
@@ -187,9 +155,18 @@ static void run_reserved(struct executor *executor, const struct call *call,
 void run_prepared(struct executor *executor, const struct call *call,
                   const struct settings *settings, struct outcome *outcome)
 {
-    struct reservation held;
-    if (!reserve(executor, call, settings, &held))
+    struct reservation held = {executor, call, *settings, .most = -1};
+    held.settings.threads = pool_team_limit(executor->pool);
+    if (!executor_reserve(executor, call_gpu(call), settings->memory, plan_call, take_memory,
+                          &held)) {
+        if (held.most < 0)
+            refuse_gpu(&executor->monitor, call_gpu(call));
+        else
+            monitor_fail(&executor->monitor, STATUS_NO_MEMORY,
+                         "%" PRId64 " bytes on a device cannot hold three block columns",
+                         held.most);
         return;
+    }
     struct workspace work;
     if (workspace_open(&work, &held.machine, &held.plan, call, held.memory, held.pinned))
         run_reserved(executor, call, settings, &work, outcome);

@@ -4,9 +4,6 @@
 #include "engine/executor.h"
 #include "front/engine_abi.h"
 
-/* Free memory is a racy figure: another process may take some between the plan and its use. */
-enum { RESERVATION_ATTEMPTS = 2 };
-
 /* Opens the executor if it must, and closes it if a device failed. */
 void run_call(struct executor *, const struct call *, const struct settings *, struct outcome *);
 

@@ -70,12 +70,13 @@ bool run_batch_directly(const struct call *batch, const struct settings *setting
 #endif
 
 /* Neighbours in the ring are on different devices, and a device's slots on different queues. */
-static bool take_memory(struct job *job)
+static bool take_memory(void *context)
 {
+    struct job *job = context;
     struct executor *executor = job->executor;
     const struct batch_plan *plan = &job->plan;
     const int slots = plan->devices * plan->slots;
-    char *pinned = arenas_reserve_pinned(&executor->arenas, slots * plan->slot_bytes);
+    char *pinned = arenas_reserve(&executor->arenas, PINNED_MEMORY, slots * plan->slot_bytes);
     for (int s = 0; s < slots; s++) {
         const int d = plan->device[s % plan->devices], turn = s / plan->devices;
         const struct device *device = &executor->device[d];
@@ -99,24 +100,6 @@ static struct choice plan_batch(void *context, const int64_t *room)
     if (!batch_plan_make(&job->plan, job->batch, room, job->executor->node->backend->devices))
         return (struct choice){.is_cramped = true};
     return (struct choice){true, false, job->plan.devices, job->plan.device};
-}
-
-static bool reserve(struct job *job)
-{
-    struct executor *executor = job->executor;
-    for (int attempt = 0; attempt < RESERVATION_ATTEMPTS; attempt++) {
-        if (!executor_plan(executor, call_gpu(job->batch), job->settings->memory, plan_batch,
-                           job)) {
-            monitor_fail(&executor->monitor, STATUS_NO_MEMORY,
-                         "full pivoting needs %" PRId64 " bytes on one device", job->plan.bytes);
-            return false;
-        }
-        if (take_memory(job))
-            return true;
-        arenas_release(&executor->arenas);
-    }
-    executor_lacks_memory(executor);
-    return false;
 }
 
 static bool run_getc2_large(struct job *job, const struct call *member)
@@ -213,11 +196,11 @@ static bool has_inverse_apart_on_gpu(const struct call *batch)
 static void run_job(struct job *job)
 {
     struct executor *executor = job->executor;
+    const struct node *node = executor->node;
     const int gpu = call_gpu(job->batch);
-    while (job->near < executor->node->backend->devices &&
-           !node_may_use(executor->node, job->near, gpu))
+    while (job->near < node->backend->devices && !node_may_use(node, job->near, gpu))
         job->near++;
-    if (job->near == executor->node->backend->devices)
+    if (job->near == node->backend->devices)
         refuse_gpu(&executor->monitor, gpu);
     else if (has_inverse_apart_on_gpu(job->batch))
         monitor_fail(&executor->monitor, STATUS_NO_MEMORY,
@@ -228,8 +211,11 @@ static void run_job(struct job *job)
         return;
     if (call_is_empty(job->batch))
         clear_info(job);
-    else if (reserve(job))
+    else if (executor_reserve(executor, gpu, job->settings->memory, plan_batch, take_memory, job))
         run_planned(job);
+    else
+        monitor_fail(&executor->monitor, STATUS_NO_MEMORY,
+                     "full pivoting needs %" PRId64 " bytes on one device", job->plan.bytes);
 }
 
 void run_batch(struct executor *executor, const struct call *batch, const struct settings *settings,

@@ -8,9 +8,9 @@
 #include "front/startup.h"
 #include "luge.h"
 #include "os/exit_watch.h"
-#include "os/headroom.h"
 #include "os/loader.h"
 #include "os/loading.h"
+#include "os/quota.h"
 #include "routine/arguments.h"
 
 #include <math.h>

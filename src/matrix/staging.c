@@ -248,8 +248,8 @@ static void equip_worker(void *context, int thread, int threads)
         return;
     snprintf(worker->name, sizeof worker->name, "staging %d", thread);
     rank_devices(staging, thread, worker->order);
-    char *pinned =
-        staging->handle->ops->allocate_pinned(staging->handle, INT64_C(2) * MAX_CHUNK_BYTES);
+    char *pinned = staging->handle->ops->allocate(staging->handle, PINNED_MEMORY,
+                                                  INT64_C(2) * MAX_CHUNK_BYTES);
     if (!pinned) {
         monitor_fail(staging->handle->monitor, STATUS_NO_MEMORY, "no pinned memory for staging");
         return;
@@ -301,8 +301,8 @@ void staging_close(struct staging *staging)
     if (!staging)
         return;
     for (int thread = 0; thread < staging->threads; thread++)
-        staging->handle->ops->release_pinned(staging->handle,
-                                             staging->worker[thread].bounce[0].pinned);
+        staging->handle->ops->release(staging->handle, PINNED_MEMORY,
+                                      staging->worker[thread].bounce[0].pinned);
     for (int d = 0; d < staging->handle->backend->devices; d++)
         transfer_queues_close(staging->channels[d].queues);
     free(staging);

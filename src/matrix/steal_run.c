@@ -1,7 +1,6 @@
 #include "matrix/steal_run.h"
 
 #include "cpu/blas/threaded.h"
-#include "matrix/pinned.h"
 
 struct tile_room {
     struct tile_shape shape;

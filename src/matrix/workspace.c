@@ -1,6 +1,6 @@
 #include "matrix/workspace.h"
 
-#include "matrix/pinned.h"
+#include "cpu/blas/threaded.h"
 
 enum { ALIGNMENT = 256, RELAY_BYTES = 8 << 20 };
 

@@ -42,7 +42,8 @@ int offload_cpu_threads(const struct settings *settings, const struct offload_ra
                                  : threads_within(rates->cores, thread_limit().threads);
 }
 
-double offload_cpu_seconds(const struct call *call, const struct offload_rates *rates)
+/* What one matrix of a valid call would take on a threaded LAPACK. */
+static double lapack_seconds(const struct call *call, const struct offload_rates *rates)
 {
     const double order = (double)call_order(call);
     const int cores = threads_within(rates->cores, thread_limit().threads);
@@ -66,7 +67,8 @@ static double bytes_moved(const struct call *call)
     return elements * (double)call->type->size;
 }
 
-double offload_sweep_seconds(const struct call *call, const struct offload_rates *rates)
+/* What one matrix would take in a running engine. */
+static double sweep_seconds(const struct call *call, const struct offload_rates *rates)
 {
     const struct routine_row *row = call_row(call);
     const double per_column = row->factors * OFFLOAD_PANEL_SECONDS +
@@ -138,7 +140,7 @@ static double batch_device_seconds(const struct call *batch, int threads,
                                   count * flops / rates->device_flops[batch->type->precision]);
     const double pipelined = BATCH_CALL_SECONDS + in_a_block + larger(transfers, kernels);
     if (!call_pivots_fully(batch))
-        return smaller(pipelined, count * offload_sweep_seconds(batch, rates));
+        return smaller(pipelined, count * sweep_seconds(batch, rates));
     const double on_the_gpu =
         (double)call_order(batch) * speeds.column_seconds +
         flops / smaller(speeds.gpu_flops, rates->device_flops[batch->type->precision]);
@@ -152,7 +154,7 @@ static double batch_saving(const struct call *batch, enum baseline baseline, int
     if (baseline == BASELINE_LAPACK_GETC2)
         return batch->m < call_row(batch)->least_order ? 0 : getc2_seconds(batch) - on_devices;
     if (batch_suits_lapack(batch, threads))
-        return (double)batch->count * offload_cpu_seconds(batch, rates) - on_devices;
+        return (double)batch->count * lapack_seconds(batch, rates) - on_devices;
     return loop_seconds(batch, threads) - on_devices;
 }
 
@@ -161,7 +163,7 @@ double offload_device_seconds(const struct call *call, const struct settings *se
 {
     return call_runs_as_batch(call)
                ? batch_device_seconds(call, offload_cpu_threads(settings, rates), rates)
-               : offload_sweep_seconds(call, rates);
+               : sweep_seconds(call, rates);
 }
 
 /* A measured threshold overrules the model: from that order on a call gains, and with less work
@@ -175,7 +177,7 @@ static double held_to_threshold(double saving, const struct call *call,
     if (threshold == 0 || call_only_reads_a(call))
         return saving;
     if (call_order(call) >= threshold) {
-        const double least = LEAST_GAIN * offload_sweep_seconds(call, rates);
+        const double least = LEAST_GAIN * sweep_seconds(call, rates);
         return saving > least ? saving : least;
     }
     const struct call measured =
@@ -193,8 +195,7 @@ double offload_saving(const struct call *call, enum baseline baseline,
         return batch_saving(call, baseline, offload_cpu_threads(settings, rates), rates);
     if (call_order(call) < call_row(call)->least_order)
         return 0;
-    return held_to_threshold(offload_cpu_seconds(call, rates) - offload_sweep_seconds(call, rates),
-                             call, rates);
+    return held_to_threshold(lapack_seconds(call, rates) - sweep_seconds(call, rates), call, rates);
 }
 
 bool offload_is_worthwhile(const struct call *call, enum baseline baseline,
@@ -210,24 +211,18 @@ bool offload_is_worthwhile(const struct call *call, enum baseline baseline,
 }
 
 /* Doubling comes first: with few right-hand sides, a solve can stop paying as it grows. */
-bool order_search_next(struct order_search *search)
-{
-    *(search->is_accepted ? &search->accepted : &search->refused) = search->order;
-    const int64_t refused = search->refused, accepted = search->accepted;
-    search->order = accepted == 0 ? 2 * refused + 1 : (refused + accepted) / 2;
-    return accepted == 0 ? refused < INT32_MAX : accepted - refused > 1;
-}
-
 int64_t offload_threshold(enum routine routine, const struct scalar *type, int64_t nrhs,
                           const struct settings *settings, const struct offload_rates *rates,
                           double startup)
 {
-    struct order_search search = {0};
-    while (order_search_next(&search)) {
-        const struct call call = call_shaped(routine, type, search.order, search.order,
-                                             nrhs == OFFLOAD_SQUARE_RHS ? search.order : nrhs);
-        search.is_accepted =
+    int64_t refused = 0, accepted = 0;
+    while (accepted == 0 ? refused < INT32_MAX : accepted - refused > 1) {
+        const int64_t order = accepted == 0 ? 2 * refused + 1 : (refused + accepted) / 2;
+        const struct call call =
+            call_shaped(routine, type, order, order, nrhs == OFFLOAD_SQUARE_RHS ? order : nrhs);
+        const bool gains =
             offload_is_worthwhile(&call, BASELINE_LAPACK_GETC2, settings, rates, startup);
+        *(gains ? &accepted : &refused) = order;
     }
-    return search.accepted;
+    return accepted;
 }

@@ -23,11 +23,7 @@ enum baseline { BASELINE_LOOP, BASELINE_LAPACK_GETC2 };
 /* The threads that luge's own CPU code has. */
 int offload_cpu_threads(const struct settings *, const struct offload_rates *);
 
-/* What one matrix of a valid call would take on a threaded LAPACK, and in a running engine. */
-double offload_cpu_seconds(const struct call *, const struct offload_rates *);
-double offload_sweep_seconds(const struct call *, const struct offload_rates *);
-
-/* What all of it would take there. */
+/* What all of a valid call would take in a running engine. */
 double offload_device_seconds(const struct call *, const struct settings *,
                               const struct offload_rates *);
 
@@ -49,15 +45,6 @@ double offload_saving(const struct call *, enum baseline, const struct settings 
  * engine runs. */
 bool offload_is_worthwhile(const struct call *, enum baseline, const struct settings *,
                            const struct offload_rates *, double startup);
-
-/* Starts all zero. While order_search_next is true, set whether `order` is accepted. At the end,
- * `accepted` is the least such order, or 0. */
-struct order_search {
-    int64_t order, refused, accepted;
-    bool is_accepted;
-};
-
-bool order_search_next(struct order_search *);
 
 /* The least order at which a square call is worthwhile, or 0 if there is none. A solve has
  * `nrhs` right-hand sides, or as many as the order if it is OFFLOAD_SQUARE_RHS. */

@@ -1,4 +1,4 @@
-#include "node/gpu_assignment.h"
+#include "node/rank_placement.h"
 
 #include "base/view.h"
 

@@ -1,5 +1,3 @@
-#include "os/headroom.h"
-
 #include "os/quota.h"
 
 #include <sys/mman.h>

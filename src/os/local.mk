@@ -3,5 +3,5 @@ src_libbase_la_SOURCES += %D%/caller_state.c %D%/caller_state.h %D%/clock.h %D%/
 	%D%/rank.c %D%/rank.h %D%/thread.c %D%/thread.h %D%/thread_budget.c %D%/thread_budget.h \
 	%D%/thread_limit.c %D%/thread_limit.h
 src_libfront_la_SOURCES += %D%/loading.c %D%/loading.h %D%/objects.c %D%/objects.h
-libluge_la_SOURCES += %D%/exit_watch.c %D%/exit_watch.h %D%/headroom.c %D%/headroom.h
+libluge_la_SOURCES += %D%/exit_watch.c %D%/exit_watch.h %D%/headroom.c
 src_libengine_la_SOURCES += %D%/daemon.c %D%/daemon.h %D%/process_watch.c %D%/process_watch.h

@@ -1,4 +1,4 @@
-#include "tuning/keys.h"
+#include "tuning/text.h"
 
 #include "cpu/lapack/getrf_panel.h"
 #include "device/shapes.h"

@@ -55,7 +55,13 @@ struct tuning {
 };
 
 /* All zero, but for the shapes that the back end gave the device when it opened. */
-void tuning_built_in(struct tuning *, const struct launch_shapes shapes[PRECISION_COUNT]);
+static inline void tuning_built_in(struct tuning *tuning,
+                                   const struct launch_shapes shapes[PRECISION_COUNT])
+{
+    memset(tuning, 0, sizeof *tuning);
+    for (int p = 0; p < PRECISION_COUNT; p++)
+        tuning->gpu[p].shapes = shapes[p];
+}
 
 static inline double tuned_or(double figure, double built_in)
 {
@@ -72,5 +78,13 @@ static inline int order_class_of(int64_t order)
 }
 
 /* Of the call's class, or all zero. */
-struct sweep_tuning tuning_for_call(const struct tuning *, const struct call *);
+static inline struct sweep_tuning tuning_for_call(const struct tuning *tuning,
+                                                  const struct call *call)
+{
+    const int order_class = order_class_of(call_order(call));
+    if (order_class < 0)
+        return (struct sweep_tuning){0};
+    const struct node_tuning *node = &tuning->node[call->type->precision];
+    return node->sweep[call_row(call)->tuning][call->a.at.place == PLACE_DEVICE][order_class];
+}
 #endif

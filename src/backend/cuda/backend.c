@@ -138,8 +138,22 @@ static int64_t available_bytes(struct backend_handle *handle, int device)
     return max64(0, (int64_t)unused - HEADROOM_BYTES);
 }
 
-static void *allocated(struct backend_handle *handle, cudaError_t error, void *memory)
+/* Pinned memory needs a device too, or this thread would start a context on GPU 0. */
+static bool select_owner(struct backend_handle *handle, int device)
 {
+    const struct cuda_handle *cuda = (struct cuda_handle *)handle;
+    return select_device(handle, device == PINNED_MEMORY ? cuda->first_started : device);
+}
+
+static void *allocate(struct backend_handle *handle, int device, int64_t bytes)
+{
+    HOLD_FORKS();
+    void *memory = NULL;
+    if (!select_owner(handle, device))
+        return NULL;
+    const cudaError_t error = device == PINNED_MEMORY
+                                  ? cudaHostAlloc(&memory, (size_t)bytes, cudaHostAllocPortable)
+                                  : cudaMalloc(&memory, (size_t)bytes);
     if (error == cudaErrorMemoryAllocation)
         cudaGetLastError();
     else
@@ -147,39 +161,15 @@ static void *allocated(struct backend_handle *handle, cudaError_t error, void *m
     return error == cudaSuccess ? memory : NULL;
 }
 
-static void *allocate(struct backend_handle *handle, int device, int64_t bytes)
-{
-    HOLD_FORKS();
-    void *memory = NULL;
-    if (!select_device(handle, device))
-        return NULL;
-    const cudaError_t error = cudaMalloc(&memory, (size_t)bytes);
-    return allocated(handle, error, memory);
-}
-
 static void release(struct backend_handle *handle, int device, void *memory)
 {
     HOLD_FORKS();
-    if (memory && select_device(handle, device))
-        cuda_check(handle->monitor, cudaFree(memory), "freeing memory");
-}
-
-/* A device is selected first, or this thread would start a context on GPU 0. */
-static void *allocate_pinned(struct backend_handle *handle, int64_t bytes)
-{
-    HOLD_FORKS();
-    void *memory = NULL;
-    if (!select_device(handle, ((struct cuda_handle *)handle)->first_started))
-        return NULL;
-    const cudaError_t error = cudaHostAlloc(&memory, (size_t)bytes, cudaHostAllocPortable);
-    return allocated(handle, error, memory);
-}
-
-static void release_pinned(struct backend_handle *handle, void *memory)
-{
-    HOLD_FORKS();
-    if (memory && select_device(handle, ((struct cuda_handle *)handle)->first_started))
+    if (!memory || !select_owner(handle, device))
+        return;
+    if (device == PINNED_MEMORY)
         cuda_check(handle->monitor, cudaFreeHost(memory), "freeing pinned memory");
+    else
+        cuda_check(handle->monitor, cudaFree(memory), "freeing memory");
 }
 
 /* An event in the legacy stream follows all blocking streams, and leaves the others alone. */
@@ -223,7 +213,7 @@ static void close_handle(struct backend_handle *handle)
     const atomic_bool *was_reset = ((struct cuda_backend *)handle->backend)->was_reset;
     for (int s = 0; s < cuda->streams; s++)
         (was_reset[cuda->stream[s]->device] ? stream_abandon : stream_close)(cuda->stream[s]);
-    release_pinned(handle, (void *)cuda->gave_up);
+    release(handle, PINNED_MEMORY, (void *)cuda->gave_up);
     cudaGetLastError();
     free(cuda);
 }
@@ -266,7 +256,7 @@ static bool start_device(struct backend_handle *handle, int device, struct monit
     if (cuda->gave_up)
         return true;
     cuda->first_started = device;
-    cuda->gave_up = allocate_pinned(handle, sizeof(int));
+    cuda->gave_up = allocate(handle, PINNED_MEMORY, sizeof(int));
     if (cuda->gave_up)
         *cuda->gave_up = 0;
     else
@@ -365,8 +355,6 @@ static struct backend_handle *open_handle(struct backend *backend, struct monito
         .available_bytes = available_bytes,
         .allocate = allocate,
         .release = release,
-        .allocate_pinned = allocate_pinned,
-        .release_pinned = release_pinned,
         .connect = connect_devices,
         .await_program = await_program,
         .settle_stamps = settle_stamps,

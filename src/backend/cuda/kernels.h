@@ -46,6 +46,22 @@ cudaError_t launch_trsm(cudaStream_t, const struct op *);
 cudaError_t launch_getf2(cudaStream_t, const struct op *, struct leaf_state *, void *scratch);
 cudaError_t launch_tall_column(cudaStream_t, const struct op *, void *scratch);
 
+/* Any batch that queue_batch takes. One that suits the pipeline needs no scratch. */
+cudaError_t launch_batch(cudaStream_t, const struct call *, const struct launch_shapes *,
+                         void *scratch);
+
+/* Its parts, each for members that are not empty, and few enough for one grid. */
+cudaError_t launch_warp_factor(cudaStream_t, const struct call *, const struct launch_shapes *);
+cudaError_t launch_warp_invert(cudaStream_t, const struct call *, const struct launch_shapes *);
+cudaError_t launch_warp_solve(cudaStream_t, const struct call *, const struct launch_shapes *);
+cudaError_t launch_block_factor(cudaStream_t, const struct call *);
+cudaError_t launch_block_full(cudaStream_t, const struct call *);
+cudaError_t launch_block_invert(cudaStream_t, const struct call *);
+cudaError_t launch_block_solve(cudaStream_t, const struct call *);
+
+/* The first member alone. */
+cudaError_t launch_gpu_full(cudaStream_t, const struct call *, void *scratch);
+
 #ifdef __cplusplus
 }
 #endif

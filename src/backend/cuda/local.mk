@@ -9,11 +9,10 @@ src_libengine_la_SOURCES += $(cuda_kernels) %D%/backend.c %D%/backend.h %D%/chec
 	%D%/context.c %D%/context.h %D%/cublas_gemm.c %D%/cublas_gemm.h %D%/kernels.h \
 	%D%/getf2_exchange.cuh %D%/mailbox.cuh %D%/moves.cuh %D%/number.cuh %D%/pivot.cuh %D%/stream.c \
 	%D%/stream.h %D%/strided.cuh %D%/resident.c %D%/batch/block.cuh %D%/batch/block_factor.cuh \
-	%D%/batch/launch.c %D%/batch/launch.h %D%/batch/member.cuh %D%/batch/row.cuh \
-	%D%/batch/rules.cuh %D%/shared_memory.cuh %D%/batch/substitute.cuh %D%/batch/team.cuh \
-	%D%/batch/warp.cuh %D%/batch/warp_factor.cuh %D%/gemm/feed.cuh %D%/gemm/kernel.cuh \
-	%D%/gemm/launch.c %D%/gemm/launch.h %D%/gemm/target.cuh %D%/gemm/variant.h \
-	%D%/gemm/warp_tile.cuh
+	%D%/batch/launch.c %D%/batch/member.cuh %D%/batch/row.cuh %D%/batch/rules.cuh \
+	%D%/shared_memory.cuh %D%/batch/substitute.cuh %D%/batch/team.cuh %D%/batch/warp.cuh \
+	%D%/batch/warp_factor.cuh %D%/gemm/feed.cuh %D%/gemm/kernel.cuh %D%/gemm/launch.c \
+	%D%/gemm/launch.h %D%/gemm/target.cuh %D%/gemm/variant.h %D%/gemm/warp_tile.cuh
 src_libengine_la_LIBADD += $(CUDA_LIBS)
 ## Here and not above: libtool drops -R from a convenience library.
 libluge_engine_la_LDFLAGS += $(CUDA_RPATH)

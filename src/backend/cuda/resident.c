@@ -1,8 +1,8 @@
 #include "backend/cuda/backend.h"
 
-#include "backend/cuda/batch/launch.h"
 #include "backend/cuda/check.h"
 #include "backend/cuda/context.h"
+#include "backend/cuda/kernels.h"
 
 #include <stdio.h>
 

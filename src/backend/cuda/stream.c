@@ -1,6 +1,5 @@
 #include "backend/cuda/stream.h"
 
-#include "backend/cuda/batch/launch.h"
 #include "backend/cuda/check.h"
 #include "backend/cuda/context.h"
 #include "backend/cuda/cublas_gemm.h"

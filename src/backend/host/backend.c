@@ -165,33 +165,22 @@ static int64_t available_bytes(struct backend_handle *handle, int device)
     return handle->backend->facts[device].total_bytes;
 }
 
-static void *allocate_pinned(struct backend_handle *handle, int64_t bytes)
+/* All ones is NaN in every precision, so reading what nothing wrote spoils the result. */
+static void *allocate(struct backend_handle *handle, int device, int64_t bytes)
 {
     struct host_handle *host = (struct host_handle *)handle;
     pthread_mutex_lock(&host->lock);
     const bool fails = fails_now(host);
     pthread_mutex_unlock(&host->lock);
-    return fails ? NULL : aligned_alloc(ALIGNMENT, (size_t)round_up(bytes, ALIGNMENT));
-}
-
-static void release_pinned(struct backend_handle *handle, void *memory)
-{
-    (void)handle;
-    free(memory);
-}
-
-/* All ones is NaN in every precision, so reading what nothing wrote spoils the result. */
-static void *allocate(struct backend_handle *handle, int device, int64_t bytes)
-{
-    (void)device;
-    void *memory = allocate_pinned(handle, bytes);
-    return memory ? memset(memory, 0xff, (size_t)bytes) : NULL;
+    void *memory = fails ? NULL : aligned_alloc(ALIGNMENT, (size_t)round_up(bytes, ALIGNMENT));
+    return memory && device != PINNED_MEMORY ? memset(memory, 0xff, (size_t)bytes) : memory;
 }
 
 static void release(struct backend_handle *handle, int device, void *memory)
 {
+    (void)handle;
     (void)device;
-    release_pinned(handle, memory);
+    free(memory);
 }
 
 static bool connect_devices(struct backend_handle *handle, int device, int other)
@@ -213,8 +202,6 @@ static struct backend_handle *open_handle(struct backend *backend, struct monito
         .available_bytes = available_bytes,
         .allocate = allocate,
         .release = release,
-        .allocate_pinned = allocate_pinned,
-        .release_pinned = release_pinned,
         .connect = connect_devices,
         .close = close_handle,
     };

@@ -1,4 +1,4 @@
-#include "backend/sim/cost.h"
+#include "backend/sim/event_loop.h"
 
 #include <math.h>
 

@@ -1,2 +1,2 @@
-src_libengine_la_SOURCES += %D%/cost.c %D%/cost.h %D%/event_loop.c %D%/event_loop.h \
-	%D%/prediction.h %D%/simulator.c %D%/simulator.h
+src_libengine_la_SOURCES += %D%/cost.c %D%/event_loop.c %D%/event_loop.h %D%/prediction.h \
+	%D%/simulator.c %D%/simulator.h

@@ -8,7 +8,6 @@
 #ifndef LUGE_CPU_BATCH_PACKED_BLOCK_H
 #define LUGE_CPU_BATCH_PACKED_BLOCK_H
 #include "base/blas.h"
-#include "base/swaps.h"
 #include "cpu/blas/kernels.h"
 #include "routine/call.h"
 

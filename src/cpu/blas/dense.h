@@ -2,7 +2,6 @@
 #ifndef LUGE_CPU_BLAS_DENSE_H
 #define LUGE_CPU_BLAS_DENSE_H
 #include "base/blas.h"
-#include "base/swaps.h"
 
 void dense_copy(struct view to, struct view from);
 

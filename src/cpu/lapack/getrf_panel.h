@@ -1,8 +1,7 @@
 /* LU with partial pivoting of a tall, narrow matrix, on a team of threads. */
 #ifndef LUGE_CPU_LAPACK_GETRF_PANEL_H
 #define LUGE_CPU_LAPACK_GETRF_PANEL_H
-#include "base/swaps.h"
-#include "base/view.h"
+#include "base/blas.h"
 #include "node/engine_pool.h"
 
 enum { CPU_PANEL_MAX_COLS = 256 };

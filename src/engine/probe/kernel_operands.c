@@ -2,7 +2,6 @@
 
 #include "cpu/blas/threaded.h"
 #include "device/shapes.h"
-#include "matrix/pinned.h"
 #include "matrix/workspace.h"
 #include "os/clock.h"
 
@@ -82,7 +81,7 @@ static bool take_memory(struct kernel_operands *operands, const struct scalar *t
     const int64_t column = order * (int64_t)type->size, pivots = order * (int64_t)sizeof(int32_t);
     const int64_t host_cols = order / HOST_FRACTION;
     char *device = arenas_reserve(&executor->arenas, 0, bytes_on_device(type, order));
-    char *pinned = arenas_reserve_pinned(&executor->arenas, PINNED_COLS * column + pivots);
+    char *pinned = arenas_reserve(&executor->arenas, PINNED_MEMORY, PINNED_COLS * column + pivots);
     operands->host = view_of(type, malloc((size_t)(host_cols * column)), order, host_cols, order);
     if (!device || !pinned || !operands->host.data)
         return false;

@@ -1,6 +1,6 @@
 #include "engine/probe/simulation.h"
 
-#include "backend/sim/cost.h"
+#include "backend/sim/event_loop.h"
 #include "backend/sim/simulator.h"
 #include "device/trace.h"
 #include "engine/node.h"

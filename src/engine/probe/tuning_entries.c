@@ -59,7 +59,6 @@ static void time_as_given(struct executor *executor, const struct timing *timing
     run_prepared(executor, call, timing->settings, &timed->outcome);
     timed->seconds = clock_seconds() - begin;
     timed->has_allocated =
-        executor->arenas.pinned.bytes != before.pinned.bytes ||
         memcmp(executor->arenas.device, before.device, sizeof before.device) != 0;
 }
 

@@ -19,7 +19,7 @@ void stage_open(struct stage *stage, struct rig *rig)
     *stage = (struct stage){rig, .queue = rig->executor.device[0].compute};
     for (int d = 0; d < STAGE_DEVICES; d++)
         stage->memory[d] = arenas_reserve(&rig->executor.arenas, d, PLACE_BYTES);
-    stage->memory[IN_PINNED] = arenas_reserve_pinned(&rig->executor.arenas, PLACE_BYTES);
+    stage->memory[IN_PINNED] = arenas_reserve(&rig->executor.arenas, PINNED_MEMORY, PLACE_BYTES);
     stage->memory[IN_PAGEABLE] = allocate(PLACE_BYTES, 1);
 }
 

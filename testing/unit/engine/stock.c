@@ -60,7 +60,7 @@ static void transfer(struct rig *rig, enum op_kind kind, void *to, void *from, i
 static char *copy_for_gpu(struct rig *rig, enum memory_kind at, void *from, int64_t bytes)
 {
     struct backend_handle *handle = rig->executor.handle;
-    char *memory = at == PLACE_PINNED ? handle->ops->allocate_pinned(handle, bytes)
+    char *memory = at == PLACE_PINNED ? handle->ops->allocate(handle, PINNED_MEMORY, bytes)
                                       : handle->ops->allocate(handle, 0, bytes);
     if (!memory) {
         tap_note("no room for a series: %s", rig->executor.monitor.detail);
@@ -99,7 +99,7 @@ void stock_take_back(struct stock *stock, struct rig *rig)
     if (stock->lent && handle) { /* a GPU that failed keeps what it has */
         transfer(rig, OP_DOWNLOAD, stock->copy[COPY_RESULT], stock->lent, stock->bytes);
         if (stock->placing.at == PLACE_PINNED)
-            handle->ops->release_pinned(handle, stock->lent);
+            handle->ops->release(handle, PINNED_MEMORY, stock->lent);
         else
             handle->ops->release(handle, 0, stock->lent);
         handle->ops->release(handle, 0, stock->lent_table);

@@ -1,6 +1,6 @@
 /* Every rank of a node works out its GPUs alone, and the results must fit together. */
 #include "base/view.h"
-#include "node/gpu_assignment.h"
+#include "node/rank_placement.h"
 #include "testing/support/tap.h"
 #include "testing/unit/ranks/ranks_test.h"
 

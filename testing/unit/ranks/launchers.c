@@ -1,4 +1,4 @@
-#include "node/gpu_assignment.h"
+#include "node/rank_placement.h"
 #include "os/thread_limit.h"
 #include "testing/support/tap.h"
 #include "testing/unit/ranks/ranks_test.h"

@@ -1,6 +1,6 @@
 /* LU with partial pivoting, for members above order 32. */
 #include "backend/cuda/batch/block_factor.cuh"
-#include "backend/cuda/batch/launch.h"
+#include "backend/cuda/kernels.h"
 
 template <class Class, class T = typename Class::T>
 __global__ void __launch_bounds__(BLOCK_MAX_THREADS) factor_in_blocks(const Members<T> members)

@@ -2,7 +2,7 @@
  * X L = Y for its own rows, a panel at a time, while the block stages the triangles in tiles. Each
  * panel overwrites the part of the factors that it was the last to need. */
 #include "backend/cuda/batch/block_factor.cuh"
-#include "backend/cuda/batch/launch.h"
+#include "backend/cuda/kernels.h"
 
 template <class Class>
 struct BlockInversion {

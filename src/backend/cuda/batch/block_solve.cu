@@ -1,10 +1,10 @@
 /* Solves above order 32. A block keeps some right-hand sides in shared memory, and reads the
  * factors in tiles of 32 x 32: its first warp substitutes in the diagonal tile, then each warp
  * takes that part of the solution from the rows of other tiles. */
-#include "backend/cuda/batch/launch.h"
 #include "backend/cuda/batch/row.cuh"
 #include "backend/cuda/batch/substitute.cuh"
 #include "backend/cuda/batch/team.cuh"
+#include "backend/cuda/kernels.h"
 #include "backend/cuda/shared_memory.cuh"
 #include "device/batch.h"
 

@@ -1,10 +1,10 @@
 /* Full pivoting above order 32, by a block or by the whole GPU. A step is one pass over the
  * trailing matrix, which updates it and searches it for the next pivot; then one block moves that
  * pivot into place. In the pass, lanes run down the rows and warps across the columns. */
-#include "backend/cuda/batch/launch.h"
 #include "backend/cuda/batch/member.cuh"
 #include "backend/cuda/batch/rules.cuh"
 #include "backend/cuda/batch/team.cuh"
+#include "backend/cuda/kernels.h"
 #include "backend/cuda/shared_memory.cuh"
 
 /* An entry's claim to be the pivot: the highest rank wins, then the lowest keys. */

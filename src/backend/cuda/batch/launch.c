@@ -1,4 +1,4 @@
-#include "backend/cuda/batch/launch.h"
+#include "backend/cuda/kernels.h"
 
 #include "device/batch.h"
 

@@ -1,6 +1,6 @@
 /* LU with each kind of pivoting, for members up to order 32. */
-#include "backend/cuda/batch/launch.h"
 #include "backend/cuda/batch/warp_factor.cuh"
+#include "backend/cuda/kernels.h"
 
 template <class Class, pivoting KIND, class T = typename Class::T>
 __global__ void __launch_bounds__(Class::most_threads) factor_in_warps(const Members<T> members)

@@ -1,8 +1,8 @@
 /* Inverses up to order 32, from the matrix or from its factors. With the factors in shared memory,
  * each lane solves x U L = e for its own row of the inverse. That is as safe as LAPACK, unlike a
  * single Gauss-Jordan sweep, and a broadcast from there costs half as much as a shuffle. */
-#include "backend/cuda/batch/launch.h"
 #include "backend/cuda/batch/warp_factor.cuh"
+#include "backend/cuda/kernels.h"
 
 /* Replaces the rows with those of the factors, and returns the rank that this lane's came from. */
 template <class Team, class T, int WIDTH>

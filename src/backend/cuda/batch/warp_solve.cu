@@ -1,7 +1,7 @@
 /* Solves up to order 32: a lane holds its row of the factors, and one entry of B at a time. */
-#include "backend/cuda/batch/launch.h"
 #include "backend/cuda/batch/substitute.cuh"
 #include "backend/cuda/batch/warp.cuh"
+#include "backend/cuda/kernels.h"
 
 template <class Class, class T = typename Class::T>
 __global__ void __launch_bounds__(Class::most_threads) solve_in_warps(const Systems<T> systems)
