@@ -74,8 +74,7 @@ static const double GAIN = 0.7;
 /* Of the GPU's time. Steps vary, and a late CPU costs time whereas an early one costs little. */
 static const double MARGIN = 0.1;
 
-/* A step says little about levels far below its own, where the work may no longer fit the caches.
- */
+/* A step says little about levels far below its own, where the work may outgrow the caches. */
 static const double STEEPEST_FALL = 4;
 
 /* Rounding up keeps it from hunting between two levels: it goes down only if the step fits the

@@ -1,5 +1,4 @@
-/* What one running call owns. Executors on one node run at the same time, each used by one thread.
- */
+/* What one running call owns. Executors on one node run at once, each on its own thread. */
 #ifndef LUGE_ENGINE_EXECUTOR_H
 #define LUGE_ENGINE_EXECUTOR_H
 #include "engine/arena.h"

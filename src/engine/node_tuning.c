@@ -2,10 +2,10 @@
 
 #include "config.h"
 
+#include <stdlib.h>
+
 #ifdef LUGE_WITH_CUDA
 #include <cublas_v2.h>
-#include <stdatomic.h>
-#include <stdlib.h>
 #else
 enum { CUBLAS_VER_MAJOR };
 #endif

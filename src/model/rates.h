@@ -20,8 +20,7 @@ enum { MEASURED_THREADS = 16, MEASURED_MULTIPROCESSORS = 132 };
  * offloading seldom makes a program slower. */
 #define OFFLOAD_CORE_FLOPS SCALED(MEASURED_CPU_FLOPS / MEASURED_THREADS, 1.43, 1e9)
 static const double OFFLOAD_LINK_BYTES = SCALED(MEASURED_LINK_BYTES, 0.53, 1e9);
-static const double OFFLOAD_GPU_FLOPS =
-    SCALED(MEASURED_GPU_FLOPS, 0.37, 1e12); /* of one not yet seen */
+static const double OFFLOAD_GPU_FLOPS = SCALED(MEASURED_GPU_FLOPS, 0.37, 1e12); /* until seen */
 static const double OFFLOAD_CALL_SECONDS = 0.5e-3;
 static const double offload_startup_seconds = 1; /* of the engine, in the first call */
 

@@ -48,8 +48,7 @@ static bool is_near(const struct table *table, int slot, int rank)
     return (table->domain ? table->domain[middle] : middle) == rank % table->binding.domains;
 }
 
-/* Those that exchange choose in order: first those that find a slot near them, and then the others.
- */
+/* They choose in order: first those that find a slot near them, and then the others. */
 static int exchange(const struct table *table, int own)
 {
     bool is_free[MAX_LOCAL_RANKS], lacks_slot[MAX_LOCAL_RANKS];

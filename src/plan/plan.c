@@ -96,8 +96,7 @@ static double estimate_seconds(const struct plan *plan, const struct call *call)
            plan->devices * PLAN_DEVICE_SECONDS;
 }
 
-/* Roomiest first. Blocks are distributed evenly, so the last device taken sets the limit for all.
- */
+/* Roomiest first. Blocks are distributed evenly, so the last device taken limits all. */
 static void rank_by_memory(int *order, const struct candidate *candidate, int candidates)
 {
     for (int c = 0; c < candidates; c++) {

@@ -273,8 +273,7 @@ static double cpu_panel_flops(const struct kernel_operands *operands, double sec
            RATED_LEAF_COLS / time_cpu_leaf(operands, rows, runs);
 }
 
-/* As large a GEMM as takes a fraction of the time. A GPU that may lower its clock gets longer.
- */
+/* As large a GEMM as takes a fraction of the time. A GPU that may lower its clock gets longer. */
 static double gpu_gemm_flops(const struct kernel_operands *operands, double seconds)
 {
     const struct scalar *type = operands->matrix.type;

@@ -10,8 +10,7 @@ int64_t batch_pipeline_run(const struct call *, int64_t chunk_members, struct ba
                            int slots, struct engine_pool *);
 
 /* Full pivoting of one member so large that it has the whole device. A matrix on the host travels
- * by the device's lanes to `room` and back; the rest goes through the slot. False after a failure.
- */
+ * by the device's lanes to `room` and back; the rest goes through the slot. False on failure. */
 bool getc2_large(const struct call *, const struct device *, struct view room, struct batch_slot *,
                  struct engine_pool *);
 #endif

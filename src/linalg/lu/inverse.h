@@ -36,8 +36,7 @@ void take_row_block(const struct sweep *, const struct step *, int d, struct ran
 /* [A02; A12] := [A02; 0] - panel A12, for blocks whose lower rows are eliminated already. */
 void eliminate_upwards(const struct sweep *, const struct step *, int d, struct range blocks);
 
-/* Sets the workspace's `columns` to where each row of P A came from, or where each row of A went.
- */
+/* Sets the workspace's `columns` to where each row of P A came from, or each row of A went. */
 void list_permutation(const struct workspace *, bool is_inverse);
 
 /* From now on the matrix is stored times P, which costs nothing during the download. The pivots
