@@ -13,8 +13,8 @@ enum { PINNED_MEMORY = MAX_DEVICES };
 struct device_facts {
     char name[DEVICE_NAME_SIZE];
     int gpu;         /* logical devices on one GPU share this number, its memory and its speed */
-    int64_t address; /* on the PCI bus: domain, bus and device, from bits 16, 8 and 0; or -1 */
     int generation;  /* 90 for compute capability 9.0; 0 if it has none */
+    int64_t address; /* on the PCI bus: domain, bus and device, from bits 16, 8 and 0; or -1 */
     int64_t total_bytes;
     int64_t leaf_rows;             /* see leaf_cols */
     double flops[PRECISION_COUNT]; /* estimated GEMM rate */

@@ -160,7 +160,7 @@ void topology_close(struct topology *topology)
     if (!topology)
         return;
     hwloc_topology_t each[] = {topology->machine, topology->whole, topology->job, topology->part};
-    for (size_t i = 0; i < sizeof each / sizeof *each; i++)
+    for (size_t i = 0; i < sizeof each / sizeof(hwloc_topology_t); i++)
         if (each[i])
             hwloc_topology_destroy(each[i]);
     free(topology);
