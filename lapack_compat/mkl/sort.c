@@ -65,6 +65,7 @@ static bool copy_arguments(const struct mkl_call *call, struct mkl_sorted *sorte
         offset[i + 1] =
             offset[i] +
             (size_t)round_up((int64_t)bytes_of(call, signature->order[i], all), sizeof(void *));
+    assert(offset[signature->count] > 0);
     sorted->arrays = malloc(offset[signature->count]);
     for (int i = 0; sorted->arrays && i < signature->count; i++) {
         if (offset[i + 1] == offset[i])

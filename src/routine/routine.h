@@ -49,20 +49,18 @@ struct operand_use {
 
 struct routine_row {
     const char *name; /* without the precision */
+    double (*flops)(double m, double n, double nrhs);
+    int64_t least_order; /* fewer rows or columns are never worth taking */
+    enum sweep_kind tuning;
+    enum pivoting pivoting;
     struct operand_use operand[OPERAND_COUNT];
     bool takes[OPTION_COUNT];
 
-    /* What it does, which decides its buffers and its cost. */
-    bool factors, solves, inverts;
-    enum pivoting pivoting;
-    double (*flops)(double m, double n, double nrhs);
-
+    bool factors, solves, inverts; /* these decide its buffers and its cost */
     bool is_all_or_nothing;     /* with an INFO other than 0, it leaves its operands as they were */
     bool looks_for_identity;    /* its algorithm has a short cut if B is that */
     bool runs_on_cpu;           /* on luge's threads, and never on a device */
     bool crashes_lapack_on_nan; /* the reference routine does, if every element is one */
-    int64_t least_order; /* fewer rows or columns are never worth taking; DEFAULT_LEAST_ORDER */
-    enum sweep_kind tuning;
 };
 
 extern __attribute__((visibility("hidden"))) const struct routine_row routine_rows[ROUTINE_COUNT];
