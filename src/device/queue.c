@@ -5,6 +5,21 @@
 #include "os/thread.h"
 #include "settings/settings.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
+void monitor_fail(struct monitor *monitor, enum status status, const char *format, ...)
+{
+    enum status healthy = STATUS_OK;
+    if (!atomic_compare_exchange_strong(&monitor->status, &healthy, status))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): started above */
+    vsnprintf(monitor->detail, sizeof monitor->detail, format, arguments);
+    va_end(arguments);
+}
+
 const char *op_name(enum op_kind kind)
 {
     static const char *const names[OP_KIND_COUNT] = {
@@ -24,6 +39,25 @@ const char *op_name(enum op_kind kind)
         [OP_STAMP] = "stamp",
     };
     return names[kind];
+}
+
+double op_amount(const struct op *op)
+{
+    const struct scalar *type = op->c.type;
+    const double elements = (double)op->c.rows * (double)op->c.cols;
+    const double flops_each = flops_per_term(type) / 2;
+    switch (op->kind) {
+    case OP_GEMM:
+        return 2 * flops_each * elements * (double)op->a.cols;
+    case OP_TRSM:
+        return flops_each * elements * (double)op->c.rows;
+    case OP_LASWP:
+        return (double)op->swaps.count * (double)op->c.cols * (double)type->size;
+    case OP_DOWNLOAD: /* a scatter's C is the whole matrix */
+        return (double)view_bytes(op->a);
+    default:
+        return (double)view_bytes(op->c);
+    }
 }
 
 static void submit_unwatched(struct queue *queue, const struct op *op)

@@ -2,8 +2,8 @@
 
 #include "config.h"
 #include "luge.h"
-#include "os/cores.h"
 #include "os/loader.h"
+#include "os/thread.h"
 
 #include <dlfcn.h>
 #include <limits.h>

@@ -2,7 +2,7 @@
 #ifndef LUGE_MODEL_OFFLOAD_H
 #define LUGE_MODEL_OFFLOAD_H
 #include "model/node_report.h"
-#include "routine/call.h"
+#include "model/rates.h"
 
 /* What the estimates know of the hardware. */
 struct offload_rates {
@@ -17,22 +17,19 @@ struct offload_rates offload_rates_assumed(void);
 /* Replaces the guess with the devices of a successful report. */
 void offload_rates_learn(struct offload_rates *, const struct node_report *);
 
-/* Seconds that the first offloaded call spends on starting the engine. */
-extern const double offload_startup_seconds;
-
 /* What would run a batch on the CPU. */
-enum rival { RIVAL_LOOP, RIVAL_LAPACK_GETC2 };
+enum baseline { BASELINE_LOOP, BASELINE_LAPACK_GETC2 };
 
 /* The threads that luge's own CPU code has. */
 int offload_cpu_threads(const struct settings *, const struct offload_rates *);
 
-/* What one matrix of a valid call would take on a threaded LAPACK, and in a running engine. */
-double offload_cpu_seconds(const struct call *, const struct offload_rates *);
-double offload_sweep_seconds(const struct call *, const struct offload_rates *);
-
-/* What all of it would take there. */
+/* What all of a valid call would take in a running engine. */
 double offload_device_seconds(const struct call *, const struct settings *,
                               const struct offload_rates *);
+
+/* Whether a batch's members are so large and few that a threaded LAPACK, taking each in turn, is
+ * quicker than a thread for each. */
+bool batch_suits_lapack(const struct call *, int threads);
 
 /* Whether the settings leave the cost model no say. */
 static inline bool offload_is_preset(const struct settings *settings)
@@ -41,22 +38,13 @@ static inline bool offload_is_preset(const struct settings *settings)
 }
 
 /* Seconds that a running engine would save on a valid call. Not positive if it would save none. */
-double offload_saving(const struct call *, enum rival, const struct settings *,
+double offload_saving(const struct call *, enum baseline, const struct settings *,
                       const struct offload_rates *);
 
 /* The decision. `startup` is the seconds of start-up that this call has to earn: none once the
  * engine runs. */
-bool offload_is_worthwhile(const struct call *, enum rival, const struct settings *,
+bool offload_is_worthwhile(const struct call *, enum baseline, const struct settings *,
                            const struct offload_rates *, double startup);
-
-/* Starts all zero. While order_search_next is true, set whether `order` is accepted. At the end,
- * `accepted` is the least such order, or 0. */
-struct order_search {
-    int64_t order, refused, accepted;
-    bool is_accepted;
-};
-
-bool order_search_next(struct order_search *);
 
 /* The least order at which a square call is worthwhile, or 0 if there is none. A solve has
  * `nrhs` right-hand sides, or as many as the order if it is OFFLOAD_SQUARE_RHS. */

@@ -1,12 +1,9 @@
-#include "backend/sim/cost.h"
+#include "backend/sim/event_loop.h"
 
 #include <math.h>
 
 /* As the lanes cut up any matrix worth simulating. */
 static const double CHUNK_BYTES = 2 << 20;
-
-/* A staged byte is read, written to a pinned buffer, and read again; caches may spare some. */
-static const double STAGING_PASSES = 3;
 
 static void demand(struct cost *cost, enum resource resource, int unit, double share)
 {

@@ -1,5 +1,4 @@
 /* A failure at every operation and allocation of a batch, in turn; and batches that are refused. */
-#include "engine/run_batch.h"
 #include "testing/support/tap.h"
 #include "testing/unit/engine/fixture.h"
 
@@ -130,9 +129,9 @@ static void check_gpus(struct fixture *fixture)
     fixture->node.backend->facts[2].gpu = 0;
     fixture_run(fixture);
     tap_check(fixture_is_solved(fixture) && fixture->outcome.devices == 1 &&
-                  fixture->node.arenas.device[2].bytes > 0,
+                  fixture->executor.arenas.device[2].bytes > 0,
               "one on a listed GPU runs there alone");
-    node_close(&fixture->node);
+    executor_close(&fixture->executor);
 }
 
 static void check_inverse_on_gpu(struct fixture *fixture, enum operand_name name, const char *what)
@@ -153,7 +152,7 @@ static void check_empty_members(struct fixture *fixture, enum memory_kind info_a
     batch.info.view.data = (char *)info;
     batch.info.at.place = info_at;
     struct outcome outcome;
-    run_batch(&fixture->node, &batch, &fixture->settings, &outcome);
+    run_batch(&fixture->executor, &batch, &fixture->settings, &outcome);
     tap_check(outcome.status == STATUS_OK && outcome.finished == 3 &&
                   memcmp(info, (int32_t[]){0, 0, 0, 7}, sizeof info) == 0,
               "empty members get their INFO %s", where);

@@ -80,7 +80,7 @@ static bool keeps_to_cap(struct fixture *fixture)
     for (int d = 0;
          cap > 0 && fixture->outcome.device_bytes > 0 && d < fixture->settings.devices.count; d++)
         if (node_may_use(&fixture->node, d, call_gpu(&fixture->call)))
-            keeps = keeps && fixture->node.arenas.device[d].bytes <= cap;
+            keeps = keeps && fixture->executor.arenas.device[d].bytes <= cap;
     return keeps;
 }
 

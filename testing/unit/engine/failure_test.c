@@ -85,7 +85,7 @@ static bool is_truthful(struct fixture *fixture, struct tally *tally)
     if (outcome->status != STATUS_DEVICE_FAILED || outcome->detail[0] == '\0')
         return false;
     if (!outcome->committed) {
-        ++*(fixture->node.undo.is_written ? &tally->restored : &tally->untouched);
+        ++*(fixture->executor.undo.is_written ? &tally->restored : &tally->untouched);
         return fixture_is_untouched(fixture);
     }
     tally->lost++;
@@ -158,9 +158,9 @@ static void check_scenario(struct fixture *fixture, const struct scenario *scena
         fixture_describe(fixture);
 }
 
-static int64_t nothing_available(struct backend *backend, int device)
+static int64_t nothing_available(struct backend_handle *handle, int device)
 {
-    (void)backend;
+    (void)handle;
     (void)device;
     return 0;
 }
@@ -172,15 +172,15 @@ static void check_full_gpu(struct fixture *fixture)
     fixture_use_devices(fixture, 1);
     fixture_run(fixture); /* whose memory the next call uses */
 
-    struct backend_ops full = *fixture->node.backend->ops;
+    struct handle_ops full = *fixture->executor.handle->ops;
     full.available_bytes = nothing_available;
-    fixture->node.backend->ops = &full;
-    host_backend_fail_at(fixture->node.backend, 2);
+    fixture->executor.handle->ops = &full;
+    host_backend_fail_at(fixture->executor.handle, 2);
     fixture_run(fixture);
     tap_check(fixture->outcome.status == STATUS_NO_MEMORY &&
                   strstr(fixture->outcome.detail, "injected") && fixture_is_untouched(fixture),
               "a failure on a full GPU counts as a shortage");
-    node_close(&fixture->node);
+    executor_close(&fixture->executor);
 }
 
 static const struct queue_ops *real_cpu_ops;
@@ -201,14 +201,14 @@ static void check_stop_among_swaps(struct fixture *fixture)
     fixture_cap_memory(fixture, 0);
     fixture_open(fixture);
 
-    real_cpu_ops = fixture->node.cpu->ops;
+    real_cpu_ops = fixture->executor.cpu->ops;
     struct queue_ops stopping = *real_cpu_ops;
     stopping.submit = stop_after_swaps;
-    fixture->node.cpu->ops = &stopping;
+    fixture->executor.cpu->ops = &stopping;
     fixture_run(fixture);
     tap_check(fixture->outcome.status != STATUS_OK && fixture_is_untouched(fixture),
               "factors that got only some of their last swaps are taken back");
-    node_close(&fixture->node);
+    executor_close(&fixture->executor);
 }
 
 static void check_too_little_memory(struct fixture *fixture)
@@ -232,19 +232,19 @@ static void check_gpus(struct fixture *fixture)
                                                 .placement.memory[OPERAND_A] = PLACE_DEVICE});
     fixture->settings = (struct settings){.block = 4, .threads = 2};
     fixture_use_devices(fixture, 3);
-    node_close(&fixture->node);
+    executor_close(&fixture->executor);
 
     fixture->call.a.at.gpu = 3;
-    run_call(&fixture->node, &fixture->call, &fixture->settings, &fixture->outcome);
+    run_call(&fixture->executor, &fixture->call, &fixture->settings, &fixture->outcome);
     tap_check(fixture->outcome.status != STATUS_OK && !fixture->outcome.committed &&
                   strstr(fixture->outcome.detail, "GPU 3") && fixture_is_untouched(fixture),
               "a matrix on a GPU that is not listed is refused");
 
     fixture_reset(fixture);
     fixture->call.a.at.gpu = 1;
-    run_call(&fixture->node, &fixture->call, &fixture->settings, &fixture->outcome);
+    run_call(&fixture->executor, &fixture->call, &fixture->settings, &fixture->outcome);
     tap_check(fixture_is_solved(fixture) && fixture->outcome.devices == 1 &&
-                  fixture->node.arenas.device[1].bytes > 0,
+                  fixture->executor.arenas.device[1].bytes > 0,
               "one on a listed GPU is factored there alone");
 }
 

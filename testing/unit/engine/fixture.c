@@ -2,8 +2,7 @@
 
 #include "backend/host/backend.h"
 #include "device/batch.h"
-#include "engine/run_batch.h"
-#include "plan/slot_layout.h"
+#include "plan/batch_plan.h"
 #include "testing/support/expect.h"
 #include "testing/support/gpu.h"
 #include "testing/support/random.h"
@@ -18,13 +17,14 @@ enum { HANG_SECONDS = 900, FLAW_ODDS = 5 };
 static void run_suite(bool is_gpu, const void *suite)
 {
     struct fixture *fixture = allocate(1, sizeof *fixture);
+    fixture->executor.node = &fixture->node;
     fixture->name = is_gpu ? "gpu" : "host";
     fixture->is_gpu = is_gpu;
     fixture->random = strtoull(test_variable("TEST_SEED", "0"), NULL, 10);
     fixture_use_devices(fixture, 1);
     (*(void (*const *)(struct fixture *))suite)(fixture);
     fixture_unload(fixture);
-    node_close(&fixture->node);
+    executor_close(&fixture->executor);
     topology_close(fixture->node.topology);
     free(fixture);
 }
@@ -57,9 +57,9 @@ void fixture_use_devices(struct fixture *fixture, int count)
 
 void fixture_open(struct fixture *fixture)
 {
-    if (node_open(&fixture->node, &fixture->settings))
+    if (executor_open(&fixture->executor, &fixture->settings))
         return;
-    tap_note("cannot open the devices: %s", fixture->node.monitor.detail);
+    tap_note("cannot open the devices: %s", fixture->executor.monitor.detail);
     abort();
 }
 
@@ -185,9 +185,9 @@ void fixture_run(struct fixture *fixture)
     if (!call->is_batch && call_gpu(call) >= 0)
         fixture_share_gpu(fixture, call_gpu(call));
     if (!call->is_batch)
-        run_call(&fixture->node, call, &fixture->settings, &fixture->outcome);
+        run_call(&fixture->executor, call, &fixture->settings, &fixture->outcome);
     else if (!run_batch_directly(call, &fixture->settings, &fixture->outcome))
-        run_batch(&fixture->node, call, &fixture->settings, &fixture->outcome);
+        run_batch(&fixture->executor, call, &fixture->settings, &fixture->outcome);
 }
 
 void fixture_run_failing_at(struct fixture *fixture, int64_t count)
@@ -195,12 +195,12 @@ void fixture_run_failing_at(struct fixture *fixture, int64_t count)
     fixture_open(fixture);
     if (fixture->call.is_batch)
         fixture_share_gpu(fixture, 0);
-    arenas_release(&fixture->node.arenas);
+    arenas_release(&fixture->executor.arenas);
     fixture->settings.schedule = fixture_draw(fixture, 0, INT32_MAX);
-    host_backend_fail_at(fixture->node.backend, count);
+    host_backend_fail_at(fixture->executor.handle, count);
     fixture_run(fixture);
-    if (fixture->node.backend) /* the call may not have got so far */
-        host_backend_fail_at(fixture->node.backend, 0);
+    if (fixture->executor.handle) /* the call may not have got so far */
+        host_backend_fail_at(fixture->executor.handle, 0);
 }
 
 /* Returns whether the call wrote only to its outputs. */

@@ -25,7 +25,8 @@ struct fixture {
     bool is_gpu;
     uint64_t random; /* starts at TEST_SEED */
     struct settings settings;
-    struct node node; /* closed at first */
+    struct node node;
+    struct executor executor; /* closed at first */
 
     struct problem_spec spec;
     struct problem problem;
@@ -46,10 +47,10 @@ void run_on_host_fixture(const char *name, void (*suite)(struct fixture *));
 /* Sets the settings' list: that many host devices, or logical ones on GPU 0. */
 void fixture_use_devices(struct fixture *, int count);
 
-/* Opens the node for the settings, or ends the test. */
+/* Opens the executor for the settings, or ends the test. */
 void fixture_open(struct fixture *);
 
-/* Opens the node, and makes all its host devices logical ones of that GPU. */
+/* Opens the executor, and makes all its host devices logical ones of that GPU. */
 void fixture_share_gpu(struct fixture *, int gpu);
 
 /* In [low, high]. */

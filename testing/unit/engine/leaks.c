@@ -39,6 +39,6 @@ void __wrap_free(void *block)
 int64_t blocks_held_at_rest(struct fixture *fixture)
 {
     fixture_open(fixture); /* the topology stays from the first time on */
-    node_close(&fixture->node);
+    executor_close(&fixture->executor);
     return blocks;
 }

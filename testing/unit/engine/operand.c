@@ -16,10 +16,11 @@ void stage_open(struct stage *stage, struct fixture *fixture)
 {
     fixture_use_devices(fixture, STAGE_DEVICES);
     fixture_open(fixture);
-    *stage = (struct stage){fixture, .queue = fixture->node.device[0].compute};
+    *stage = (struct stage){fixture, .queue = fixture->executor.device[0].compute};
     for (int d = 0; d < STAGE_DEVICES; d++)
-        stage->memory[d] = arenas_reserve(&fixture->node.arenas, d, PLACE_BYTES);
-    stage->memory[IN_PINNED] = arenas_reserve_pinned(&fixture->node.arenas, PLACE_BYTES);
+        stage->memory[d] = arenas_reserve(&fixture->executor.arenas, d, PLACE_BYTES);
+    stage->memory[IN_PINNED] =
+        arenas_reserve(&fixture->executor.arenas, PINNED_MEMORY, PLACE_BYTES);
     stage->memory[IN_PAGEABLE] = allocate(PLACE_BYTES, 1);
 }
 
@@ -35,7 +36,7 @@ void stage_clear(struct stage *stage, const struct scalar *type, unsigned layout
     stage->operands = 0;
     memset(stage->used, 0, sizeof stage->used);
     if (!stage->fixture->is_gpu)
-        host_backend_seed(stage->fixture->node.backend,
+        host_backend_seed(stage->fixture->executor.handle,
                           (uint64_t)fixture_draw(stage->fixture, 0, INT32_MAX));
 }
 
@@ -98,7 +99,7 @@ void stage_send(struct stage *stage)
             matrix_copy(a->actual_frame, a->expected_frame);
             continue;
         }
-        struct queue *queue = stage->fixture->node.device[a->place].compute;
+        struct queue *queue = stage->fixture->executor.device[a->place].compute;
         queue_upload(queue, a->actual_frame, a->expected_frame);
         queue_finish(queue);
     }
@@ -108,7 +109,7 @@ static struct view fetch_frame(struct stage *stage, const struct mirrored *a)
 {
     if (a->place >= STAGE_DEVICES)
         return a->actual_frame;
-    struct queue *queue = stage->fixture->node.device[a->place].compute;
+    struct queue *queue = stage->fixture->executor.device[a->place].compute;
     const struct view frame = take_column(stage, a->actual.type, IN_PINNED, a->actual_frame.rows);
     queue_download(queue, frame, a->actual_frame);
     queue_finish(queue);
@@ -142,7 +143,7 @@ static bool operand_agrees(struct stage *stage, int index)
 bool stage_agrees(struct stage *stage)
 {
     if (queue_finish(stage->queue) != STATUS_OK) {
-        tap_note("%s", stage->fixture->node.monitor.detail);
+        tap_note("%s", stage->fixture->executor.monitor.detail);
         return false;
     }
     bool agrees = true;

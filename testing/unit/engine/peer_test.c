@@ -7,7 +7,7 @@ enum { DEVICES = 3 };
 enum fault { FAULT_NONE, FAULT_NOTHING_ARRIVES, FAULT_LAST_WORD_LOST, FAULT_SHIFTED, FAULT_COUNT };
 
 static struct {
-    const struct node *node;
+    const struct executor *executor;
     const struct queue_ops *real_ops;
     enum fault fault;
     int to, from;
@@ -16,7 +16,7 @@ static struct {
 
 static void submit_over_bad_link(struct queue *queue, const struct op *op)
 {
-    const struct arena *source = &links.node->arenas.device[links.from];
+    const struct arena *source = &links.executor->arenas.device[links.from];
     struct op delivered = *op;
     links.receives += op->kind == OP_RECEIVE;
     if (op->kind == OP_RECEIVE && links.fault != FAULT_NONE && queue->device == links.to &&
@@ -33,14 +33,14 @@ static void submit_over_bad_link(struct queue *queue, const struct op *op)
 static void check_link(struct fixture *fixture, enum fault fault, int to, int from)
 {
     fixture_load(fixture, (struct problem_spec){ROUTINE_GESV, PRECISION_D, 40, 40, .nrhs = 17});
-    node_close(&fixture->node);
+    executor_close(&fixture->executor);
     fixture_open(fixture);
     links = (__typeof__(links)){
-        &fixture->node, fixture->node.device[0].transfer->ops, fault, to, from, 0};
+        &fixture->executor, fixture->executor.device[0].transfer->ops, fault, to, from, 0};
     struct queue_ops faulty = *links.real_ops;
     faulty.submit = submit_over_bad_link;
     for (int d = 0; d < DEVICES; d++) { /* a queue only waits for those with its own operations */
-        const struct device *device = &fixture->node.device[d];
+        const struct device *device = &fixture->executor.device[d];
         device->transfer->ops = device->compute->ops = device->panel->ops = &faulty;
     }
     fixture_run(fixture);
@@ -52,7 +52,7 @@ static void check_link(struct fixture *fixture, enum fault fault, int to, int fr
                   (links.receives > 0) == (fault == FAULT_NONE),
               "%s: fault %d from device %d to %d: panels go %s", fixture->name, fault, from, to,
               fault == FAULT_NONE ? "directly" : "through the host");
-    node_close(&fixture->node);
+    executor_close(&fixture->executor);
 }
 
 static void suite(struct fixture *fixture)

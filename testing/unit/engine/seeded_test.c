@@ -1,7 +1,7 @@
 /* Random calls on random machines. Each must be right, and give the same bits under other
  * schedules and either way of passing panels, which is how a missing wait shows; and also with A
  * and B stored by rows. */
-#include "backend/sim/rates.h"
+#include "model/rates.h"
 #include "testing/support/random.h"
 #include "testing/support/tap.h"
 #include "testing/unit/engine/fixture.h"
@@ -100,7 +100,7 @@ static bool holds(struct fixture *fixture, int repeats)
     for (int d = 0;
          right && cap > 0 && fixture->outcome.devices > 0 && d < fixture->settings.devices.count;
          d++)
-        right = fixture->node.arenas.device[d].bytes <= cap;
+        right = fixture->executor.arenas.device[d].bytes <= cap;
     fixture_keep(fixture);
     for (int repeat = 0; right && repeat < repeats; repeat++) {
         run_once(fixture);
@@ -164,14 +164,14 @@ static double run_counting(struct fixture *fixture)
 {
     static struct queue_ops counting;
     fixture_open(fixture);
-    real_cpu_ops = fixture->node.cpu->ops;
+    real_cpu_ops = fixture->executor.cpu->ops;
     counting = *real_cpu_ops;
     counting.submit = count_products;
-    fixture->node.cpu->ops = &counting;
+    fixture->executor.cpu->ops = &counting;
     cpu_flops = 0;
     run_once(fixture);
-    if (fixture->node.cpu)
-        fixture->node.cpu->ops = real_cpu_ops;
+    if (fixture->executor.cpu)
+        fixture->executor.cpu->ops = real_cpu_ops;
     return cpu_flops / call_flops(&fixture->call);
 }
 

@@ -114,7 +114,7 @@ static void check_shortages(struct fixture *fixture)
 
     limits = full;
     fixture_run(fixture);
-    tap_check(was_passed_on(fixture) && !fixture->node.undo.memory,
+    tap_check(was_passed_on(fixture) && !fixture->executor.undo.memory,
               "without room for its copy, a call is refused before it writes");
     limits = ample;
     looks_left = 2;
@@ -126,7 +126,7 @@ static void check_shortages(struct fixture *fixture)
     getrlimit(RLIMIT_AS, &before);
     setrlimit(RLIMIT_AS, &(struct rlimit){(rlim_t)1 << 49, before.rlim_max});
     fixture_run(fixture);
-    tap_check(fixture_is_solved(fixture) && !fixture->node.undo.memory,
+    tap_check(fixture_is_solved(fixture) && !fixture->executor.undo.memory,
               "under ulimit -v, the copy's addresses are given back with the call");
     const rlim_t mapped = ((rlim_t)1 << 49) - (rlim_t)quota_free_addresses();
     setrlimit(RLIMIT_AS, &(struct rlimit){mapped + (40 << 20), before.rlim_max});

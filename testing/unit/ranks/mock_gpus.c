@@ -1,13 +1,13 @@
-/* All that lies below backend/cuda/backend.c and backend/cuda/facts.c, with host devices to do the
+/* All that lies below backend/cuda/backend.c, with host devices to do the
  * arithmetic. It prints "context N" when one begins.
  *
  * MOCK_GPUS has a character for each GPU: its NUMA node's digit, or a letter for a GPU that is
  * busy, full or old. MOCK_SLOW makes the GPUs so slow that a plan wants them all. */
+#include "backend/cuda/backend.h"
 #include "backend/cuda/check.h"
 #include "backend/cuda/context.h"
 #include "backend/cuda/gemm/launch.h"
 #include "backend/cuda/kernels.h"
-#include "backend/cuda/resident.h"
 #include "backend/cuda/stream.h"
 #include "backend/host/backend.h"
 
@@ -23,7 +23,7 @@ static const size_t TOTAL_BYTES = 392 << 20;
 
 static atomic_bool has_context[MAX_DEVICES];
 static _Thread_local int current;
-static struct backend *host;
+static struct backend_handle *host;
 static int streams;
 
 static const char *gpus(void)
@@ -58,18 +58,6 @@ bool architectures_cover(int major, int minor)
 {
     return major >= 7;
 }
-
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
-FILE *__real_fopen(const char *path, const char *mode);
-FILE *__wrap_fopen(const char *path, const char *mode);
-FILE *__wrap_fopen(const char *path, const char *mode)
-{
-    static const char BUS[] = "/sys/bus/pci/devices/0000:";
-    if (strncmp(path, BUS, strlen(BUS)) != 0)
-        return __real_fopen(path, mode);
-    return fmemopen((char *)gpus() + strtol(path + strlen(BUS), NULL, 16), 1, "r");
-}
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 cudaError_t cudaSetDevice(int gpu)
 {
@@ -121,12 +109,15 @@ unsigned long long context_identity(int gpu)
     return has_context[gpu];
 }
 
-struct queue *stream_open(struct backend *backend, int device, enum duty duty,
+struct queue *stream_open(struct backend_handle *handle, int device, enum duty duty,
                           volatile int *gave_up)
 {
-    context_enter(backend->monitor, backend->facts[device].gpu);
+    context_enter(handle->monitor, handle->backend->facts[device].gpu);
+    static struct backend *devices;
+    if (!devices)
+        devices = host_backend_open(handle->monitor, MAX_DEVICES);
     if (streams++ == 0)
-        host = host_backend_open(backend->monitor, MAX_DEVICES);
+        host = devices->open_handle(devices, handle->monitor);
     return host->ops->open_queue(host, device, duty);
 }
 
