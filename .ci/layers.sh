@@ -18,10 +18,10 @@ done <<'END'
 src/base/a.c #include "node/engine_pool.h"
 src/base/a.c #include <node/engine_pool.h>
 src/base/a.c #include "../node/engine_pool.h"
-src/cpu/a.c #include "lapack_compat/intercept.h"
+src/cpu/a.c #include "lapack_compat/exports.h"
 src/backend/cuda/batch/a.cu #include "backend/host/backend.h"
 src/linalg/a.c #include "backend/cuda/backend.h"
-src/engine/a.c #include "lapack_compat/intercept.h"
+src/engine/a.c #include "lapack_compat/exports.h"
 src/tools/a.c #include "testing/support/tap.h"
 src/unknown/a.c #include "base/view.h"
 lapack_compat/a.c #include "device/queue.h"
