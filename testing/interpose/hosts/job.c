@@ -12,12 +12,11 @@ struct job job_create(enum job_kind kind, enum entry entry, int order)
         originals[k] = family_original(FAMILY_RANDOM, shape, k + 1);
     const struct problem problem = problem_from(shape, originals, shape.count, 0);
     const struct arrays work = arrays_clone(&problem.given);
-    return (struct job){kind == JOB_BATCH ? ENTRY_BATCH : entry,
-                        NULL,
-                        problem,
-                        work,
-                        all_members(&problem.given, OPERAND_A),
-                        .a = all_members(&work, OPERAND_A)};
+    return (struct job){.problem = problem,
+                        .work = work,
+                        .given = all_members(&problem.given, OPERAND_A),
+                        .a = all_members(&work, OPERAND_A),
+                        .entry = kind == JOB_BATCH ? ENTRY_BATCH : entry};
 }
 
 void job_destroy(const struct job *job)

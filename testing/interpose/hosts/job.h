@@ -7,11 +7,11 @@ enum job_kind { JOB_GETRF, JOB_GETC2, JOB_BATCH, JOB_KINDS };
 enum { JOB_ORDER = 40 };
 
 struct job {
-    enum entry entry;
     luge_context *context;
     struct problem problem;
     struct arrays work;
     struct view given, a; /* the members of these two, side by side */
+    enum entry entry;
     int info;
 };
 
