@@ -1,8 +1,8 @@
-/* luge: LU factorisation, solves and inverses on a node's GPUs.
+/* luge: dense solves, inverses, condition numbers and products on a node's GPUs.
  *
- * Arrays are column-major, and arguments mean what they do in the LAPACK routine of the same
- * name. Pivots count from 1. Each array may be in host memory or on a GPU, the same one for all.
- * On a GPU it must be aligned to the size of its elements. Every routine returns:
+ * Arrays are column-major, and arguments mean what they do in the LAPACK or BLAS routine of the
+ * same name. Pivots count from 1. Each array may be in host memory or on a GPU, the same one for
+ * all. On a GPU it must be aligned to the size of its elements. Every routine returns:
  *
  *   0            success
  *   i > 0        U(i, i) is exactly zero, as in LAPACK
@@ -107,7 +107,7 @@ int luge_zgetc2(luge_context *, int64_t n, luge_complex_double *a, int64_t lda, 
                 int32_t *jpiv);
 
 /* *result becomes the largest modulus in A ('M'), its 1-norm ('1' or 'O'), its infinity norm ('I')
- * or its Frobenius norm ('F' or 'E'). Both must be in host memory. */
+ * or its Frobenius norm ('F' or 'E'). Here and below, `result` is in host memory. */
 int luge_slange(luge_context *, char norm, int64_t m, int64_t n, const float *a, int64_t lda,
                 float *result);
 int luge_dlange(luge_context *, char norm, int64_t m, int64_t n, const double *a, int64_t lda,
@@ -116,6 +116,98 @@ int luge_clange(luge_context *, char norm, int64_t m, int64_t n, const luge_comp
                 int64_t lda, float *result);
 int luge_zlange(luge_context *, char norm, int64_t m, int64_t n, const luge_complex_double *a,
                 int64_t lda, double *result);
+
+/* *result becomes an estimate of the reciprocal condition number in the 1-norm ('1' or 'O') or the
+ * infinity norm ('I'), from getrf's factors and that norm of the matrix before it was factored. */
+int luge_sgecon(luge_context *, char norm, int64_t n, const float *a, int64_t lda, float anorm,
+                float *result);
+int luge_dgecon(luge_context *, char norm, int64_t n, const double *a, int64_t lda, double anorm,
+                double *result);
+int luge_cgecon(luge_context *, char norm, int64_t n, const luge_complex_float *a, int64_t lda,
+                float anorm, float *result);
+int luge_zgecon(luge_context *, char norm, int64_t n, const luge_complex_double *a, int64_t lda,
+                double anorm, double *result);
+
+/* The next four take the upper ('U') or lower ('L') triangle of A, and leave the other alone. With
+ * diag 'U' its diagonal is taken to be ones, and is left alone too; with 'N' it is read. */
+
+/* The same estimate for a triangle. */
+int luge_strcon(luge_context *, char norm, char uplo, char diag, int64_t n, const float *a,
+                int64_t lda, float *result);
+int luge_dtrcon(luge_context *, char norm, char uplo, char diag, int64_t n, const double *a,
+                int64_t lda, double *result);
+int luge_ctrcon(luge_context *, char norm, char uplo, char diag, int64_t n,
+                const luge_complex_float *a, int64_t lda, float *result);
+int luge_ztrcon(luge_context *, char norm, char uplo, char diag, int64_t n,
+                const luge_complex_double *a, int64_t lda, double *result);
+
+/* Inverts a triangle in place. With a zero on its diagonal it stays as it is. */
+int luge_strtri(luge_context *, char uplo, char diag, int64_t n, float *a, int64_t lda);
+int luge_dtrtri(luge_context *, char uplo, char diag, int64_t n, double *a, int64_t lda);
+int luge_ctrtri(luge_context *, char uplo, char diag, int64_t n, luge_complex_float *a,
+                int64_t lda);
+int luge_ztrtri(luge_context *, char uplo, char diag, int64_t n, luge_complex_double *a,
+                int64_t lda);
+
+/* Solves op(A) X = B, where op is as in getrs. B becomes X, unless the diagonal has a zero. */
+int luge_strtrs(luge_context *, char uplo, char trans, char diag, int64_t n, int64_t nrhs,
+                const float *a, int64_t lda, float *b, int64_t ldb);
+int luge_dtrtrs(luge_context *, char uplo, char trans, char diag, int64_t n, int64_t nrhs,
+                const double *a, int64_t lda, double *b, int64_t ldb);
+int luge_ctrtrs(luge_context *, char uplo, char trans, char diag, int64_t n, int64_t nrhs,
+                const luge_complex_float *a, int64_t lda, luge_complex_float *b, int64_t ldb);
+int luge_ztrtrs(luge_context *, char uplo, char trans, char diag, int64_t n, int64_t nrhs,
+                const luge_complex_double *a, int64_t lda, luge_complex_double *b, int64_t ldb);
+
+/* Solves op(A) X = alpha B (side 'L') or X op(A) = alpha B ('R'), and looks for no zero. B is m x
+ * n, and becomes X. */
+int luge_strsm(luge_context *, char side, char uplo, char trans, char diag, int64_t m, int64_t n,
+               float alpha, const float *a, int64_t lda, float *b, int64_t ldb);
+int luge_dtrsm(luge_context *, char side, char uplo, char trans, char diag, int64_t m, int64_t n,
+               double alpha, const double *a, int64_t lda, double *b, int64_t ldb);
+int luge_ctrsm(luge_context *, char side, char uplo, char trans, char diag, int64_t m, int64_t n,
+               luge_complex_float alpha, const luge_complex_float *a, int64_t lda,
+               luge_complex_float *b, int64_t ldb);
+int luge_ztrsm(luge_context *, char side, char uplo, char trans, char diag, int64_t m, int64_t n,
+               luge_complex_double alpha, const luge_complex_double *a, int64_t lda,
+               luge_complex_double *b, int64_t ldb);
+
+/* C := alpha op(A) op(B) + beta C, where C is m x n and op(A) is m x k. If beta is 0, C is not
+ * read, and is not put back after an error either. */
+int luge_sgemm(luge_context *, char transa, char transb, int64_t m, int64_t n, int64_t k,
+               float alpha, const float *a, int64_t lda, const float *b, int64_t ldb, float beta,
+               float *c, int64_t ldc);
+int luge_dgemm(luge_context *, char transa, char transb, int64_t m, int64_t n, int64_t k,
+               double alpha, const double *a, int64_t lda, const double *b, int64_t ldb,
+               double beta, double *c, int64_t ldc);
+int luge_cgemm(luge_context *, char transa, char transb, int64_t m, int64_t n, int64_t k,
+               luge_complex_float alpha, const luge_complex_float *a, int64_t lda,
+               const luge_complex_float *b, int64_t ldb, luge_complex_float beta,
+               luge_complex_float *c, int64_t ldc);
+int luge_zgemm(luge_context *, char transa, char transb, int64_t m, int64_t n, int64_t k,
+               luge_complex_double alpha, const luge_complex_double *a, int64_t lda,
+               const luge_complex_double *b, int64_t ldb, luge_complex_double beta,
+               luge_complex_double *c, int64_t ldc);
+
+/* One triangle of C := alpha A A^T + beta C (trans 'N') or alpha A^T A + beta C ('T'). */
+int luge_ssyrk(luge_context *, char uplo, char trans, int64_t n, int64_t k, float alpha,
+               const float *a, int64_t lda, float beta, float *c, int64_t ldc);
+int luge_dsyrk(luge_context *, char uplo, char trans, int64_t n, int64_t k, double alpha,
+               const double *a, int64_t lda, double beta, double *c, int64_t ldc);
+int luge_csyrk(luge_context *, char uplo, char trans, int64_t n, int64_t k,
+               luge_complex_float alpha, const luge_complex_float *a, int64_t lda,
+               luge_complex_float beta, luge_complex_float *c, int64_t ldc);
+int luge_zsyrk(luge_context *, char uplo, char trans, int64_t n, int64_t k,
+               luge_complex_double alpha, const luge_complex_double *a, int64_t lda,
+               luge_complex_double beta, luge_complex_double *c, int64_t ldc);
+
+/* The same with A^H (trans 'N' or 'C'). C's diagonal becomes real. */
+int luge_cherk(luge_context *, char uplo, char trans, int64_t n, int64_t k, float alpha,
+               const luge_complex_float *a, int64_t lda, float beta, luge_complex_float *c,
+               int64_t ldc);
+int luge_zherk(luge_context *, char uplo, char trans, int64_t n, int64_t k, double alpha,
+               const luge_complex_double *a, int64_t lda, double beta, luge_complex_double *c,
+               int64_t ldc);
 
 /* Batches: `count` problems of one shape. Matrix k is at a + k * stride or, in the _ptr forms, at
  * a[k]. Its pivots are at ipiv + k * min(m, n), and likewise in jpiv. Its own result goes to

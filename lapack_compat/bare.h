@@ -11,6 +11,9 @@ struct bare_name {
     void *body;
 };
 
+/* Where a call from that place is to go. */
+__attribute__((used)) void *bare_resolve(struct bare_name *, const void *call_site);
+
 /* It leaves the bare_name's address in a register that no call preserves, and begins with the mark
  * that branch protection asks for. */
 #if defined(__x86_64__)

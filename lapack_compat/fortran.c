@@ -1,8 +1,10 @@
-/* LAPACK's own names. */
+/* LAPACK's own names, and BLAS's and CBLAS's, which are served alike. */
 #include "base/nan.h"
+#include "front/context.h"
 #include "front/provider/forward.h"
 #include "front/provider/provider_cache.h"
 #include "front/serve.h"
+#include "lapack_compat/blas.h"
 #include "lapack_compat/exports.h"
 
 static inline bool may_crash_provider(const struct symbol *symbol, const void *a, int64_t n)
@@ -14,13 +16,14 @@ static inline bool may_crash_provider(const struct symbol *symbol, const void *a
 }
 
 struct shortcut shortcut_fortran(const struct symbol *symbol, const void *call_site, const void *m,
-                                 const void *n, const void *a)
+                                 const void *n, const void *nrhs, const void *a)
 {
     const struct provider *provider = provider_cached(symbol, call_site);
     if (!provider)
         return (struct shortcut){0};
     const int64_t rows = integer_load(provider->width, m, 0);
-    if (!is_tiny(provider->tiny, rows, integer_load(provider->width, n, 0)) ||
+    if (!(is_tiny(provider->tiny, rows, integer_load(provider->width, n, 0)) ||
+          (nrhs && solve_is_tiny(provider->tiny, rows, integer_load(provider->width, nrhs, 0)))) ||
         may_crash_provider(symbol, a, rows))
         return (struct shortcut){0};
     return shortcut_to(provider, a);
@@ -32,6 +35,8 @@ static void decide_and_run(struct call_record *record, const struct provider *pr
 {
     const struct call *call = record->call;
     const int bad = serve_screen(record, given.signature);
+    if (!layout_is_known(given))
+        record->reason = REASON_BAD_ARGUMENT;
     const bool can_forward = !call_runs_as_batch(call) ||
                              (provider_takes_as_given(provider) &&
                               !may_crash_provider(&provider->symbol, call->a.view.data, call->n));
@@ -53,7 +58,10 @@ union value serve_fortran(const struct symbol *symbol, const void *call_site,
     serve_value_in(&call, &value, &provider);
 
     int64_t info = LUGE_ERROR_NO_LAPACK;
-    if (reentry_is_inner(&provider, call.a.view.data))
+    /* Of the products that a LAPACK makes, only those that could gain are calls of their own. */
+    const bool is_lapacks_tiny = provider.is_called_by_lapack && call_row(&call)->is_blas &&
+                                 call_is_tiny(&call, context_settings(NULL));
+    if (is_lapacks_tiny || reentry_is_inner(&provider, call.a.view.data))
         info = forward(&call, &provider, &given, &caller);
     if (info < -1000) { /* an inner call that cannot be passed on is an error like any other */
         struct call_record record;
@@ -68,3 +76,6 @@ union value serve_fortran(const struct symbol *symbol, const void *call_site,
     caller_state_restore(&caller);
     return value;
 }
+
+const struct blas_entries BLAS_ENTRIES = {serve_fortran,   bare_resolve, provider_chains,
+                                          &probes_running, &stats_shm,   stats_tiny};

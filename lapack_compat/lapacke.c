@@ -7,6 +7,7 @@
 #include "routine/arguments.h"
 
 #include <link.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { LAPACKE_NO_WORKSPACE = -1010, LAPACKE_NO_ROOM_TO_TRANSPOSE = -1011 };
@@ -24,22 +25,18 @@ static const void *real_call_site(const void *call_site)
 }
 
 struct shortcut shortcut_lapacke(const struct symbol *symbol, const void *call_site, int64_t m,
-                                 int64_t n, const void *a)
+                                 int64_t n, int64_t nrhs, const void *a)
 {
     const struct provider *lapacke = provider_cached(symbol, real_call_site(call_site));
     if (!lapacke)
         return (struct shortcut){0};
     const bool is_wide = lapacke->width == WIDTH_64;
-    if (!is_tiny(lapacke->tiny, is_wide ? m : (int32_t)m, is_wide ? n : (int32_t)n))
+    n = is_wide ? n : (int32_t)n;
+    if (!is_tiny(lapacke->tiny, is_wide ? m : (int32_t)m, n) &&
+        !solve_is_tiny(lapacke->tiny, n, is_wide ? nrhs : (int32_t)nrhs))
         return (struct shortcut){0};
     last_invoked = lapacke->function;
     return shortcut_to(lapacke, a);
-}
-
-static bool layout_is_known(struct arguments given)
-{
-    const int64_t layout = argument_integer(given, ARGUMENT_LAYOUT);
-    return layout == LAYOUT_BY_ROWS || layout == LAYOUT_BY_COLUMNS;
 }
 
 /* In place of a LAPACKE, the switch is its environment variable. */
@@ -54,26 +51,35 @@ static bool checks_for_nan(const struct provider *lapacke)
 }
 
 /* LAPACKE looks before it has checked any size, and no further than the leading dimension. */
-static bool shows_nan(struct view a)
+static bool shows_nan(struct region a)
 {
-    a = view_as_stored(a);
-    a.rows = min64(a.rows, a.ld);
-    return a.data && a.rows > 0 && !view_is_too_large(a) && holds_nan(a);
+    a = region_as_stored(a);
+    a.view.rows = min64(a.view.rows, a.view.ld);
+    if (!a.view.data || a.view.rows <= 0 || view_is_too_large(a.view) || (int)a.uplo < 0 ||
+        (int)a.diag < 0)
+        return false;
+    for (int64_t j = 0; a.uplo != UPLO_GENERAL && j < a.view.cols; j++)
+        if (holds_nan(region_column(a, j)))
+            return true;
+    return a.uplo == UPLO_GENERAL && holds_nan(a.view);
 }
 
 static int position_of_nan(struct call_record *record, const struct provider *lapacke,
                            const struct signature *signature)
 {
-    for (int name = 0; name < OPERAND_COUNT; name++) {
-        const struct operand *x = &record->call->operand[name];
-        if (!operand_is_integer(name) && x->access & ACCESS_READ && checks_for_nan(lapacke) &&
-            shows_nan(x->view)) {
-            record->reason = REASON_BAD_ARGUMENT;
-            record->detail = "LAPACKE refuses NaN";
-            return signature->position[ARGUMENT_ARRAY + name];
-        }
-    }
-    return 0;
+    const struct call *call = record->call;
+    int argument = 0;
+    for (int name = 0; name < MATRIX_OPERANDS && !argument; name++)
+        if (call->operand[name].access & ACCESS_READ && checks_for_nan(lapacke) &&
+            shows_nan(operand_region(&call->operand[name])))
+            argument = ARGUMENT_ARRAY + name;
+    if (!argument && isnan(call->anorm) && checks_for_nan(lapacke))
+        argument = ARGUMENT_ANORM;
+    if (!argument)
+        return 0;
+    record->reason = REASON_BAD_ARGUMENT;
+    record->detail = "LAPACKE refuses NaN";
+    return signature->position[argument];
 }
 
 static int position_of_short_rows(const struct call *call, const struct signature *signature)
@@ -148,7 +154,7 @@ union value serve_lapacke(const struct symbol *symbol, const void *call_site,
         info = lapacke.function ? record.info : run_without_lapacke(&record, &lapacke, given);
         serve_end(&record);
     }
-    if (!call.result.access)
+    if (!call_row(&call)->is_function)
         value.integer = info;
     else if (info < 0)
         scalar_store(call.result.view.type, &value, (double)info);

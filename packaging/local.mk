@@ -78,7 +78,7 @@ packaging/luge.1: summary = run LAPACK programs on GPUs, and inspect, time and t
 packaging/luge-bench.1: docs/bench.md
 packaging/luge-bench.1: summary = time luge beside OpenBLAS, cuSOLVER and cuBLAS
 packaging/luge.3: docs/api.md
-packaging/luge.3: summary = LU factorisation, solves and inverses on GPUs
+packaging/luge.3: summary = dense solves, inverses and products on GPUs
 packaging/luge-settings.7: docs/settings.md
 packaging/luge-settings.7: summary = the environment variables and the log of luge
 $(nodist_man_MANS): build-aux/man_page.awk packaging/folders Makefile

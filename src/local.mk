@@ -28,6 +28,11 @@ libluge_la_SOURCES =
 libluge_la_LIBADD = src/libfront.la src/libbase.la
 libluge_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete
 
+## BLAS's names are apart, so that a program that is relinked with libluge.so keeps its own BLAS.
+lib_LTLIBRARIES += libluge-blas.la
+libluge_blas_la_LIBADD = libluge.la
+libluge_blas_la_LDFLAGS = $(libluge_la_LDFLAGS) -Wl,-rpath,'$$ORIGIN'
+
 ## The module lies beside libluge.so, in the build tree and once installed.
 lib_LTLIBRARIES += libluge-engine.la
 libluge_engine_la_SOURCES = src/engine/engine.c

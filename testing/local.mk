@@ -14,6 +14,7 @@ testing_libsupport_la_LIBADD = $(OPENBLAS_LIBS) -lm
 ## why. A program that places arrays also needs CUDA, and takes harness_libs and harness_flags.
 check_LTLIBRARIES += testing/libharness.la
 testing_libharness_la_SOURCES = testing/support/arrays.c testing/support/arrays.h \
+	testing/support/blas_like.c testing/support/blas_like.h \
 	testing/support/backend.c testing/support/backend.h testing/support/call_log.c \
 	testing/support/call_log.h testing/support/entry.c testing/support/expect.c \
 	testing/support/expect.h testing/support/gpu.c testing/support/gpu.h \
@@ -41,7 +42,8 @@ include testing/routines/contract/local.mk
 include testing/routines/numerics/local.mk
 
 ## Other projects' suites, run under preload.
-TESTS += testing/external/foreign/lapack.sh testing/external/foreign/getc2.sh \
+TESTS += testing/external/foreign/blas.sh \
+	testing/external/foreign/lapack.sh testing/external/foreign/getc2.sh \
 	testing/external/foreign/python.sh
 EXTRA_DIST += testing/external/foreign/common.sh testing/external/foreign/lapack.sh \
 	testing/external/foreign/python.sh testing/external/foreign/getc2.sh testing/run_on_gpu.sh

@@ -3,7 +3,7 @@
 # that the build may come from another machine.
 set -u
 suites=(engine green cuda_limits cuda_shapes contract device_memory cuda_guest hosts full_card ranks batch accuracy
-    properties soak huge lapack getc2 python lapacke compiled interpreted onemkl resident)
+    properties soak huge lapack blas getc2 python lapacke compiled interpreted onemkl resident)
 if [ $# = 0 ]; then
     echo "usage: $0 BUILD_DIRECTORY [SUITE]..." >&2
     echo "suites: ${suites[*]}; and, only if named, memcheck racecheck batch:GROUP" >&2

@@ -42,7 +42,7 @@ AC_SUBST([CUDA_GENCODE])
 test "$luge_cuda_home" = /usr || CUDA_CPPFLAGS="-isystem $luge_cuda_home/include"
 AC_SUBST([CUDA_CPPFLAGS])
 # A static runtime shares no state with a program that uses CUDA itself.
-AC_SUBST([CUDA_LIBS], ["-L$luge_cuda_lib -lcublas -lcudart_static -ldl -lrt -lpthread"])
+AC_SUBST([CUDA_LIBS], ["-L$luge_cuda_lib -lcudart_static -ldl -lrt -lpthread"])
 AC_SUBST([CUDA_RPATH], ["-R$luge_cuda_lib"])
 
 AC_MSG_CHECKING([whether $CC links a kernel built by $NVCC])

@@ -140,7 +140,7 @@ void serve_mkl(const struct symbol *symbol, const void *call_site, const union v
     struct mkl_call call = {symbol, signature, job.provider.caller_width, {{0}}};
     memcpy(call.word, words, (size_t)signature->count * sizeof *words);
     if (probe_current && job.provider.function)
-        signature->invoke(job.provider.function, words);
+        signature->invoke[symbol->precision](job.provider.function, words);
     else
         screen_and_run(&job, &call);
     caller_state_restore(&job.caller);

@@ -19,6 +19,7 @@ enum op_kind {
     OP_TRSM,
     OP_GEMM,
     OP_TRACK_NORM,
+    OP_COLUMN_NORMS,
     OP_GETF2,
     OP_BATCH,
     OP_STAMP,

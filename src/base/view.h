@@ -39,6 +39,38 @@ static inline int64_t round_up(int64_t a, int64_t multiple)
     return ceil_div(a, multiple) * multiple;
 }
 
+struct range {
+    int64_t begin, end;
+};
+
+static inline struct range range_of_one(int64_t index)
+{
+    const struct range range = {index, index + 1};
+    return range;
+}
+
+static inline int64_t range_length(struct range range)
+{
+    return range.end - range.begin;
+}
+
+static inline bool range_holds(struct range range, int64_t index)
+{
+    return range.begin <= index && index < range.end;
+}
+
+static inline struct range range_before(struct range range, int64_t index)
+{
+    range.end = max64(range.begin, min64(range.end, index));
+    return range;
+}
+
+static inline struct range range_from(struct range range, int64_t index)
+{
+    range.begin = min64(range.end, max64(range.begin, index));
+    return range;
+}
+
 /* A column-major matrix, as LAPACK takes it. */
 static inline struct view view_of(const struct scalar *type, void *data, int64_t rows, int64_t cols,
                                   int64_t ld)
@@ -130,5 +162,11 @@ static inline struct view view_adjoint(struct view a)
 static inline struct view view_as_stored(struct view a)
 {
     return a.by_rows ? view_transposed(a) : a;
+}
+
+/* The same triangle of the transpose. */
+static inline enum uplo uplo_transposed(enum uplo uplo)
+{
+    return uplo == UPLO_UPPER ? UPLO_LOWER : uplo == UPLO_LOWER ? UPLO_UPPER : uplo;
 }
 #endif

@@ -6,6 +6,8 @@ src_libdense_la_SOURCES += %D%/batch/batch_loop.c %D%/batch/batch_loop.h %D%/bat
 	%D%/batch/packed_block.c %D%/batch/packed_block.h %D%/batch/small_lu.c %D%/batch/small_lu.h \
 	%D%/blas/dense.c %D%/blas/dense.h %D%/blas/each_vector_unit.h %D%/blas/kernels.c \
 	%D%/blas/kernels.h %D%/blas/kernels_template.h %D%/blas/stream_copy.c %D%/lapack/algorithms.h \
-	%D%/lapack/lange.c %D%/undo.c %D%/undo.h
+	%D%/blas/gemv_template.h %D%/blas/narrow_solve.c %D%/blas/narrow_solve.h \
+	%D%/lapack/condition.c %D%/lapack/estimator.c %D%/lapack/estimator.h %D%/lapack/lange.c \
+	%D%/lapack/lange.h %D%/lapack/solve.c %D%/undo.c %D%/undo.h
 src_libcpu_la_SOURCES += %D%/blas/gemm.c %D%/blas/threaded.h %D%/blas/scan.c \
 	%D%/lapack/getrf_panel.c %D%/lapack/getrf_panel.h

@@ -60,13 +60,13 @@ static bool reserve(struct undo *undo, int64_t bytes)
     return undo->memory;
 }
 
-bool undo_begin(struct undo *undo, const struct view arrays[UNDO_ARRAYS])
+bool undo_begin(struct undo *undo, const struct region arrays[UNDO_ARRAYS])
 {
     int64_t offset[UNDO_ARRAYS], bytes = 0, tiles = 0;
     for (int i = 0; i < UNDO_ARRAYS; i++) {
-        const struct view a = arrays[i];
+        const struct view a = arrays[i].view;
         const int64_t own = view_is_empty(a) ? 0 : tiles_down(a) * a.cols;
-        undo->array[i] = (struct undo_array){a, .first_tile = tiles, .tiles = own};
+        undo->array[i] = (struct undo_array){arrays[i], .first_tile = tiles, .tiles = own};
         offset[i] = bytes;
         tiles += own;
         bytes += own > 0 ? round_up(view_bytes(a), CACHE_LINE) : 0;
@@ -97,12 +97,15 @@ static struct tile tile_at(const struct undo *undo, int64_t index)
     const struct undo_array *array = undo->array;
     while (index >= array->first_tile + array->tiles)
         array++;
-    const struct view a = array->caller;
+    const struct view a = array->caller.view;
     const int64_t col = (index - array->first_tile) / tiles_down(a);
     const int64_t top = (index - array->first_tile) % tiles_down(a) * tile_rows(a);
-    const int64_t rows = min64(tile_rows(a), a.rows - top), size = (int64_t)a.type->size;
-    return (struct tile){view_at(a, top, col), array->copy + (col * a.rows + top) * size,
-                         (size_t)(rows * size)};
+    const struct range rows =
+        region_rows(array->caller, col, (struct range){top, min64(a.rows, top + tile_rows(a))});
+    const int64_t size = (int64_t)a.type->size;
+    return (struct tile){view_at(a, rows.begin, col),
+                         array->copy + (col * a.rows + rows.begin) * size,
+                         (size_t)(range_length(rows) * size)};
 }
 
 /* The copy takes memory only as it is filled, and other processes may be filling theirs. */
@@ -156,7 +159,7 @@ static bool save_run(struct undo *undo, struct run *run)
 /* Two arrays may be parts of one matrix, whose columns then interleave. */
 static bool save_in(struct undo *undo, const struct undo_array *array, struct view part)
 {
-    const struct view a = array->caller;
+    const struct view a = array->caller.view;
     if (array->tiles == 0 || (uintptr_t)part.data < (uintptr_t)a.data)
         return true;
     const int64_t at = (int64_t)(((uintptr_t)part.data - (uintptr_t)a.data) / a.type->size);

@@ -2,7 +2,7 @@
  * array is saved once: as it is read, by a thread that is idle, or at last before a write to it. */
 #ifndef LUGE_CPU_UNDO_H
 #define LUGE_CPU_UNDO_H
-#include "base/view.h"
+#include "base/region.h"
 
 #include <stdatomic.h>
 
@@ -14,7 +14,7 @@ struct undo {
     int64_t capacity;
 
     struct undo_array {
-        struct view caller;
+        struct region caller;
         char *copy;
         int64_t first_tile, tiles;
     } array[UNDO_ARRAYS];
@@ -29,7 +29,7 @@ struct undo {
 bool undo_would_fit(int64_t bytes);
 
 /* Takes arrays with contiguous columns, or empty ones. False if there is no room for their copy. */
-bool undo_begin(struct undo *, const struct view arrays[UNDO_ARRAYS]);
+bool undo_begin(struct undo *, const struct region arrays[UNDO_ARRAYS]);
 
 /* Saves part of an array, on any thread; other memory is ignored. False if others have taken the
  * room meanwhile. Just before the part is read, this costs a fifth of what it does at other times.

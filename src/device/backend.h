@@ -78,6 +78,9 @@ struct backend {
      * the reset took with it is not released again. Null if the program cannot. */
     bool (*is_intact)(struct backend *);
 
+    /* Loads the libraries that starting a device would. Null if there are none. */
+    bool (*load_libraries)(struct monitor *);
+
     int devices;
     struct device_facts facts[MAX_DEVICES];
     struct launch_shapes shapes[MAX_DEVICES][PRECISION_COUNT]; /* the built-in ones */

@@ -15,10 +15,11 @@ struct op {
     double _Complex alpha, beta; /* OP_GEMM; OP_LASET, off the diagonal and on it */
     enum uplo uplo; /* OP_LASET; OP_TRSM, always from the left; OP_LACPY, never lower */
     enum diag diag;
+    enum norm norm; /* OP_COLUMN_NORMS, which has uplo and diag too */
     enum signs signs;
     struct swaps swaps;
     const int32_t *columns; /* OP_LACPY, OP_DOWNLOAD: where in C each column goes, or null */
-    double *result;         /* OP_TRACK_NORM, OP_STAMP */
+    double *result;         /* OP_TRACK_NORM, OP_COLUMN_NORMS, OP_STAMP */
     int32_t *info;          /* OP_GETF2 */
     const struct call *batch;
 };

@@ -34,6 +34,7 @@ const char *op_name(enum op_kind kind)
         [OP_TRSM] = "solve",
         [OP_GEMM] = "gemm",
         [OP_TRACK_NORM] = "track norm",
+        [OP_COLUMN_NORMS] = "column norms",
         [OP_GETF2] = "factor",
         [OP_BATCH] = "batch",
         [OP_STAMP] = "stamp",
@@ -247,6 +248,13 @@ void queue_gemm(struct queue *queue, double _Complex alpha, struct view a, struc
 void queue_track_norm(struct queue *queue, double *norm, struct view a)
 {
     queue_submit(queue, &(struct op){OP_TRACK_NORM, .c = a, .result = norm});
+}
+
+void queue_column_norms(struct queue *queue, double *norms, enum norm norm, struct region a)
+{
+    assert(norm != NORM_INFINITY);
+    queue_submit(queue, &(struct op){OP_COLUMN_NORMS, a.view, .uplo = a.uplo, .diag = a.diag,
+                                     .norm = norm, .result = norms});
 }
 
 void queue_getf2(struct queue *queue, struct view a, struct swaps swaps, int32_t *info)

@@ -86,9 +86,19 @@ void queue_trsm(struct queue *, enum side, enum uplo, enum diag, struct view t, 
 void queue_gemm(struct queue *, double _Complex alpha, struct view a, struct view b,
                 double _Complex beta, struct view c);
 
+/* A := factor A, where A is not read if that is 0. */
+static inline void queue_scale(struct queue *queue, double _Complex factor, struct view a)
+{
+    queue_gemm(queue, 0, view_cols(a, 0, 0), view_rows(a, 0, 0), factor, a);
+}
+
 /* Raises *norm, on the device, to the largest sum of |re| + |im| over a column of A. NaN beats
  * everything. */
 void queue_track_norm(struct queue *, double *norm, struct view a);
+
+/* Each column's largest modulus, 1-norm or 2-norm, to an array on the device. NaN beats everything.
+ */
+void queue_column_norms(struct queue *, double *norms, enum norm, struct region a);
 
 /* LU of a leaf, which has contiguous columns and is not wide. If *info is 0 and a pivot is
  * zero, it becomes that pivot's LAPACK index. For the CPU's queue. */

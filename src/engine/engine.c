@@ -40,8 +40,11 @@ static void serve_describe(struct executor *executor, void *context)
     const struct request *request = context;
     struct node *node = executor->node;
     struct node_report *report = request->report;
-    const bool is_open = executor_prepare(executor, request->settings, request->gpu) &&
-                         (!request->starts || executor_start_one(executor, request->gpu));
+    const bool is_open =
+        executor_prepare(executor, request->settings, request->gpu) &&
+        (request->starts
+             ? request->gpu == START_NO_DEVICE || executor_start_one(executor, request->gpu)
+             : !node->backend->load_libraries || node->backend->load_libraries(&executor->monitor));
     pthread_mutex_lock(&node->lock);
     if (is_open) {
         report->backend = node->backend->name;

@@ -147,6 +147,7 @@ static void run_reserved(struct executor *executor, const struct call *call,
     if (call_row(call)->is_all_or_nothing && work->info != 0)
         undo_end(&executor->undo, true);
     outcome->info = work->info;
+    outcome->declines = work->declines;
     outcome->panel = panels_used(work);
     outcome->method = method.name;
     outcome->guard = method.guard;
@@ -155,7 +156,8 @@ static void run_reserved(struct executor *executor, const struct call *call,
 void run_prepared(struct executor *executor, const struct call *call,
                   const struct settings *settings, struct outcome *outcome)
 {
-    struct reservation held = {executor, call, *settings, .most = -1};
+    const struct call form = algorithm_form(call);
+    struct reservation held = {executor, &form, *settings, .most = -1};
     held.settings.threads = pool_team_limit(executor->pool);
     if (!executor_reserve(executor, call_gpu(call), settings->memory, plan_call, take_memory,
                           &held)) {
@@ -163,12 +165,12 @@ void run_prepared(struct executor *executor, const struct call *call,
             refuse_gpu(&executor->monitor, call_gpu(call));
         else
             monitor_fail(&executor->monitor, STATUS_NO_MEMORY,
-                         "%" PRId64 " bytes on a device cannot hold three block columns",
-                         held.most);
+                         "%" PRId64 " bytes on a device cannot hold %s", held.most,
+                         call_row(call)->product ? "a tile" : "three block columns");
         return;
     }
     struct workspace work;
-    if (workspace_open(&work, &held.machine, &held.plan, call, held.memory, held.pinned))
+    if (workspace_open(&work, &held.machine, &held.plan, &form, held.memory, held.pinned))
         run_reserved(executor, call, settings, &work, outcome);
     else
         monitor_lacks_memory(&executor->monitor);
@@ -222,11 +224,14 @@ static bool has_full_gpu(struct executor *executor)
 
 bool run_keep_input(struct executor *executor, const struct call *call)
 {
-    struct view arrays[UNDO_ARRAYS] = {0};
-    for (int name = 0, kept = 0; name < OPERAND_RESULT; name++) {
+    struct region arrays[UNDO_ARRAYS] = {0};
+    for (int name = 0, kept = 0; name < MATRIX_OPERANDS; name++) {
         const struct operand *x = &call->operand[name];
-        if (x->access & ACCESS_WRITE && !operand_is_integer(name) && x->at.place != PLACE_DEVICE)
-            arrays[kept++] = view_as_stored(x->view);
+        /* If beta is 0, whoever finishes the product overwrites all of C. */
+        const bool is_wanted =
+            call_row(call)->product ? x->access == ACCESS_UPDATE : x->access & ACCESS_WRITE;
+        if (is_wanted && x->at.place != PLACE_DEVICE)
+            arrays[kept++] = region_as_stored(operand_region(x));
     }
     if (undo_begin(&executor->undo, arrays))
         return true;

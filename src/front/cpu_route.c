@@ -1,7 +1,7 @@
-
 #include "cpu/batch/batch_loop.h"
 #include "cpu/blas/dense.h"
 #include "cpu/undo.h"
+#include "front/device_cache.h"
 #include "front/dispatch.h"
 #include "front/provider/forward.h"
 #include "front/provider/provider_cache.h"
@@ -22,10 +22,7 @@ static int64_t call_lapack(struct call_record *record, const struct call *call)
         provider_for(&symbol, record->call_site, record->settings->lapack);
     record->provider = provider.path;
     record->found_by = provider.found_by;
-    reentry_enter(&provider, call->a.view.data);
-    const int64_t info = forward(call, &provider, NULL, record->caller);
-    reentry_leave();
-    return info;
+    return forward_watched(record, call, &provider, NULL);
 }
 
 static int64_t call_on_a(struct call_record *record, enum routine routine, struct view a,
@@ -91,7 +88,8 @@ static int64_t run_in_turn(struct call_record *record, const struct call *batch)
 static void run_batch(struct call_record *record)
 {
     const struct call *batch = record->call;
-    const int threads = offload_cpu_threads(record->settings, dispatch_rates(record->settings));
+    const int threads =
+        offload_cpu_threads(record->settings, device_cache_rates(&record->settings->devices));
     struct call rest = batch_part(batch, record->outcome.finished, batch->count);
     int64_t done = 0;
     if (call_is_empty(&rest)) {

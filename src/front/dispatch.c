@@ -1,6 +1,8 @@
 #include "front/dispatch.h"
 
+#include "cpu/batch/batch_pool.h"
 #include "cpu/lapack/algorithms.h"
+#include "front/decision.h"
 #include "front/device_cache.h"
 #include "front/engine_loader.h"
 #include "front/queued_work.h"
@@ -11,40 +13,11 @@
 #include "os/loader.h"
 #include "os/loading.h"
 #include "os/quota.h"
+#include "os/thread.h"
 #include "routine/arguments.h"
 
 #include <math.h>
-#include <pthread.h>
-#include <stdatomic.h>
 #include <string.h>
-
-static pthread_once_t guess_once = PTHREAD_ONCE_INIT;
-static struct offload_rates guess;
-
-/* What a running engine would have saved so far. Once that would have paid for starting it, it is
- * started: the program then never loses more than twice the start-up, however it goes on. */
-static _Atomic int64_t forgone_nanoseconds;
-static atomic_bool startup_is_paid;
-
-static void make_guess(void)
-{
-    guess = offload_rates_assumed();
-}
-
-const struct offload_rates *dispatch_rates(const struct settings *settings)
-{
-    const struct device_cache_entry *entry = device_cache_find(&settings->devices);
-    if (entry)
-        return &entry->rates;
-    pthread_once(&guess_once, make_guess);
-    return &guess;
-}
-
-static double startup_left(void)
-{
-    const double left = offload_startup_seconds - 1e-9 * (double)forgone_nanoseconds;
-    return startup_is_paid || left < 0 ? 0 : left;
-}
 
 static int gpu_of(const struct call_record *record)
 {
@@ -56,68 +29,21 @@ static bool is_resident(const struct call_record *record)
     return record->call->is_batch && call_is_resident(record->call);
 }
 
-static bool is_worthwhile(const struct call_record *record, const struct offload_rates *rates,
-                          double startup)
-{
-    return offload_is_worthwhile(record->call, record->baseline, record->settings, rates, startup);
-}
-
-static double saving(const struct call_record *record, const struct offload_rates *rates)
-{
-    return offload_saving(record->call, record->baseline, record->settings, rates);
-}
-
-static void weigh(struct call_record *record)
-{
-    const struct offload_rates *rates = dispatch_rates(record->settings);
-    if (is_worthwhile(record, rates, startup_left()))
-        return;
-    record->reason = REASON_SMALL;
-    if (is_worthwhile(record, rates, 0)) {
-        forgone_nanoseconds += (int64_t)(1e9 * saving(record, rates));
-        record->detail = "not yet worth starting the engine";
-        record->is_early = true;
-    }
-}
-
-/* What weigh would decide with the devices turned on. It keeps a sum of its own, so that the
- * summary changes no other call's route. */
-static void weigh_for_summary(struct call_record *record)
-{
-    static _Atomic int64_t forgone;
-    const struct settings *settings = record->settings;
-    if (settings->min_size > 0) {
-        if (max64(record->call->m, record->call->n) >= settings->min_size)
-            stats_miss(record);
-        return;
-    }
-    const double gain = saving(record, dispatch_rates(settings));
-    if (gain <= 0)
-        return;
-    forgone += (int64_t)(1e9 * gain);
-    if (1e-9 * (double)forgone > offload_startup_seconds)
-        stats_miss(record);
-    else
-        record->is_early = true;
-}
-
 bool dispatch_decide(struct call_record *record)
 {
     const struct device_list *devices = &record->settings->devices;
     const int gpu = gpu_of(record);
-    const bool runs_on_cpu = call_row(record->call)->runs_on_cpu;
+    record->is_for_devices = gpu >= 0;
     if (call_is_empty(record->call) && gpu < 0) { /* empty members' INFO may be on a GPU */
         record->reason = REASON_EMPTY;
     } else if (devices->kind == DEVICES_NONE) {
         record->reason = REASON_DISABLED;
         if (gpu >= 0)
             record_failure(record, LUGE_ERROR_NOT_OFFLOADED);
-        else if (stats_is_kept() && !runs_on_cpu)
-            weigh_for_summary(record);
+        else if (stats_is_kept())
+            decision_weigh_for_summary(record);
     } else if (gpu < 0) {
-        weigh(record);
-    } else if (runs_on_cpu) {
-        dispatch_give_up(record, REASON_NO_DEVICE, "this routine takes arrays in host memory only");
+        decision_weigh(record);
     } else if (devices->kind == DEVICES_HOST) {
         dispatch_give_up(record, REASON_NO_DEVICE, "host devices cannot reach arrays on a GPU");
     }
@@ -170,7 +96,7 @@ static void remember_if_lasting(const struct call_record *record)
                         gpu_of(record) < 0;
     if (failure->status != STATUS_NO_DEVICE && !sticks)
         return;
-    struct device_cache_entry entry = {*devices, failure->status, "", *dispatch_rates(settings)};
+    struct device_cache_entry entry = {*devices, failure->status, "", *device_cache_rates(devices)};
     memcpy(entry.detail, failure->detail, sizeof entry.detail);
     device_cache_keep(&entry);
 }
@@ -206,10 +132,8 @@ static bool open_devices(const struct engine *engine, struct call_record *record
         handle_failure(record);
         return false;
     }
-    struct device_cache_entry entry = {settings->devices, STATUS_OK, "", *dispatch_rates(settings)};
-    offload_rates_learn(&entry.rates, &node);
-    device_cache_keep(&entry);
-    return dispatch_decide(record);
+    device_cache_learn(&settings->devices, &node);
+    return dispatch_decide(record) && record->is_for_devices;
 }
 
 static void run_on_engine(const struct engine *engine, struct call_record *record,
@@ -220,6 +144,10 @@ static void run_on_engine(const struct engine *engine, struct call_record *recor
     engine->run(record->call, record->settings, &record->outcome);
     if (record->outcome.status != STATUS_OK) {
         handle_failure(record);
+        return;
+    }
+    if (record->outcome.declines) {
+        record->reason = REASON_NOT_FINITE;
         return;
     }
     const int64_t info =
@@ -235,16 +163,16 @@ static double patience(const struct call_record *record, const struct offload_ra
 {
     const struct settings *settings = record->settings;
     const bool is_forced = offload_is_preset(settings) || settings->strict || gpu_of(record) >= 0;
-    return is_forced ? INFINITY : saving(record, rates);
+    return is_forced ? INFINITY : offload_saving(record->call, record->baseline, settings, rates);
 }
 
 static void run_unless_busy(const struct engine *engine, struct call_record *record,
                             bool knows_devices)
 {
-    const struct offload_rates *rates = dispatch_rates(record->settings);
+    const struct offload_rates rates = decision_rates(record);
     const double seconds = (knows_devices ? 0 : offload_startup_seconds) +
-                           offload_device_seconds(record->call, record->settings, rates);
-    if (!queued_work_add(seconds, patience(record, rates))) {
+                           offload_device_seconds(record->call, record->settings, &rates);
+    if (!queued_work_add(seconds, patience(record, &rates))) {
         record->reason = REASON_BUSY;
         return;
     }
@@ -272,8 +200,7 @@ static void load_and_run(struct call_record *record, bool knows_devices)
     }
     const char *problem = NULL;
     const struct engine *engine = engine_load(&problem);
-    if (!startup_is_paid)
-        startup_is_paid = true;
+    startup_note_over();
     if (!engine)
         dispatch_give_up(record, REASON_NO_ENGINE, problem);
     else if (is_resident(record)) /* it runs beside other calls */
@@ -287,7 +214,7 @@ static void run_within_limits(struct call_record *record, bool knows_devices)
 {
     struct headroom headroom = {0};
     if (is_resident(record) ||
-        headroom_hold(&headroom, !knows_devices, dispatch_rates(record->settings)->cores))
+        headroom_hold(&headroom, !knows_devices, decision_rates(record).cores))
         load_and_run(record, knows_devices);
     else
         dispatch_give_up(record, REASON_NO_MEMORY,
@@ -306,18 +233,30 @@ static void run_on_threads(struct call_record *record)
 {
 #define ENTRY(routine, function) [routine] = (function),
     static cpu_algorithm *const algorithms[ROUTINE_COUNT] = {EACH_CPU_ALGORITHM(ENTRY)};
-    const int threads = offload_cpu_threads(record->settings, dispatch_rates(record->settings));
+    const struct offload_rates rates = decision_rates(record);
+    if (call_row(record->call)->solves && batch_pool_is_reserved()) { /* alone it gains nothing */
+        record->reason = REASON_BUSY;
+        return;
+    }
+    /* A handler that jumped out would leave the other threads working in a dead frame. */
+    const sigset_t signals = signals_block_asynchronous();
+    const struct cpu_result result = algorithms[record->call->routine](
+        record->call, offload_cpu_threads(record->settings, &rates));
+    pthread_sigmask(SIG_SETMASK, &signals, NULL);
+    if (result.threads == 0) {
+        record->reason =
+            call_row(record->call)->estimates_condition ? REASON_NOT_FINITE : REASON_NO_MEMORY;
+        return;
+    }
     record->route = ROUTE_CPU;
-    record->threads = algorithms[record->call->routine](record->call, threads);
-    record_result(record, 0);
+    record->threads = result.threads;
+    record_result(record, result.info);
 }
 
-void dispatch_run(struct call_record *record)
+static void run_on_devices(struct call_record *record)
 {
     const struct device_cache_entry *entry = device_cache_find(&record->settings->devices);
-    if (call_row(record->call)->runs_on_cpu) {
-        run_on_threads(record);
-    } else if (entry && entry->status != STATUS_OK) {
+    if (entry && entry->status != STATUS_OK) {
         dispatch_give_up(record, reason_for(entry->status), entry->detail);
         note_if_missed(record);
     } else if (engine_is_inherited()) {
@@ -331,4 +270,13 @@ void dispatch_run(struct call_record *record)
         exit_watch_leave();
         note_if_missed(record);
     }
+}
+
+void dispatch_run(struct call_record *record)
+{
+    if (record->is_for_devices)
+        run_on_devices(record);
+    if (record->route == ROUTE_FORWARDED && record->gains_on_threads &&
+        record->reason != REASON_NOT_FINITE)
+        run_on_threads(record);
 }

@@ -10,8 +10,8 @@
  * pivots. */
 bool dispatch_decide(struct call_record *);
 
-/* Runs a call that should be taken, and whose pivots are regular: on the devices or, if that is its
- * routine's place, on luge's threads. */
+/* Runs a call that should be taken, and whose pivots are regular: on the devices, or on
+ * luge's threads if they gain and the devices do not take it. */
 void dispatch_run(struct call_record *);
 
 /* Gives up on a call that should be offloaded: to the CPU, or under LUGE_STRICT to an error. */
@@ -20,9 +20,6 @@ void dispatch_give_up(struct call_record *, enum reason, const char *detail);
 /* Ends the call in a luge_error. If that is a lost device, as it always is once members have been
  * finished, the others get it as their INFO. */
 void dispatch_fail(struct call_record *, int error);
-
-/* What is known or assumed so far of the machine that the settings name. */
-const struct offload_rates *dispatch_rates(const struct settings *);
 
 /* Ends a measured call that is not for the devices, and that no provider takes as it came: on the
  * program's LAPACK, or the unfinished members of a batch on luge's threads. */

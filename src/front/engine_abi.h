@@ -9,12 +9,13 @@
 
 #define ENGINE_FILE "libluge-engine.so"
 #define ENGINE_SYMBOL "luge_engine"
-enum { ENGINE_ABI = 9 };
+enum { ENGINE_ABI = 10, START_NO_DEVICE = -2 };
 
 struct outcome {
     enum status status;
     bool committed;   /* arrays on a device were written; after a failure, the host's are intact */
     int64_t info;     /* LAPACK's INFO, if the status is STATUS_OK */
+    bool declines;    /* nothing has changed, and the call is for LAPACK */
     int64_t finished; /* of a batch's members, from the first; see run */
 
     /* For the log. Strings are static. */
@@ -49,7 +50,7 @@ struct engine {
     void (*describe)(const struct settings *, struct node_report *);
 
     /* The same, but it starts one device, for a call with arrays on `gpu` or -1. An exit allows
-     * this more time than it does a call. */
+     * this more time than it does a call. START_NO_DEVICE stops before the first context. */
     void (*open_devices)(const struct settings *, int gpu, struct node_report *);
 
     /* The call is valid and measured, its integers have 32 bits, and at most one GPU holds any of

@@ -57,13 +57,13 @@ char *library_path(void)
     return path ? path : path_of(is_program ? (const void *)luge_version() : &is_inherited);
 }
 
-static char *engine_path(void)
+char *library_sibling(const char *name)
 {
     char *library = library_path(), *path = NULL;
     if (!library)
         return NULL;
     *strrchr(library, '/') = '\0';
-    const int length = asprintf(&path, "%s/%s", library, ENGINE_FILE);
+    const int length = asprintf(&path, "%s/%s", library, name);
     free(library);
     return length < 0 ? NULL : path;
 }
@@ -118,7 +118,7 @@ static void load(void)
     RESERVE_STANDARD_DESCRIPTORS();
     char buffer[LINE_SIZE];
     struct text problem = text_in(buffer, sizeof buffer);
-    char *path = engine_path();
+    char *path = library_sibling(ENGINE_FILE);
     if (!path || pthread_atfork(NULL, NULL, note_fork) != 0) {
         keep_problem("libluge.so has been removed, or memory has run out");
         free(path);

@@ -9,6 +9,10 @@
  * freed, and null if the file is gone. */
 char *library_path(void);
 
+/* The same for a file beside it, which may be missing. */
+#define BLAS_FILE "libluge-blas.so.0"
+char *library_sibling(const char *name);
+
 /* Tries once per process. On failure, returns null and points `problem` at a static text. */
 const struct engine *engine_load(const char **problem);
 

@@ -2,8 +2,10 @@ src_libfront_la_SOURCES += %D%/engine_abi.h %D%/engine_checks.c %D%/engine_loade
 	%D%/engine_loader.h %D%/report/labels.c %D%/report/labels.h %D%/report/log.c %D%/report/log.h \
 	%D%/report/stats_shm.c %D%/report/stats_shm.h
 libluge_la_SOURCES += %D%/about.c %D%/asan_options.c %D%/context.c %D%/context.h \
-	%D%/cpu_route.c %D%/device_cache.c %D%/device_cache.h %D%/dispatch.c %D%/dispatch.h \
-	%D%/fatal.c %D%/locate.c %D%/locate.h %D%/native.c %D%/provider/candidate.c \
+	%D%/cpu_route.c %D%/decision.c %D%/decision.h \
+	%D%/device_cache.c %D%/device_cache.h %D%/dispatch.c %D%/dispatch.h \
+	%D%/fatal.c %D%/lapack_speed.c %D%/lapack_speed.h \
+	%D%/locate.c %D%/locate.h %D%/native.c %D%/provider/candidate.c \
 	%D%/provider/candidate.h %D%/provider/fallback.c %D%/provider/fallback.h \
 	%D%/provider/forward.c %D%/provider/forward.h %D%/provider/probe.c %D%/provider/probe.h \
 	%D%/provider/provider.c %D%/provider/provider.h %D%/provider/provider_cache.c \

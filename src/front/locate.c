@@ -161,7 +161,8 @@ int call_stray_argument(const struct call *call, const struct signature *signatu
     const int gpu = call_gpu(call);
     for (int i = 0; gpu >= 0 && i < signature->count; i++) {
         const struct operand *x = operand_at(call, signature, i);
-        if (x && operand_is_stray(x, call->count, gpu))
+        if (x && (operand_is_stray(x, call->count, gpu) ||
+                  (x == &call->result && x->at.place == PLACE_DEVICE)))
             return i + 1;
     }
     return 0;

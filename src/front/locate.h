@@ -13,6 +13,6 @@ bool call_locate(struct call *);
 bool call_locate_unless_managed(struct call *);
 
 /* The position of an array that is on another GPU than call_gpu, or on a GPU and not
- * aligned to the size of its elements; or 0. */
+ * aligned to the size of its elements, or of a result on any GPU; or 0. */
 int call_stray_argument(const struct call *, const struct signature *);
 #endif

@@ -9,7 +9,7 @@
 
 void serve_value_in(struct call *call, union value *value, const struct provider *provider)
 {
-    if (!call->result.access)
+    if (!call_row(call)->is_function)
         return;
     call->result.view.data = (char *)value;
     if (provider->returns_double)
@@ -53,7 +53,7 @@ static void run(struct call_record *record, bool can_forward)
 {
     struct call *call = record->call;
     /* Pinned arrays need no staging. */
-    if (record->reason == REASON_NONE && !call_row(call)->runs_on_cpu &&
+    if (record->reason == REASON_NONE && record->is_for_devices &&
         !call_locate_unless_managed(call))
         dispatch_give_up(record, REASON_NO_DEVICE,
                          "an array is in managed memory that the CPU and the GPU cannot share");

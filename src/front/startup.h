@@ -10,4 +10,12 @@ bool startup_load_engine(enum urgency);
 /* The engine's meet(). If the loader is locked, the report has STATUS_NO_THREADS. */
 void startup_open_devices(const struct engine *, const struct settings *, int gpu, enum urgency,
                           struct node_report *);
+
+/* Loads the engine, and starts a device on a thread of its own, once, while the program goes on.
+ * False if a call has to take them itself: that can stop at a limit, and tell why. */
+bool startup_begin_in_background(const struct settings *);
+
+/* Whether calls need no longer earn the start-up, however it has ended. */
+bool startup_is_over(void);
+void startup_note_over(void);
 #endif

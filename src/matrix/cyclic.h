@@ -7,35 +7,6 @@
 #include "base/view.h"
 #include "settings/settings.h"
 
-struct range {
-    int64_t begin, end;
-};
-
-static inline struct range range_of_one(int64_t index)
-{
-    return (struct range){index, index + 1};
-}
-
-static inline int64_t range_length(struct range range)
-{
-    return range.end - range.begin;
-}
-
-static inline bool range_holds(struct range range, int64_t index)
-{
-    return range.begin <= index && index < range.end;
-}
-
-static inline struct range range_before(struct range range, int64_t index)
-{
-    return (struct range){range.begin, max64(range.begin, min64(range.end, index))};
-}
-
-static inline struct range range_from(struct range range, int64_t index)
-{
-    return (struct range){min64(range.end, max64(range.begin, index)), range.end};
-}
-
 struct cyclic {
     int64_t cols, block;
     int64_t slab_blocks; /* a multiple of `devices` */

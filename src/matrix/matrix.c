@@ -33,6 +33,35 @@ static struct view user_block(const struct matrix *a, struct range rows, int64_t
     return view_cols(view_rows(a->user, rows.begin, rows.end), columns.begin, columns.end);
 }
 
+static struct region user_region(const struct matrix *a)
+{
+    return (struct region){a->user, a->uplo, a->diag};
+}
+
+/* Staging knows the region by itself. */
+void store_tile(struct queue *lane, bool is_resident, struct region user, int64_t top, int64_t left,
+                struct view tile)
+{
+    struct view to = view_cols(view_rows(user.view, top, top + tile.rows), left, left + tile.cols);
+    if (!is_resident) {
+        queue_download(lane, to, tile);
+        return;
+    }
+    if (user.uplo == UPLO_LOWER) {
+        to = view_transposed(to);
+        tile = view_transposed(tile);
+    }
+    /* Now (i, j) is in the region if i <= j + reach. */
+    const int64_t reach =
+        user.uplo == UPLO_GENERAL
+            ? to.rows
+            : (user.uplo == UPLO_UPPER ? left - top : top - left) - (user.diag == DIAG_UNIT);
+    const int64_t whole = min64(to.rows, max64(0, reach)), none = min64(to.cols, max64(0, -reach));
+    queue_lacpy(lane, UPLO_GENERAL, view_rows(tile, 0, whole), view_rows(to, 0, whole));
+    queue_lacpy(lane, UPLO_UPPER, view_from_col(view_from_row(tile, whole), none),
+                view_from_col(view_from_row(to, whole), none));
+}
+
 static void bring(const struct matrix *a, struct queue *lane, struct view to, struct view from)
 {
     if (a->is_resident)
@@ -59,11 +88,14 @@ void matrix_load(struct matrix *a, int64_t j, int64_t rows)
     if (j < 0 || j >= cyclic_blocks(&a->dist) || matrix_holds(a, j))
         return;
     matrix_claim(a, j);
-    const struct range top = {0, min64(rows, a->user.rows)};
+    const struct range part = region_rows_across((struct region){a->user, a->uplo, DIAG_NON_UNIT},
+                                                 cyclic_columns(&a->dist, j),
+                                                 (struct range){0, min64(rows, a->user.rows)});
     struct queue *lane = matrix_lane(a, cyclic_owner(&a->dist, j), LANE_IN);
     queue_after(lane, slot_of(a, j)->ready);
     queue_after(lane, a->stored[j]);
-    bring(a, lane, view_rows(cyclic_block(&a->dist, j), 0, top.end), user_block(a, top, j));
+    bring(a, lane, view_rows(cyclic_block(&a->dist, j), part.begin, part.end),
+          user_block(a, part, j));
     slot_of(a, j)->ready = queue_mark(lane);
     slot_of(a, j)->is_new = true;
 }
@@ -99,6 +131,7 @@ void matrix_store(struct matrix *a, int64_t j, struct range rows)
 {
     const int d = cyclic_owner(&a->dist, j);
     struct queue *lane = matrix_lane(a, d, LANE_OUT);
+    rows = region_rows_across(user_region(a), cyclic_columns(&a->dist, j), rows);
     const struct view from = view_rows(cyclic_block(&a->dist, j), rows.begin, rows.end);
     queue_after(lane, queue_mark(a->machine->device[d].compute));
 
@@ -108,10 +141,9 @@ void matrix_store(struct matrix *a, int64_t j, struct range rows)
         (a->is_resident ? queue_copy_scattered : queue_scatter)(
             lane, view_rows(a->user, rows.begin, rows.end),
             a->column_order[d] + cyclic_columns(&a->dist, j).begin, from);
-    else if (a->is_resident)
-        queue_lacpy(lane, UPLO_GENERAL, from, user_block(a, rows, j));
     else
-        queue_download(lane, user_block(a, rows, j), from);
+        store_tile(lane, a->is_resident, user_region(a), rows.begin,
+                   cyclic_columns(&a->dist, j).begin, from);
     a->stored[j] = queue_mark(lane);
 }
 

@@ -11,6 +11,10 @@ struct matrix {
     struct cyclic dist; /* slab_blocks is 0 if the matrix is never on the devices */
     bool is_resident;   /* it is on the devices' own GPU */
 
+    /* The part of `user` that is the call's. No more is stored, and little more is loaded. */
+    enum uplo uplo;
+    enum diag diag;
+
     /* If set, stores send global column c to column column_order[d][c] of `user`. */
     const int32_t *column_order[MAX_DEVICES];
 
@@ -36,6 +40,11 @@ static inline struct queue *matrix_lane(const struct matrix *a, int d, enum lane
 {
     return a->is_resident ? a->machine->device[d].copier : a->machine->device[d].lane[lane];
 }
+
+/* Queues the write of a device's tile to the caller's array, from row `top` and column `left`, but
+ * only within the region. */
+void store_tile(struct queue *lane, bool is_resident, struct region user, int64_t top, int64_t left,
+                struct view tile);
 
 /* Whether block j is on its device, or on its way there. */
 bool matrix_holds(const struct matrix *, int64_t j);

@@ -50,7 +50,8 @@ struct staging {
     int threads;
     bool is_equipped; /* with pinned buffers */
     atomic_int thread_limit;
-    struct view pinned_array[2]; /* the caller's A and B, or empty */
+    struct view pinned_array[MATRIX_OPERANDS]; /* those of the caller's that are, or empty */
+    struct region triangle; /* as stored, if that is all that the call may write */
     struct device_channels channels[MAX_DEVICES];
     struct staging_worker worker[];
 };
@@ -88,12 +89,27 @@ static void pack(const struct staging *staging, struct view pinned, struct view 
     }
 }
 
-static void unpack(const struct chunk *chunk, struct view pinned)
+/* Of a piece of one of the caller's columns. */
+static struct range writable_rows(struct region triangle, struct view column)
 {
-    const size_t bytes = (size_t)view_bytes(view_cols(pinned, 0, 1));
-    for (int64_t j = 0; j < pinned.cols; j++)
-        stream_copy(host_column(chunk, j).data, view_at(pinned, 0, j), bytes,
-                    view_at(pinned, 0, j + 1));
+    if (triangle.uplo == UPLO_GENERAL)
+        return (struct range){0, column.rows};
+    const int64_t at = (column.data - triangle.view.data) / (int64_t)column.type->size;
+    const int64_t top = at % triangle.view.ld;
+    const struct range rows =
+        region_rows(triangle, at / triangle.view.ld, (struct range){top, top + column.rows});
+    return (struct range){rows.begin - top, rows.end - top};
+}
+
+static void unpack(const struct staging *staging, const struct chunk *chunk, struct view pinned)
+{
+    for (int64_t j = 0; j < pinned.cols; j++) {
+        const struct view column = host_column(chunk, j);
+        const struct range rows = writable_rows(staging->triangle, column);
+        stream_copy(view_at(column, rows.begin, 0), view_at(pinned, rows.begin, j),
+                    (size_t)range_length(rows) * column.type->size,
+                    view_at(pinned, rows.begin, j + 1));
+    }
     stream_copy_finish();
 }
 
@@ -107,7 +123,7 @@ static void copy_on_host(const struct staging *staging, const struct staging_wor
     if (chunk->kind == OP_UPLOAD)
         pack(staging, pinned, chunk->host);
     else
-        unpack(chunk, pinned);
+        unpack(staging, chunk, pinned);
     struct span *span =
         trace_add(monitor->trace, -1, worker->name, &(struct op){chunk->kind, .c = pinned});
     if (span)
@@ -150,9 +166,10 @@ static bool can_go_directly(const struct staging *staging, const struct chunk *c
 {
     const struct view host = chunk->host;
     const int64_t size = (int64_t)host.type->size;
-    if (chunk->columns || host.ld * size > INT32_MAX)
+    if (chunk->columns || host.ld * size > INT32_MAX ||
+        (chunk->kind == OP_DOWNLOAD && staging->triangle.uplo != UPLO_GENERAL))
         return false;
-    for (int array = 0; array < 2; array++) {
+    for (int array = 0; array < MATRIX_OPERANDS; array++) {
         const struct view pinned = staging->pinned_array[array];
         if (lies_within(host, pinned))
             return host.rows == pinned.rows || host.rows * size >= MIN_DIRECT_BYTES;
@@ -328,8 +345,12 @@ void staging_use_memory(struct staging *staging, int device, char *chunks, int64
 
 void staging_use_call(struct staging *staging, const struct call *call)
 {
-    staging->pinned_array[0] =
-        call->a.at.place == PLACE_PINNED ? view_as_stored(call->a.view) : (struct view){0};
-    staging->pinned_array[1] =
-        call->b.at.place == PLACE_PINNED ? view_as_stored(call->b.view) : (struct view){0};
+    staging->triangle = (struct region){0};
+    for (int name = 0; name < MATRIX_OPERANDS; name++) {
+        const struct operand *x = &call->operand[name];
+        staging->pinned_array[name] =
+            x->at.place == PLACE_PINNED ? view_as_stored(x->view) : (struct view){0};
+        if (x->access & ACCESS_WRITE && x->uplo != UPLO_GENERAL)
+            staging->triangle = region_as_stored(operand_region(x));
+    }
 }

@@ -1,11 +1,14 @@
 #include "matrix/workspace.h"
 
+#include "cpu/blas/dense.h"
 #include "cpu/blas/threaded.h"
+
+#include <string.h>
 
 enum { ALIGNMENT = 256, RELAY_BYTES = 8 << 20 };
 
 struct pinned_layout {
-    int64_t pivots, columns, probes, leaf, relay, relay_bytes, steal, bytes;
+    int64_t pivots, columns, column_norms, probes, leaf, relay, relay_bytes, steal, bytes;
 };
 
 static struct view pinned_probes(const struct plan *plan, struct view a, char *memory)
@@ -23,7 +26,8 @@ static struct pinned_layout lay_out_pinned(const struct machine *machine, const 
     struct pinned_layout at = {
         .pivots = round_up(NORM_COUNT * sizeof(double) + MAX_DEVICES * sizeof(int32_t), ALIGNMENT)};
     at.columns = at.pivots + index_bytes;
-    at.probes = at.columns + index_bytes;
+    at.column_norms = at.columns + index_bytes;
+    at.probes = at.column_norms + round_up(layout_column_norms_bytes(call), ALIGNMENT);
     at.leaf = at.probes + round_up(view_bytes(pinned_probes(plan, a, NULL)), ALIGNMENT);
     at.relay = at.leaf + (factors && plan->panel != PANEL_GPU ? plan->leaf : 1) *
                              pinned_column_bytes(a.type, a.rows);
@@ -40,7 +44,7 @@ static struct pinned_layout lay_out_pinned(const struct machine *machine, const 
 int64_t workspace_pinned_bytes(const struct machine *machine, const struct plan *plan,
                                const struct call *call)
 {
-    return lay_out_pinned(machine, plan, call).bytes;
+    return call_row(call)->product ? ALIGNMENT : lay_out_pinned(machine, plan, call).bytes;
 }
 
 /* Stored by rows, so that a row swap moves contiguous memory. */
@@ -70,6 +74,7 @@ static void place_on_devices(struct workspace *work, char *const *memory)
                                      min64(a.cols, plan->block), layout->panel_ld);
     }
     for (int d = 0; d < plan->devices; d++) {
+        work->memory[d] = memory[d];
         work->device_pivots[d] = (int32_t *)(memory[d] + layout->pivots);
         work->device_columns[d] = (int32_t *)(memory[d] + layout->columns);
         work->device_info[d] = (int32_t *)(memory[d] + layout->info);
@@ -82,14 +87,22 @@ static void place_on_devices(struct workspace *work, char *const *memory)
 bool workspace_open(struct workspace *work, const struct machine *machine, const struct plan *plan,
                     const struct call *call, char *const *memory, char *pinned)
 {
+    if (call_row(call)->product) { /* it has tiles, and nothing of a sweep's */
+        *work = (struct workspace){.machine = machine, .plan = plan};
+        memcpy(work->memory, memory, (size_t)plan->devices * sizeof *memory);
+        return true;
+    }
     const struct pinned_layout at = lay_out_pinned(machine, plan, call);
-    const bool transposed = call->trans != TRANSPOSE_NONE;
+    struct operand a = call->a;
+    if (call->trans != TRANSPOSE_NONE)
+        operand_transpose(&a);
     *work = (struct workspace){
         .machine = machine,
         .plan = plan,
-        .a = {machine, .user = transposed ? view_transposed(call->a.view) : call->a.view,
-              .is_resident = call->a.at.place == PLACE_DEVICE},
-        .b = {machine, .user = call->b.view, .is_resident = call->b.at.place == PLACE_DEVICE},
+        .a = {machine, .user = a.view, .is_resident = a.at.place == PLACE_DEVICE, .uplo = a.uplo,
+              .diag = a.diag},
+        .b = {machine, .user = call->b.view, .is_resident = call->b.at.place == PLACE_DEVICE,
+              .uplo = call->b.uplo, .diag = call->b.diag},
         .order = call_order(call),
         .relay.bytes = at.relay_bytes,
         .pivots = (int32_t *)(pinned + at.pivots),
@@ -97,6 +110,7 @@ bool workspace_open(struct workspace *work, const struct machine *machine, const
         .norms = (double *)pinned,
         .probes = pinned_probes(plan, call->a.view, pinned + at.probes),
         .info_on = (int32_t *)(pinned + NORM_COUNT * sizeof(double)),
+        .column_norms = (double *)(pinned + at.column_norms),
         .leaf = pinned + at.leaf,
     };
     for (int r = 0; r < RELAY_BUFFERS; r++)
@@ -110,6 +124,22 @@ void workspace_close(struct workspace *work)
 {
     matrix_close(&work->a);
     matrix_close(&work->b);
+}
+
+int32_t workspace_first_zero(const struct workspace *work)
+{
+    const struct view diagonal = view_diagonal(work->a.user);
+    if (work->is_simulated || work->a.diag == DIAG_UNIT)
+        return 0;
+    if (!work->a.is_resident)
+        return (int32_t)dense_first_zero(diagonal);
+    struct queue *queue = work->machine->device[0].transfer;
+    const struct view copy = view_of(diagonal.type, work->leaf, 1, diagonal.cols, 1);
+    const struct view gathered =
+        view_of(diagonal.type, work->panel[0].copy[0].data, 1, diagonal.cols, 1);
+    queue_lacpy(queue, UPLO_GENERAL, diagonal, gathered);
+    queue_download(queue, copy, gathered);
+    return queue_finish(queue) == STATUS_OK ? (int32_t)dense_first_zero(copy) : 0;
 }
 
 void workspace_clear_devices(struct workspace *work)

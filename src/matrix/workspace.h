@@ -27,16 +27,19 @@ struct workspace {
     int32_t *device_info[MAX_DEVICES];
     double *device_norms[MAX_DEVICES];
     struct view device_probes[MAX_DEVICES];
+    char *memory[MAX_DEVICES]; /* all that the plan lays out */
 
     /* In pinned memory. */
     int32_t *pivots;  /* LAPACK's ipiv */
     int32_t *columns; /* room for a permutation of the columns */
     int32_t *info_on; /* one per device */
     double *norms;
-    struct view probes; /* room for the vectors of all groups */
+    struct view probes;   /* room for the vectors of all groups */
+    double *column_norms; /* if the call has a result */
     char *leaf;
 
-    int32_t info; /* LAPACK's INFO */
+    int32_t info;  /* LAPACK's INFO */
+    bool declines; /* it has changed nothing, and leaves the call to LAPACK */
     int64_t cpu_panels, gpu_panels;
 };
 
@@ -53,6 +56,9 @@ static inline bool workspace_can_go_on(const struct workspace *work)
 {
     return work->info == 0 && work->machine->monitor->status == STATUS_OK;
 }
+
+/* Where A has its first zero on the diagonal, counting from 1; or 0. The machine is idle. */
+int32_t workspace_first_zero(const struct workspace *);
 
 /* The next algorithm starts afresh from the caller's arrays. */
 void workspace_clear_devices(struct workspace *);

@@ -4,10 +4,15 @@
 #include "os/thread_budget.h"
 #include "os/thread_limit.h"
 
+/* luge's threads solve for so many columns, with a matrix that no core's own cache holds. */
+enum { MOST_NARROW_COLUMNS = 16, LEAST_NARROW_BYTES = 4 << 20 };
+
 /* A threaded LAPACK is quicker above these orders: on fewer members than threads, and on any. */
 enum { LAPACK_ORDER_FOR_FEW = 256, LAPACK_ORDER = 1024 };
 
 static const double LEAST_GAIN = 0.1; /* of its own time, for a call above a measured threshold */
+static const double MOST_TUNED_SLOWDOWN =
+    2; /* or the LAPACK is not like the one that was measured */
 
 struct offload_rates offload_rates_assumed(void)
 {
@@ -42,43 +47,6 @@ int offload_cpu_threads(const struct settings *settings, const struct offload_ra
                                  : threads_within(rates->cores, thread_limit().threads);
 }
 
-/* What one matrix of a valid call would take on a threaded LAPACK. */
-static double lapack_seconds(const struct call *call, const struct offload_rates *rates)
-{
-    const double order = (double)call_order(call);
-    const int cores = threads_within(rates->cores, thread_limit().threads);
-    const double peak = cores * OFFLOAD_CORE_FLOPS * (call->type->is_double ? 1 : 2);
-    const double half_order = call_only_reads_a(call)
-                                  ? LAPACK_GETRS_HALF_ORDER / call->type->components
-                                  : LAPACK_HALF_ORDER;
-    const double efficiency = order / (order + half_order * cores);
-    return call_flops(call) / (peak * efficiency);
-}
-
-/* A matrix makes a trip if it is read, and one if it is written. */
-static double bytes_moved(const struct call *call)
-{
-    double elements = 0;
-    for (int name = 0; name < OPERAND_COUNT; name++) {
-        const struct operand *x = &call->operand[name];
-        if (!operand_is_integer(name) && name != OPERAND_C)
-            elements += __builtin_popcount(x->access) * (double)x->view.rows * (double)x->view.cols;
-    }
-    return elements * (double)call->type->size;
-}
-
-/* What one matrix would take in a running engine. */
-static double sweep_seconds(const struct call *call, const struct offload_rates *rates)
-{
-    const struct routine_row *row = call_row(call);
-    const double per_column = row->factors * OFFLOAD_PANEL_SECONDS +
-                              (row->solves || row->inverts) * OFFLOAD_SWEEP_SECONDS +
-                              call_only_reads_a(call) * OFFLOAD_SOLVE_SECONDS;
-    const double link = rates->tuned.link_bytes > 0 ? rates->tuned.link_bytes : OFFLOAD_LINK_BYTES;
-    return OFFLOAD_CALL_SECONDS + bytes_moved(call) / link + per_column * (double)call_order(call) +
-           call_flops(call) / rates->device_flops[call->type->precision];
-}
-
 static double larger(double a, double b)
 {
     return a > b ? a : b;
@@ -87,6 +55,102 @@ static double larger(double a, double b)
 static double smaller(double a, double b)
 {
     return a < b ? a : b;
+}
+
+static double operand_bytes(const struct operand *x)
+{
+    return (double)x->view.rows * (double)x->view.cols * (double)x->view.type->size /
+           (x->uplo == UPLO_GENERAL ? 1 : 2);
+}
+
+/* Of a call that only substitutes with A; or else INT64_MAX. */
+static int64_t right_hand_sides(const struct call *call)
+{
+    if (call_row(call)->estimates_condition)
+        return 1;
+    if (!call_row(call)->solves || !call_only_reads_a(call))
+        return INT64_MAX;
+    return call->side == SIDE_LEFT ? call->b.view.cols : call->b.view.rows;
+}
+
+static bool is_narrow(const struct call *call)
+{
+    return !call->is_batch && right_hand_sides(call) > 0 &&
+           right_hand_sides(call) <= MOST_NARROW_COLUMNS &&
+           operand_bytes(&call->a) >= LEAST_NARROW_BYTES && call->alpha != 0;
+}
+
+double offload_lapack_seconds(const struct call *call, const struct offload_rates *rates)
+{
+    const struct routine_row *row = call_row(call);
+    const double order = (double)call_order(call);
+    const int cores = threads_within(rates->cores, thread_limit().threads);
+    const double peak = cores * OFFLOAD_CORE_FLOPS * (call->type->is_double ? 1 : 2);
+    const double half_order = row->product ? 0
+                              : call_only_reads_a(call)
+                                  ? LAPACK_GETRS_HALF_ORDER / call->type->components
+                                  : LAPACK_HALF_ORDER;
+    const double efficiency = order / (order + half_order * cores);
+    const double passes = !is_narrow(call)           ? 0
+                          : row->estimates_condition ? LAPACK_CONDITION_SOLVES
+                                                     : 1;
+    return larger(call_flops(call) / (peak * efficiency),
+                  passes * operand_bytes(&call->a) / LAPACK_NARROW_BYTES);
+}
+
+static double lapack_seconds(const struct call *call, const struct offload_rates *rates)
+{
+    return offload_lapack_seconds(call, rates) *
+           (rates->lapack_slowdown > 0 ? rates->lapack_slowdown : 1);
+}
+
+static double solves_of(const struct call *call)
+{
+    return call_row(call)->estimates_condition ? CONDITION_SOLVES : 1;
+}
+
+double offload_threads_saving(const struct call *call, const struct settings *settings,
+                              const struct offload_rates *rates)
+{
+    if (!call_row(call)->has_cpu_algorithm || !is_narrow(call))
+        return 0;
+    const int threads = offload_cpu_threads(settings, rates);
+    const double reading = solves_of(call) * operand_bytes(&call->a) /
+                           smaller(threads * NARROW_THREAD_BYTES, NARROW_MEMORY_BYTES);
+    const double in_turn =
+        solves_of(call) *
+        (double)(call_order(call) * right_hand_sides(call) * call->type->components) *
+        NARROW_ELEMENT_SECONDS;
+    const double seconds =
+        larger(reading, call_flops(call) / (threads * NARROW_THREAD_FLOPS)) + in_turn;
+    return larger(0, lapack_seconds(call, rates) - seconds);
+}
+
+/* A matrix makes a trip if it is read, and one if it is written. A batch's C takes A's place. */
+static double bytes_moved(const struct call *call)
+{
+    double bytes = 0;
+    for (int name = 0; name < (call->is_batch ? OPERAND_C : MATRIX_OPERANDS); name++)
+        if (call->operand[name].access)
+            bytes += __builtin_popcount(call->operand[name].access) *
+                     operand_bytes(&call->operand[name]);
+    return bytes;
+}
+
+/* What one matrix would take in a running engine. */
+static double sweep_seconds(const struct call *call, int threads, const struct offload_rates *rates)
+{
+    const struct routine_row *row = call_row(call);
+    const bool substitutes = row->checks_diagonal || right_hand_sides(call) < INT64_MAX;
+    const double per_column = row->factors * OFFLOAD_PANEL_SECONDS +
+                              (row->solves || row->inverts || substitutes) * OFFLOAD_SWEEP_SECONDS +
+                              substitutes * OFFLOAD_SOLVE_SECONDS;
+    const double link =
+        smaller(threads * OFFLOAD_THREAD_BYTES,
+                rates->tuned.link_bytes > 0 ? rates->tuned.link_bytes : OFFLOAD_LINK_BYTES);
+    return (row->product ? OFFLOAD_PRODUCT_SECONDS : OFFLOAD_CALL_SECONDS) +
+           bytes_moved(call) / link + solves_of(call) * per_column * (double)call_order(call) +
+           call_flops(call) / rates->device_flops[call->type->precision];
 }
 
 bool batch_suits_lapack(const struct call *batch, int threads)
@@ -140,7 +204,7 @@ static double batch_device_seconds(const struct call *batch, int threads,
                                   count * flops / rates->device_flops[batch->type->precision]);
     const double pipelined = BATCH_CALL_SECONDS + in_a_block + larger(transfers, kernels);
     if (!call_pivots_fully(batch))
-        return smaller(pipelined, count * sweep_seconds(batch, rates));
+        return smaller(pipelined, count * sweep_seconds(batch, threads, rates));
     const double on_the_gpu =
         (double)call_order(batch) * speeds.column_seconds +
         flops / smaller(speeds.gpu_flops, rates->device_flops[batch->type->precision]);
@@ -161,23 +225,23 @@ static double batch_saving(const struct call *batch, enum baseline baseline, int
 double offload_device_seconds(const struct call *call, const struct settings *settings,
                               const struct offload_rates *rates)
 {
-    return call_runs_as_batch(call)
-               ? batch_device_seconds(call, offload_cpu_threads(settings, rates), rates)
-               : sweep_seconds(call, rates);
+    const int threads = offload_cpu_threads(settings, rates);
+    return (call_runs_as_batch(call) ? batch_device_seconds : sweep_seconds)(call, threads, rates);
 }
 
 /* A measured threshold overrules the model: from that order on a call gains, and with less work
  * than a square call of that order it does not. */
-static double held_to_threshold(double saving, const struct call *call,
+static double held_to_threshold(double saving, double on_devices, const struct call *call,
                                 const struct offload_rates *rates)
 {
     const bool inverts = call_row(call)->inverts;
     const int *from = inverts ? rates->tuned.invert_from : rates->tuned.factor_from;
     const int64_t threshold = from[call->type->precision];
-    if (threshold == 0 || call_only_reads_a(call))
+    if (threshold == 0 || !(inverts || call_row(call)->factors) ||
+        rates->lapack_slowdown > MOST_TUNED_SLOWDOWN)
         return saving;
     if (call_order(call) >= threshold) {
-        const double least = LEAST_GAIN * sweep_seconds(call, rates);
+        const double least = LEAST_GAIN * on_devices;
         return saving > least ? saving : least;
     }
     const struct call measured =
@@ -189,13 +253,17 @@ double offload_saving(const struct call *call, enum baseline baseline,
                       const struct settings *settings, const struct offload_rates *rates)
 {
     /* The CPU reads A once, which is no slower than sending it anywhere. */
-    if (call_only_reads_a(call) && call->nrhs <= 1)
+    if (call_row(call)->stays_with_its_arrays ||
+        (call_row(call)->solves && right_hand_sides(call) <= 1))
         return 0;
     if (call_runs_as_batch(call))
         return batch_saving(call, baseline, offload_cpu_threads(settings, rates), rates);
     if (call_order(call) < call_row(call)->least_order)
         return 0;
-    return held_to_threshold(lapack_seconds(call, rates) - sweep_seconds(call, rates), call, rates);
+    const double on_devices = offload_device_seconds(call, settings, rates);
+    const double on_cpu =
+        lapack_seconds(call, rates) - offload_threads_saving(call, settings, rates);
+    return held_to_threshold(on_cpu - on_devices, on_devices, call, rates);
 }
 
 bool offload_is_worthwhile(const struct call *call, enum baseline baseline,
@@ -203,10 +271,7 @@ bool offload_is_worthwhile(const struct call *call, enum baseline baseline,
                            double startup)
 {
     if (offload_is_preset(settings))
-        return settings->devices.kind != DEVICES_NONE &&
-               max64(call->m, call->n) >= settings->min_size;
-    if (call_row(call)->runs_on_cpu)
-        return call_order(call) >= call_row(call)->least_order;
+        return settings->devices.kind != DEVICES_NONE && offload_size(call) >= settings->min_size;
     return offload_saving(call, baseline, settings, rates) > startup;
 }
 

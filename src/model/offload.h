@@ -9,6 +9,7 @@ struct offload_rates {
     int cores;
     double device_flops[PRECISION_COUNT]; /* per second, all GPUs together */
     struct offload_tuning tuned;
+    double lapack_slowdown; /* of the call in hand, against offload_lapack_seconds; 0 if unknown */
 };
 
 /* The cores that the process may use, and one capable GPU: the guess until the engine is up. */
@@ -23,6 +24,9 @@ enum baseline { BASELINE_LOOP, BASELINE_LAPACK_GETC2 };
 /* The threads that luge's own CPU code has. */
 int offload_cpu_threads(const struct settings *, const struct offload_rates *);
 
+/* What one matrix of a valid call would take on a good threaded LAPACK or BLAS. */
+double offload_lapack_seconds(const struct call *, const struct offload_rates *);
+
 /* What all of a valid call would take in a running engine. */
 double offload_device_seconds(const struct call *, const struct settings *,
                               const struct offload_rates *);
@@ -31,18 +35,32 @@ double offload_device_seconds(const struct call *, const struct settings *,
  * quicker than a thread for each. */
 bool batch_suits_lapack(const struct call *, int threads);
 
+/* What LUGE_MIN_SIZE is compared with. A thin product is bound by its transfers, however long. */
+static inline int64_t offload_size(const struct call *call)
+{
+    const int64_t shorter = min64(call->m, call->n);
+    if (call_row(call)->product)
+        return min64(shorter, max64(1, call->k));
+    return call_row(call)->is_blas ? shorter : max64(call->m, call->n);
+}
+
 /* Whether the settings leave the cost model no say. */
 static inline bool offload_is_preset(const struct settings *settings)
 {
     return settings->devices.kind == DEVICES_NONE || settings->min_size > 0;
 }
 
-/* Seconds that a running engine would save on a valid call. Not positive if it would save none. */
+/* Seconds that a running engine would save on a valid call, against the quicker of LAPACK and
+ * luge's threads. Not positive if it would save none. */
 double offload_saving(const struct call *, enum baseline, const struct settings *,
                       const struct offload_rates *);
 
-/* The decision. `startup` is the seconds of start-up that this call has to earn: none once the
- * engine runs. */
+/* What luge's threads would save against LAPACK, or 0. */
+double offload_threads_saving(const struct call *, const struct settings *,
+                              const struct offload_rates *);
+
+/* Whether the devices beat both LAPACK and luge's threads. `startup` is the seconds of start-up
+ * that this call has to earn: none once the engine runs. */
 bool offload_is_worthwhile(const struct call *, enum baseline, const struct settings *,
                            const struct offload_rates *, double startup);
 
@@ -68,5 +86,30 @@ static inline struct tiny_limits offload_tiny_limits(enum routine routine,
 static inline bool is_tiny(struct tiny_limits limits, int64_t m, int64_t n)
 {
     return min64(m, n) < limits.shorter && max64(m, n) < limits.longer;
+}
+
+/* A BLAS routine's call is tiny by its number of terms, whatever its shape. */
+static inline bool product_is_tiny(struct tiny_limits limits, int64_t m, int64_t n, int64_t k)
+{
+    return (uint64_t)(m | n | k) < 1 << 21 && m * n * k < 1 << 22 && limits.shorter > 0 &&
+           (limits.longer == INT64_MAX || min64(min64(m, n), max64(1, k)) < limits.longer);
+}
+
+/* So is a solve whose A is in the cache, and has few terms. `nrhs` is 0 for any other call. */
+static inline bool solve_is_tiny(struct tiny_limits limits, int64_t n, int64_t nrhs)
+{
+    return nrhs > 0 && limits.shorter > 0 && n < limits.longer &&
+           (double)n * (double)n * (double)nrhs < 0x1p19;
+}
+
+static inline bool call_is_tiny(const struct call *call, const struct settings *settings)
+{
+    const struct routine_row *row = call_row(call);
+    const struct tiny_limits limits = offload_tiny_limits(call->routine, settings);
+    return row->is_blas
+               ? product_is_tiny(limits, call->m, call->n,
+                                 row->product ? call->k : call_order(call))
+               : is_tiny(limits, call->m, call->n) ||
+                     solve_is_tiny(limits, call->n, call_only_reads_a(call) ? call->nrhs : 0);
 }
 #endif

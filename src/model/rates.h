@@ -31,6 +31,23 @@ static const double OFFLOAD_PANEL_SECONDS = 2.5e-6, OFFLOAD_SWEEP_SECONDS = 1e-6
 /* LAPACK reaches half its rate at this order times the cores. getrs has no panel to wait for. */
 static const double LAPACK_HALF_ORDER = 128, LAPACK_GETRS_HALF_ORDER = 24;
 
+/* A product has no panels, but its calls are many, and come while the BLAS's threads still spin. */
+static const double OFFLOAD_PRODUCT_SECONDS = 1e-3;
+static const double OFFLOAD_THREAD_BYTES = 4e9; /* that one of luge's threads stages */
+
+/* With a few right-hand sides OpenBLAS reads A at one core's speed. LAPACK's estimate of a
+ * condition number takes as long as so many solves, since it guards each against overflow; luge's,
+ * so many. */
+static const double LAPACK_NARROW_BYTES = 12e9, LAPACK_CONDITION_SOLVES = 10, CONDITION_SOLVES = 4;
+
+/* luge's threads on such a solve: each of them, all of them, and in turn for each element of X. */
+static const double NARROW_THREAD_BYTES = 5e9, NARROW_THREAD_FLOPS = 10e9;
+static const double NARROW_MEMORY_BYTES = SCALED(MEASURED_MEMORY_BYTES, 0.8, 1e9);
+static const double NARROW_ELEMENT_SECONDS = 0.1e-6;
+
+/* A BLAS whose small GEMM is slower than this has no vector kernels, and as a rule no threads. */
+static const double SLOW_BLAS_FLOPS = 8e9;
+
 /* LAPACK's ?getc2, which has one thread. */
 static const double GETC2_FLOPS = 0.35e9, GETC2_CACHED_FLOPS = 1.5e9, GETC2_CACHE_BYTES = 2e6;
 

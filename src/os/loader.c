@@ -104,20 +104,6 @@ __attribute__((constructor)) static void watch_forks(void)
     pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
 }
 
-void *loader_open(const char *path, int flags)
-{
-    RESERVE_STANDARD_DESCRIPTORS();
-    int cancellation = 0;
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-    const sigset_t before = signals_block_asynchronous();
-    loader_enter();
-    void *handle = dlopen(path, flags);
-    loader_leave();
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    pthread_setcancelstate(cancellation, &cancellation);
-    return handle;
-}
-
 /* No function tells who holds the loader's locks, and the one that counts its loads takes a lock.
  * So they are read from its own variables. All are null unless the C library is glibc. */
 typedef const volatile pthread_mutex_t mutex;
@@ -226,4 +212,52 @@ bool loader_await(enum loader_lock lock, double seconds)
     if (long_hold[lock])
         long_hold[lock] = 0;
     return true;
+}
+
+bool loader_is_loading(void)
+{
+    return holder_of(LOADER_LIST_LOCK) != 0 &&
+           holder_of(LOADER_LIST_LOCK) == holder_of(LOADER_LOAD_LOCK);
+}
+
+/* ThreadSanitizer does not see the loader's own use of its locks, and is not shown ours. */
+#ifdef __SANITIZE_THREAD__
+#define LOCKS ((pthread_mutex_t *)NULL)
+#else
+#define LOCKS ((pthread_mutex_t *)locks)
+#endif
+
+/* dlopen takes the two locks in one order, and such a callback in the other: so both or neither.
+ * Code with locks of its own, such as hwloc's, must not run under them. */
+static void loader_lock(void)
+{
+    meet_loader();
+    loader_enter();
+    for (pthread_mutex_t *lock = LOCKS; lock; nap()) {
+        pthread_mutex_lock(&lock[LOADER_LOAD_LOCK]);
+        if (pthread_mutex_trylock(&lock[LOADER_LIST_LOCK]) == 0)
+            return;
+        pthread_mutex_unlock(&lock[LOADER_LOAD_LOCK]);
+    }
+}
+
+static void loader_unlock(void)
+{
+    for (int lock = LOADER_LIST_LOCK; LOCKS && lock >= LOADER_LOAD_LOCK; lock--)
+        pthread_mutex_unlock(LOCKS + lock);
+    loader_leave();
+}
+
+void *loader_open(const char *path, int flags)
+{
+    RESERVE_STANDARD_DESCRIPTORS();
+    int cancellation = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+    const sigset_t before = signals_block_asynchronous();
+    loader_lock();
+    void *handle = dlopen(path, flags);
+    loader_unlock();
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_setcancelstate(cancellation, &cancellation);
+    return handle;
 }

@@ -11,7 +11,8 @@ struct link_map;
 void loader_enter(void);
 void loader_leave(void);
 
-/* dlopen, safe from forks and cancellation. Its threads take no asynchronous signals. */
+/* dlopen, safe from forks and cancellation. Its threads take no asynchronous signals. It cannot
+ * deadlock with a callback of dl_iterate_phdr that opens a library, as threadpoolctl's does. */
 void *loader_open(const char *path, int flags);
 
 /* The rest takes no lock, and is no cancellation point. */
@@ -36,4 +37,7 @@ bool loader_is_held_by_caller(void);
  * waiting for the caller. */
 enum { LOADER_PATIENCE_SECONDS = 1 };
 bool loader_await(enum loader_lock, double seconds);
+
+/* Whether one thread has both locks, as in loader_open. */
+bool loader_is_loading(void);
 #endif

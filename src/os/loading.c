@@ -21,6 +21,13 @@ static double patience(enum urgency urgency)
     return urgency == URGENCY_HIGH ? URGENT_SECONDS : LOADER_PATIENCE_SECONDS;
 }
 
+/* One of luge's own jobs has the list for as long as it loads. */
+static bool await_list(enum urgency urgency)
+{
+    return loader_await(LOADER_LIST_LOCK, patience(urgency)) ||
+           (jobs_awaited > 0 && loader_is_loading());
+}
+
 bool loading_await(enum urgency urgency)
 {
     return loader_await(LOADER_LOAD_LOCK, patience(urgency)) ||
@@ -58,7 +65,7 @@ static bool join_unless_stuck(pthread_t thread, enum urgency urgency)
 {
     const double deadline = clock_seconds() + JOB_SECONDS;
     while (!ends_soon(thread)) {
-        if (!loader_await(LOADER_LIST_LOCK, patience(urgency)) ||
+        if (!await_list(urgency) ||
             (clock_seconds() > deadline && !loader_await(LOADER_LOAD_LOCK, patience(urgency)))) {
             pthread_detach(thread);
             return false;
@@ -96,7 +103,7 @@ static bool run_apart(enum urgency urgency, void (*job)(void *), void *context, 
 
 bool loading_run(enum urgency urgency, void (*job)(void *), void *context, size_t size)
 {
-    if (!loading_await(urgency) || !loader_await(LOADER_LIST_LOCK, patience(urgency)))
+    if (!loading_await(urgency) || !await_list(urgency))
         return false;
     int cancellation = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);

@@ -134,13 +134,15 @@ static void find_libraries(void)
     fclose(maps);
 }
 
-/* Only after a library has been loaded; and not under a constructor that may be waiting for us. */
+/* Only after a library has been loaded; and not under a constructor that may be waiting for us.
+ * Once there is an answer, it serves while another thread loads. */
 static void find_new_libraries(void)
 {
     static atomic_ullong loads_searched;
     loader_counter *counter = loader_loads();
     const unsigned long long loads = counter ? *counter : 1;
-    if (loads == loads_searched || !loader_await(LOADER_LOAD_LOCK, LOADER_PATIENCE_SECONDS))
+    if (loads == loads_searched ||
+        !loader_await(LOADER_LOAD_LOCK, loads_searched ? 0 : LOADER_PATIENCE_SECONDS))
         return;
     find_libraries();
     loads_searched = loads;

@@ -77,13 +77,14 @@ static bool fit_b(struct layout *layout, const struct call *call, int64_t block,
 }
 
 static bool fit_all(struct layout *layout, const struct call *call, int64_t block, int devices,
-                    int64_t limit, int64_t probe_groups)
+                    int64_t limit, bool holds_a, int64_t probe_groups)
 {
     const struct view a = call->a.view;
     const bool inverts = call_row(call)->inverts;
     *layout = (struct layout){.chunk_bytes = layout_chunk_bytes(call, limit),
                               .probe_groups = probe_groups};
     layout->norms = take(layout, NORM_COUNT * sizeof(double));
+    layout->column_norms = take(layout, layout_column_norms_bytes(call));
     layout->pivots = take(layout, min64(a.rows, a.cols) * (int64_t)sizeof(int32_t));
     layout->info = take(layout, sizeof(int32_t));
     layout->columns = take(
@@ -100,7 +101,7 @@ static bool fit_all(struct layout *layout, const struct call *call, int64_t bloc
     layout->probes =
         take(layout, layout->panel_ld * layout_probe_cols(layout) * (int64_t)a.type->size);
 
-    return (call_only_reads_a(call) || fit_a(layout, call, block, devices, limit)) &&
+    return (!holds_a || fit_a(layout, call, block, devices, limit)) &&
            (call->nrhs == 0 || fit_b(layout, call, block, devices, limit)) &&
            layout->bytes <= limit;
 }
@@ -109,8 +110,12 @@ bool layout_fit(struct layout *layout, const struct call *call, int64_t block, i
                 int64_t limit)
 {
     const int64_t groups = min64(round_up(PROBE_GROUPS, devices), ceil_div(call->n, block));
-    if (call_factors_and_inverts(call) && fit_all(layout, call, block, devices, limit, groups) &&
-        layout->a.slabs == 1)
+    if (call_factors_and_inverts(call) &&
+        fit_all(layout, call, block, devices, limit, true, groups) && layout->a.slabs == 1)
         return true;
-    return fit_all(layout, call, block, devices, limit, 0);
+    /* An estimate solves several times, and would otherwise upload A for each. */
+    if (call_row(call)->estimates_condition && call->a.at.place != PLACE_DEVICE &&
+        fit_all(layout, call, block, devices, limit, true, 0) && !layout->b_replaces_a)
+        return true;
+    return fit_all(layout, call, block, devices, limit, !call_only_reads_a(call), 0);
 }

@@ -19,10 +19,20 @@ struct slab_room {
     int64_t slabs;      /* that make up the matrix */
 };
 
+enum { PRODUCT_SLICES = 3 };
+
+/* A product's C is cut into tiles, which are dealt to the devices. A tile's factors pass through a
+ * ring of buffers in slices of the inner size. */
+struct tiling {
+    int64_t rows, cols, depth; /* of a tile and a slice */
+    int64_t tiles, rounds;     /* in all, and the most on one device */
+    int64_t a[PRODUCT_SLICES], b[PRODUCT_SLICES], c[2];
+};
+
 /* Offsets are in bytes. */
 struct layout {
     int64_t bytes;
-    int64_t norms, info, pivots;
+    int64_t norms, column_norms, info, pivots;
     int64_t probes, probe_groups; /* for geinv in core; no groups if there is no room for them */
     int64_t columns;              /* a permutation, for probes or an array on the device */
     int64_t chunks, chunk_bytes;  /* a chunk per staging channel */
@@ -30,13 +40,14 @@ struct layout {
     int64_t saved_row; /* inversion only: where in a panel its diagonal block is saved */
     int64_t row_block[PANEL_BUFFERS]; /* inversion only: `block` rows as wide as A's slab */
     struct slab_room a, b;
-    bool b_replaces_a; /* they share their room, so B's solve reads the factors from the host */
+    struct tiling tiling; /* a product has nothing else */
+    bool b_replaces_a;    /* they share their room, so B's solve reads the factors from the host */
 };
 
-/* More than one if A or B is out of core. */
+/* More than one if the call is out of core. */
 static inline int64_t layout_slabs(const struct layout *layout)
 {
-    return max64(layout->a.slabs, layout->b.slabs);
+    return max64(layout->tiling.rounds, max64(layout->a.slabs, layout->b.slabs));
 }
 
 /* Of the probes' matrix, whose leading dimension is a panel's: each group's products and
@@ -44,6 +55,13 @@ static inline int64_t layout_slabs(const struct layout *layout)
 static inline int64_t layout_probe_cols(const struct layout *layout)
 {
     return layout->probe_groups > 0 ? (2 * layout->probe_groups + 1) * PROBES_PER_GROUP : 0;
+}
+
+/* For a norm of arrays on a GPU. */
+static inline int64_t layout_column_norms_bytes(const struct call *call)
+{
+    const bool needs_them = call->result.access && call->a.at.place == PLACE_DEVICE;
+    return needs_them ? max64(call->m, call->n) * (int64_t)sizeof(double) : 0;
 }
 
 /* The size of the pieces that A is staged in, with `limit` bytes per device. */

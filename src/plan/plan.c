@@ -4,6 +4,7 @@
 #include "device/shapes.h"
 #include "model/rates.h"
 #include "plan/steal_plan.h"
+#include "plan/tiling.h"
 
 #include <math.h>
 
@@ -89,6 +90,14 @@ static double estimate_seconds(const struct plan *plan, const struct call *call)
     const double link = link_rate(plan);
     const double staging_rate = fmin(plan->devices * link, fmax(link, PLAN_MEMORY_BYTES));
     const double updates = call_flops(call) / (plan->devices * plan->flops);
+    if (call_row(call)->product) {
+        const struct tiling *tiling = &plan->layout.tiling;
+        const double elements =
+            (double)tiling->tiles * ((double)(tiling->rows + tiling->cols) * (double)call->k +
+                                     (double)(tiling->rows * tiling->cols));
+        return fmax(updates, elements * (double)call->type->size / staging_rate) +
+               plan->devices * PLAN_DEVICE_SECONDS;
+    }
     const double broadcasts = plan->devices > 1 ? (double)view_bytes(call->a.view) / link : 0;
     const double streams = (double)(layout_slabs(&plan->layout) - 1) * bytes / 2 / link;
     const double panels = (double)call_order(call) * PLAN_COLUMN_SECONDS + broadcasts;
@@ -153,6 +162,27 @@ static void apply_ablation(struct plan *plan, const struct call *call, struct ab
         plan->leaf = min64(CPU_PANEL_MAX_COLS, min64(plan->block, call->n));
 }
 
+static bool plan_sweeps(struct plan *plan, const struct call *call, const struct settings *settings,
+                        int64_t limit)
+{
+    if (!fit_blocks(plan, call, settings->block, limit) ||
+        plan->devices > ceil_div(widest(call), plan->block))
+        return false;
+    plan->leaf = leaf_for(plan, call);
+    apply_ablation(plan, call, settings->ablation);
+    plan->steal =
+        steal_fraction(plan, call, settings->steal, tuning_for_call(plan->tuning, call).steal);
+    plan_early_start(plan, call);
+    return true;
+}
+
+static bool plan_product(struct plan *plan, const struct call *call,
+                         const struct settings *settings, int64_t limit)
+{
+    plan->block = settings->block ? settings->block : LARGE_BLOCK;
+    return tiling_fit(&plan->layout, call, settings->block, plan->devices, limit);
+}
+
 bool plan_make(struct plan *best, const struct call *call, const struct settings *settings,
                const struct candidate *candidate, int candidates)
 {
@@ -172,13 +202,9 @@ bool plan_make(struct plan *best, const struct call *call, const struct settings
         const struct candidate *last = &candidate[plan.device[plan.devices - 1]];
         plan.flops = fmin(plan.flops, last->flops);
         plan.leaf_rows = min64(plan.leaf_rows, last->leaf_rows);
-        if (!fit_blocks(&plan, call, settings->block, last->bytes) ||
-            plan.devices > ceil_div(widest(call), plan.block))
+        if (!(call_row(call)->product ? plan_product : plan_sweeps)(&plan, call, settings,
+                                                                    last->bytes))
             continue;
-        plan.leaf = leaf_for(&plan, call);
-        apply_ablation(&plan, call, settings->ablation);
-        plan.steal = steal_fraction(&plan, call, settings->steal, tuned.steal);
-        plan_early_start(&plan, call);
 
         /* A device that the user listed is left out only if its memory would cost more slabs. */
         const double cost = settings->devices.kind == DEVICES_AUTO

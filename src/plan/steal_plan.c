@@ -88,7 +88,7 @@ static double balance(const struct plan *plan, const struct call *call)
 {
     const struct scalar *type = call->type;
     const struct view target = call_only_reads_a(call) ? call->b.view : call->a.view;
-    const int64_t width = target.cols / plan->devices / layout_slabs(&plan->layout);
+    const int64_t width = target.cols / plan->devices / max64(1, layout_slabs(&plan->layout));
     if (width < plan->block)
         return 0;
     const struct tile_shape tile = steal_tile(type, plan->block);

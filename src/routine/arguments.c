@@ -31,6 +31,18 @@ static inline bool is_bad_operand(const struct call *call, int argument, bool is
     return is_stride ? has_bad_stride(call, name, is_mkls, is_used) : is_used;
 }
 
+static bool is_bad_option(const struct call *call, enum option_name option)
+{
+    const struct routine_row *row = call_row(call);
+    const int value = call->option[option];
+    if (option == OPTION_NORM && row->estimates_condition)
+        return value != NORM_ONE && value != NORM_INFINITY;
+    if (option == OPTION_TRANS && row->product > PRODUCT_GENERAL && call->type->components == 2 &&
+        value > TRANSPOSE_NONE)
+        return (value == TRANSPOSE_CONJUGATE) != (row->product == PRODUCT_HERMITIAN);
+    return value < 0;
+}
+
 static bool is_bad(const struct call *call, int argument, bool is_mkls)
 {
     switch (argument) {
@@ -38,6 +50,10 @@ static bool is_bad(const struct call *call, int argument, bool is_mkls)
         return call->m < 0;
     case ARGUMENT_N:
         return call->n < 0;
+    case ARGUMENT_K:
+        return call->k < 0;
+    case ARGUMENT_ANORM:
+        return call->anorm < 0;
     case ARGUMENT_NRHS:
         return call->nrhs < 0;
     case ARGUMENT_COUNT:
@@ -50,7 +66,7 @@ static bool is_bad(const struct call *call, int argument, bool is_mkls)
                call->lwork < max64(!is_mkls, call->n);
     default:
         if (argument < OPTION_COUNT)
-            return call->option[argument] < 0;
+            return is_bad_option(call, argument);
         return argument >= ARGUMENT_ARRAY && is_bad_operand(call, argument, is_mkls);
     }
 }

@@ -2,26 +2,62 @@
 
 void call_add_operand(struct call *call, enum operand_name name)
 {
-    static const struct operand_use info = {ACCESS_WRITE, SIZE_ONE, SIZE_ONE, false};
+    static const struct operand_use info = {ACCESS_WRITE, SIZE_ONE, SIZE_ONE, OPERAND_IS_PLAIN};
     const struct operand_use *use = name == OPERAND_INFO ? &info : &call_row(call)->operand[name];
-    const int64_t size[] = {call->m, call->n, call->nrhs, call_order(call), 1};
+    const int64_t order = call_order(call);
+    const int64_t size[] = {call->m, call->n, call->k, call->nrhs, order, order, 1};
+    const bool is_transposed = (use->trait == OPERAND_FOLLOWS_TRANS && call->trans) ||
+                               (use->trait == OPERAND_FOLLOWS_TRANSB && call->transb);
+    const int64_t rows = size[is_transposed ? use->cols : use->rows];
     const struct scalar *type = operand_is_integer(name) ? integer_type(WIDTH_32)
                                 : name == OPERAND_RESULT ? scalar_real(call->type)
                                                          : call->type;
-    call->operand[name].view =
-        view_of(type, NULL, size[use->rows], size[use->cols], max64(1, size[use->rows]));
-    call->operand[name].access = use->access;
+    struct operand *x = &call->operand[name];
+    x->view =
+        view_of(type, NULL, rows, size[is_transposed ? use->rows : use->cols], max64(1, rows));
+    x->access = use->access;
+    if (use->trait == OPERAND_IS_TRIANGLE) {
+        x->uplo = call->uplo;
+        x->diag = call->diag;
+    }
+}
+
+void call_shape_operands(struct call *call)
+{
+    const struct operand_use *use = call_row(call)->operand;
+    for (int name = 0; name < OPERAND_COUNT; name++)
+        if (use[name].access && use[name].trait != OPERAND_IS_OPTIONAL)
+            call_add_operand(call, name);
+    if (call_row(call)->product && call->beta == 0)
+        call->c.access = ACCESS_WRITE;
 }
 
 struct call call_shaped(enum routine routine, const struct scalar *type, int64_t m, int64_t n,
                         int64_t nrhs)
 {
-    const struct operand_use *use = routine_rows[routine].operand;
-    struct call call = {routine, type, m, n, use[OPERAND_B].access ? nrhs : 0, .count = 1};
-    for (int name = 0; name < OPERAND_COUNT; name++)
-        if (use[name].access && name != OPERAND_C)
-            call_add_operand(&call, name);
+    struct call call = {routine, type, m, n, .alpha = 1, .count = 1};
+    call.nrhs = call_takes_nrhs(&call) ? nrhs : 0;
+    call.k = call_row(&call)->product ? nrhs : 0;
+    call.uplo = call_row(&call)->takes[OPTION_UPLO] ? UPLO_UPPER : UPLO_GENERAL;
+    call.norm = call_row(&call)->estimates_condition ? NORM_ONE : NORM_MAX;
+    call_shape_operands(&call);
     return call;
+}
+
+/* X op(A) = B is op(A^T) X^T = B^T. */
+struct call call_as_trtrs(const struct call *call)
+{
+    struct call left = *call;
+    if (call->side == SIDE_RIGHT) {
+        operand_transpose(&left.a);
+        operand_transpose(&left.b);
+    }
+    left.routine = ROUTINE_TRTRS;
+    left.side = SIDE_LEFT;
+    left.uplo = left.a.uplo;
+    left.m = left.n = left.b.view.rows;
+    left.nrhs = left.b.view.cols;
+    return left;
 }
 
 struct call call_of(enum routine routine, struct view a, struct view b, int32_t *ipiv)
@@ -47,8 +83,9 @@ void call_make_batch(struct call *call, int64_t count)
 
 double call_flops(const struct call *call)
 {
-    return call_row(call)->flops((double)call->m, (double)call->n, (double)call->nrhs) *
-           flops_per_term(call->type) / 2;
+    return call_row(call)->flops((double)call->m, (double)call->n, (double)call->k,
+                                 (double)call->nrhs, (double)call_order(call)) *
+           (call->alpha != 0) * flops_per_term(call->type) / 2;
 }
 
 int call_gpu(const struct call *call)

@@ -2,6 +2,7 @@
  * members. */
 #ifndef LUGE_ROUTINE_CALL_H
 #define LUGE_ROUTINE_CALL_H
+#include "base/region.h"
 #include "routine/routine.h"
 
 #ifdef __cplusplus
@@ -23,7 +24,8 @@ struct operand {
     struct view view; /* in a batch, the first member's; or with is_table, a pointer to each's */
     struct location at;
     enum access access;
-    enum uplo uplo;
+    enum uplo uplo; /* as in struct region */
+    enum diag diag;
 
     bool is_table;
     struct location table_at;
@@ -33,12 +35,16 @@ struct operand {
 struct call {
     enum routine routine;
     const struct scalar *type;
-    int64_t m, n, nrhs; /* m is n for a square matrix */
+    int64_t m, n, nrhs, k;       /* m is n for a square matrix */
+    double _Complex alpha, beta; /* 1 and 0 if the routine has none */
+    double anorm;
     union {
         int option[OPTION_COUNT];
         struct {
-            enum trans trans;
+            enum side side;
             enum uplo uplo;
+            enum trans trans, transb;
+            enum diag diag;
             enum norm norm;
         };
     };
@@ -64,11 +70,18 @@ struct call {
 /* A member's INFO is LAPACK's, or this if it was given pivots that getrf cannot have made. */
 enum { MEMBER_BAD_PIVOTS = -1 };
 
-/* A call with no arrays yet. Its matrices are packed by columns, and its integers have 32 bits. */
+/* A call with no arrays yet. Its matrices are packed by columns, and its integers have 32 bits. A
+ * product takes `nrhs` for k. */
 struct call call_shaped(enum routine, const struct scalar *, int64_t m, int64_t n, int64_t nrhs);
 
 /* The same for these arrays. B and the pivots are ignored if the routine has none. */
 struct call call_of(enum routine, struct view a, struct view b, int32_t *ipiv);
+
+/* Gives a call its operands, as its sizes, options and scalars have them. */
+void call_shape_operands(struct call *);
+
+/* A triangular solve from either side as one from the left, which has the shapes of a trtrs. */
+struct call call_as_trtrs(const struct call *);
 
 /* Gives the call an operand that not all of its routine's calls have: C or INFO. */
 void call_add_operand(struct call *, enum operand_name);
@@ -81,10 +94,29 @@ static inline const struct routine_row *call_row(const struct call *call)
     return &routine_rows[call->routine];
 }
 
-/* The number of pivots. */
+/* The number of pivots, or the order of a triangle. */
 static inline int64_t call_order(const struct call *call)
 {
+    if (call_row(call)->takes[OPTION_SIDE])
+        return call->side == SIDE_LEFT ? call->m : call->n;
     return min64(call->m, call->n);
+}
+
+static inline bool call_takes_nrhs(const struct call *call)
+{
+    return call_row(call)->operand[OPERAND_B].cols == SIZE_NRHS;
+}
+
+static inline struct region operand_region(const struct operand *x)
+{
+    const struct region region = {x->view, x->uplo, x->diag};
+    return region;
+}
+
+static inline void operand_transpose(struct operand *x)
+{
+    x->view = view_transposed(x->view);
+    x->uplo = uplo_transposed(x->uplo);
 }
 
 static inline bool call_only_reads_a(const struct call *call)
@@ -109,11 +141,13 @@ static inline bool call_runs_as_batch(const struct call *call)
     return call->is_batch || call_pivots_fully(call);
 }
 
-/* Whether a member has nothing to compute. gesv with no right-hand side still factors. */
+/* Whether a member has nothing to compute. With no right-hand side, gesv still factors and trtrs
+ * still looks at the diagonal. */
 static inline bool call_is_empty(const struct call *call)
 {
     return call->m == 0 || call->n == 0 ||
-           (call_only_reads_a(call) && call->b.access && call->nrhs == 0);
+           (call->nrhs == 0 && call_takes_nrhs(call) && call_only_reads_a(call) &&
+            !call_row(call)->checks_diagonal);
 }
 
 /* Real floating-point operations of one member, by the customary leading terms. */

@@ -5,14 +5,22 @@
 #include "routine/call.h"
 
 enum argument {
-    ARGUMENT_TRANS, /* these three are as in enum option_name */
+    ARGUMENT_SIDE, /* these six are as in enum option_name */
     ARGUMENT_UPLO,
+    ARGUMENT_TRANS,
+    ARGUMENT_TRANSB,
+    ARGUMENT_DIAG,
     ARGUMENT_NORM,
     ARGUMENT_LAYOUT,
     ARGUMENT_M,
     ARGUMENT_N,
+    ARGUMENT_K,
     ARGUMENT_NRHS,
+    ARGUMENT_ALPHA, /* the word of these three is an address, however they were passed */
+    ARGUMENT_BETA,
+    ARGUMENT_ANORM,
     ARGUMENT_WORK,
+    ARGUMENT_IWORK, /* RWORK in the complex routines */
     ARGUMENT_LWORK,
     ARGUMENT_COUNT,
     ARGUMENT_GROUP_COUNT,
@@ -22,15 +30,22 @@ enum argument {
     ARGUMENT_END = ARGUMENT_STRIDE + OPERAND_COUNT
 };
 
-enum { MOST_ARGUMENTS = 14, LAYOUT_BY_ROWS = 101, LAYOUT_BY_COLUMNS = 102 };
+enum { MOST_ARGUMENTS = 14, LAYOUT_BY_ROWS = 101, LAYOUT_BY_COLUMNS = 102, CBLAS_LEFT = 141 };
 
 /* The first two pass every argument by address. */
-enum interface { INTERFACE_FORTRAN, INTERFACE_MKL, INTERFACE_LAPACKE, INTERFACE_NATIVE };
+enum interface {
+    INTERFACE_FORTRAN,
+    INTERFACE_MKL,
+    INTERFACE_LAPACKE,
+    INTERFACE_CBLAS,
+    INTERFACE_NATIVE
+};
 
 enum variant {
     VARIANT_PLAIN,                 /* dgetri */
     VARIANT_LAPACKE,               /* LAPACKE_dgetri */
     VARIANT_LAPACKE_WORK,          /* LAPACKE_dgetri_work */
+    VARIANT_CBLAS,                 /* cblas_dgemm */
     VARIANT_MKL_BATCH,             /* dgetrf_batch */
     VARIANT_MKL_OOP_BATCH,         /* dgetri_oop_batch */
     VARIANT_MKL_BATCH_STRIDED,     /* dgetri_batch_strided */
@@ -55,7 +70,7 @@ static inline int64_t value_integer(union value word, enum integer_width width)
 }
 
 struct signature {
-    union value (*invoke)(void *function, const union value *arguments);
+    union value (*invoke[PRECISION_COUNT])(void *function, const union value *arguments);
     const char *ending; /* of the name */
     enum interface interface;
     int count; /* of its arguments; 0 if the routine has no such variant */
@@ -101,6 +116,14 @@ static inline int64_t argument_integer(struct arguments given, int argument)
     return value_integer(*word, given.width);
 }
 
+/* True too if the routine takes none. */
+static inline bool layout_is_known(struct arguments given)
+{
+    const int64_t layout = (int32_t)argument_integer(given, ARGUMENT_LAYOUT);
+    return !given.signature->position[ARGUMENT_LAYOUT] || layout == LAYOUT_BY_ROWS ||
+           layout == LAYOUT_BY_COLUMNS;
+}
+
 /* It holds whatever was given, right or wrong, and its strides count elements until call_measure.
  * An unknown letter is -1. */
 struct call call_from_arguments(enum routine, const struct scalar *, struct arguments);
@@ -108,12 +131,26 @@ struct call call_from_arguments(enum routine, const struct scalar *, struct argu
 /* The arguments of a call to the Fortran routine, and the scalars that they point to. */
 struct fortran_arguments {
     union value word[MOST_ARGUMENTS];
-    union integer scalar[MOST_ARGUMENTS];
+    union {
+        int64_t integer;
+        double _Complex number;
+    } scalar[MOST_ARGUMENTS];
 };
+
+/* A condition estimate's workspace has so many columns, and IWORK is their second half. */
+enum { CONDITION_WORK_COLUMNS = 8 };
 
 /* For a call whose arrays suit that routine as they are. False if a size is too wide. */
 bool call_to_fortran(const struct call *, enum integer_width, void *info,
                      struct fortran_arguments *);
+
+static inline bool argument_is_scalar(int argument)
+{
+    return argument >= ARGUMENT_ALPHA && argument <= ARGUMENT_ANORM;
+}
+
+/* CBLAS's number for an option's value. */
+int option_number(enum option_name, int value);
 
 /* In upper case, or '?'. */
 char option_letter(enum option_name, int value);

@@ -41,8 +41,21 @@ static void change_width(struct view to, struct view from)
     }
 }
 
+static void copy_triangle(struct region to, struct region from)
+{
+    for (int64_t j = 0; j < to.view.cols; j++) {
+        const struct view column = region_column(to, j), source = region_column(from, j);
+        for (int64_t i = 0; i < column.rows; i++)
+            memcpy(view_at(column, i, 0), view_at(source, i, 0), column.type->size);
+    }
+}
+
 static void copy(const struct call *to, const struct call *from, int name)
 {
+    if (to->operand[name].uplo != UPLO_GENERAL) {
+        copy_triangle(operand_region(&to->operand[name]), operand_region(&from->operand[name]));
+        return;
+    }
     for (int64_t k = 0; k < to->count; k++)
         (operand_is_integer(name) ? change_width : change_layout)(
             operand_member(&to->operand[name], k), operand_member(&from->operand[name], k));

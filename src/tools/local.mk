@@ -45,9 +45,10 @@ command_libs = %D%/libmeasure.la %D%/libcommand.la src/libfront.la src/libbase.l
 bench_libs = %D%/libbench.la $(command_libs)
 if WITH_CUDA
 %C%_libbench_la_SOURCES += %D%/bench/gpu_cuda.c %D%/bench/gpu_cuda.h %D%/bench/gpu_space.c \
-	%D%/bench/implementations/with_cublas.c %D%/bench/implementations/with_cusolver.c \
+	%D%/bench/implementations/with_cublas.c %D%/bench/implementations/with_cublasxt.c \
+	%D%/bench/implementations/with_cusolver.c \
 	%D%/bench/implementations/with_luge_on_cuda.c
-bench_libs += $(CUDA_LIBS) -lcusolver
+bench_libs += $(CUDA_LIBS) -lcublas -lcusolver
 bench_flags = $(CUDA_RPATH)
 else
 %C%_libbench_la_SOURCES += %D%/bench/gpu_absent.c

@@ -1,4 +1,4 @@
-/* Has the programs that the command starts load its libluge.so. */
+/* Has the programs that the command starts load its libluge.so and libluge-blas.so. */
 #include "front/engine_loader.h"
 #include "tools/commands.h"
 
@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* The dynamic loader splits LD_PRELOAD at spaces and colons, and replaces these names in it. */
 static const char *text_that_loader_misreads(const char *path)
@@ -44,9 +45,11 @@ static bool allow_asan(void)
 
 bool preload_luge(void)
 {
-    char *library = library_path();
-    if (!library) {
-        warn("cannot find libluge.so");
+    char *library = library_path(), *blas = library_sibling(BLAS_FILE);
+    if (!library || !blas || access(blas, R_OK) != 0) {
+        warn("cannot find %s", library && blas ? blas : "libluge.so");
+        free(library);
+        free(blas);
         return false;
     }
     const char *misread = text_that_loader_misreads(library);
@@ -54,7 +57,9 @@ bool preload_luge(void)
         warnx(
             "LD_PRELOAD cannot hold a path with '%s' in it, as %s has: put luge in another folder",
             misread, library);
-    const bool is_set = !misread && prepend("LD_PRELOAD", library) && allow_asan();
+    const bool is_set =
+        !misread && prepend("LD_PRELOAD", blas) && prepend("LD_PRELOAD", library) && allow_asan();
     free(library);
+    free(blas);
     return is_set;
 }

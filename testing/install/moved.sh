@@ -30,7 +30,6 @@ luge="$scratch/with space/$command"
 exits 125 "$luge" run true && complains "LD_PRELOAD cannot hold a path with ' '"
 verdict 'run explains a path that LD_PRELOAD cannot hold'
 
-# To the loader, an engine without its cuBLAS is as good as missing.
 find "$scratch/with space" \( -name libluge-engine.so -o -name luge-bench \) -exec rm {} +
 exits 0 "$luge" info && prints '^Devices: none \(.*libluge-engine\.so'
 verdict 'info explains an engine that does not load'

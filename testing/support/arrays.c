@@ -1,8 +1,10 @@
 #include "testing/support/arrays.h"
 
 #include "testing/support/expect.h"
+#include "testing/support/random.h"
 #include "testing/support/routines.h"
 
+#include <complex.h>
 #include <math.h>
 #include <string.h>
 
@@ -27,30 +29,92 @@ bool shape_writes(const struct shape *shape, enum operand_name name)
 void expect_about_shape(const struct shape *shape, const char *manner, const char *route)
 {
     const char trans = "NTC"[shape->trans];
-    expect_about("%c%s %ldx%ld %c nrhs=%ld count=%ld, %s, %s", shape->type->letter,
-                 test_rows[shape->routine].name, (long)shape->m, (long)shape->n, trans,
-                 (long)shape->nrhs, (long)shape->count, manner, route);
+    const struct options *x = &shape->options;
+    expect_about("%c%s %ldx%ld %c%c %c%c%c %c alpha=%g beta=%g nrhs=%ld count=%ld, %s, %s",
+                 shape->type->letter, test_rows[shape->routine].name, (long)shape->m,
+                 (long)shape->n, trans, "NTC"[x->transb], "LR"[x->side], "GUL"[x->uplo],
+                 "NU"[x->diag], "M1IF"[shape->norm], creal(x->alpha), creal(x->beta),
+                 (long)shape -> nrhs, (long)shape -> count, manner, route);
 }
 
-static struct view member_shape(const struct shape *shape, enum operand_name name)
+static void complete_scalars(struct shape *shape)
+{
+    const enum routine routine = shape->routine;
+    struct options *x = &shape->options;
+    if (!x->has_scalars)
+        *x = (struct options){x->side, x->uplo,        x->diag,       x->transb,
+                              true,    0.75 - 0.5 * I, -1.25 + 2 * I, 3};
+    const bool are_real = scalar_type(shape, "alpha")->components == 1;
+    x->alpha = !takes(routine, "alpha") ? 1 : are_real ? creal(x->alpha) : x->alpha;
+    x->beta = !takes(routine, "beta") ? 0 : are_real ? creal(x->beta) : x->beta;
+}
+
+struct shape shape_completed(struct shape shape)
+{
+    const enum routine routine = shape.routine;
+    struct options *x = &shape.options;
+    shape.nrhs = takes(routine, "nrhs") || takes(routine, "k") ? shape.nrhs : 0;
+    shape.trans = takes(routine, "trans") ? shape.trans : TRANSPOSE_NONE;
+    if (shape.trans != TRANSPOSE_NONE && takes(routine, "k") && is_square(routine) &&
+        shape.type->components == 2)
+        shape.trans = routine == ROUTINE_HERK ? TRANSPOSE_CONJUGATE : TRANSPOSE_PLAIN;
+    if (takes(routine, "iwork") && shape.norm != NORM_INFINITY)
+        shape.norm = NORM_ONE;
+    x->side = takes(routine, "side") ? x->side : SIDE_LEFT;
+    x->uplo = !takes(routine, "uplo") ? UPLO_GENERAL
+              : x->uplo == UPLO_LOWER ? UPLO_LOWER
+                                      : UPLO_UPPER;
+    x->diag = takes(routine, "diag") ? x->diag : DIAG_NON_UNIT;
+    x->transb = takes(routine, "transb") ? x->transb : TRANSPOSE_NONE;
+    complete_scalars(&shape);
+    return shape;
+}
+
+void shape_draw_options(struct shape *shape, uint64_t *state)
+{
+    static const double _Complex alphas[] = {1, -1, 0.75 - 0.5 * I, -3, 0.5 + 2 * I, 0},
+                                 betas[] = {0, 1, -1.25 + 2 * I};
+    if (!has_precision(shape->routine, shape->type))
+        shape->type = &scalars[shape->type->is_double ? PRECISION_Z : PRECISION_C];
+    shape->norm = (enum norm)random_integer(state, NORM_MAX, NORM_FROBENIUS);
+    struct options *x = &shape->options;
+    *x = (struct options){.has_scalars = true, .anorm = 3};
+    x->side = (enum side)random_integer(state, SIDE_LEFT, SIDE_RIGHT);
+    x->uplo = (enum uplo)random_integer(state, UPLO_UPPER, UPLO_LOWER);
+    x->diag = (enum diag)random_integer(state, DIAG_NON_UNIT, DIAG_UNIT);
+    x->transb = (enum trans)random_integer(state, TRANSPOSE_NONE, TRANSPOSE_CONJUGATE);
+    x->alpha = alphas[random_integer(state, 0, COUNT_OF(alphas) - 1)];
+    x->beta = betas[random_integer(state, 0, COUNT_OF(betas) - 1)];
+}
+
+struct view operand_shape(const struct shape *shape, enum operand_name name)
 {
     if (name == OPERAND_RESULT)
         return view_of(scalar_real(shape->type), NULL, 1, 1, 0);
-    if (!operand_is_integer(name))
-        return view_of(shape->type, NULL, shape->m, name == OPERAND_B ? shape->nrhs : shape->n, 0);
-    const int64_t length = name == OPERAND_INFO ? 1 : min64(shape->m, shape->n);
-    return view_of(integer_type(WIDTH_32), NULL, length, 1, 0);
+    if (operand_is_integer(name))
+        return view_of(integer_type(WIDTH_32), NULL,
+                       name == OPERAND_INFO ? 1 : min64(shape->m, shape->n), 1, 0);
+    struct view a = view_of(shape->type, NULL, shape->m, shape->n, 0);
+    if (takes(shape->routine, "k") && name != OPERAND_C) {
+        *(name == OPERAND_A ? &a.cols : &a.rows) = shape->nrhs;
+        const bool is_transposed = name == OPERAND_A ? shape->trans : shape->options.transb;
+        return is_transposed ? view_of(a.type, NULL, a.cols, a.rows, 0) : a;
+    }
+    if (takes(shape->routine, "side") && name == OPERAND_A)
+        a.rows = a.cols = shape->options.side == SIDE_RIGHT ? shape->n : shape->m;
+    if (takes(shape->routine, "nrhs") && name == OPERAND_B)
+        a.cols = shape->nrhs;
+    return a;
 }
 
 struct arrays arrays_create(struct shape shape)
 {
-    shape.nrhs = has_operand(shape.routine, OPERAND_B) ? shape.nrhs : 0;
-    shape.trans = argument_position(shape.routine, "trans") ? shape.trans : TRANSPOSE_NONE;
+    shape = shape_completed(shape);
     struct arrays arrays = {.shape = shape};
     for (int name = 0; name < OPERAND_COUNT; name++) {
         if (!has_operand(shape.routine, name) && !shape_writes(&shape, name))
             continue;
-        const struct view each = member_shape(&shape, name);
+        const struct view each = operand_shape(&shape, name);
         const struct view all = matrix_zero(each.type, each.rows, each.cols * shape.count);
         arrays.of[name].view = view_of(each.type, all.data, each.rows, each.cols, all.ld);
         arrays.of[name].stride = each.rows * each.cols;
@@ -83,6 +147,14 @@ struct call arrays_as_call(const struct arrays *arrays, bool is_batch)
     struct call call = call_shaped(shape->routine, shape->type, shape->m, shape->n, shape->nrhs);
     call.trans = shape->trans;
     call.norm = shape->norm;
+    call.side = shape->options.side;
+    call.uplo = shape->options.uplo;
+    call.diag = shape->options.diag;
+    call.transb = shape->options.transb;
+    call.alpha = shape->options.alpha;
+    call.beta = shape->options.beta;
+    call.anorm = shape->options.anorm;
+    call_shape_operands(&call);
     if (shape->has_c)
         call_add_operand(&call, OPERAND_C);
     if (is_batch)

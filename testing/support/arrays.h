@@ -3,15 +3,36 @@
 #define LUGE_TESTING_SUPPORT_ARRAYS_H
 #include "testing/support/matrix.h"
 
+/* Each is ignored by a routine that has no such argument. */
+struct options {
+    enum side side;
+    enum uplo uplo; /* upper, unless it is lower */
+    enum diag diag;
+    enum trans transb;
+    bool has_scalars; /* or else they are numbers of no special kind */
+    double _Complex alpha, beta;
+    double anorm;
+};
+
 struct shape {
     enum routine routine;
     const struct scalar *type;
     int64_t m, n, count;
-    int64_t nrhs; /* this and the letters are ignored by a routine that has no such argument */
+    int64_t nrhs; /* or k. This and the letters are ignored by a routine without them */
     enum trans trans;
     enum norm norm;
     bool has_c; /* what would replace A goes there */
+    struct options options;
 };
+
+/* With what it leaves out filled in, and only letters and scalars that its routine takes. */
+struct shape shape_completed(struct shape);
+
+/* Draws all of those, and a complex type if the routine has no other. */
+void shape_draw_options(struct shape *, uint64_t *state);
+
+/* Of one member's operand, with no memory. */
+struct view operand_shape(const struct shape *, enum operand_name);
 
 /* All zero if the call has none such. Integers pass for real numbers of their size. */
 struct array {

@@ -14,7 +14,7 @@ static void *library;
 static void load(void)
 {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/.libs/libluge.so", test_variable("top_builddir", "."));
+    snprintf(path, sizeof path, "%s/.libs/libluge-blas.so", test_variable("top_builddir", "."));
     library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!library) {
         fprintf(stderr, "%s\n", dlerror()); /* NOLINT(concurrency-mt-unsafe): per thread */

@@ -1,5 +1,6 @@
-/* The built libluge.so, loaded at first use and kept out of the global scope. Were it linked,
- * the reference's dgetrf_ would be luge's, and luge would be compared with itself. */
+/* The built libluge.so with libluge-blas.so, loaded at first use and kept out of the global scope.
+ * Were it linked, the reference's dgetrf_ would be luge's, and luge would be compared with itself.
+ */
 #ifndef LUGE_TESTING_SUPPORT_LIBRARY_H
 #define LUGE_TESTING_SUPPORT_LIBRARY_H
 

@@ -33,6 +33,10 @@ void member_pose(const struct arrays *given, int64_t k, const struct original *o
 {
     const struct shape *shape = &given->shape;
     const struct test_row *row = &test_rows[shape->routine];
+    if (takes(shape->routine, "alpha")) {
+        row->pose(given, k, &seed);
+        return;
+    }
     matrix_copy(member_view(given, OPERAND_A, k), original->a);
     if (row->pose && !original->factors)
         row->pose(given, k, &seed);

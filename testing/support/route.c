@@ -121,9 +121,13 @@ static void check_log(const struct route *route, const struct arrays *given, int
 {
     /* A solve only passes A through the devices. */
     const struct shape *shape = &given->shape;
-    const struct view output =
-        all_members(given, shape_writes(shape, OPERAND_A) ? OPERAND_A : OPERAND_B);
-    if (view_is_empty(output)) {
+    const struct view output = all_members(given, shape_writes(shape, OPERAND_A)   ? OPERAND_A
+                                                  : shape_writes(shape, OPERAND_B) ? OPERAND_B
+                                                                                   : OPERAND_C);
+    if (shape_writes(shape, OPERAND_RESULT)
+            ? shape->m * shape->n == 0 || (test_rows[shape->routine].stays_on_cpu &&
+                                           route->placement.memory[OPERAND_A] != PLACE_DEVICE)
+            : view_is_empty(output)) {
         call_log_count_offloaded(); /* nothing to do needs no route */
         return;
     }
@@ -201,6 +205,7 @@ void route_check_empty(const struct route *route, struct shape shape)
     for (int name = OPERAND_IPIV; name <= OPERAND_JPIV; name++)
         for (int64_t i = 0; is_input(shape.routine, name) && i < shape.count * shape.n; i++)
             member_integers(&given, name, 0)[i] = (int32_t)(i % shape.n) + 1;
+    matrix_fill(all_members(&given, OPERAND_A), 1); /* trtrs looks at the diagonal even so */
     const struct arrays result = route_call(route, &given);
     for (int64_t k = 0; k < shape.count; k++)
         if (!expect(member_info(&result, k) == 0, "member %" PRId64 ": INFO is %d", k,

@@ -1,5 +1,6 @@
 #include "testing/support/routines.h"
 
+#include "testing/support/blas_like.h"
 #include "testing/support/random.h"
 #include "testing/support/reference.h"
 
@@ -9,6 +10,14 @@ static void pose_lu(const struct arrays *given, int64_t k, uint64_t *seed)
 {
     (void)seed;
     reference(ROUTINE_GETRF, given, k);
+}
+
+static void pose_lu_alone(const struct arrays *given, int64_t k, uint64_t *seed)
+{
+    struct arrays with_pivots = *given;
+    with_pivots.of[OPERAND_IPIV].view = matrix_zero(integer_type(WIDTH_32), given->shape.n, 1);
+    pose_lu(&with_pivots, k, seed);
+    matrix_free(with_pivots.of[OPERAND_IPIV].view);
 }
 
 /* A solve cannot tell how the columns were chosen. In some orders a nearly singular matrix rounds
@@ -30,7 +39,7 @@ static void pose_full_lu(const struct arrays *given, int64_t k, uint64_t *seed)
 }
 
 enum { NATIVE = 1 << ENTRY_NATIVE, LAPACK = 1 << ENTRY_LAPACK, BATCH = 1 << ENTRY_BATCH };
-enum { A = 1 << OPERAND_A, B = 1 << OPERAND_B, RESULT = 1 << OPERAND_RESULT };
+enum { A = 1 << OPERAND_A, B = 1 << OPERAND_B, C = 1 << OPERAND_C, RESULT = 1 << OPERAND_RESULT };
 enum { IPIV = 1 << OPERAND_IPIV, JPIV = 1 << OPERAND_JPIV };
 
 /* clang-format off */
@@ -54,6 +63,22 @@ const struct test_row test_rows[ROUTINE_COUNT] = {
     [ROUTINE_LANGE] = {"lange", "norm m n a lda work result", NATIVE | LAPACK,
         .inputs = A, .outputs = RESULT, .verify = verify_norm, .trusts_arguments = true,
         .stays_on_cpu = true},
+    [ROUTINE_GECON] = {"gecon", "norm n a lda anorm result work iwork info", NATIVE | LAPACK,
+        .inputs = A, .outputs = RESULT, .pose = pose_lu_alone, .verify = verify_condition},
+    [ROUTINE_TRCON] = {"trcon", "norm uplo diag n a lda result work iwork info", NATIVE | LAPACK,
+        .inputs = A, .outputs = RESULT, .pose = pose_triangle, .verify = verify_condition},
+    [ROUTINE_TRTRI] = {"trtri", "uplo diag n a lda info", NATIVE | LAPACK,
+        .inputs = A, .outputs = A, .pose = pose_triangle, .verify = verify_triangular_inverse},
+    [ROUTINE_TRTRS] = {"trtrs", "uplo trans diag n nrhs a lda b ldb info", NATIVE | LAPACK,
+        .inputs = A | B, .outputs = B, .pose = pose_triangle, .verify = verify_triangular_solution},
+    [ROUTINE_TRSM] = {"trsm", "side uplo trans diag m n alpha a lda b ldb", NATIVE | LAPACK,
+        .inputs = A | B, .outputs = B, .pose = pose_blas, .verify = verify_triangular_solution},
+    [ROUTINE_GEMM] = {"gemm", "trans transb m n k alpha a lda b ldb beta c ldc", NATIVE | LAPACK,
+        .inputs = A | B | C, .outputs = C, .pose = pose_blas, .verify = verify_product},
+    [ROUTINE_SYRK] = {"syrk", "uplo trans n k alpha a lda beta c ldc", NATIVE | LAPACK,
+        .inputs = A | C, .outputs = C, .pose = pose_blas, .verify = verify_product},
+    [ROUTINE_HERK] = {"herk", "uplo trans n k alpha a lda beta c ldc", NATIVE | LAPACK,
+        .inputs = A | C, .outputs = C, .pose = pose_blas, .verify = verify_product, .is_complex = true},
 };
 /* clang-format on */
 
@@ -82,6 +107,12 @@ bool is_output(enum routine routine, enum operand_name name)
 bool has_operand(enum routine routine, enum operand_name name)
 {
     return is_input(routine, name) || is_output(routine, name);
+}
+
+const struct scalar *scalar_type(const struct shape *shape, const char *argument)
+{
+    const bool is_real = test_rows[shape->routine].is_complex || strcmp(argument, "anorm") == 0;
+    return is_real ? scalar_real(shape->type) : shape->type;
 }
 
 /* Not by sscanf, which changes errno under the tests that watch it. */

@@ -18,8 +18,10 @@ struct test_row {
     unsigned entries;         /* bit 1 << entry */
     unsigned inputs, outputs; /* bit 1 << operand. INFO is always an output. */
     bool trusts_arguments;    /* as LAPACK's routine does */
-    bool stays_on_cpu;
-    /* Turns member k's copy of the original into the routine's input. Null if it is that. */
+    bool stays_on_cpu;        /* if its arrays are there */
+    bool is_complex;          /* with real scalars */
+    /* Turns member k's copy of the original into the routine's input. Null if it is that. A
+     * routine that takes alpha has no use for the original, and this makes all its input. */
     void (*pose)(const struct arrays *given, int64_t k, uint64_t *seed);
     bool (*verify)(const struct member *);
 };
@@ -42,6 +44,19 @@ bool next_argument(const char **arguments, char name[ARGUMENT_SIZE]);
 
 /* Counting from 1. It is 0 if the routine has no such argument. */
 int argument_position(enum routine, const char *name);
+
+static inline bool takes(enum routine routine, const char *argument)
+{
+    return argument_position(routine, argument) > 0;
+}
+
+static inline bool has_precision(enum routine routine, const struct scalar *type)
+{
+    return type->components == 2 || !test_rows[routine].is_complex;
+}
+
+/* Of "alpha", "beta" or "anorm". */
+const struct scalar *scalar_type(const struct shape *, const char *argument);
 
 static inline bool is_square(enum routine routine)
 {

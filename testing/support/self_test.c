@@ -41,8 +41,9 @@ static bool row_tells(enum routine routine, enum family family, const struct sca
     expect_about_shape(&shape, original.name, "LAPACK");
     expect_at_most(MOST_COMPLAINTS);
     *member_integers(&result, OPERAND_INFO, 0) = reference(routine, &result, 0);
-    bool tells = problem_verify(&problem, &result, false) &&
-                 (member_info(&result, 0) == 0 || routine == ROUTINE_GETC2);
+    bool tells =
+        problem_verify(&problem, &result, false) &&
+        (member_info(&result, 0) == 0 || routine == ROUTINE_GETC2 || takes(routine, "diag"));
     expect_at_most(0);
     for (int name = 0; name < OPERAND_COUNT; name++) {
         const struct view x = member_view(&result, name, 0);
@@ -97,7 +98,7 @@ int main(void)
         bool tells = true;
         for (enum routine routine = 0; next_routine(&routine, ENTRY_LAPACK); routine++)
             for (enum family family = 0; family < FAMILY_COUNT; family++)
-                tells &= row_tells(routine, family, type);
+                tells &= !has_precision(routine, type) || row_tells(routine, family, type);
         tap_check(tells, "the rows' checks and the test ratios in precision %c", type->letter);
 
         tells = true;

@@ -10,11 +10,6 @@
 #include <float.h>
 #include <math.h>
 
-/* Rows and columns in complaints count from 1, as pivots do. Members count from 0. */
-#define HOLDS(member, condition, format, ...)                                                      \
-    expect(condition, "member %ld (%s): " format, (long)(member)->k, (member)->original->name,     \
-           __VA_ARGS__)
-
 static _Thread_local double worst_ratio;
 
 double take_worst_ratio(void)
@@ -41,7 +36,7 @@ static struct member member_of(const struct arrays *given, const struct arrays *
     };
 }
 
-static bool is_unchanged(const struct member *member, enum operand_name name)
+bool is_unchanged(const struct member *member, enum operand_name name)
 {
     return HOLDS(member,
                  matrix_same_bits(member_view(member->result, name, member->k),
@@ -49,12 +44,12 @@ static bool is_unchanged(const struct member *member, enum operand_name name)
                  "%s changed, though INFO is %d", operand_label(name), member->info);
 }
 
-static bool has_info(const struct member *member, int info)
+bool has_info(const struct member *member, int info)
 {
     return HOLDS(member, member->info == info, "INFO is %d, not %d", member->info, info);
 }
 
-static bool scores_well(const struct member *member, const char *residual, double ratio)
+bool scores_well(const struct member *member, const char *residual, double ratio)
 {
     worst_ratio = ratio_worst(worst_ratio, ratio);
     return HOLDS(member, ratio < RATIO_LIMIT, "%s scores %.3g", residual, ratio);
@@ -133,7 +128,7 @@ static bool has_exact_factors(const struct member *member)
     return is_right;
 }
 
-static int first_zero_pivot(struct view lu)
+int first_zero_pivot(struct view lu)
 {
     for (int k = 0; k < min64(lu.rows, lu.cols); k++)
         if (matrix_get(lu, k, k) == 0)
@@ -277,6 +272,22 @@ bool verify_norm(const struct member *member)
         creal(matrix_get(member_view(member->result, OPERAND_RESULT, member->k), 0, 0));
     return has_info(member, 0) && HOLDS(member, fabsl(value - right) <= bound,
                                         "norm %d is %g, not %Lg", (int)norm, value, right);
+}
+
+/* Rounding can send the estimator up another column: seldom on a random matrix, and hardly ever in
+ * double precision. For the rest this is LAPACK's own limit. */
+bool verify_condition(const struct member *member)
+{
+    const struct arrays theirs = arrays_clone(member->given);
+    reference(member->routine, &theirs, member->k);
+    const double right = creal(matrix_get(member_view(&theirs, OPERAND_RESULT, member->k), 0, 0));
+    const double value =
+        creal(matrix_get(member_view(member->result, OPERAND_RESULT, member->k), 0, 0));
+    arrays_free(&theirs);
+    const bool is_random = member->original->name == family_name(FAMILY_RANDOM);
+    const double limit = !is_random ? RATIO_LIMIT : member->a.type->is_double ? 1 + 1e-9 : 2;
+    return has_info(member, 0) && HOLDS(member, value <= right * limit && right <= value * limit,
+                                        "rcond is %.12g, and LAPACK's %.12g", value, right);
 }
 
 bool verify_member(const struct arrays *given, const struct arrays *result, int64_t k,

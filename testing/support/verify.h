@@ -2,6 +2,7 @@
 #ifndef LUGE_TESTING_SUPPORT_VERIFY_H
 #define LUGE_TESTING_SUPPORT_VERIFY_H
 #include "testing/support/arrays.h"
+#include "testing/support/expect.h"
 
 enum { INFO_OF_BAD_PIVOTS = -1 }; /* in a batch */
 
@@ -36,10 +37,21 @@ bool verify_ranges(const struct arrays *result, int64_t k, const char *name);
 /* The worst test ratio that this thread has seen since it last asked. */
 double take_worst_ratio(void);
 
+/* Rows and columns in complaints count from 1, as pivots do. Members count from 0. */
+#define HOLDS(member, condition, format, ...)                                                      \
+    expect(condition, "member %ld (%s): " format, (long)(member)->k, (member)->original->name,     \
+           __VA_ARGS__)
+
+bool is_unchanged(const struct member *, enum operand_name);
+bool has_info(const struct member *, int info);
+bool scores_well(const struct member *, const char *residual, double ratio);
+int first_zero_pivot(struct view lu);
+
 /* For the rows. */
 bool verify_lu(const struct member *);
 bool verify_solution(const struct member *);
 bool verify_lu_and_solution(const struct member *);
 bool verify_inverse(const struct member *);
 bool verify_norm(const struct member *);
+bool verify_condition(const struct member *);
 #endif

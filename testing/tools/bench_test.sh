@@ -26,6 +26,11 @@ verdict 'a complex inverse counts 8 n^3 flops'
            near(is["luge_speedup"] * own, is["seconds"])')" -eq 40 ]
 verdict "the speed-up is the peer's time over luge's"
 
+exits 0 bench --csv -r getrs,lange,gecon,trcon,trtri,trtrs,trsm,gemm,syrk,herk -p s,d,c,z -n 1,70 \
+    --nrhs=3 --extra-ld=5 --no-warm-up --repeats=1 && [ "$(rows 'is["status"] == "ok"')" -eq 152 ] &&
+    [ "$(rows 'is["status"] == "skipped" && is["routine"] == "herk"')" -eq 8 ]
+verdict 'the routines around LU, in every precision'
+
 exits 0 env LUGE_LOG="$scratch/log" LUGE_MIN_SIZE=5000 "$luge" bench --no-memory -n 70 -r getrf \
     --repeats=2 --variant='LUGE_BLOCK=16 LUGE_DEVICES=host,host,host' &&
     prints 'luge .* LUGE_BLOCK=16 LUGE_DEVICES=host,host,host$' &&
@@ -103,6 +108,7 @@ exits 2 env LUGE_DEVICES=none "$luge" bench && complains 'LUGE_DEVICES is none'
 verdict 'bench refuses to time luge without devices'
 
 exits 0 "$luge" bench --overhead --csv && prints '^forwarded-call,ns(,[-+e0-9.]+){4}$' &&
+    prints '^forwarded-gemm,ns(,[-+e0-9.]+){4}$' &&
     prints '^process-start,ms(,[-+e0-9.]+){4}$'
 verdict '--overhead'
 exits 0 "$luge" bench --overhead --csv -n 3,40 -r getrf,getri,getrs,gesv,getc2 -p z --nrhs=2 \
@@ -110,7 +116,7 @@ exits 0 "$luge" bench --overhead --csv -n 3,40 -r getrf,getri,getrs,gesv,getc2 -
     [ "$(rows 'is["cost"] ~ /^z.*-3$/ && is["without_luge"] > 0 && is["with_luge"] > 0')" -eq 5 ] &&
     [ "$(rows 'is["cost"] ~ /^z.*-40$/ && is["without_luge"] == "" && is["with_luge"] > 0')" -eq 5 ]
 verdict '--overhead for every LAPACK name at given sizes, without the CPU above its limit'
-refuses 'expected one of getrf, getc2, getri, getrs, gesv;' --overhead -n 3 -r geinv
+refuses 'expected one of getrf, getc2, getri, getrs, gesv, lange,' --overhead -n 3 -r geinv
 refuses 'need --sizes' --overhead -r getri
 exits 1 env LUGE_MIN_SIZE=1 "$luge" bench --overhead && complains 'unset LUGE_MIN_SIZE'
 verdict '--overhead refuses to offload its calls'

@@ -45,7 +45,7 @@ static void nudge_top_right(struct view a)
 
 static void plant_nan(struct view a)
 {
-    scalar_store(a.type, view_at(a, a.rows / 2, 1), NAN);
+    scalar_store(a.type, view_at(a, 1, a.cols / 2), NAN);
 }
 
 static void plant_infinity(struct view a)
@@ -98,11 +98,16 @@ static bool is_refused(const struct problem *problem, enum inverse_side side, co
     return false;
 }
 
+/* A triangle is the upper one. */
 static bool refuses_injuries(const struct problem *problem, enum inverse_side side, struct view a)
 {
+    const bool is_triangle =
+        problem->task == TASK_TRTRI || tasks[problem->task].residual == rank_k_residual;
     void *intact = memcpy(allocated(malloc(padded_bytes(a))), a.data, padded_bytes(a));
     bool refuses_all = true;
     for (size_t i = 0; i < sizeof injuries / sizeof *injuries; i++) {
+        if (is_triangle && injuries[i].inflict == nudge_bottom_left)
+            continue;
         injuries[i].inflict(a);
         refuses_all &= is_refused(problem, side, injuries[i].name);
         memcpy(a.data, intact, padded_bytes(a));
@@ -124,6 +129,19 @@ static bool refuses_wrong_pivots(const struct problem *problem)
     return refuses_all;
 }
 
+static bool refuses_wrong_values(const struct problem *problem)
+{
+    const struct scalar *real = scalar_real(problem->a.type);
+    const double right = creal(scalar_load(real, problem->value));
+    const double wrong[] = {right * (1 + 1e4 * real->epsilon), 0, NAN, INFINITY};
+    bool refuses_all = true;
+    for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
+        scalar_store(real, problem->value, wrong[i]);
+        refuses_all &= is_refused(problem, SMALL_XA_MINUS_I, "a wrong value");
+    }
+    return refuses_all;
+}
+
 static bool solve_with_openblas(const struct problem *problem)
 {
     const struct call_binding lapack = lapack_bind(openblas_library(), problem);
@@ -137,13 +155,20 @@ static void test_result(const struct problem *problem, enum inverse_side side, c
     const char letter = problem->a.type->letter;
     const double ratio = residual_ratio(problem, side, 0);
     tap_note("ratio %g", ratio);
-    tap_check(ratio > 0 && ratio < RESIDUAL_LIMIT / 10, "%c %s: a right result passes easily",
-              letter, name);
-    tap_check(refuses_injuries(problem, side, problem->a), "%c %s: a wrong A fails", letter, name);
-    if (!view_is_empty(problem->b))
-        tap_check(refuses_injuries(problem, side, problem->b), "%c %s: a wrong X fails", letter,
+    tap_check((ratio > 0 || tasks[problem->task].has_value) && ratio < RESIDUAL_LIMIT / 10,
+              "%c %s: a right result passes easily", letter, name);
+    const struct task_row *row = &tasks[problem->task];
+    const bool uses_lu = problem->task < TASK_GETRS_LARGE;
+    if (uses_lu || !row->keeps_a)
+        tap_check(refuses_injuries(problem, side, problem->a), "%c %s: a wrong A fails", letter,
                   name);
-    if (tasks[problem->task].residual != inverse_residual)
+    if (!view_is_empty(problem->b))
+        tap_check(refuses_injuries(problem, side,
+                                   row->b_shape == B_AND_C ? problem_c(problem) : problem->b),
+                  "%c %s: a wrong X fails", letter, name);
+    if (row->has_value)
+        tap_check(refuses_wrong_values(problem), "%c %s: a wrong value fails", letter, name);
+    if (uses_lu && row->residual != inverse_residual)
         tap_check(refuses_wrong_pivots(problem), "%c %s: a wrong pivot fails", letter, name);
 }
 
@@ -171,7 +196,7 @@ int main(void)
         return tap_finish();
     for (int precision = 0; precision < PRECISION_COUNT; precision++)
         for (int task = 0; task < TASK_COUNT; task++)
-            if (tasks[task].residual)
+            if (tasks[task].residual && (precision >= PRECISION_C || !tasks[task].is_complex))
                 test_task(task, &scalars[precision]);
     return tap_finish();
 }

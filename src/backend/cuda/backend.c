@@ -2,9 +2,12 @@
 
 #include "backend/cuda/check.h"
 #include "backend/cuda/context.h"
+#include "backend/cuda/cublas_gemm.h"
 #include "backend/cuda/gemm/launch.h"
 #include "backend/cuda/kernels.h"
+#include "backend/cuda/pinned.h"
 #include "backend/cuda/stream.h"
+#include "os/thread.h"
 
 #include <nvtx3/nvToolsExt.h>
 #include <stdio.h>
@@ -151,9 +154,8 @@ static void *allocate(struct backend_handle *handle, int device, int64_t bytes)
     void *memory = NULL;
     if (!select_owner(handle, device))
         return NULL;
-    const cudaError_t error = device == PINNED_MEMORY
-                                  ? cudaHostAlloc(&memory, (size_t)bytes, cudaHostAllocPortable)
-                                  : cudaMalloc(&memory, (size_t)bytes);
+    const cudaError_t error = device == PINNED_MEMORY ? pinned_allocate(&memory, (size_t)bytes)
+                                                      : cudaMalloc(&memory, (size_t)bytes);
     if (error == cudaErrorMemoryAllocation)
         cudaGetLastError();
     else
@@ -164,12 +166,12 @@ static void *allocate(struct backend_handle *handle, int device, int64_t bytes)
 static void release(struct backend_handle *handle, int device, void *memory)
 {
     HOLD_FORKS();
-    if (!memory || !select_owner(handle, device))
-        return;
-    if (device == PINNED_MEMORY)
-        cuda_check(handle->monitor, cudaFreeHost(memory), "freeing pinned memory");
-    else
-        cuda_check(handle->monitor, cudaFree(memory), "freeing memory");
+    if (memory && select_owner(handle, device))
+        cuda_check(handle->monitor,
+                   device == PINNED_MEMORY ? cudaHostUnregister(memory) : cudaFree(memory),
+                   "freeing memory");
+    if (memory && device == PINNED_MEMORY)
+        pinned_unmap(memory);
 }
 
 /* An event in the legacy stream follows all blocking streams, and leaves the others alone. */
@@ -213,7 +215,8 @@ static void close_handle(struct backend_handle *handle)
     const atomic_bool *was_reset = ((struct cuda_backend *)handle->backend)->was_reset;
     for (int s = 0; s < cuda->streams; s++)
         (was_reset[cuda->stream[s]->device] ? stream_abandon : stream_close)(cuda->stream[s]);
-    release(handle, PINNED_MEMORY, (void *)cuda->gave_up);
+    if (cuda->gave_up && select_owner(handle, PINNED_MEMORY))
+        cudaFreeHost((void *)cuda->gave_up);
     cudaGetLastError();
     free(cuda);
 }
@@ -225,9 +228,17 @@ static void blame_gpu(struct monitor *monitor, int gpu, cudaError_t error)
                  "GPU %d: %s", gpu, cuda_explain(error));
 }
 
+static void *load_cublas(void *unused)
+{
+    (void)unused;
+    cublas_load(&(struct monitor){0});
+    return NULL;
+}
+
 /* The one place where a context begins. Under MPS only that knows its multiprocessors. */
 static bool start_context(struct cuda_backend *cuda, int device, struct monitor *refusal)
 {
+    HOLD_FORKS();
     struct device_facts *facts = &cuda->backend.facts[device], refined;
     cudaError_t error = cudaSetDevice(facts->gpu);
     if (error == cudaSuccess)
@@ -246,22 +257,40 @@ static bool start_context(struct cuda_backend *cuda, int device, struct monitor 
     return true;
 }
 
+/* The helper waits for a fork, which waits for whoever holds forks: so this does not, meanwhile. */
+static bool start_with_cublas(struct cuda_backend *cuda, int device, struct monitor *refusal)
+{
+    pthread_t helper;
+    struct cores cores; /* this thread is bound to one */
+    const bool has_helper =
+        cores_of_program(&cores) && thread_start_on(&cores, &helper, load_cublas, NULL);
+    const bool has_context = start_context(cuda, device, refusal);
+    if (has_helper)
+        pthread_join(helper, NULL);
+    return has_context && cublas_load(refusal);
+}
+
 static bool start_device(struct backend_handle *handle, int device, struct monitor *refusal)
 {
-    HOLD_FORKS();
     struct cuda_handle *cuda = (struct cuda_handle *)handle;
     struct cuda_backend *shared = (struct cuda_backend *)handle->backend;
-    if (!shared->has_started[device] && !start_context(shared, device, refusal))
+    if (!(shared->has_started[device] ? cublas_load(refusal)
+                                      : start_with_cublas(shared, device, refusal)))
         return false;
     if (cuda->gave_up)
         return true;
     cuda->first_started = device;
-    cuda->gave_up = allocate(handle, PINNED_MEMORY, sizeof(int));
-    if (cuda->gave_up)
-        *cuda->gave_up = 0;
-    else
+    HOLD_FORKS();
+    void *flag = NULL; /* kernels use this address, which registered memory does not promise */
+    if (!select_device(handle, device) ||
+        !cuda_check(refusal, cudaHostAlloc(&flag, sizeof(int), cudaHostAllocPortable),
+                    "pinning memory")) {
         monitor_fail(refusal, STATUS_NO_MEMORY, "no pinned memory");
-    return cuda->gave_up != NULL;
+        return false;
+    }
+    cuda->gave_up = flag;
+    *cuda->gave_up = 0;
+    return true;
 }
 
 int cuda_survey(struct monitor *monitor, struct device_facts facts[MAX_DEVICES])
@@ -379,7 +408,8 @@ struct backend *cuda_backend_open(struct monitor *monitor, const struct device_l
         monitor_lacks_memory(monitor);
         return NULL;
     }
-    cuda->backend = (struct backend){"cuda", open_handle, .is_intact = is_intact};
+    cuda->backend = (struct backend){"cuda", open_handle, .is_intact = is_intact,
+                                     .load_libraries = cublas_load};
     if (!add_devices(&cuda->backend, list, monitor)) {
         free(cuda);
         return NULL;

@@ -1,5 +1,7 @@
 #include "backend/cuda/check.h"
 
+#include "backend/cuda/cublas_gemm.h"
+
 /* Null unless the error means that this build and this machine do not go together. */
 static const char *mismatch_behind(cudaError_t error)
 {
@@ -49,6 +51,6 @@ bool blas_check(struct monitor *monitor, cublasStatus_t status, const char *doin
                           status == CUBLAS_STATUS_NOT_INITIALIZED ||
                           status == CUBLAS_STATUS_NOT_SUPPORTED;
     monitor_fail(monitor, may_pass ? STATUS_NO_MEMORY : STATUS_DEVICE_FAILED, "%s: %s", doing,
-                 cublasGetStatusString(status));
+                 cublas_explain(status));
     return false;
 }

@@ -1,9 +1,55 @@
 #include "backend/cuda/cublas_gemm.h"
 
+#include "os/loader.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { LARGE_ELEMENTS = 1 << 22 };
+
+#define EACH_FUNCTION(X)                                                                           \
+    X(cublasCreate_v2)                                                                             \
+    X(cublasDestroy_v2)                                                                            \
+    X(cublasSetStream_v2) X(cublasSetMathMode) X(cublasGemmEx) X(cublasGetStatusString)
+
+static struct {
+#define DECLARE(function) __typeof__ (&(function))(function);
+    EACH_FUNCTION(DECLARE)
+    char problem[STATUS_DETAIL_SIZE];
+} library;
+
+static void load(void)
+{
+    char name[32];
+    snprintf(name, sizeof name, "libcublas.so.%d", CUBLAS_VER_MAJOR);
+    void *handle = loader_open(name, RTLD_NOW | RTLD_LOCAL);
+#define FIND(function) &&(library.function = dlsym(handle, #function))
+    if (!(handle EACH_FUNCTION(FIND)))
+        /* NOLINTNEXTLINE(concurrency-mt-unsafe): per thread */
+        snprintf(library.problem, sizeof library.problem, "%s", dlerror());
+}
+
+bool cublas_load(struct monitor *monitor)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load);
+    if (library.problem[0])
+        monitor_fail(monitor, STATUS_NO_DEVICE, "%s", library.problem);
+    return !library.problem[0];
+}
+
+const char *cublas_explain(cublasStatus_t status)
+{
+    return library.cublasGetStatusString(status);
+}
+
+void cublas_close(cublasHandle_t handle)
+{
+    library.cublasDestroy_v2(handle);
+}
 
 /* Never cleared, as cuBLAS may remember the variable. */
 static atomic_bool may_emulate_double;
@@ -34,9 +80,10 @@ static cublasStatus_t call_gemm(cublasHandle_t handle, double _Complex alpha, st
     cublasComputeType_t arithmetic = CUBLAS_COMPUTE_32F_PEDANTIC;
     if (c.type->is_double)
         arithmetic = pedantic ? CUBLAS_COMPUTE_64F_PEDANTIC : CUBLAS_COMPUTE_64F;
-    return cublasGemmEx(handle, operation_for(a), operation_for(b), (int)c.rows, (int)c.cols,
-                        (int)a.cols, &typed_alpha, a.data, type, (int)a.ld, b.data, type, (int)b.ld,
-                        &typed_beta, c.data, type, (int)c.ld, arithmetic, CUBLAS_GEMM_DEFAULT);
+    return library.cublasGemmEx(handle, operation_for(a), operation_for(b), (int)c.rows,
+                                (int)c.cols, (int)a.cols, &typed_alpha, a.data, type, (int)a.ld,
+                                b.data, type, (int)b.ld, &typed_beta, c.data, type, (int)c.ld,
+                                arithmetic, CUBLAS_GEMM_DEFAULT);
 }
 
 /* cuBLAS's fast kernels need sizes that are multiples of 16 bytes, so a large GEMM leaves its
@@ -76,11 +123,11 @@ cublasStatus_t cublas_open(cublasHandle_t *handle, cudaStream_t stream)
     if (getenv("CUBLAS_EMULATE_DOUBLE_PRECISION"))
         may_emulate_double = true;
     cublasHandle_t created = NULL;
-    const cublasStatus_t status = cublasCreate(&created);
+    const cublasStatus_t status = library.cublasCreate_v2(&created);
     if (status != CUBLAS_STATUS_SUCCESS)
         return status;
     *handle = created;
-    return cublasSetStream(created, stream);
+    return library.cublasSetStream_v2(created, stream);
 }
 
 cublasStatus_t cublas_gemm(cublasHandle_t handle, const struct op *op)
@@ -88,6 +135,6 @@ cublasStatus_t cublas_gemm(cublasHandle_t handle, const struct op *op)
     /* Padding can take these past an int, and cuBLAS would print a complaint. */
     if (max64(op->c.ld, max64(op->a.ld, op->b.ld)) > INT32_MAX)
         return CUBLAS_STATUS_NOT_SUPPORTED;
-    const cublasStatus_t status = cublasSetMathMode(handle, math_mode(op->c.type));
+    const cublasStatus_t status = library.cublasSetMathMode(handle, math_mode(op->c.type));
     return status == CUBLAS_STATUS_SUCCESS ? call_on_aligned_parts(handle, op) : status;
 }

@@ -8,7 +8,8 @@ if WITH_CUDA
 src_libengine_la_SOURCES += $(cuda_kernels) %D%/backend.c %D%/backend.h %D%/check.c %D%/check.h \
 	%D%/context.c %D%/context.h %D%/cublas_gemm.c %D%/cublas_gemm.h %D%/kernels.h \
 	%D%/getf2_exchange.cuh %D%/mailbox.cuh %D%/moves.cuh %D%/number.cuh %D%/pivot.cuh %D%/stream.c \
-	%D%/stream.h %D%/strided.cuh %D%/resident.c %D%/batch/block.cuh %D%/batch/block_factor.cuh \
+	%D%/stream.h %D%/pinned.c %D%/pinned.h \
+	%D%/strided.cuh %D%/resident.c %D%/batch/block.cuh %D%/batch/block_factor.cuh \
 	%D%/batch/launch.c %D%/batch/member.cuh %D%/batch/row.cuh %D%/batch/rules.cuh \
 	%D%/shared_memory.cuh %D%/batch/substitute.cuh %D%/batch/team.cuh %D%/batch/warp.cuh \
 	%D%/batch/warp_factor.cuh %D%/gemm/feed.cuh %D%/gemm/kernel.cuh %D%/gemm/launch.c \

@@ -112,6 +112,7 @@ static cudaError_t launch(struct stream *stream, const struct op *op)
     case OP_GEMM: /* with no terms: C := beta C */
         return launch_elementwise(stream->stream, op);
     case OP_TRACK_NORM:
+    case OP_COLUMN_NORMS:
         return launch_norm(stream->stream, op);
     case OP_LASWP:
     case OP_EXTRACT_ROWS:
@@ -261,7 +262,7 @@ void stream_close(struct queue *queue)
 {
     struct stream *stream = enter(queue);
     if (stream->blas)
-        cublasDestroy(stream->blas);
+        cublas_close(stream->blas);
     for (int e = 0; e < EVENTS && stream->event[e]; e++)
         cudaEventDestroy(stream->event[e]);
     if (stream->stream)

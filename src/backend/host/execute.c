@@ -3,6 +3,7 @@
 #include "cpu/batch/batch_loop.h"
 #include "cpu/blas/dense.h"
 #include "cpu/blas/kernels.h"
+#include "cpu/lapack/lange.h"
 #include "os/clock.h"
 
 #include <complex.h>
@@ -56,6 +57,18 @@ static void track_norm(double *norm, struct view a)
         }
         if (sum > *norm || isnan(sum))
             *norm = sum;
+    }
+}
+
+static void column_norms(double *norms, enum norm norm, struct region a)
+{
+    for (int64_t j = 0; j < a.view.cols; j++) {
+        const struct view column = region_column(a, j);
+        norms[j] = a.diag == DIAG_UNIT;
+        for (int64_t i = 0; i < column.rows; i++) {
+            const double size = modulus_of(scalar_load(column.type, view_at(column, i, 0)));
+            norms[j] = norm == NORM_ONE ? norms[j] + size : norms_combined(norm, norms[j], size);
+        }
     }
 }
 
@@ -118,6 +131,9 @@ void host_execute(const struct op *op, struct monitor *monitor)
         break;
     case OP_TRACK_NORM:
         track_norm(op->result, op->c);
+        break;
+    case OP_COLUMN_NORMS:
+        column_norms(op->result, op->norm, (struct region){op->c, op->uplo, op->diag});
         break;
     case OP_BATCH:
         assert(call_is_resident(op->batch));

@@ -205,6 +205,11 @@ int batch_pool_reserve(double seconds, int most)
     return parts;
 }
 
+bool batch_pool_is_reserved(void)
+{
+    return pool.is_reserved;
+}
+
 int batch_pool_run(const struct batch_pool_job *job, void *scratch)
 {
     for (int part = 1; part < job->parts; part++)

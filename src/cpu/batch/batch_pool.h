@@ -3,6 +3,7 @@
  * forked child starts its own. */
 #ifndef LUGE_CPU_BATCH_BATCH_POOL_H
 #define LUGE_CPU_BATCH_BATCH_POOL_H
+#include <stdbool.h>
 #include <stddef.h>
 
 /* A job that takes one core less than this is not worth handing over. */
@@ -18,6 +19,8 @@ struct batch_pool_job {
 /* Reserves the pool for a job that would take one core this long. Returns how many parts it should
  * have, from 1 to `most`; or 0, at once, if the pool is another caller's. */
 int batch_pool_reserve(double seconds, int most);
+
+bool batch_pool_is_reserved(void);
 
 /* Does each part once, and ends the reservation. The caller does part 0 in `scratch`, and then all
  * that no thread has begun. Returns how many threads had a part offered, the caller included. */

@@ -5,7 +5,7 @@
 #include <complex.h>
 #include <string.h>
 
-enum { SUBSTITUTION_ROWS = 8, SWAP_BYTES = 16384 };
+enum { SUBSTITUTION_ROWS = 8, SWAP_BYTES = 16384, TILE_SIDE = 64 };
 
 /* A constant size lets the compiler turn each case into one move. */
 static inline void copy_element(void *to, const void *from, size_t size)
@@ -98,6 +98,21 @@ void dense_laswp(struct view a, struct swaps swaps)
         swap_in_columns(a, 16, swaps);
 }
 
+void dense_conjugate(struct view a)
+{
+    for (int64_t j = 0; a.type->components == 2 && j < a.cols; j++)
+        for (int64_t i = 0; i < a.rows; i++)
+            scalar_store(a.type, view_at(a, i, j), conj(scalar_load(a.type, view_at(a, i, j))));
+}
+
+void dense_scale(struct view a, double complex factor)
+{
+    for (int64_t j = 0; factor != 1 && j < a.cols; j++)
+        for (int64_t i = 0; i < a.rows; i++)
+            scalar_store(a.type, view_at(a, i, j),
+                         factor == 0 ? 0 : factor * scalar_load(a.type, view_at(a, i, j)));
+}
+
 void dense_divide(struct view a, const void *divisor)
 {
     const double complex by = scalar_load(a.type, divisor);
@@ -113,28 +128,50 @@ void dense_divide(struct view a, const void *divisor)
     }
 }
 
-static double complex entry(struct view a, int64_t row, int64_t col)
+static void update(struct view a, struct view b, struct view c)
 {
-    const double complex x = scalar_load(a.type, view_at(a, row, col));
-    return a.conjugated ? conj(x) : x;
+    kernels_for(c.type)->gemm(view_as_stored(c), c.by_rows ? view_transposed(b) : a,
+                              c.by_rows ? view_transposed(a) : b);
+}
+
+/* The tile from (top, left), as it reads, and times the factor. */
+static struct view scaled_tile(void *room, struct view a, int64_t top, int64_t left,
+                               double complex factor)
+{
+    a = view_cols(view_rows(a, top, min64(a.rows, top + TILE_SIDE)), left,
+                  min64(a.cols, left + TILE_SIDE));
+    const struct view tile = view_of(a.type, room, a.rows, a.cols, a.rows);
+    dense_copy(tile, a);
+    if (a.conjugated)
+        dense_conjugate(tile);
+    dense_scale(tile, factor);
+    return tile;
+}
+
+/* Not inlined, so that updates need no stack for it. */
+__attribute__((noinline)) static void add_product(double complex alpha, struct view a,
+                                                  struct view b, struct view c)
+{
+    double complex room[2][TILE_SIDE * TILE_SIDE];
+    for (int64_t j = 0; j < c.cols; j += TILE_SIDE) {
+        for (int64_t p = 0; p < a.cols; p += TILE_SIDE) {
+            const struct view right = scaled_tile(room[0], b, p, j, -alpha);
+            for (int64_t i = 0; i < c.rows; i += TILE_SIDE) {
+                const struct view left = scaled_tile(room[1], a, i, p, 1);
+                update(left, right, view_cols(view_rows(c, i, i + left.rows), j, j + right.cols));
+            }
+        }
+    }
 }
 
 void dense_gemm(double complex alpha, struct view a, struct view b, double complex beta,
                 struct view c)
 {
-    if (gemm_is_update(alpha, a, b, beta)) {
-        kernels_for(c.type)->gemm(view_as_stored(c), c.by_rows ? view_transposed(b) : a,
-                                  c.by_rows ? view_transposed(a) : b);
-        return;
-    }
-    for (int64_t j = 0; j < c.cols; j++) {
-        for (int64_t i = 0; i < c.rows; i++) {
-            double complex sum = beta == 0 ? 0 : beta * entry(c, i, j);
-            for (int64_t p = 0; p < a.cols; p++)
-                sum += alpha * entry(a, i, p) * entry(b, p, j);
-            scalar_store(c.type, view_at(c, i, j), sum);
-        }
-    }
+    dense_scale(view_as_stored(c), beta);
+    if (gemm_is_update(alpha, a, b, 1))
+        update(a, b, c);
+    else
+        add_product(alpha, a, b, c);
 }
 
 /* B has contiguous rows, or only one column. */

@@ -13,10 +13,15 @@ void dense_scatter(struct view to, const int32_t *columns, struct view from);
 
 void dense_laswp(struct view a, struct swaps swaps);
 
+void dense_conjugate(struct view a);
+
 /* A := A / divisor, with no overflow or underflow on the way. */
 void dense_divide(struct view a, const void *divisor);
 
-/* C := alpha A B + beta C, where C is not read if beta is 0. Slow unless gemm_is_update. */
+/* A := factor A, where A is not read if that is 0. */
+void dense_scale(struct view a, double _Complex factor);
+
+/* C := alpha A B + beta C, where C is not read if beta is 0. Slower unless gemm_is_update. */
 void dense_gemm(double _Complex alpha, struct view a, struct view b, double _Complex beta,
                 struct view c);
 

@@ -1,5 +1,6 @@
-/* The norms of a general matrix. Sums are in double precision, and their order does not depend on
- * the number of threads. */
+/* Sums are in double precision, and their order does not depend on the number of threads. */
+#include "cpu/lapack/lange.h"
+
 #include "cpu/batch/batch_pool.h"
 #include "cpu/lapack/algorithms.h"
 
@@ -14,29 +15,12 @@ static const double BYTES_PER_SECOND = 8e9; /* that one core gets through */
 static const double SAFE = 0x1p450, RESCALE = 0x1p600;
 
 struct job {
-    struct view a; /* with contiguous columns */
+    struct region a; /* with contiguous columns */
     enum norm norm;
     double scale;
     atomic_int next;
     double piece[PIECES];
 };
-
-/* sqrt() is in libm, which libluge.so must not bring into a program. */
-static inline double square_root(double x)
-{
-#ifdef __x86_64__
-    __asm__("sqrtsd %0, %0" : "+x"(x));
-#else
-    __asm__("fsqrt %d0, %d0" : "+w"(x));
-#endif
-    return x;
-}
-
-/* A NaN wins. */
-static inline double larger(double a, double b)
-{
-    return a > b || isnan(a) ? a : b;
-}
 
 /* These are inlined for each precision, which is then a constant. */
 #define SPECIALISED __attribute__((always_inline)) static inline
@@ -61,12 +45,15 @@ SPECIALISED double modulus(enum precision p, const char *x, int64_t i, double sc
 }
 
 /* For the Frobenius norm, its square. */
-SPECIALISED double column_norm(enum precision p, const struct job *job, const char *x)
+SPECIALISED double column_norm(enum precision p, const struct job *job, int64_t col)
 {
-    const int64_t rows = job->a.rows;
-    const double scale = job->scale;
-    double sum = 0, most = 0;
+    const struct view column = region_column(job->a, col);
+    const char *x = column.data;
+    const int64_t rows = column.rows;
+    const double scale = job->scale, diagonal = job->a.diag == DIAG_UNIT ? scale : 0;
+    double sum = diagonal, most = diagonal;
     if (job->norm == NORM_FROBENIUS) {
+        sum *= diagonal;
 #pragma omp simd reduction(+ : sum)
         for (int64_t i = 0; i < rows; i++)
             sum += square(p, x, i, scale);
@@ -81,41 +68,44 @@ SPECIALISED double column_norm(enum precision p, const struct job *job, const ch
     return job->norm == NORM_ONE || isnan(sum) ? sum : most;
 }
 
-SPECIALISED double largest_row_sum(enum precision p, struct view a, double scale)
+SPECIALISED double largest_row_sum(enum precision p, struct region a, struct range band,
+                                   double scale)
 {
-    double sum[SUMMED_ROWS] = {0}, most = 0;
-    for (int64_t j = 0; j < a.cols; j++) {
-        const char *x = view_at(a, 0, j);
+    double sums[SUMMED_ROWS] = {0}, most = 0;
+    for (int64_t j = 0; j < a.view.cols; j++) {
+        const struct range rows = region_rows(a, j, band);
+        const char *x = view_at(a.view, rows.begin, j);
+        double *sum = sums + (rows.begin - band.begin);
 #pragma omp simd
-        for (int64_t i = 0; i < a.rows; i++)
+        for (int64_t i = 0; i < rows.end - rows.begin; i++)
             sum[i] += modulus(p, x, i, scale);
     }
-    for (int64_t i = 0; i < a.rows; i++)
-        most = larger(most, sum[i]);
-    return most;
+    for (int64_t i = 0; i < range_length(band); i++)
+        most = larger_norm(most, sums[i]);
+    return a.diag == DIAG_UNIT ? most + scale : most;
 }
 
 static double combined(enum norm norm, double a, double b)
 {
-    return norm == NORM_FROBENIUS ? a + b : larger(a, b);
+    return norm == NORM_FROBENIUS ? a + b : larger_norm(a, b);
 }
 
 /* A piece is a run of rows for the infinity norm, and of columns for the others. */
 SPECIALISED double norm_of_piece(enum precision p, const struct job *job, int64_t piece)
 {
-    const struct view a = job->a;
+    const struct view a = job->a.view;
     double norm = 0;
     if (job->norm == NORM_INFINITY) {
         const int64_t rows = max64(LEAST_PIECE_ROWS, ceil_div(a.rows, PIECES));
         const int64_t end = min64(a.rows, (piece + 1) * rows);
         for (int64_t top = piece * rows; top < end; top += SUMMED_ROWS) {
-            const struct view band = view_rows(a, top, min64(end, top + SUMMED_ROWS));
-            norm = larger(norm, largest_row_sum(p, band, job->scale));
+            const struct range band = {top, min64(end, top + SUMMED_ROWS)};
+            norm = larger_norm(norm, largest_row_sum(p, job->a, band, job->scale));
         }
         return norm;
     }
     for (int64_t j = a.cols * piece / PIECES; j < a.cols * (piece + 1) / PIECES; j++)
-        norm = combined(job->norm, norm, column_norm(p, job, view_at(a, 0, j)));
+        norm = combined(job->norm, norm, column_norm(p, job, j));
     return norm;
 }
 
@@ -124,7 +114,7 @@ static void take_pieces(void *context, int part, void *scratch)
     (void)part;
     (void)scratch;
     struct job *job = context;
-    const enum precision p = job->a.type->precision;
+    const enum precision p = job->a.view.type->precision;
     for (int piece = job->next++; piece < PIECES; piece = job->next++)
         job->piece[piece] = p == PRECISION_S   ? norm_of_piece(PRECISION_S, job, piece)
                             : p == PRECISION_D ? norm_of_piece(PRECISION_D, job, piece)
@@ -132,11 +122,10 @@ static void take_pieces(void *context, int part, void *scratch)
                                                : norm_of_piece(PRECISION_Z, job, piece);
 }
 
-/* Takes the most threads that it may use, and leaves how many it did. */
-static double scaled_norm(struct view a, enum norm which, double scale, int *threads)
+static double scaled_norm(struct region a, enum norm which, double scale, int *threads)
 {
     struct job job = {a, which, scale, 0, {0}};
-    const double seconds = (double)view_bytes(a) / BYTES_PER_SECOND;
+    const double seconds = (double)view_bytes(a.view) / BYTES_PER_SECOND;
     const int most = seconds < batch_pool_least_seconds ? 1 : (int)min64(*threads, PIECES);
     const int parts = most > 1 ? batch_pool_reserve(seconds, most) : 0;
     *threads = 1;
@@ -150,15 +139,19 @@ static double scaled_norm(struct view a, enum norm which, double scale, int *thr
     return (which == NORM_FROBENIUS ? square_root(norm) : norm) / scale;
 }
 
-int lange_run(const struct call *call, int threads)
+double region_norm(struct region a, enum norm which, int *threads)
 {
-    const struct view a = view_as_stored(call->a.view);
-    enum norm which = call->norm;
-    if (call->a.view.by_rows && (which == NORM_ONE || which == NORM_INFINITY))
-        which = which == NORM_ONE ? NORM_INFINITY : NORM_ONE;
-    double norm = scaled_norm(a, which, 1, &threads);
-    if (a.type->is_double && (norm > SAFE || norm < 1 / SAFE))
-        norm = scaled_norm(a, which, norm > SAFE ? 1 / RESCALE : RESCALE, &threads);
+    which = a.view.by_rows ? norm_transposed(which) : which;
+    a = region_as_stored(a);
+    const double norm = scaled_norm(a, which, 1, threads);
+    return a.view.type->is_double && (norm > SAFE || norm < 1 / SAFE)
+               ? scaled_norm(a, which, norm > SAFE ? 1 / RESCALE : RESCALE, threads)
+               : norm;
+}
+
+struct cpu_result lange_on_threads(const struct call *call, int threads)
+{
+    const double norm = region_norm(operand_region(&call->a), call->norm, &threads);
     scalar_store(call->result.view.type, call->result.view.data, norm);
-    return threads;
+    return (struct cpu_result){.threads = threads};
 }

@@ -29,7 +29,7 @@ static void *function_in(const struct link_map *object, const struct symbol *sym
 /* Of any installation. */
 static bool is_luge(const struct link_map *object)
 {
-    return object_function(object, "luge_version");
+    return object_function(object, "luge_version") || object_function(object, "luge_blas_version");
 }
 
 /* In a LAPACK that has bare names, each is an alias of the Fortran one. */
@@ -41,8 +41,14 @@ static bool is_foreign(const struct link_map *object, const struct symbol *symbo
 }
 
 /* A call that reached luge has been through such an object already. */
-static bool is_before_luge(const struct link_map *object)
+static bool is_before_luge(const struct link_map *object, const struct symbol *symbol)
 {
+    for (const struct link_map *earlier = object; symbol_is_blas(symbol) && earlier;
+         earlier = earlier->l_prev)
+        if (is_luge(earlier) && function_in(earlier, symbol))
+            return false;
+    if (symbol_is_blas(symbol))
+        return object_is_initial(object);
     const struct link_map *later = object;
     while (later && later != loader_own_object())
         later = later->l_next;
@@ -53,7 +59,8 @@ static bool is_before_luge(const struct link_map *object)
 static bool needs_next(const struct link_map *object, const struct symbol *symbol)
 {
     return object_imports(object, "dlsym") && !object_imports(object, "dlopen") &&
-           !object_function(object, symbol_sibling(symbol, "laswp").text);
+           !object_function(object,
+                            symbol_sibling(symbol, symbol_is_blas(symbol) ? "scal" : "laswp").text);
 }
 
 /* Whether a call of the first object's function can end anywhere but in a luge. */
@@ -65,7 +72,7 @@ static bool may_serve(const struct link_map *const *scope, int count, const stru
         if (is_luge(scope[i]))
             return false;
         if (is_foreign(scope[i], symbol))
-            return !is_before_luge(scope[i]);
+            return !is_before_luge(scope[i], symbol);
         if (!needs_next(scope[i], symbol))
             return true;
     }
@@ -77,7 +84,16 @@ static struct candidate candidate_of(const struct link_map *object, const struct
     const bool is_renamed = symbol->spelling == SPELLING_FORTRAN_64;
     const char *nan_switch = is_renamed ? "LAPACKE_get_nancheck64_" : "LAPACKE_get_nancheck";
     return (struct candidate){function_in(object, symbol), is_foreign(object, symbol),
-                              object->l_name, (int (*)(void))object_function(object, nan_switch)};
+                              object->l_name, (int (*)(void))object_function(object, nan_switch),
+                              symbol_is_blas(symbol)
+                                  ? object_function(object, symbol_sibling(symbol, "scal").text)
+                                  : NULL};
+}
+
+/* Whether calls of the name come in there. */
+static bool is_entrance(const struct link_map *object, const struct symbol *symbol)
+{
+    return object == loader_own_object() || (symbol_is_blas(symbol) && is_luge(object));
 }
 
 static void find_candidate(void *context)
@@ -86,7 +102,7 @@ static void find_candidate(void *context)
     const struct link_map *scope[SCOPE_SIZE], *object = object_at(query->object);
     const int count = object || !query->object ? object_scope(object, scope) : 0;
     int at = 0;
-    while (!object && at < count && scope[at] != loader_own_object())
+    while (!object && at < count && !is_entrance(scope[at], query->symbol))
         at++;
     const struct symbol_name name = symbol_name(query->symbol);
     for (; at < count && !query->candidate.function; at++)
@@ -178,7 +194,7 @@ const void *candidate_next_object(const void *previous, const struct symbol *sym
 static bool defines_any(const struct link_map *object, struct symbol symbol)
 {
     for (symbol.routine = 0; symbol.routine < ROUTINE_COUNT; symbol.routine++)
-        for (symbol.variant = 0; symbol.variant <= VARIANT_LAPACKE_WORK; symbol.variant++)
+        for (symbol.variant = 0; symbol.variant <= VARIANT_CBLAS; symbol.variant++)
             for (symbol.spelling = 0; symbol.spelling < SPELLING_COUNT; symbol.spelling++)
                 if (symbol_signature(&symbol)->count > 0 && function_in(object, &symbol))
                     return true;

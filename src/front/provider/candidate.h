@@ -9,6 +9,7 @@ struct candidate {
     bool is_foreign; /* someone's own function under a bare name */
     const char *path;
     int (*get_nancheck)(void);
+    void *scal; /* for a BLAS name: the same object's ?scal, if it has one */
 };
 
 /* The definitions that may be the program's LAPACK, by `index` in the order of look-up: in an

@@ -1,5 +1,7 @@
 #include "front/provider/forward.h"
 
+#include "front/lapack_speed.h"
+#include "os/clock.h"
 #include "routine/arguments.h"
 #include "routine/stand_in.h"
 
@@ -15,12 +17,12 @@ static union value invoke(const struct call *call, const struct provider *provid
                           const union value *words, struct caller_state *caller)
 {
     caller_state_restore(caller);
-    const union value value =
-        symbol_signature(&provider->symbol)->invoke(provider->function, words);
+    const union value value = symbol_signature(&provider->symbol)
+                                  ->invoke[provider->symbol.precision](provider->function, words);
     caller_state_save(caller);
     const struct scalar *type =
         provider->returns_double ? &scalars[PRECISION_D] : scalar_real(call->type);
-    if (call->result.access)
+    if (call_row(call)->is_function)
         scalar_store(call->result.view.type, call->result.view.data, scalar_load(type, &value));
     return value;
 }
@@ -29,7 +31,7 @@ static int64_t invoke_as_given(const struct call *call, const struct provider *p
                                struct arguments given, struct caller_state *caller)
 {
     const union value value = invoke(call, provider, given.word, caller);
-    if (call->is_batch || call->result.access)
+    if (call->is_batch || call_row(call)->is_function || call_row(call)->is_blas)
         return 0;
     return given.signature->interface == INTERFACE_LAPACKE
                ? value_integer(value, given.width)
@@ -46,6 +48,13 @@ static int64_t invoke_fortran(const struct call *call, const struct provider *pr
     reentry_follow(call->a.view.data);
     invoke(call, provider, arguments.word, caller);
     return integer_load(provider->width, &info, 0);
+}
+
+static int64_t workspace_columns(const struct call *call, bool takes_size)
+{
+    if (takes_size)
+        return min64(call->n + 1, WORKSPACE_COLUMNS);
+    return call_row(call)->estimates_condition ? CONDITION_WORK_COLUMNS : 1;
 }
 
 /* A query or a bad call ends before it has used an array, so none is copied for it. */
@@ -65,7 +74,7 @@ static int64_t invoke_converted(struct call call, const struct provider *provide
     void *workspace = NULL;
     const bool takes_size = signature->position[ARGUMENT_LWORK];
     if (signature->position[ARGUMENT_WORK] && !(call.has_workspace && takes_size)) {
-        call.lwork = max64(1, call.m) * (takes_size ? min64(call.n + 1, WORKSPACE_COLUMNS) : 1);
+        call.lwork = max64(1, call.m) * workspace_columns(&call, takes_size);
         workspace = is_idle ? NULL : reallocarray(NULL, (size_t)call.lwork, call.type->size);
         call.work = is_idle ? &unused : workspace;
         if (!call.work)
@@ -98,6 +107,20 @@ int64_t forward(const struct call *call, const struct provider *provider,
                     : invoke_converted(*call, provider, caller);
 }
 
+int64_t forward_watched(const struct call_record *record, const struct call *call,
+                        const struct provider *provider, const struct arguments *given)
+{
+    const struct reentry_mark outer = reentry_mark; /* a LAPACK may have made this call */
+    const bool is_timed = record->expected_seconds > 0 && call == record->call;
+    const double begin = is_timed ? clock_seconds() : 0;
+    reentry_enter(provider, call->a.view.data);
+    const int64_t info = forward(call, provider, given, record->caller);
+    reentry_mark = call_row(call)->is_blas ? outer : (struct reentry_mark){0};
+    if (is_timed && info == 0)
+        lapack_speed_learn(record, clock_seconds() - begin);
+    return info;
+}
+
 void forward_recorded(struct call_record *record, const struct provider *provider,
                       const struct arguments *given)
 {
@@ -106,9 +129,7 @@ void forward_recorded(struct call_record *record, const struct provider *provide
     record->is_logged = record->reason == REASON_BAD_ARGUMENT && provider->function;
     if (record->is_logged) /* first, because the program's xerbla may never return */
         record_log(record);
-    reentry_enter(provider, record->call->a.view.data);
-    const int64_t info = forward(record->call, provider, given, record->caller);
-    reentry_leave();
+    const int64_t info = forward_watched(record, record->call, provider, given);
     if (info < -1000 && !suits(provider, given))
         record_failure(record, (int)info);
     else

@@ -11,6 +11,11 @@
 int64_t forward(const struct call *, const struct provider *, const struct arguments *given,
                 struct caller_state *);
 
-/* The same, for a call that has been decided: notes the result and the provider in its record. */
+/* The same, for a call that has been decided, or a part of it. Its inner calls are known as such,
+ * and its time is learnt from. */
+int64_t forward_watched(const struct call_record *, const struct call *, const struct provider *,
+                        const struct arguments *given);
+
+/* That too notes the result and the provider in its record. */
 void forward_recorded(struct call_record *, const struct provider *, const struct arguments *given);
 #endif

@@ -29,6 +29,8 @@ static struct provider look_in_scope(const void *object, const struct symbol *sy
             return provider;
         const struct probe probe = probe_function(found.function, symbol, provider.is_kept);
         provider.width = symbol_width(symbol) != WIDTH_UNKNOWN ? symbol_width(symbol) : probe.width;
+        if (provider.width == WIDTH_UNKNOWN && found.scal && !symbol_is_cblas(symbol))
+            provider.width = probe_scal(found.scal, &scalars[symbol->precision]);
         provider.returns_double = probe.returns_double;
         if (!probe.comes_back)
             return provider;
@@ -51,7 +53,8 @@ static bool sets_info(const struct symbol *symbol)
     return symbol_signature(symbol)->position[ARGUMENT_ARRAY + OPERAND_INFO];
 }
 
-/* A function such as ?lange only reads integers, whose lower halves are right in either width. */
+/* BLAS, and a function such as ?lange, only read integers, whose lower halves are right in either
+ * width. */
 static bool needs_width(const struct symbol *symbol)
 {
     return sets_info(&(struct symbol){symbol->routine, .variant = VARIANT_PLAIN});
@@ -65,7 +68,7 @@ static struct provider with_width(struct provider provider, const struct symbol 
         sets_info(symbol))
         return provider;
     struct symbol fortran = symbol_in_fortran(*symbol);
-    if (!needs_width(symbol))
+    if (!needs_width(symbol) && !symbol_is_blas(symbol))
         fortran.routine = ROUTINE_GETRF;
     provider.width = look_at(provider.function, &fortran).width;
     if (provider.width == WIDTH_UNKNOWN && needs_width(symbol))
@@ -135,7 +138,8 @@ static struct provider search_places(enum place first, enum place last, const st
             if (provider.function)
                 return provider;
         }
-        if (symbol.spelling == SPELLING_FORTRAN || symbol_is_lapackes(&symbol))
+        if (symbol.spelling == SPELLING_FORTRAN || symbol_is_lapackes(&symbol) ||
+            symbol_is_cblas(&symbol))
             return (struct provider){.is_kept = true};
     }
 }
@@ -166,12 +170,21 @@ static struct provider find(const struct search *search)
     return provider;
 }
 
+static struct provider find_linked(const struct search *search)
+{
+    const struct provider provider =
+        search_places(PLACE_NEXT, PLACE_CALLER, search, *search->request.symbol);
+    return provider.function
+               ? provider
+               : search_places(PLACE_SETTING, PLACE_SETTING, search, *search->request.symbol);
+}
+
 struct provider provider_search(const struct provider_request *request)
 {
     struct search search = {*request, {0}};
     if (request->is_callers)
         search.origin = candidate_origin(request->call_site, request->symbol);
-    struct provider provider = find(&search);
+    struct provider provider = request->is_linked ? find_linked(&search) : find(&search);
     provider.symbol = *request->symbol;
     provider.is_called_by_lapack = search.origin.is_lapack;
 

@@ -37,6 +37,7 @@ struct provider_request {
     const void *call_site;      /* an address in the caller's code */
     const char *lapack_setting; /* LUGE_LAPACK */
     bool is_callers;            /* the caller used this name; or else any width will do */
+    bool is_linked;             /* only a library of the caller's own, or the setting's, will do */
 };
 
 /* Searches the process, then the library that the setting names, then OpenBLAS. */

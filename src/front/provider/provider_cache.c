@@ -18,7 +18,7 @@ struct provider_entry *_Atomic provider_chains[PROVIDER_CHAINS];
 /* The newest, which hides any other. */
 static struct provider_entry *entry_for(const struct provider_request *request)
 {
-    struct provider_entry *entry = *provider_chain(request->call_site);
+    struct provider_entry *entry = provider_chains[provider_chain_of(request->call_site)];
     while (entry && !(entry->call_site == request->call_site &&
                       (entry->export != NULL) == request->is_callers &&
                       symbols_match(&entry->provider.symbol, request->symbol) &&
@@ -35,7 +35,7 @@ static void add(const struct provider_request *request, const struct provider *p
     if (!entry)
         return;
     const struct symbol *export = request->is_callers ? request->symbol : NULL;
-    struct provider_entry *_Atomic *chain = provider_chain(request->call_site);
+    struct provider_entry *_Atomic *chain = &provider_chains[provider_chain_of(request->call_site)];
     *entry = (struct provider_entry){*chain, request->call_site, counter, count, export, *provider};
     memcpy(entry->lapack_setting, request->lapack_setting, setting_size);
     while (!atomic_compare_exchange_weak(chain, &entry->next, entry))
@@ -90,7 +90,15 @@ static struct provider look_up(const struct provider_request *request)
 struct provider provider_for(const struct symbol *symbol, const void *call_site,
                              const char *lapack_setting)
 {
-    return look_up(&(struct provider_request){symbol, call_site, lapack_setting, false});
+    return look_up(
+        &(struct provider_request){symbol, call_site, lapack_setting, .is_callers = false});
+}
+
+struct provider provider_linked(const struct symbol *symbol, const void *call_site,
+                                const char *lapack_setting)
+{
+    return search_undisturbed(
+        &(struct provider_request){symbol, call_site, lapack_setting, .is_linked = true});
 }
 
 static void voice_doubt(const struct provider *provider)
@@ -124,8 +132,8 @@ struct provider provider_of_caller(const struct symbol *symbol, const void *call
 {
     if (probe_catch(symbol))
         return (struct provider){do_nothing, WIDTH_32, WIDTH_32, .symbol = *symbol};
-    const struct provider provider = look_up(
-        &(struct provider_request){symbol, call_site, context_settings(NULL)->lapack, true});
+    const struct provider provider = look_up(&(struct provider_request){
+        symbol, call_site, context_settings(NULL)->lapack, .is_callers = true});
     if (provider.doubt != DOUBT_NONE && (provider.function || symbol_is_optional(symbol)))
         voice_doubt(&provider);
     return provider;

@@ -15,6 +15,10 @@ struct provider provider_of_caller(const struct symbol *, const void *call_site)
 struct provider provider_for(const struct symbol *, const void *call_site,
                              const char *lapack_setting);
 
+/* The same among the caller's own libraries and the setting's. It is not remembered. */
+struct provider provider_linked(const struct symbol *, const void *call_site,
+                                const char *lapack_setting);
+
 struct provider_entry {
     struct provider_entry *next;
     const void *call_site;
@@ -30,10 +34,10 @@ enum { PROVIDER_CHAINS = 256 };
 extern __attribute__((
     visibility("hidden"))) struct provider_entry *_Atomic provider_chains[PROVIDER_CHAINS];
 
-static inline struct provider_entry *_Atomic *provider_chain(const void *call_site)
+static inline size_t provider_chain_of(const void *call_site)
 {
     const uintptr_t address = (uintptr_t)call_site;
-    return &provider_chains[(address ^ (address >> 8)) % PROVIDER_CHAINS];
+    return (address ^ (address >> 8)) % PROVIDER_CHAINS;
 }
 
 static inline bool provider_is_current(const struct provider_entry *entry)
@@ -41,13 +45,19 @@ static inline bool provider_is_current(const struct provider_entry *entry)
     return entry && *entry->counter == entry->count;
 }
 
+static inline const struct provider *provider_in(struct provider_entry *_Atomic *chains,
+                                                 const struct symbol *symbol, const void *call_site)
+{
+    const struct provider_entry *entry = chains[provider_chain_of(call_site)];
+    while (entry && !(entry->call_site == call_site && entry->export == symbol))
+        entry = entry->next;
+    return provider_is_current(entry) ? &entry->provider : NULL;
+}
+
 /* provider_of_caller in a few nanoseconds and without a lock; or null if it would take more. */
 static inline const struct provider *provider_cached(const struct symbol *symbol,
                                                      const void *call_site)
 {
-    const struct provider_entry *entry = *provider_chain(call_site);
-    while (entry && !(entry->call_site == call_site && entry->export == symbol))
-        entry = entry->next;
-    return provider_is_current(entry) && !probe_current ? &entry->provider : NULL;
+    return probes_running ? NULL : provider_in(provider_chains, symbol, call_site);
 }
 #endif

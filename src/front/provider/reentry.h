@@ -42,6 +42,8 @@ static inline bool reentry_is_inner(const struct provider *provider, const void 
         (uintptr_t)__builtin_frame_address(0) >= reentry_mark.frame ||
         symbols_match(&provider->symbol, outer))
         return false;
+    if (symbol_is_blas(&provider->symbol)) /* a LAPACK's products are calls of their own */
+        return symbol_is_cblas(outer) && provider->symbol.routine == outer->routine;
     if (symbol_is_lapackes(outer) && provider->symbol.routine == outer->routine)
         reentry_follow(a);
     return a == reentry_mark.array;

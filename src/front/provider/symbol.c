@@ -22,13 +22,15 @@ enum integer_width symbol_width(const struct symbol *symbol)
 static struct symbol_name spell(const struct symbol *symbol, const char *routine,
                                 const char *ending)
 {
-    const bool is_lapackes = symbol_is_lapackes(symbol);
+    const char *family = symbol_is_lapackes(symbol) ? "LAPACKE_"
+                         : symbol_is_cblas(symbol)  ? "cblas_"
+                                                    : "";
     /* OpenBLAS adds "64_" to each name, and only Fortran's end in an underscore. */
-    const bool lacks_underscore = is_lapackes && symbol->spelling == SPELLING_FORTRAN_64;
+    const bool lacks_underscore =
+        *family && symbol->spelling != SPELLING_BARE && symbol->spelling != SPELLING_BARE_64;
     struct symbol_name name;
-    snprintf(name.text, sizeof name.text, "%s%c%s%s%s",
-             is_lapackes ? "LAPACKE_" : spellings[symbol->spelling].prefix,
-             scalars[symbol->precision].letter, routine, ending,
+    snprintf(name.text, sizeof name.text, "%s%s%c%s%s%s", spellings[symbol->spelling].prefix,
+             family, scalars[symbol->precision].letter, routine, ending,
              spellings[symbol->spelling].suffix + lacks_underscore);
     return name;
 }

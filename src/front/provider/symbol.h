@@ -1,4 +1,4 @@
-/* One of the LAPACK names that luge exports. */
+/* One of the LAPACK and BLAS names that luge exports. */
 #ifndef LUGE_FRONT_PROVIDER_SYMBOL_H
 #define LUGE_FRONT_PROVIDER_SYMBOL_H
 #include "routine/signature.h"
@@ -37,16 +37,26 @@ static inline bool symbol_is_lapackes(const struct symbol *symbol)
     return symbol_signature(symbol)->interface == INTERFACE_LAPACKE;
 }
 
+static inline bool symbol_is_cblas(const struct symbol *symbol)
+{
+    return symbol->variant == VARIANT_CBLAS;
+}
+
+static inline bool symbol_is_blas(const struct symbol *symbol)
+{
+    return routine_rows[symbol->routine].is_blas;
+}
+
 /* Whether luge can do without a library that has it, and so never loads one for it. */
 static inline bool symbol_is_optional(const struct symbol *symbol)
 {
-    return symbol->variant != VARIANT_PLAIN;
+    return symbol->variant != VARIANT_PLAIN && !symbol_is_cblas(symbol);
 }
 
 /* Whether a C function that has nothing to do with LAPACK may well have the same name. */
 static inline bool symbol_is_bare(const struct symbol *symbol)
 {
-    return !symbol_is_lapackes(symbol) &&
+    return !symbol_is_lapackes(symbol) && !symbol_is_cblas(symbol) &&
            (symbol->spelling == SPELLING_BARE || symbol->spelling == SPELLING_BARE_64);
 }
 

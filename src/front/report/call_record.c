@@ -145,9 +145,12 @@ void record_log(const struct call_record *record)
         append_integer(&line, "count", call->count);
     if (record->route != ROUTE_DEVICE && record->outcome.finished > 0)
         append_integer(&line, "finished", record->outcome.finished);
-    if (call->b.access)
+    if (call_row(call)->product)
+        append_integer(&line, "k", call->k);
+    if (call_takes_nrhs(call))
         append_integer(&line, "nrhs", call->nrhs);
-    static const char *const options[OPTION_COUNT] = {"trans", "uplo", "norm"};
+    static const char *const options[OPTION_COUNT] = {"side",   "uplo", "trans",
+                                                      "transb", "diag", "norm"};
     for (int option = 0; option < OPTION_COUNT; option++)
         if (call_row(call)->takes[option] && record->reason != REASON_BAD_ARGUMENT)
             text_append(&line, " %s=%c", options[option],

@@ -16,6 +16,9 @@ struct call_record {
     int32_t single_info; /* of a call that runs as a batch of one */
     enum baseline baseline;
     const struct settings *settings;
+    double expected_seconds; /* on a good LAPACK; 0 if the call has not been weighed */
+    double lapack_slowdown;  /* against that */
+    bool is_for_devices, gains_on_threads; /* the latter also if the devices then fail */
     double started;
     double missed_at; /* see stats_miss; or 0 */
     bool is_early;    /* it would gain, but not enough to start the engine */

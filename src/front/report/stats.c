@@ -71,7 +71,7 @@ static bool counts_as_tiny(const struct call_record *record)
 {
     const struct call *call = record->call;
     return record->route == ROUTE_FORWARDED && !call->is_batch &&
-           is_tiny(offload_tiny_limits(call->routine, record->settings), call->m, call->n);
+           call_is_tiny(call, record->settings);
 }
 
 static void add(struct stats_sum *sum, double seconds)
@@ -86,7 +86,7 @@ static void add_to_row(const struct call_record *record, double seconds)
     const struct call *call = record->call;
     add(&row->sum, seconds);
     note(&row->has_met[call->routine][call->is_batch][call->type->precision]);
-    const int64_t side = max64(call->m, call->n);
+    const int64_t side = max64(max64(call->m, call->n), call->k);
     for (int64_t largest = row->largest; largest < side;)
         atomic_compare_exchange_weak(&row->largest, &largest, side);
     const char *detail = record->route == ROUTE_DEVICE ? record->outcome.backend : record->detail;

@@ -2,7 +2,6 @@
  * it, though, so each block row of L is read from there when its step comes. */
 #include "linalg/lu/inverse.h"
 
-#include "cpu/blas/dense.h"
 #include "linalg/algorithms.h"
 
 /* Neither sweep needs a block column below its diagonal block. */
@@ -166,22 +165,10 @@ void invert_in_two_sweeps(struct workspace *work)
         permute_columns(work);
 }
 
-static int64_t first_zero_pivot(const struct workspace *work, struct view factors)
-{
-    if (!work->a.is_resident)
-        return dense_first_zero(view_diagonal(factors));
-    struct queue *queue = work->machine->device[0].transfer;
-    const struct view copy = view_of(factors.type, work->leaf, 1, factors.cols, 1);
-    const struct view gathered =
-        view_of(factors.type, work->panel[0].copy[0].data, 1, factors.cols, 1);
-    queue_lacpy(queue, UPLO_GENERAL, view_diagonal(factors), gathered);
-    queue_download(queue, copy, gathered);
-    return queue_finish(queue) == STATUS_OK ? dense_first_zero(copy) : 0;
-}
-
 struct method getri_run(struct workspace *work, const struct call *call)
 {
-    work->info = work->is_simulated ? 0 : (int32_t)first_zero_pivot(work, call->a.view);
+    (void)call;
+    work->info = workspace_first_zero(work);
     if (!workspace_can_go_on(work))
         return (struct method){.name = "none"};
     invert_in_two_sweeps(work);

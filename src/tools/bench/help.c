@@ -5,9 +5,28 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static void print_end_of_help(const struct server *server)
+{
+    printf("The simulated server, for --steps and --simulate:\n"
+           "      --gpus=LIST        Numbers of GPUs [1 to 8; for --steps only one, 4]\n"
+           "      --peer=LINK        NVLink's GB/s, or pcie, or none [%.0f]\n"
+           "      --gpus-per-link=N  GPUs that share a link to the host [%d]\n"
+           "      --host-bandwidth=N Of host memory, in GB/s [%.0f]\n"
+           "      --cores=N          CPU cores [%d]\n"
+           "      --measure-limit=N  Check --simulate against real runs up to this order [32768]\n"
+           "      --slowdown=N       With --simulate: make the GPUs N times slower, and show what\n"
+           "                         LUGE_STEAL gains over 0 [--gpus=1]\n\n"
+           "The exit status is 1 if a result is wrong or a contender fails, and 2 after a bad "
+           "option.\n",
+           1e-9 * server->nvlink_rate, server->gpus_per_link, 1e-9 * server->memory_rate,
+           server->cores);
+}
+
 void print_bench_help(const struct server *server)
 {
     char dense_tasks[LINE_SIZE], names[LINE_SIZE], batch_tasks[LINE_SIZE], batch_names[LINE_SIZE];
+    char overhead_tasks[LINE_SIZE];
+    join_names(names_in(MODE_OVERHEAD).task, overhead_tasks);
     join_names(names_in(MODE_BATCH).task, batch_tasks);
     join_names(names_in(MODE_BATCH).implementation, batch_names);
     join_names(names_in(MODE_DENSE).task, dense_tasks);
@@ -25,7 +44,7 @@ void print_bench_help(const struct server *server)
         "                         may be repeated\n"
         "      --vary=NAME=LIST   Time luge with each value of one setting, taking turns, as in\n"
         "                         LUGE_GREEN=off,threads\n"
-        "      --nrhs=N           Right-hand sides for gesv [1]\n"
+        "      --nrhs=N           Right-hand sides for gesv, getrs and trtrs [1]\n"
         "      --extra-ld=N       Make the leading dimension n + N [0]\n"
         "      --repeats=N        Timed runs, of which the best counts [3]\n"
         "      --no-warm-up       Leave out the untimed run before them\n"
@@ -34,7 +53,7 @@ void print_bench_help(const struct server *server)
         "      --csv              Print CSV, and describe the machine on stderr\n"
         "      --overhead         Measure instead what luge adds to a small call and to the\n"
         "                         start of a process, and with --sizes to these at each:\n"
-        "                         -r getrf, getri, getrs, gesv, getc2 [getrf]\n"
+        "                         -r %s [getrf]\n"
         "      --batch            Time instead batches of small matrices\n"
         "      --steps            Time instead geinv as it gains its techniques one by one\n"
         "      --gemm             Time instead the generated GEMM beside cuBLAS's [-n 16384]\n"
@@ -50,20 +69,9 @@ void print_bench_help(const struct server *server)
         "      --round-trip       Time resident calls on the host, until their stream has "
         "finished\n"
         "      --nrhs=N           Right-hand sides for getrs [1]\n"
-        "      --repeats=N        Timed runs [up to 20, the more the shorter they are]\n\n"
-        "The simulated server, for --steps and --simulate:\n"
-        "      --gpus=LIST        Numbers of GPUs [1 to 8; for --steps only one, 4]\n"
-        "      --peer=LINK        NVLink's GB/s, or pcie, or none [%.0f]\n"
-        "      --gpus-per-link=N  GPUs that share a link to the host [%d]\n"
-        "      --host-bandwidth=N Of host memory, in GB/s [%.0f]\n"
-        "      --cores=N          CPU cores [%d]\n"
-        "      --measure-limit=N  Check --simulate against real runs up to this order [32768]\n"
-        "      --slowdown=N       With --simulate: make the GPUs N times slower, and show what\n"
-        "                         LUGE_STEAL gains over 0 [--gpus=1]\n\n"
-        "The exit status is 1 if a result is wrong or a contender fails, and 2 after a bad "
-        "option.\n",
-        dense_tasks, names, batch_tasks, batch_names, 1e-9 * server->nvlink_rate,
-        server->gpus_per_link, 1e-9 * server->memory_rate, server->cores);
+        "      --repeats=N        Timed runs [up to 20, the more the shorter they are]\n\n",
+        dense_tasks, names, overhead_tasks, batch_tasks, batch_names);
+    print_end_of_help(server);
     flush_output();
     exit(EXIT_SUCCESS);
 }

@@ -11,7 +11,8 @@ const char *const verdict_names[] = {"ok", "skipped", "FAILED"};
 const struct implementation *const dense_implementations[MOST_IMPLEMENTATIONS + 1] = {
     &luge_as_dropped_in, &openblas,
 #ifdef LUGE_WITH_CUDA
-    &cusolver,           &luge_pinned, &cusolver_pinned, &luge_resident, &cusolver_resident,
+    &cublasxt,           &cublasxt_pinning, &cusolver,          &luge_pinned,
+    &cusolver_pinned,    &luge_resident,    &cusolver_resident,
 #endif
 };
 

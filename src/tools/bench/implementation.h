@@ -42,6 +42,7 @@ struct implementation {
     bool is_slow;   /* gets fewer calls on large problems, and only a part of a large batch */
     bool is_copy;   /* its result is the input */
     enum inverse_side inverse_side;
+    bool (*has)(enum task); /* if set, it is left out of other tasks unless it is asked for */
     bool (*open)(struct run *);
     bool (*before_call)(struct run *); /* takes the input from the problem's arrays */
     bool (*call)(struct run *);
@@ -52,10 +53,10 @@ struct implementation {
 /* Those of the second declaration need a build with CUDA. */
 extern const struct implementation luge_as_dropped_in, luge_native, luge_batch, openblas;
 extern const struct implementation luge_pinned, luge_resident, luge_resident_batch, cusolver,
-    cusolver_pinned, cusolver_resident, cublas_batched, gpu_copy;
+    cusolver_pinned, cusolver_resident, cublasxt, cublasxt_pinning, cublas_batched, gpu_copy;
 
 enum { BATCH_LUGE, BATCH_OPENBLAS, BATCH_RESIDENT, BATCH_CUBLAS, BATCH_COPY, BATCH_COUNT };
-enum { MOST_IMPLEMENTATIONS = 7 };
+enum { MOST_IMPLEMENTATIONS = 9 };
 
 /* Each ends with null. In the first, each peer follows the luge that it is compared with. */
 extern const struct implementation *const dense_implementations[MOST_IMPLEMENTATIONS + 1];

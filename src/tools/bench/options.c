@@ -20,9 +20,9 @@ static const struct {
     enum task_set offered;
     const char *usual_tasks;
 } modes[] = {
-    [MODE_DENSE] = {FOR_DENSE, "getrf,getrf+getri"}, [MODE_OVERHEAD] = {FOR_OVERHEAD, "getrf"},
-    [MODE_SIMULATE] = {FOR_DENSE, "getrf,geinv"},    [MODE_STEPS] = {FOR_DENSE, "geinv"},
-    [MODE_BATCH] = {FOR_BATCH, "getrf,geinv"},       [MODE_GEMM] = {FOR_DENSE, "getrf"},
+    [MODE_DENSE] = {FOR_DENSE, "getrf,getrf+getri"},  [MODE_OVERHEAD] = {FOR_OVERHEAD, "getrf"},
+    [MODE_SIMULATE] = {FOR_SIMULATOR, "getrf,geinv"}, [MODE_STEPS] = {FOR_DENSE, "geinv"},
+    [MODE_BATCH] = {FOR_BATCH, "getrf,geinv"},        [MODE_GEMM] = {FOR_DENSE, "getrf"},
 };
 
 /* An option's kind is the mode that it chooses, or one of these. */

@@ -74,6 +74,10 @@ static void print_thresholds(const struct settings *settings, const struct offlo
         {"gesv, nrhs = n", ROUTINE_GESV, OFFLOAD_SQUARE_RHS},
         {"getrs, nrhs = 1", ROUTINE_GETRS, 1},
         {"getrs, nrhs = n", ROUTINE_GETRS, OFFLOAD_SQUARE_RHS},
+        {"trtri", ROUTINE_TRTRI, 0},
+        {"trsm", ROUTINE_TRSM, 0},
+        {"gemm", ROUTINE_GEMM, OFFLOAD_SQUARE_RHS},
+        {"syrk", ROUTINE_SYRK, OFFLOAD_SQUARE_RHS},
         {"getc2", ROUTINE_GETC2, 0},
     };
     printf(

@@ -20,13 +20,13 @@
 
 enum { LONGEST_ROUTINE = 64 };
 
-/* libluge.so itself is the list. Its handle also reaches libc, which has no routine's name in any
- * of its own. */
+/* luge itself is the list. The handle of libluge-blas.so reaches libluge.so, and libc too, which
+ * has no routine's name in any of its own. */
 static bool is_luges_routine(const char *name)
 {
     static void *library;
     if (!library) {
-        char *path = library_path();
+        char *path = library_sibling(BLAS_FILE);
         library = path ? dlopen(path, RTLD_LAZY) : NULL;
         free(path);
     }
@@ -57,7 +57,8 @@ static void note_symbol(const char *name, enum symbol_role role, void *context)
 {
     struct object *object = context;
     object->can_load_code |= role == SYMBOL_IMPORTED && strcmp(name, "dlopen") == 0;
-    object->is_luge |= role == SYMBOL_EXPORTED && strcmp(name, "luge_version") == 0;
+    object->is_luge |= role == SYMBOL_EXPORTED && (strcmp(name, "luge_version") == 0 ||
+                                                   strcmp(name, "luge_blas_version") == 0);
     if (!is_luges_routine(name))
         return;
     object->exports_lapack |= role == SYMBOL_EXPORTED;

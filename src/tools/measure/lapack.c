@@ -64,6 +64,98 @@ static int gesv(void *function, void *work, const struct problem *p)
     return info;
 }
 
+/* The rest take addresses alone, and after them the lengths of their letters. */
+#define CALL(...)                                                                                  \
+    ((void (*)(const char *, ...))function)(__VA_ARGS__, (size_t)1, (size_t)1, (size_t)1, (size_t)1)
+#define MATRIX(view) (view).data, INT((view).ld)
+#define ZERO                                                                                       \
+    (double[2])                                                                                    \
+    {                                                                                              \
+        0                                                                                          \
+    }
+
+static const void *one_of(struct view a)
+{
+    static const float in_single[2] = {1};
+    static const double in_double[2] = {1};
+    return a.type->is_double ? (const void *)in_double : in_single;
+}
+
+static int lange(void *function, void *work, const struct problem *p)
+{
+    const int n = (int)p->a.rows;
+    if (p->a.type->is_double)
+        *(double *)p->value =
+            ((double (*)(const char *, ...))function)("1", &n, &n, MATRIX(p->a), work, (size_t)1);
+    else
+        *(float *)p->value =
+            ((float (*)(const char *, ...))function)("1", &n, &n, MATRIX(p->a), work, (size_t)1);
+    return 0;
+}
+
+static void *second_workspace(void *work, struct view a)
+{
+    return (char *)work + WORK_COLUMNS / 2 * a.rows * (int64_t)a.type->size;
+}
+
+static int gecon(void *function, void *work, const struct problem *p)
+{
+    int info = 0;
+    CALL("1", INT(p->a.rows), MATRIX(p->a), one_of(p->a), p->value, work,
+         second_workspace(work, p->a), &info);
+    return info;
+}
+
+static int trcon(void *function, void *work, const struct problem *p)
+{
+    int info = 0;
+    CALL("1", "U", "N", INT(p->a.rows), MATRIX(p->a), p->value, work, second_workspace(work, p->a),
+         &info);
+    return info;
+}
+
+static int trtri(void *function, void *work, const struct problem *p)
+{
+    (void)work;
+    int info = 0;
+    CALL("U", "N", INT(p->a.rows), MATRIX(p->a), &info);
+    return info;
+}
+
+static int trtrs(void *function, void *work, const struct problem *p)
+{
+    (void)work;
+    int info = 0;
+    CALL("U", "N", "N", INT(p->a.rows), INT(p->b.cols), MATRIX(p->a), MATRIX(p->b), &info);
+    return info;
+}
+
+static int trsm(void *function, void *work, const struct problem *p)
+{
+    (void)work;
+    CALL("L", "U", "N", "N", INT(p->b.rows), INT(p->b.cols), one_of(p->a), MATRIX(p->a),
+         MATRIX(p->b));
+    return 0;
+}
+
+static int gemm(void *function, void *work, const struct problem *p)
+{
+    (void)work;
+    const int n = (int)p->a.rows;
+    CALL("N", "N", &n, &n, &n, one_of(p->a), MATRIX(p->a), MATRIX(p->b), ZERO,
+         MATRIX(problem_c(p)));
+    return 0;
+}
+
+static int rank_k(void *function, void *work, const struct problem *p)
+{
+    (void)work;
+    const int n = (int)p->a.rows;
+    CALL("U", tasks[p->task].is_complex ? "C" : "T", &n, &n, one_of(p->a), MATRIX(p->a), ZERO,
+         MATRIX(p->b));
+    return 0;
+}
+
 static const call_table calls = {
     [TASK_GETRF] = {{"getrf", getrf}},
     [TASK_GETRF_FULL] = {{"getc2", getc2}},
@@ -74,6 +166,16 @@ static const call_table calls = {
     [TASK_GETRS] = {{"getrs", getrs}},
     [TASK_GESV] = {{"gesv", gesv}},
     [TASK_GESV_IDENTITY] = {{"gesv", gesv}},
+    [TASK_GETRS_LARGE] = {{"getrs", getrs}},
+    [TASK_LANGE] = {{"lange", lange}},
+    [TASK_GECON] = {{"gecon", gecon}},
+    [TASK_TRCON] = {{"trcon", trcon}},
+    [TASK_TRTRI] = {{"trtri", trtri}},
+    [TASK_TRTRS] = {{"trtrs", trtrs}},
+    [TASK_TRSM] = {{"trsm", trsm}},
+    [TASK_GEMM] = {{"gemm", gemm}},
+    [TASK_SYRK] = {{"syrk", rank_k}},
+    [TASK_HERK] = {{"herk", rank_k}},
 };
 
 struct call_binding lapack_bind(void *library, const struct problem *problem)

@@ -7,13 +7,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* Or its getri would call luge's trtri. Sanitizers refuse the flag. */
+#if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__
+#define OWN_NAMES_FIRST 0
+#else
+#define OWN_NAMES_FIRST RTLD_DEEPBIND
+#endif
+
 static void *library;
 static int (*get_threads)(void);
 static void (*set_threads)(int);
 
 bool openblas_load(char *description, size_t size)
 {
-    library = dlopen(LUGE_OPENBLAS, RTLD_NOW | RTLD_LOCAL);
+    library = dlopen(LUGE_OPENBLAS, RTLD_NOW | RTLD_LOCAL | OWN_NAMES_FIRST);
     if (!library) {
         snprintf(description, size, "none (%s)", dlerror());
         return false;

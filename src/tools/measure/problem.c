@@ -11,9 +11,12 @@ enum { BATCH_ALIGNMENT = 256, IMPOSSIBLE_BYTE = 0x80 };
 struct problem problem_of(enum task task, const struct scalar *type, int64_t n, int64_t nrhs,
                           int64_t extra_ld)
 {
-    const int64_t b_cols[] = {[B_NONE] = 0, [B_NRHS_COLS] = nrhs, [B_SQUARE] = n};
+    const int64_t b_cols[] = {
+        [B_NONE] = 0, [B_NRHS_COLS] = nrhs, [B_SQUARE] = n, [B_AND_C] = 2 * n};
+    static double value; /* problems take turns */
     return (struct problem){.task = task,
                             .count = 1,
+                            .value = &value,
                             .a = view_of(type, NULL, n, n, n + extra_ld),
                             .b = view_of(type, NULL, n, b_cols[tasks[task].b_shape], n + extra_ld)};
 }
@@ -27,7 +30,7 @@ double problem_flops(const struct problem *problem)
 {
     const struct task_row *row = &tasks[problem->task];
     const double n = (double)problem->a.rows, nrhs = (double)problem->b.cols;
-    return n * n * (row->flops_per_n3 * n + row->flops_per_n2_nrhs * nrhs) *
+    return n * n * (row->flops_per_n3 * n + row->flops_per_n2_nrhs * nrhs + row->flops_per_n2) *
            flops_per_term(problem->a.type) / 2;
 }
 
@@ -86,4 +89,9 @@ void problem_reset(const struct problem *problem)
     tasks[problem->task].generate(a, b);
     memset(problem->pivots, IMPOSSIBLE_BYTE,
            (size_t)((char *)(problem->info + problem->count) - (char *)problem->pivots));
+    const struct task_row *row = &tasks[problem->task];
+    if (row->has_value)
+        scalar_store(scalar_real(a.type), problem->value, NAN);
+    for (int64_t i = 0; row->keeps_a && !row->prepared_by && i < a.rows; i++)
+        problem->pivots[i] = (int32_t)(a.rows - i * 7919 % (a.rows - i));
 }

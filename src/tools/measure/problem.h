@@ -16,6 +16,16 @@ enum task {
     TASK_GETRS,
     TASK_GESV,
     TASK_GESV_IDENTITY,
+    TASK_GETRS_LARGE,
+    TASK_LANGE,
+    TASK_GECON,
+    TASK_TRCON,
+    TASK_TRTRI,
+    TASK_TRTRS,
+    TASK_TRSM,
+    TASK_GEMM,
+    TASK_SYRK,
+    TASK_HERK,
     TASK_COUNT
 };
 
@@ -28,10 +38,11 @@ struct problem {
     int64_t count;
     struct view a, b; /* B has no columns unless the task has one */
     int32_t *pivots, *col_pivots, *info;
+    void *value; /* a norm or a condition number, in host memory wherever the arrays are */
 };
 
 /* The modes of `luge bench` that offer a task. */
-enum task_set { FOR_DENSE = 1, FOR_BATCH = 2, FOR_OVERHEAD = 4 };
+enum task_set { FOR_DENSE = 1, FOR_BATCH = 2, FOR_OVERHEAD = 4, FOR_SIMULATOR = 8 };
 
 struct probe;
 struct wide_member;
@@ -39,14 +50,17 @@ struct wide_member;
 struct task_row {
     const char *name;
     unsigned sets;
-    double flops_per_n3, flops_per_n2_nrhs; /* in real arithmetic */
+    double flops_per_n3, flops_per_n2_nrhs, flops_per_n2; /* in real arithmetic */
 
     void (*generate)(struct view a, struct view b);
     const struct task_row *prepared_by; /* if the input is that task's result */
-    enum { B_NONE, B_NRHS_COLS, B_SQUARE } b_shape;
+    enum { B_NONE, B_NRHS_COLS, B_SQUARE, B_AND_C } b_shape; /* the last has two squares */
     bool has_col_pivots;
-    bool keeps_a;   /* A and the pivots are only read */
-    bool is_native; /* LAPACK has no such routine */
+    bool keeps_a; /* A and the pivots are only read */
+    bool has_value;
+    bool suits_cpu;  /* luge may choose its own threads for arrays in host memory */
+    bool is_complex; /* it has no real precisions */
+    bool is_native;  /* LAPACK has no such routine */
 
     /* The checks in residual.h: of a single matrix, and of a batch's member. */
     double (*residual)(const struct problem *, const struct probe *);
@@ -62,6 +76,12 @@ struct problem problem_of(enum task, const struct scalar *type, int64_t n, int64
 /* A batch of so many members of the same shape. */
 struct problem problem_batch(const struct problem *, int64_t count);
 
+/* Where a product goes. */
+static inline struct view problem_c(const struct problem *problem)
+{
+    return view_from_col(problem->b, problem->b.cols - problem->a.cols);
+}
+
 /* Of one member. */
 double problem_flops(const struct problem *);
 
@@ -75,7 +95,7 @@ char *problem_place(struct problem *, void *block);
 /* Places it in a block of zeros, which is freed as `a.data`. */
 void problem_allocate(struct problem *);
 
-/* Writes the generator's input, the same every time, and impossible pivots and INFO. */
+/* Writes the generator's input, the same every time, and impossible results. */
 void problem_reset(const struct problem *);
 
 /* For code that treats all the arrays alike. One that the task lacks has a stride of 0. */

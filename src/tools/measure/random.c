@@ -2,6 +2,7 @@
 
 #include "tools/measure/parallel.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { COLUMNS_AT_ONCE = 64, NAN_BYTE = 0xff };
@@ -9,6 +10,7 @@ enum { COLUMNS_AT_ONCE = 64, NAN_BYTE = 0xff };
 struct filling {
     struct view a;
     enum seed seed;
+    double scale;
 };
 
 static void poison_padding(struct view a, int64_t col)
@@ -25,10 +27,11 @@ static void write_random_columns(void *job, int64_t begin, int64_t end)
         void *column = view_at(a, 0, col);
         if (a.type->is_double)
             for (int64_t place = 0; place < places; place++)
-                ((double *)column)[place] = random_real(filling.seed, place, col);
+                ((double *)column)[place] = filling.scale * random_real(filling.seed, place, col);
         else
             for (int64_t place = 0; place < places; place++)
-                ((float *)column)[place] = (float)random_real(filling.seed, place, col);
+                ((float *)column)[place] =
+                    (float)(filling.scale * random_real(filling.seed, place, col));
         poison_padding(a, col);
     }
 }
@@ -45,8 +48,18 @@ static void write_identity_columns(void *job, int64_t begin, int64_t end)
 
 void fill_random(struct view a, enum seed seed)
 {
-    struct filling filling = {a, seed};
+    struct filling filling = {a, seed, 1};
     parallel_for(a.cols, COLUMNS_AT_ONCE, write_random_columns, &filling);
+}
+
+/* The small pivot gives the inverse one largest column, which any estimator finds. */
+void fill_triangles(struct view a)
+{
+    struct filling filling = {a, SEED_A, 1 / sqrt((double)a.rows)};
+    parallel_for(a.cols, COLUMNS_AT_ONCE, write_random_columns, &filling);
+    for (int64_t i = 0; i < a.rows; i++)
+        scalar_store(a.type, view_at(a, i, i),
+                     i == 2 * a.rows / 3 ? 0.125 : 2 + random_real(SEED_B, i, i));
 }
 
 void fill_identity(struct view a)

@@ -17,7 +17,12 @@ static inline double random_real(enum seed seed, int64_t place, int64_t col)
     return (double)((int64_t)(bits ^ (bits >> 31)) >> 11) * 0x1p-52;
 }
 
-/* Both fill the rows between a.rows and a.ld with NaN, so that a routine which reads them fails. */
+/* These fill the rows between a.rows and a.ld with NaN, so that a routine which reads them fails.
+ */
 void fill_random(struct view a, enum seed seed);
 void fill_identity(struct view a);
+
+/* Each of its triangles is well conditioned, and with a unit diagonal too. So it can stand for LU
+ * factors, which would take longer to make than most calls that use them. */
+void fill_triangles(struct view a);
 #endif

@@ -1,5 +1,6 @@
 #include "tools/measure/residual.h"
 
+#include "tools/measure/lapack.h"
 #include "tools/message.h"
 
 #include <complex.h>
@@ -102,6 +103,90 @@ double lu_identity_residual(const struct problem *problem, const struct probe *v
 {
     const double of_factors = lu_residual(problem, v);
     return fmax(of_factors, solution_residual(problem->a, problem->b, v->x, v));
+}
+
+/* The rest have the upper triangle of A as it is in memory, and B as it was generated. */
+static double after_upper(const struct problem *problem, const struct probe *v, double *a_norm)
+{
+    const double x_norm = multiply(problem->b, UPLO_GENERAL, NO_SEED, v->x, v->halfway);
+    *a_norm = multiply(problem->a, UPLO_UPPER, NO_SEED, v->halfway, v->found);
+    multiply(problem->b, UPLO_GENERAL, SEED_B, v->x, v->expected);
+    return x_norm;
+}
+
+double trsm_residual(const struct problem *problem, const struct probe *v)
+{
+    double a_norm = 0;
+    const double x_norm = after_upper(problem, v, &a_norm);
+    return scaled_error(problem->a, v->found, v->expected, a_norm, x_norm);
+}
+
+double substitution_residual(const struct problem *problem, const struct probe *v)
+{
+    double a_norm = 0;
+    const double x_norm = after_upper(problem, v, &a_norm);
+    multiply(problem->a, UPLO_LOWER, NO_SEED, v->found, v->halfway);
+    return interchange(v->expected, problem->pivots, problem->a.rows)
+               ? scaled_error(problem->a, v->halfway, v->expected, a_norm, x_norm)
+               : INFINITY;
+}
+
+double trtri_residual(const struct problem *problem, const struct probe *v)
+{
+    const double t_norm = multiply(problem->b, UPLO_UPPER, NO_SEED, v->x, v->halfway);
+    const double x_norm = multiply(problem->a, UPLO_UPPER, NO_SEED, v->halfway, v->found);
+    return scaled_error(problem->a, v->found, v->x, t_norm, x_norm);
+}
+
+double gemm_residual(const struct problem *problem, const struct probe *v)
+{
+    const struct view a = problem->a;
+    multiply(problem_c(problem), UPLO_GENERAL, NO_SEED, v->x, v->found);
+    const double b_norm = multiply(a, UPLO_GENERAL, SEED_B, v->x, v->halfway);
+    const double a_norm = multiply(a, UPLO_GENERAL, SEED_A, v->halfway, v->expected);
+    return scaled_error(a, v->found, v->expected, a_norm, b_norm);
+}
+
+/* C is the upper triangle of A^T A or A^H A, so x^T C x or x^H C x is a sum of squares of A x. */
+double rank_k_residual(const struct problem *problem, const struct probe *v)
+{
+    const struct view a = problem->a, c = problem->b;
+    const bool is_hermitian = tasks[problem->task].is_complex;
+    for (int64_t i = 0; is_hermitian && i < a.rows; i++)
+        v->x[i] *= cexp(I * (double)i);
+    const double a_norm = multiply(a, UPLO_GENERAL, SEED_A, v->x, v->expected);
+    multiply(c, UPLO_UPPER, NO_SEED, v->x, v->found);
+    long double complex error = 0;
+    for (int64_t i = 0; i < a.rows; i++) {
+        const double complex diagonal = scalar_load(c.type, view_at(c, i, i)) * v->x[i];
+        error += is_hermitian
+                     ? 2 * creal(conj(v->x[i]) * (v->found[i] - diagonal)) +
+                           conj(v->x[i]) * diagonal - conj(v->expected[i]) * v->expected[i]
+                     : v->x[i] * (2 * v->found[i] - diagonal) - v->expected[i] * v->expected[i];
+    }
+    return scaled_error(view_rows(a, 0, 1), &(double complex){error}, &(double complex){0}, a_norm,
+                        a_norm);
+}
+
+/* Against OpenBLAS's value, which is kept, as it may take far longer than what is timed. */
+double value_residual(const struct problem *problem, const struct probe *v)
+{
+    (void)v;
+    static struct problem known;
+    static double right;
+    const struct scalar *real = scalar_real(problem->a.type);
+    if (known.task != problem->task || known.a.type != problem->a.type ||
+        known.a.rows != problem->a.rows) {
+        known = *problem;
+        known.value = &right;
+        const struct call_binding lapack = lapack_bind(openblas_library(), &known);
+        binding_run(&lapack, &known);
+        free(lapack.context);
+    }
+    const double complex found = scalar_load(real, problem->value),
+                         expected = scalar_load(real, &right);
+    return scaled_error(view_rows(problem->a, 0, 1), &found, &expected, creal(expected),
+                        sqrt((double)problem->a.rows));
 }
 
 double residual_ratio(const struct problem *problem, enum inverse_side side, int64_t round)

@@ -16,6 +16,7 @@ enum inverse_side { SMALL_XA_MINUS_I, SMALL_AX_MINUS_I };
  *   factors    max |P A x - L U x|  / (n eps a sqrt(n))
  *   inverse    max |X A x - x|      / (n eps a |X|)
  *   solution   max |A X x - B x|    / (n eps a |X|)
+ *   product    max |A B x - C x|    / (n eps a |B|)
  *
  * where a is the root mean square of A's elements and |X| the Frobenius norm. These are LAPACK's
  * test ratios in the norms that a random vector estimates. Its own 1-norms would pass any inverse
@@ -36,6 +37,12 @@ double lu_residual(const struct problem *, const struct probe *);
 double inverse_residual(const struct problem *, const struct probe *);
 double lu_solution_residual(const struct problem *, const struct probe *);
 double lu_identity_residual(const struct problem *, const struct probe *);
+double substitution_residual(const struct problem *, const struct probe *);
+double trsm_residual(const struct problem *, const struct probe *);
+double trtri_residual(const struct problem *, const struct probe *);
+double gemm_residual(const struct problem *, const struct probe *);
+double rank_k_residual(const struct problem *, const struct probe *);
+double value_residual(const struct problem *, const struct probe *);
 double lu_ratio(const struct wide_member *);
 double inverse_ratio(const struct wide_member *);
 double solution_ratio(const struct wide_member *);

@@ -12,9 +12,13 @@ check_PROGRAMS += %D%/lange_client
 %C%_lange_client_LDADD = $(%C%_lapacke_client_LDADD)
 %C%_lange_client_LDFLAGS = $(%C%_lapacke_client_LDFLAGS)
 
-callers_scripts = %D%/lange.sh %D%/lapacke.sh %D%/compiled.sh %D%/interpreted.sh %D%/onemkl.sh
+check_PROGRAMS += %D%/blas_client
+%C%_blas_client_LDFLAGS = $(%C%_lapacke_client_LDFLAGS)
+
+callers_scripts = %D%/blas.sh %D%/lange.sh %D%/lapacke.sh %D%/compiled.sh %D%/interpreted.sh %D%/onemkl.sh
 TESTS += %D%/abi_test $(callers_scripts)
 EXTRA_DIST += $(callers_scripts) %D%/libraries.sh %D%/solver.c %D%/f2c_lange.c \
-	testing/interpose/front/libluge.symbols testing/interpose/front/libluge-engine.symbols
+	testing/interpose/front/libluge.symbols testing/interpose/front/libluge-blas.symbols \
+	testing/interpose/front/libluge-engine.symbols
 ## What compiled.sh builds.
 CLEANFILES += %D%/built-*

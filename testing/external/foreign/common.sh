@@ -5,6 +5,8 @@
 
 build=$(realpath "${top_builddir:-.}")
 gpu_devices='0 0,0,0'
+# shellcheck disable=SC2034 # for the scripts that preload BLAS's names too
+with_blas="$build/.libs/libluge.so $build/.libs/libluge-blas.so"
 
 debian_directories=(/usr/lib/*/lapack)
 # shellcheck disable=SC2034 # for the scripts that run LAPACK's programs
@@ -48,7 +50,7 @@ all_offloaded() { # all_offloaded ROUTINE...
         echo "$routine: $count calls in luge"
     done
     ! grep '^luge: routine=' luge.log |
-        grep -Ev ' route=device|lange .* route=cpu| route=forwarded reason=(empty|query|bad-argument)' | head | grep .
+        grep -Ev ' route=device|lange .* route=cpu| route=forwarded reason=(empty|query|bad-argument|not-finite)' | head | grep .
 }
 
 # Runs `JOB DEVICES ITEM` for every pair, each in an empty directory. Jobs on a GPU mostly wait

@@ -1,11 +1,11 @@
 #!/bin/bash
-# LAPACK's own tests of general matrices, with every call offloaded.
+# LAPACK's own tests of general and triangular matrices, with every call offloaded.
 set -u
 # shellcheck source=testing/external/foreign/common.sh
 . "$(dirname "$0")/common.sh"
 
 # The programs read one list after another, and ignore whatever follows it on its line.
-parameters() { # parameters PATH NRHS ORDER...
+parameters() { # parameters LETTER NRHS ORDER...
     cat <<END
 Parameters for testing luge
 $(($# - 2))
@@ -23,7 +23,9 @@ ${*:3}    columns
 T         test the computational routines
 T         test the drivers
 T         test the error exits
-$1 11    all eleven kinds of matrix
+${1}GE 11    all eleven kinds of general matrix
+${1}TR 10    and ten of triangle; the others are for ?latrs alone
+1 2 3 4 5 6 7 8 9 10
 END
 }
 
@@ -33,18 +35,18 @@ test_program() { # test_program DEVICES xlintst?
     [[ $1 == host* ]] || block=32 nrhs=3 orders=(0 5 101)
     local -A panels=([s]=cpu [d]=gpu [c]=gpu [z]=cpu)
     local -x LUGE_PANEL=${panels[$letter]}
-    parameters "${letter^}GE" "$nrhs" "${orders[@]}" |
+    parameters "${letter^}" "$nrhs" "${orders[@]}" |
         preloaded "$1" $block "$lapack_tests/$2" >results
     local status=$?
 
     # The programs exit with 0 even when tests fail.
-    if [ $status != 0 ] || [ "$(grep -c 'passed the threshold' results)" != 2 ] ||
-        [ "$(grep -c 'passed the tests of the error exits' results)" != 2 ]; then
+    if [ $status != 0 ] || [ "$(grep -c 'passed the threshold' results)" != 3 ] ||
+        [ "$(grep -c 'passed the tests of the error exits' results)" != 3 ]; then
         head -n 100 results
         return 1
     fi
     grep passed results
-    all_offloaded "$letter"{getrf,getri,getrs,gesv,lange}
+    all_offloaded "$letter"{getrf,getri,getrs,gesv,lange,gecon,trcon,trtri,trtrs}
 }
 
 need "LAPACK's test programs" test -x "$lapack_tests/xlintstd"

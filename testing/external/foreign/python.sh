@@ -9,11 +9,12 @@ python=${TEST_PYTHON:-python3}
 
 # For each module, the routines that it is known to reach.
 declare -A routines=(
-    [numpy.linalg.tests.test_linalg]='dgesv zgesv dgetrf zgetrf'
-    [scipy.linalg.tests.test_basic]='sgetrf dgetrf cgetrf zgetrf dgetri dgetrs'
+    [numpy.linalg.tests.test_linalg]='dgesv zgesv dgetrf zgetrf dgemm zgemm'
+    [scipy.linalg.tests.test_basic]='sgetrf dgetrf cgetrf zgetrf dgetri dgetrs dgecon dtrtrs'
     [scipy.linalg.tests.test_decomp]='[sdcz]ge(trf|sv)'
     [scipy.linalg.tests.test_decomp_lu]='sgetrf dgetrf cgetrf zgetrf dgetrs'
-    [scipy.linalg.tests.test_lapack]='dgetrf'
+    [scipy.linalg.tests.test_lapack]='dgetrf dtrcon'
+    [scipy.linalg.tests.test_blas]='dgemm dtrsm dsyrk zherk'
     [scipy.linalg.tests.test_matfuncs]='dgetrf zgetrf'
 )
 
@@ -22,7 +23,8 @@ test_module() { # test_module DEVICES MODULE
     [[ $1 == host* ]] || block=16
     read -ra expected <<<"${routines[$2]}"
     # The slow tests take minutes: a hundred thousand tiny inverses, and huge SVDs.
-    preloaded "$1" $block "$python" -m pytest -q --tb=short --disable-warnings -m 'not slow' \
+    preloaded "$1" $block LD_PRELOAD="$with_blas" "$python" -m pytest \
+        -q --tb=short --disable-warnings -m 'not slow' \
         -p no:cacheprovider --pyargs "$2" >results
     local status=$?
     tail -n $((status == 0 ? 1 : 100)) results

@@ -29,7 +29,14 @@ if grep -q '^#define LUGE_WITH_CUDA' "$top_builddir/config.h"; then
     falls_back "an old driver" \
         "LD_LIBRARY_PATH=$top_builddir/testing/interpose/front/driver/.libs:${LD_LIBRARY_PATH:-}" \
         'reason=no-device .*too old'
-    without libcublas
+    if "$top_builddir/testing/support/find_gpu" >/dev/null; then
+        mkdir no-cublas
+        touch no-cublas/libcublas.so.12 no-cublas/libcublas.so.13
+        falls_back "a cuBLAS that does not load" \
+            "LD_LIBRARY_PATH=$scratch/no-cublas:${LD_LIBRARY_PATH:-}" 'reason=no-device .*libcublas'
+    else
+        skip "a cuBLAS that does not load" "it is loaded only for a GPU"
+    fi
 else
     falls_back "a build without CUDA" '' 'reason=no-device .*without CUDA'
     skip "the driver and cuBLAS" "built without CUDA"

@@ -23,6 +23,13 @@ for step in dgetrf dgetri dgesv; do
     fail_in_turn 'LUGE_DEVICES=host LUGE_BLOCK=8 LUGE_MEMORY=9K' n=24 $step 1
     check "which was out of core" 0 last 'slabs=1 '
 done
+for step in gemm trsm syrk; do
+    run_blas "$offload LUGE_THREADS=2 LUGE_BLOCK=4" 20 "$(yes $step | head -n $calls)"
+    grep routine= log | tail -n 20 >last
+    grep -m 1 'reason=device-failed' log >first
+    check "d$step is right after each failure" $calls out '^right' 0 err . 1 first . \
+        20 last route=device
+done
 fail_in_turn LUGE_DEVICES=host n=200 dgetc2 1
 fail_in_turn LUGE_MEMORY=2K count=40 dgetrf_batch_strided 40
 

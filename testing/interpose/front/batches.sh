@@ -42,7 +42,7 @@ check "one that has begun does not claim to be" 1 out result=-1006 2 out 'info=-
 # The batch would save a small part of the start-up, and each getc2 about a tenth.
 lapack=$built/libmock_lapack.so
 modest='n=200 count=100 native'
-run LUGE_THREADS=1 "$modest n=480 $(yes dgetc2 | head -n 30) $modest"
+run LUGE_THREADS=1 "$modest n=480 $(yes dgetc2 | head -n 100) $modest"
 check "batches share the account of the start-up with other calls" 1 out describe \
     1 log 'batch .* route=cpu .*not yet worth' 1 log 'batch .* route=device'
 

@@ -34,6 +34,15 @@ run() {
         "$top_builddir/testing/interpose/front/client" $steps >out 2>err || echo "exit status $?" >>out
 }
 
+# run_blas 'SETTING=VALUE ...' ORDER 'ROUTINE ...': the same for Fortran's BLAS names.
+run_blas() {
+    : >log
+    # shellcheck disable=SC2086 # both are lists
+    env LUGE_LOG=log $1 LD_PRELOAD="$luge $top_builddir/.libs/libluge-blas.so $lapack" \
+        "$top_builddir/testing/external/callers/blas_client" 32 '' _ "$2" $3 >out 2>err ||
+        echo "exit status $?" >>out
+}
+
 # check NAME [COUNT FILE PATTERN]...: so many lines of each file match the extended pattern.
 check() {
     name=$1 wrong=0

@@ -5,7 +5,7 @@
 
 # names_in NM_OPTION FILE
 names_in() {
-    nm -D "$1" "$2" | awk '{ print $NF }' | LC_ALL=C sort
+    nm -D "$1" "$2" | awk '{ sub(/private_[0-9]+/, "private"); print $NF }' | LC_ALL=C sort
 }
 
 # functions_of HEADER
@@ -13,14 +13,14 @@ functions_of() {
     grep -o 'luge_[a-z0-9_]*(' "$top_srcdir/$1" | tr -d '(' | LC_ALL=C sort
 }
 
-for library in libluge libluge-engine; do
+for library in libluge libluge-blas libluge-engine; do
     names_in --defined-only "$top_builddir/.libs/$library.so" |
         diff "$top_srcdir/testing/interpose/front/$library.symbols" - >out 2>&1
     check "$library.so exports exactly the names in $library.symbols" 0 out .
 done
 
 functions_of include/luge.h >expected
-names_in --defined-only "$luge" | grep ^luge_ | diff expected - >out 2>&1
+names_in --defined-only "$luge" | grep ^luge_ | grep -v private | diff expected - >out 2>&1
 check "its native names are those of luge.h" 0 out .
 
 functions_of testing/external/callers/frozen/luge.h >expected

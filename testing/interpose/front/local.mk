@@ -10,7 +10,7 @@ front_unit_tests = %D%/settings_test %D%/offload_test %D%/native_test %D%/native
 %C%_locate_test_LDADD = testing/libtap.la src/libfront.la src/libbase.la libluge.la
 
 front_scripts = %D%/exports.sh %D%/forwarding.sh %D%/failures.sh %D%/log.sh %D%/batches.sh \
-	%D%/mkl.sh %D%/getc2.sh %D%/neighbours.sh
+	%D%/mkl.sh %D%/getc2.sh %D%/neighbours.sh %D%/decisions.sh
 TESTS += $(front_unit_tests) $(front_scripts)
 EXTRA_DIST += $(front_scripts) %D%/common.sh %D%/.clang-tidy %D%/neighbours/constructor.c \
 	%D%/neighbours/jumper.c %D%/neighbours/own_names.c %D%/neighbours/profiler.c \
@@ -26,7 +26,9 @@ check_PROGRAMS += $(front_unit_tests) %D%/client
 ## libtool makes a shared object only if it is told where that would be installed.
 front_shared = -avoid-version -rpath $(abs_builddir)/%D%/.libs
 check_LTLIBRARIES += %D%/mock_engine.la %D%/libmock_lapack.la %D%/mock_plugin.la \
-	%D%/openblas_plugin.la %D%/libmock_mkl.la
+	%D%/openblas_plugin.la %D%/libmock_mkl.la %D%/libslow_blas.la
+%C%_libslow_blas_la_SOURCES = %D%/slow_blas.c
+%C%_libslow_blas_la_LDFLAGS = $(front_shared)
 %C%_libmock_mkl_la_SOURCES = %D%/mock_mkl.c
 %C%_libmock_mkl_la_LDFLAGS = $(front_shared)
 %C%_mock_engine_la_LIBADD = src/libbase.la

@@ -23,8 +23,8 @@ static bool is(const char *behaviour)
 static void open_devices(const struct settings *settings, int gpu, struct node_report *node)
 {
     (void)settings;
-    (void)gpu;
-    puts("engine describe");
+    if (gpu != START_NO_DEVICE)
+        puts("engine describe");
     *node = (struct node_report){.backend = "mock", .threads = 1, .devices = 1};
     for (int precision = 0; precision < PRECISION_COUNT; precision++)
         node->device[0].flops[precision] = is("slow") ? 1e6 : 1e14;

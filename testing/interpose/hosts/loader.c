@@ -1,5 +1,7 @@
 /* Another thread is inside a dl_iterate_phdr callback, and waits there for the caller. */
 #include "testing/interpose/hosts/scenario.h"
+
+#include "os/loader.h"
 #include "testing/support/library.h"
 
 #include <dlfcn.h>
@@ -78,10 +80,40 @@ static void lose_race(void)
     work();
 }
 
+/* As threadpoolctl does. By then a plain dlopen on the other thread would hold the lock. */
+static int open_in_callback(struct dl_phdr_info *object, size_t size, void *unused)
+{
+    (void)object;
+    (void)size;
+    (void)unused;
+    list = HELD;
+    usleep(200000);
+    return dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD) != NULL;
+}
+
+static void *walk_and_open(void *unused)
+{
+    REQUIRE(dl_iterate_phdr(open_in_callback, unused));
+    return NULL;
+}
+
+static void load_beside_walker(void)
+{
+    const pthread_t walker = start_thread(walk_and_open, NULL);
+    while (list != HELD)
+        usleep(1000);
+    REQUIRE(loader_open(LIBRESOLV_SO, RTLD_NOW));
+    pthread_join(walker, NULL);
+}
+
 const struct scenario loader_scenarios[] = {
     {"callback", "first calls use the CPU, and once the engine runs they are offloaded",
      call_first_and_later, 2 * JOB_KINDS, JOB_KINDS, .each_other = LOCKED},
     {"late_callback", "a call leaves a start that gets stuck, and the next is offloaded", lose_race,
      JOB_KINDS, 1, .each_other = LOCKED},
+#ifndef __SANITIZE_THREAD__
+    {"walker", "loading waits for a callback that opens a library", load_beside_walker,
+     .offloaded = 0},
+#endif
     {0},
 };

@@ -36,9 +36,11 @@ static struct arrays untouchable(enum routine routine, const struct scalar *type
     static struct guarded guard;
     if (!guard.mapping)
         guard = guard_pages_map(type, 0, 0, GUARD_PACKED);
-    struct arrays arrays = {.shape = {routine, type, m, n, 1, .nrhs = 1}};
+    struct arrays arrays = {.shape =
+                                shape_completed((struct shape){routine, type, m, n, 1, .nrhs = 1})};
     for (int name = 0; name < OPERAND_COUNT; name++)
-        arrays.of[name].view = view_of(type, guard.view.data, 0, 0, max64(m, 1));
+        arrays.of[name].view =
+            view_of(type, guard.view.data, 0, 0, max64(operand_shape(&arrays.shape, name).rows, 1));
     arrays.of[OPERAND_INFO].view.data = (char *)&given_info;
     given_info = INT32_MIN;
     return arrays;
@@ -62,22 +64,28 @@ static void check_bad(enum entry entry, const struct arrays *bad, const char *ar
            "xerbla had %d calls, the last for argument %d of %s", reported.calls, reported.position,
            reported.routine);
     /* A forwarded call's INFO is the LAPACK's, and OpenBLAS's getrs does not set it. */
-    if (is_native || routine != ROUTINE_GETRS)
+    if (is_native || (routine != ROUTINE_GETRS && takes(routine, "info")))
         expect(info == -position, "INFO is %d", info);
 }
 
 static void check_each_argument(enum entry entry, enum routine routine, const struct scalar *type)
 {
     const struct arrays good = untouchable(routine, type, 3, is_square(routine) ? 3 : 2);
-    struct arrays bad[] = {good, good, good, good, good, good};
+    static const char *const arguments[] = {"m",    "n",    "nrhs", "k",    "trans", "transb",
+                                            "norm", "side", "uplo", "diag", "anorm", "lwork"};
+    struct arrays bad[COUNT_OF(arguments)];
+    for (int i = 0; i < COUNT_OF(bad); i++)
+        bad[i] = good;
     double _Complex work[2];
-    bad[0].shape.m = bad[1].shape.n = bad[2].shape.nrhs = -1;
-    bad[3].shape.trans = TRANSPOSE_CONJUGATE + 1;
-    bad[4].shape.norm = NORM_FROBENIUS + 1;
-    bad[5].work = work;
-    bad[5].lwork = COUNT_OF(work);
-    static const char *const arguments[COUNT_OF(bad)] = {"m",     "n",    "nrhs",
-                                                         "trans", "norm", "lwork"};
+    bad[0].shape.m = bad[1].shape.n = bad[2].shape.nrhs = bad[3].shape.nrhs = -1;
+    bad[4].shape.trans = bad[5].shape.options.transb = TRANSPOSE_CONJUGATE + 1;
+    bad[6].shape.norm = takes(routine, "iwork") ? NORM_FROBENIUS : NORM_FROBENIUS + 1;
+    bad[7].shape.options.side = SIDE_RIGHT + 1;
+    bad[8].shape.options.uplo = UPLO_GENERAL;
+    bad[9].shape.options.diag = DIAG_UNIT + 1;
+    bad[10].shape.options.anorm = -1;
+    bad[11].work = work;
+    bad[11].lwork = COUNT_OF(work);
     for (int i = 0; i < COUNT_OF(bad) - (entry != ENTRY_LAPACK); i++)
         check_bad(entry, &bad[i], arguments[i]);
 
@@ -85,7 +93,9 @@ static void check_each_argument(enum entry entry, enum routine routine, const st
         char ld[16];
         snprintf(ld, sizeof ld, "ld%s", operand_label(name));
         struct arrays narrow[] = {good, untouchable(routine, type, 0, is_square(routine) ? 0 : 2)};
-        for (int i = 0; i < COUNT_OF(narrow); i++) {
+        /* OpenBLAS's gemm takes 0 for an empty matrix's. */
+        for (int i = 0; i < COUNT_OF(narrow) - (entry == ENTRY_LAPACK && routine == ROUTINE_GEMM);
+             i++) {
             narrow[i].of[name].view.ld--;
             check_bad(entry, &narrow[i], ld);
         }
@@ -96,7 +106,8 @@ void test_bad_arguments(const struct route *route)
 {
     for (const struct scalar *type = scalars; type < scalars + PRECISION_COUNT; type++)
         for (enum routine routine = 0; next_routine(&routine, ENTRY_NATIVE); routine++)
-            if (route->entry == ENTRY_NATIVE || !test_rows[routine].trusts_arguments)
+            if (has_precision(routine, type) &&
+                (route->entry == ENTRY_NATIVE || !test_rows[routine].trusts_arguments))
                 check_each_argument(route->entry, routine, type);
     expect_about("bad arguments");
     expect(call_log_count_offloaded() == 0, "one was offloaded");
@@ -108,8 +119,10 @@ void test_empty_sizes(const struct route *route)
 {
     for (enum routine routine = 0; next_routine(&routine, ENTRY_NATIVE); routine++)
         for (const struct scalar *type = scalars; type < scalars + PRECISION_COUNT; type++) {
+            if (!has_precision(routine, type))
+                continue;
             route_check_empty(route, (struct shape){routine, type, 0, 0, 1, .nrhs = 3});
-            if (!is_output(routine, OPERAND_A) && is_output(routine, OPERAND_B))
+            if (!is_output(routine, OPERAND_A) && takes(routine, "nrhs"))
                 route_check_empty(route, (struct shape){routine, type, 3, 3, 1, .nrhs = 0});
             for (int m = 0; m <= 3 && !is_square(routine); m += 3)
                 route_check_empty(route, (struct shape){routine, type, m, 3 - m, .count = 1});

@@ -11,6 +11,7 @@ void test_empty_sizes(const struct route *route);
 
 void test_known_answers(const struct route *route, struct embedding embedding);
 void test_against_lapack(const struct route *route, int64_t n);
+void test_beyond_lu(const struct route *route, int64_t rows_before);
 void test_zero_columns(const struct route *route, int64_t n);
 void test_not_finite(const struct route *route, int64_t n);
 void test_nearly_identity(const struct route *route, int64_t n);

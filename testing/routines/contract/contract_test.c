@@ -15,6 +15,7 @@ static void test_all_inputs(const struct route *route, struct embedding embeddin
 {
     test_known_answers(route, embedding);
     test_against_lapack(route, n);
+    test_beyond_lu(route, n - 5);
     test_zero_columns(route, n);
     test_not_finite(route, n);
     test_nearly_identity(route, n);

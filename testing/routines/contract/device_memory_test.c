@@ -61,7 +61,7 @@ static struct route route_to(const char *devices, struct places places)
     struct route route = {
         .devices = devices, .block = BLOCK, .threads = 3, .enter = enter_as_guest};
     route.placement.memory[OPERAND_A] = places.a;
-    route.placement.memory[OPERAND_B] = places.b;
+    route.placement.memory[OPERAND_B] = route.placement.memory[OPERAND_C] = places.b;
     route.placement.memory[OPERAND_IPIV] = places.pivots;
     placement_store(&route.placement, STORED_PITCHED);
     return route;
@@ -231,8 +231,8 @@ static void test_without_devices(void)
     const struct scalar *type = &scalars[PRECISION_D];
     struct route route = route_to("none", resident);
     for (enum routine routine = 0; next_routine(&routine, ENTRY_NATIVE); routine++)
-        if (!test_rows[routine].stays_on_cpu)
-            expect_refusal(&route, random_problem(routine, type), LUGE_ERROR_NOT_OFFLOADED);
+        expect_refusal(&route, random_problem(routine, &scalars[PRECISION_Z]),
+                       LUGE_ERROR_NOT_OFFLOADED);
     route = route_to("none", (struct places){.b = PLACE_DEVICE});
     expect_refusal(&route, random_problem(ROUTINE_GESV, type), LUGE_ERROR_NOT_OFFLOADED);
     route = route_to("none", (struct places){.pivots = PLACE_DEVICE});
@@ -276,6 +276,38 @@ static void test_callers_state(void)
     verdict("a thread without a current device can call, and is left without one");
 }
 
+/* The routines that need no pivots, with any letters and scalars. */
+static void test_beyond_lu(const char *devices)
+{
+    enum { CASES = 4 * PLACES * PLACES };
+    for (enum routine routine = ROUTINE_LANGE; next_routine(&routine, ENTRY_NATIVE); routine++) {
+        for (int i = 0; i < CASES; i++) {
+            struct route route =
+                route_to(devices, (struct places){i % PLACES, i / PLACES % PLACES, PLACE_HOST});
+            struct shape shape =
+                next_shape(routine, &scalars[i % PRECISION_COUNT], ORDER + 5 * i, 1);
+            shape_draw_options(&shape, &(uint64_t){next_seed()});
+            shape.m -= is_square(routine) ? 0 : i;
+            route.block = i % 5 ? BLOCK : 0;
+            route_check(&route, problem_mixed(shape, next_seed()));
+        }
+        verdict("%s with its arrays in any memory: devices %s", test_rows[routine].name, devices);
+    }
+}
+
+static void test_result_on_gpu(void)
+{
+    struct route route = route_to("0", resident);
+    route.placement.memory[OPERAND_RESULT] = PLACE_DEVICE;
+    const struct problem problem = random_problem(ROUTINE_LANGE, &scalars[PRECISION_D]);
+    int info = 0;
+    const struct arrays result = route_try(&route, &problem.given, &info);
+    expect(info == -6 && call_log_count_offloaded() == 0, "INFO is %d", info);
+    arrays_free(&result);
+    problem_free(&problem);
+    verdict("a result on the GPU is a wrong argument");
+}
+
 static void test_on(const char *devices, int turn)
 {
     test_every_mix(devices);
@@ -284,6 +316,7 @@ static void test_on(const char *devices, int turn)
     test_singular(devices, resident);
     test_singular(devices, pinned);
     test_bad_pivots(devices);
+    test_beyond_lu(devices);
 }
 
 static void test_device_memory(const struct backend *backend)
@@ -296,6 +329,7 @@ static void test_device_memory(const struct backend *backend)
     test_slabs("0");
     test_singular_in_slabs("0", resident);
     test_singular_in_slabs("0", pinned);
+    test_result_on_gpu();
     test_streams();
     test_callers_state();
     test_on("0,0,0", 0);

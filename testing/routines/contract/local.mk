@@ -2,7 +2,8 @@ contract_tests = %D%/contract_test %D%/batch_test
 check_PROGRAMS += $(contract_tests)
 TESTS += $(contract_tests)
 
-%C%_contract_test_SOURCES = %D%/against_lapack.c %D%/arguments.c %D%/concurrency.c %D%/contract.h \
+%C%_contract_test_SOURCES = %D%/against_lapack.c %D%/arguments.c %D%/beyond_lu.c \
+	%D%/concurrency.c %D%/contract.h \
 	%D%/contract_test.c %D%/dense_inputs.c %D%/examples.c %D%/examples.h %D%/known_answers.c \
 	%D%/repeatability.c
 %C%_contract_test_LDADD = $(harness_libs)

@@ -119,8 +119,10 @@ static void draw_shape(struct sample *sample, const struct bounds *bounds, uint6
     shape->m = shape->n = draw_size(least, most, state);
     if (!is_square(shape->routine) && !one_in(3, state))
         shape->n = draw_size(least, most, state);
-    if (has_operand(shape->routine, OPERAND_B))
-        shape->nrhs = draw_size(1, min64(most, shape->m + 9), state);
+    if (takes(shape->routine, "nrhs") || takes(shape->routine, "k"))
+        shape->nrhs =
+            draw_size(1, takes(shape->routine, "k") ? most : min64(most, shape->m + 9), state);
+    shape_draw_options(shape, state);
     if (argument_position(shape->routine, "trans"))
         shape->trans = (enum trans)random_integer(state, 0, TRANSPOSE_CONJUGATE);
     const int64_t room = bounds->most_elements / (shape->m * (shape->n + shape->nrhs));
@@ -160,6 +162,7 @@ struct sample sample_draw(const struct bounds *bounds, uint64_t seed)
         sample.placement = placement_in(one_in(4, &seed) ? PLACE_PINNED : PLACE_DEVICE);
     if (sample.entry != ENTRY_BATCH)
         sample.placement.memory[OPERAND_INFO] = PLACE_HOST;
+    sample.placement.memory[OPERAND_RESULT] = PLACE_HOST;
     draw_storage(&sample, &seed);
     sample.tuning =
         sample.entry == ENTRY_LAPACK ? bounds->environment : draw_tuning(&sample, bounds, &seed);

@@ -15,7 +15,14 @@ enum { SMALL_ORDER = 100, LARGE_STRIDE = 9 };
 
 /* Each also runs with the arrays on the device, and with one of the mixes, unless it is a variation
  * for the host alone. */
-enum { OUT_OF_CORE = 1, RELAYED = 2, HOST_ONLY = 4, ALSO_BY_ROWS = 8, GUARDED = 16 };
+enum {
+    OUT_OF_CORE = 1,
+    RELAYED = 2,
+    HOST_ONLY = 4,
+    ALSO_BY_ROWS = 8,
+    GUARDED = 16,
+    ONLY_READS = 32
+};
 
 /* clang-format off */
 static const struct scenario {
@@ -57,6 +64,17 @@ static const struct scenario {
      .spec = {ROUTINE_GESV, PRECISION_C, 9, 9, .b_is_identity = true}},
     {"getri out of core", OUT_OF_CORE | HOST_ONLY | ALSO_BY_ROWS, 1, 8,
      .spec = {ROUTINE_GETRI, PRECISION_D, .m = 24, .n = 24}},
+    {"gecon", ONLY_READS, 2, 4, .spec = {ROUTINE_GECON, PRECISION_D, .m = 6, .n = 6}},
+    {"trcon", ONLY_READS, 1, 4, .spec = {ROUTINE_TRCON, PRECISION_C, 6, 6, .norm = NORM_INFINITY}},
+    {"trtri out of core", OUT_OF_CORE | ALSO_BY_ROWS, 1, 8,
+     .spec = {ROUTINE_TRTRI, PRECISION_D, 26, 26, .options.diag = DIAG_UNIT}},
+    {"trtrs", ALSO_BY_ROWS, 2, 4, .spec = {ROUTINE_TRTRS, PRECISION_S, 10, 10, .nrhs = 6}},
+    {"trsm out of core", OUT_OF_CORE, 1, 8,
+     .spec = {ROUTINE_TRSM, PRECISION_Z, 30, 10, .trans = TRANSPOSE_CONJUGATE, .options.side = SIDE_RIGHT}},
+    {"gemm", 0, 2, 4, .spec = {ROUTINE_GEMM, PRECISION_D, 9, 20, .nrhs = 14}},
+    {"gemm with beta = 0", HOST_ONLY, 1, 4,
+     .spec = {ROUTINE_GEMM, PRECISION_S, 9, 10, 7, .options = {.has_scalars = true, .alpha = 2}}},
+    {"herk", 0, 2, 4, .spec = {ROUTINE_HERK, PRECISION_C, 20, 20, 6, .options.uplo = UPLO_LOWER}},
 };
 /* clang-format on */
 
@@ -142,13 +160,15 @@ static void check_scenario(struct fixture *fixture, const struct scenario *scena
 
     struct tally tally = {0};
     const int64_t blocks = blocks_held_at_rest(fixture);
-    const bool right = fixture_is_solved(fixture) && fixture_is_as_kept(fixture) &&
-                       (fixture->outcome.slabs > 1) == out_of_core &&
-                       !fixture->outcome.guard == !(scenario->flags & GUARDED) &&
-                       survives_every_failure(fixture, &tally);
+    const bool right =
+        fixture_is_solved(fixture) && fixture_is_as_kept(fixture) &&
+        (fixture->outcome.slabs > 1 || !out_of_core) &&
+        (fixture->outcome.slabs == 1 || out_of_core || spec.routine == ROUTINE_HERK) &&
+        !fixture->outcome.guard == !(scenario->flags & GUARDED) &&
+        survives_every_failure(fixture, &tally);
     const int64_t leaked = blocks_held_at_rest(fixture) - blocks;
     /* The copies of a small call in core may all be under way before the first has landed. */
-    const bool writes = out_of_core || places->a != PLACE_HOST;
+    const bool writes = !(scenario->flags & ONLY_READS) && (out_of_core || places->a != PLACE_HOST);
     if (!tap_check(right && leaked == 0 && tally.recovered > 1 && tally.untouched > 0 &&
                        (tally.restored + tally.lost > 0 || !writes),
                    "%s, %s: %" PRId64 " recovered, %" PRId64 " untouched, %" PRId64

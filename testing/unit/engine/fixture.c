@@ -2,6 +2,7 @@
 
 #include "backend/host/backend.h"
 #include "device/batch.h"
+#include "linalg/algorithms.h"
 #include "plan/batch_plan.h"
 #include "testing/support/expect.h"
 #include "testing/support/gpu.h"
@@ -118,10 +119,16 @@ static void spoil_a_pivot(const struct arrays *given, int64_t k, uint64_t *state
 void fixture_load(struct fixture *fixture, struct problem_spec spec)
 {
     fixture_unload(fixture);
-    const struct shape shape = {
-        spec.routine, &scalars[spec.precision], spec.m,
-        spec.n,       max64(spec.count, 1),     spec.b_is_identity ? spec.m : spec.nrhs,
-        spec.trans,   .has_c = spec.has_c};
+    const struct shape shape = {spec.routine,
+                                &scalars[spec.precision],
+                                spec.m,
+                                spec.n,
+                                max64(spec.count, 1),
+                                spec.b_is_identity ? spec.m : spec.nrhs,
+                                spec.trans,
+                                spec.norm,
+                                spec.has_c,
+                                spec.options};
     uint64_t state = spec.seed;
     struct original *originals = allocate(shape.count, sizeof *originals);
     for (int64_t k = 0; k < shape.count; k++)
@@ -135,6 +142,7 @@ void fixture_load(struct fixture *fixture, struct problem_spec spec)
     for (int name = 0; name < OPERAND_COUNT; name++)
         if (spec.placement.storage[name] == STORED_GUARDED)
             spec.placement.storage[name] = spec.count ? STORED_PACKED : STORED_PADDED;
+    spec.placement.memory[OPERAND_RESULT] = PLACE_HOST;
     spec.placement.only_malloc = !fixture->is_gpu;
     fixture->spec = spec;
     fixture->result = arrays_create(shape);
@@ -220,9 +228,11 @@ static int64_t finished(const struct fixture *fixture)
                                   : fixture->outcome.status == STATUS_OK;
 }
 
-static bool is_unchanged(const struct fixture *fixture, enum operand_name name, int64_t k)
+static bool is_as_given(const struct fixture *fixture, enum operand_name name, int64_t k)
 {
-    return (name == OPERAND_INFO && !fixture->call.is_batch) ||
+    const bool is_only_written =
+        name == OPERAND_C && takes(fixture->spec.routine, "beta") && fixture->call.beta == 0;
+    return (name == OPERAND_INFO && !fixture->call.is_batch) || is_only_written ||
            matrix_same_bits(member_view(&fixture->result, name, k),
                             member_view(&fixture->problem.given, name, k));
 }
@@ -248,7 +258,7 @@ bool fixture_is_truthful(struct fixture *fixture)
         right = verify_member(&problem->given, &fixture->result, k, &problem->originals[k]);
     for (int64_t k = done; right && k < count; k++)
         for (int name = 0; right && name < OPERAND_COUNT; name++)
-            right = expect(may_be_spoilt(fixture, name, k) || is_unchanged(fixture, name, k),
+            right = expect(may_be_spoilt(fixture, name, k) || is_as_given(fixture, name, k),
                            "changed %s of unfinished member %" PRId64, operand_label(name), k);
     return right;
 }
@@ -268,7 +278,7 @@ bool fixture_is_untouched(struct fixture *fixture)
     bool is_untouched = fetch(fixture);
     for (int64_t k = 0; k < fixture->result.shape.count; k++)
         for (int name = 0; name < OPERAND_COUNT; name++)
-            is_untouched &= is_unchanged(fixture, name, k);
+            is_untouched &= is_as_given(fixture, name, k);
     return is_untouched;
 }
 
@@ -293,8 +303,11 @@ static bool fits(const struct fixture *fixture, int64_t cap, bool in_core)
         candidate[d] = (struct candidate){.bytes = cap, .flops = 1};
     struct plan plan;
     const struct layout *layout = &plan.layout;
-    return plan_make(&plan, &fixture->call, settings, candidate, settings->devices.count) &&
-           (!in_core || (layout->a.slabs <= 1 && layout->b.slabs <= 1 && !layout->b_replaces_a));
+    const struct call form = algorithm_form(&fixture->call);
+    const bool holds_a = takes(form.routine, "iwork") && form.a.at.place != PLACE_DEVICE;
+    return plan_make(&plan, &form, settings, candidate, settings->devices.count) &&
+           (!in_core ||
+            (layout_slabs(layout) <= 1 && !layout->b_replaces_a && layout->a.slabs >= holds_a));
 }
 
 static int64_t least_cap(const struct fixture *fixture, bool in_core)

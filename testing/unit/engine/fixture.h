@@ -11,6 +11,8 @@ struct problem_spec {
     enum precision precision;
     int64_t m, n, nrhs;
     enum trans trans;
+    enum norm norm;
+    struct options options;
     enum family family;
     int64_t zero_column; /* of one matrix, counting from 1; 0 for none */
     int64_t count;       /* of a batch. About one member in five is singular or has a bad pivot. */

@@ -1,4 +1,5 @@
 /* Plans and their layouts. Nothing here allocates, so the matrices can be of any size. */
+#include "linalg/algorithms.h"
 #include "matrix/steal_run.h"
 #include "plan/plan.h"
 #include "testing/support/random.h"
@@ -323,9 +324,41 @@ static void check_fixed_plan(void)
               "an inversion with CPU panels starts early on the same blocks with any threads");
 }
 
+/* Whatever its sizes, a call that is not empty must get a plan within its memory, or a refusal. */
+static void check_other_routines(void)
+{
+    uint64_t random = 1;
+    int planned = 0, unsound = 0;
+    for (int i = 0; i < SEEDED_PLANS; i++) {
+        const enum routine routine =
+            (enum routine)random_integer(&random, ROUTINE_LANGE, ROUTINE_COUNT - 1);
+        const bool is_oblong =
+            routine == ROUTINE_LANGE || routine == ROUTINE_TRSM || routine == ROUTINE_GEMM;
+        const int64_t m = up_to_power(&random, 20), n = is_oblong ? up_to_power(&random, 20) : m;
+        const int64_t k = i % 5 ? up_to_power(&random, 24) : 0, bytes = up_to_power(&random, 38);
+        struct request request =
+            on_gpus(request_for(routine, PRECISION_Z, m, n, k), 1 + i % 7, bytes);
+        request.settings.threads = 16;
+        request.call.a.at.place = request.call.b.at.place = i % 3 ? PLACE_HOST : PLACE_DEVICE;
+        const struct call form = algorithm_form(&request.call);
+        struct plan plan;
+        if (!plan_make(&plan, &form, &request.settings, request.gpu, request.gpus)) {
+            unsound += bytes > 4 * GIB;
+            continue;
+        }
+        planned++;
+        unsound += plan.layout.bytes > bytes ||
+                   (call_row(&form)->product &&
+                    plan.layout.tiling.rounds * plan.devices < plan.layout.tiling.tiles);
+    }
+    tap_check(unsound == 0 && planned > SEEDED_PLANS / 3,
+              "the routines around LU: %d plans, %d unsound", planned, unsound);
+}
+
 int main(void)
 {
     check_seeded_plans();
+    check_other_routines();
     check_memory();
     check_choice_of_devices();
     check_extremes();

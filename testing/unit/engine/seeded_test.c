@@ -28,6 +28,14 @@ static const struct kind {
     {"getri", ROUTINE_GETRI, false, FAMILY_RANDOM, "two-sweeps", "two-sweeps"},
     {"geinv", ROUTINE_GEINV, false, FAMILY_RANDOM, "gauss-jordan", "two-sweeps"},
     {"guarded geinv", ROUTINE_GEINV, false, FAMILY_SWEEP_KILLER, "two-sweeps", "two-sweeps"},
+    {"gecon", ROUTINE_GECON, false, FAMILY_RANDOM, "estimate", "estimate-streamed"},
+    {"trcon", ROUTINE_TRCON, false, FAMILY_RANDOM, "estimate", "estimate-streamed"},
+    {"trtri", ROUTINE_TRTRI, false, FAMILY_RANDOM, "solve", "solve"},
+    {"trtrs", ROUTINE_TRTRS, false, FAMILY_RANDOM, "solve", "solve"},
+    {"trsm", ROUTINE_TRSM, false, FAMILY_RANDOM, "solve", "solve"},
+    {"gemm", ROUTINE_GEMM, false, FAMILY_RANDOM, "tiles", "tiles"},
+    {"syrk", ROUTINE_SYRK, false, FAMILY_RANDOM, "tiles", "tiles"},
+    {"herk", ROUTINE_HERK, false, FAMILY_RANDOM, "tiles", "tiles"},
 };
 
 struct tally {
@@ -57,17 +65,26 @@ static struct problem_spec draw_spec(struct fixture *fixture, const struct kind 
         .b_is_identity = kind->b_is_identity,
         .seed = random_bits(&fixture->random),
     };
+    struct shape drawn = {spec.routine, .type = &scalars[spec.precision]};
+    shape_draw_options(&drawn, &fixture->random);
+    spec.precision = drawn.type->precision;
+    spec.norm = drawn.norm;
+    spec.options = drawn.options;
     if (!fixture->is_gpu) {
+        spec.placement.memory[OPERAND_C] = fixture_draw(fixture, PLACE_HOST, PLACE_DEVICE);
         spec.placement.memory[OPERAND_A] = a_at;
         spec.placement.memory[OPERAND_B] = fixture_draw(fixture, PLACE_HOST, PLACE_DEVICE);
         spec.placement.memory[OPERAND_IPIV] = fixture_draw(fixture, PLACE_HOST, PLACE_DEVICE);
     }
-    if (kind->routine == ROUTINE_GETRF) {
+    if (!is_square(kind->routine)) {
         spec.m = fixture_draw(fixture, size == LARGE ? n : 1, 2 * n);
         spec.n = fixture_draw(fixture, size == LARGE ? n : 1, 2 * n);
     }
-    if (kind->routine != ROUTINE_GETRS && kind->family == FAMILY_RANDOM &&
-        fixture_draw(fixture, 0, 11) == 0)
+    const bool tells_zeros = takes(kind->routine, "diag") ? !takes(kind->routine, "iwork") &&
+                                                                !takes(kind->routine, "side") &&
+                                                                spec.options.diag == DIAG_NON_UNIT
+                                                          : is_output(kind->routine, OPERAND_A);
+    if (tells_zeros && kind->family == FAMILY_RANDOM && fixture_draw(fixture, 0, 11) == 0)
         spec.zero_column = fixture_draw(fixture, 1, min64(spec.m, spec.n));
     return spec;
 }
@@ -114,7 +131,8 @@ static bool store_by_rows(struct fixture *fixture)
 {
     struct placement *placement = &fixture->spec.placement;
     if (!has_entry(fixture->spec.routine, ENTRY_LAPACK) ||
-        fixture->call.a.at.place == PLACE_DEVICE || fixture->call.b.at.place == PLACE_DEVICE)
+        fixture->call.a.at.place == PLACE_DEVICE || fixture->call.b.at.place == PLACE_DEVICE ||
+        fixture->call.c.at.place == PLACE_DEVICE)
         return false;
     placement->memory[OPERAND_A] = placement->memory[OPERAND_B] = PLACE_HOST;
     placement_store(placement, STORED_BY_ROWS);
@@ -135,14 +153,15 @@ static void try_one(struct fixture *fixture, const struct kind *kind, enum scale
     bool right = holds(fixture, size == LARGE || fixture->is_gpu ? 1 : repeats);
     const bool is_by_rows = right && store_by_rows(fixture);
     if (is_by_rows) {
+        const bool sums_otherwise = takes(kind->routine, "k") || kind->routine == ROUTINE_TRCON;
         run_once(fixture);
-        right = fixture_is_as_kept(fixture);
+        right = sums_otherwise ? fixture_is_solved(fixture) : fixture_is_as_kept(fixture);
     }
     if (!right && tally->failures++ < 3)
         fixture_describe(fixture);
 
     const struct outcome *outcome = &fixture->outcome;
-    const bool in_slabs = outcome->slabs > 1;
+    const bool in_slabs = outcome->slabs > 1 || strstr(outcome->method, "streamed");
     const bool is_reached =
         outcome->slabs > 0 &&
         strcmp(outcome->method, in_slabs ? kind->out_of_core : kind->in_core) == 0;

@@ -78,7 +78,7 @@ static void check_restoring(struct fixture *fixture, const struct scalar *type, 
     const struct view expected = matrix_clone(whole);
     const struct view arrays[] = {view_rows(whole, 2, 2700), view_rows(whole, 2700, 5001)};
     struct undo undo = {0};
-    bool saves = undo_begin(&undo, arrays);
+    bool saves = undo_begin(&undo, (struct region[]){{.view = arrays[0]}, {.view = arrays[1]}});
     for (int round = 0; round < 12; round++) {
         const struct view a = arrays[round % 2];
         const int64_t top = fixture_draw(fixture, 0, a.rows - 1),

@@ -6,6 +6,7 @@
 #include "backend/cuda/backend.h"
 #include "backend/cuda/check.h"
 #include "backend/cuda/context.h"
+#include "backend/cuda/cublas_gemm.h"
 #include "backend/cuda/gemm/launch.h"
 #include "backend/cuda/kernels.h"
 #include "backend/cuda/stream.h"
@@ -132,7 +133,10 @@ void stream_close(struct queue *queue)
 /* clang-format off */
 cudaError_t cudaGetLastError(void) { return cudaSuccess; }
 const char *cudaGetErrorString(cudaError_t error) { return "mock error"; }
-const char *cublasGetStatusString(cublasStatus_t status) { return "mock error"; }
+const char *cublas_explain(cublasStatus_t status) { return "mock error"; }
+bool cublas_load(struct monitor *monitor) { return true; }
+cudaError_t cudaHostRegister(void *memory, size_t bytes, unsigned flags) { return cudaSuccess; }
+cudaError_t cudaHostUnregister(void *memory) { return cudaSuccess; }
 cudaError_t cudaDeviceCanAccessPeer(int *can, int gpu, int peer) { *can = 1; return cudaSuccess; }
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) { return cudaSetDevice(peer); }
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) { return cudaSuccess; }

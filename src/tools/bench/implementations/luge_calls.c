@@ -31,6 +31,70 @@ static int gesv(void *function, void *context, const struct problem *p)
     return CALL(luge_dgesv, p->a.rows, p->b.cols, MATRIX(p->a), p->pivots, MATRIX(p->b));
 }
 
+static int getrs(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dgetrs, 'N', p->a.rows, p->b.cols, MATRIX(p->a), p->pivots, MATRIX(p->b));
+}
+
+static int lange(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dlange, '1', p->a.rows, p->a.cols, MATRIX(p->a), p->value);
+}
+
+static int trcon(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dtrcon, '1', 'U', 'N', p->a.rows, MATRIX(p->a), p->value);
+}
+
+static int trtri(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dtrtri, 'U', 'N', p->a.rows, MATRIX(p->a));
+}
+
+static int trtrs(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dtrtrs, 'U', 'N', 'N', p->a.rows, p->b.cols, MATRIX(p->a), MATRIX(p->b));
+}
+
+/* With scalars, each precision has a signature of its own. */
+#define CALL_TYPED(routine, ...)                                                                   \
+    (p->a.type->precision == PRECISION_S   ? CALL(luge_s##routine, __VA_ARGS__)                    \
+     : p->a.type->precision == PRECISION_D ? CALL(luge_d##routine, __VA_ARGS__)                    \
+     : p->a.type->precision == PRECISION_C ? CALL(luge_c##routine, __VA_ARGS__)                    \
+                                           : CALL(luge_z##routine, __VA_ARGS__))
+
+static int gecon(void *function, void *context, const struct problem *p)
+{
+    return p->a.type->is_double ? CALL(luge_dgecon, '1', p->a.rows, MATRIX(p->a), 1, p->value)
+                                : CALL(luge_sgecon, '1', p->a.rows, MATRIX(p->a), 1, p->value);
+}
+
+static int trsm(void *function, void *context, const struct problem *p)
+{
+    return CALL_TYPED(trsm, 'L', 'U', 'N', 'N', p->b.rows, p->b.cols, 1, MATRIX(p->a),
+                      MATRIX(p->b));
+}
+
+static int gemm(void *function, void *context, const struct problem *p)
+{
+    const int64_t n = p->a.rows;
+    return CALL_TYPED(gemm, 'N', 'N', n, n, n, 1, MATRIX(p->a), MATRIX(p->b), 0,
+                      MATRIX(problem_c(p)));
+}
+
+static int syrk(void *function, void *context, const struct problem *p)
+{
+    return CALL_TYPED(syrk, 'U', 'T', p->a.rows, p->a.rows, 1, MATRIX(p->a), 0, MATRIX(p->b));
+}
+
+static int herk(void *function, void *context, const struct problem *p)
+{
+    const int64_t n = p->a.rows;
+    return p->a.type->is_double
+               ? CALL(luge_zherk, 'U', 'C', n, n, 1, MATRIX(p->a), 0, MATRIX(p->b))
+               : CALL(luge_cherk, 'U', 'C', n, n, 1, MATRIX(p->a), 0, MATRIX(p->b));
+}
+
 const call_table luge_calls = {
     [TASK_GETRF] = {{"getrf", getrf}},
     [TASK_GETC2] = {{"getc2", getc2}},
@@ -38,6 +102,16 @@ const call_table luge_calls = {
     [TASK_GEINV] = {{"geinv", geinv}},
     [TASK_GESV] = {{"gesv", gesv}},
     [TASK_GESV_IDENTITY] = {{"gesv", gesv}},
+    [TASK_GETRS_LARGE] = {{"getrs", getrs}},
+    [TASK_LANGE] = {{"lange", lange}},
+    [TASK_GECON] = {{"gecon", gecon}},
+    [TASK_TRCON] = {{"trcon", trcon}},
+    [TASK_TRTRI] = {{"trtri", trtri}},
+    [TASK_TRTRS] = {{"trtrs", trtrs}},
+    [TASK_TRSM] = {{"trsm", trsm}},
+    [TASK_GEMM] = {{"gemm", gemm}},
+    [TASK_SYRK] = {{"syrk", syrk}},
+    [TASK_HERK] = {{"herk", herk}},
 };
 
 static int getrf_batch(void *function, void *context, const struct problem *p)

@@ -142,6 +142,11 @@ static const struct {
     [TASK_GESV_IDENTITY] = {gesv_identity, download_lu_and_b, true},
 };
 
+static bool has_task(enum task task)
+{
+    return calls[task].compute;
+}
+
 static bool reserve_workspace(struct run *run)
 {
     struct solver *solver = run->state;
@@ -161,7 +166,7 @@ static bool open_solver(struct run *run)
 {
     const struct view a = run->problem.a;
     struct solver *solver = run->state = allocated(calloc(1, sizeof *solver));
-    if (!calls[run->problem.task].compute)
+    if (!has_task(run->problem.task))
         return run_stop(run, VERDICT_SKIPPED, "it has no such routine");
     solver->nrhs = calls[run->problem.task].makes_b ? a.cols : run->problem.b.cols;
     solver->host_pivots = allocated(calloc((size_t)a.rows, sizeof(int64_t)));
@@ -230,15 +235,15 @@ static bool round_trip(struct run *run)
 }
 
 const struct implementation cusolver = {
-    "cusolver",          .needs_gpu = true,  .inverse_side = SMALL_AX_MINUS_I,
+    "cusolver",          .needs_gpu = true,  .has = has_task,      .inverse_side = SMALL_AX_MINUS_I,
     .open = open_solver, .call = round_trip, .close = close_solver};
 
 const struct implementation cusolver_pinned = {
-    "cusolver-pinned",   .needs_gpu = true,  .inverse_side = SMALL_AX_MINUS_I,
+    "cusolver-pinned",   .needs_gpu = true,  .has = has_task,      .inverse_side = SMALL_AX_MINUS_I,
     .open = open_pinned, .call = round_trip, .close = close_solver};
 
 /* Pinning only shortens the untimed copies. */
 const struct implementation cusolver_resident = {
-    "cusolver-resident",    .needs_gpu = true,     .inverse_side = SMALL_AX_MINUS_I,
-    .open = open_pinned,    .before_call = upload, .call = compute,
-    .after_call = download, .close = close_solver};
+    "cusolver-resident",  .needs_gpu = true,     .has = has_task, .inverse_side = SMALL_AX_MINUS_I,
+    .open = open_pinned,  .before_call = upload, .call = compute, .after_call = download,
+    .close = close_solver};

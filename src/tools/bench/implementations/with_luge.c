@@ -1,6 +1,7 @@
 /* luge on arrays in malloc memory. */
 #include "tools/bench/implementations/with_luge.h"
 
+#include "front/engine_loader.h"
 #include "os/clock.h"
 #include "tools/measure/lapack.h"
 #include "tools/message.h"
@@ -25,11 +26,12 @@ static double time_of_last_call = -INFINITY; /* on a single matrix */
 void *luge_library(void)
 {
     static void *library;
-    Dl_info found;
-    if (!library && dladdr(luge_version(), &found))
-        library = dlopen(found.dli_fname, RTLD_NOW | RTLD_NOLOAD);
+    char *path = library ? NULL : library_sibling(BLAS_FILE);
+    if (path)
+        library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    free(path);
     if (!library)
-        errx(EXIT_FAILURE, "cannot find libluge.so");
+        errx(EXIT_FAILURE, "cannot find %s", BLAS_FILE);
     return library;
 }
 
@@ -109,13 +111,16 @@ const struct implementation luge_native = {"luge", .is_luge = true, .open = open
 
 static bool needs_context(const struct run *run)
 {
-    return run->devices || *run->variant || tasks[run->problem.task].is_native;
+    return run->devices || *run->variant || tasks[run->problem.task].is_native ||
+           tasks[run->problem.task].suits_cpu;
 }
 
 /* By LAPACK's names where it can, which relies on force_offloading in the environment. */
 static bool open_dropped_in(struct run *run)
 {
     const bool is_open = open_luge(run);
+    if (is_open && tasks[run->problem.task].suits_cpu && !run->devices)
+        luge_context_set(run->binding.context, "LUGE_MIN_SIZE", "auto");
     if (needs_context(run))
         return is_open;
     close_luge(run);

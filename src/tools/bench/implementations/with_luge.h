@@ -18,7 +18,7 @@ void close_luge(struct run *);
 /* As call_luge, on a copy of the run's problem. */
 bool call_luge_on(struct run *, const struct problem *);
 
-/* libluge.so's handle, for dlsym. */
+/* The handle for dlsym that has luge's LAPACK and BLAS names. */
 void *luge_library(void);
 
 /* From then on luge decides without counting its start-up. Without a GPU nothing changes. */

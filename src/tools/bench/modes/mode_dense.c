@@ -120,13 +120,15 @@ static void time_rows(struct dense *dense, struct run plain, int rows)
     free(figures);
 }
 
-/* How many rows an implementation has for each problem. */
-static int rows_of(const struct bench *bench, int index)
+/* How many rows an implementation has for the problem. */
+static int rows_of(const struct bench *bench, int index, const struct problem *problem)
 {
-    if (!is_chosen(bench, index))
-        return 0;
     const struct options *options = &bench->options;
-    return dense_implementations[index]->is_luge ? !options->varied[0] + options->variant_count : 1;
+    const struct implementation *implementation = dense_implementations[index];
+    if (!is_chosen(bench, index) || (options->implementations.count == 0 && implementation->has &&
+                                     !implementation->has(problem->task)))
+        return 0;
+    return implementation->is_luge ? !options->varied[0] + options->variant_count : 1;
 }
 
 static void time_problem(struct dense *dense, struct problem problem)
@@ -142,9 +144,11 @@ static void time_problem(struct dense *dense, struct problem problem)
                      problem_bytes(&problem) / 0x1p30);
         if (implementation->needs_gpu && bench->platform.gpu.count == 0)
             run_stop(&run, VERDICT_SKIPPED, "no GPU");
+        if (tasks[problem.task].is_complex && problem.a.type->components == 1)
+            run_stop(&run, VERDICT_SKIPPED, "the routine is for c and z");
         if (implementation->is_slow && problem.a.rows > bench->options.openblas_limit)
             run_stop(&run, VERDICT_SKIPPED, "above --openblas-limit");
-        const int rows = rows_of(bench, index);
+        const int rows = rows_of(bench, index, &problem);
         if (rows > 0)
             time_rows(dense, run, rows);
     }
@@ -161,8 +165,11 @@ void mode_dense(struct bench *bench)
         err(EXIT_FAILURE, "cannot set luge's variables");
 
     struct dense dense = {bench, .gemm_rate = NAN};
-    for (int index = 0; dense_implementations[index]; index++)
-        dense.row_count += rows_of(bench, index) * problem_count(options);
+    for (int64_t number = 0; number < problem_count(options); number++) {
+        const struct problem problem = problem_numbered(options, number);
+        for (int index = 0; dense_implementations[index]; index++)
+            dense.row_count += rows_of(bench, index, &problem);
+    }
     for (int64_t number = 0; number < problem_count(options); number++) {
         const struct problem problem = problem_numbered(options, number);
         if (has_gpu && begins_precision(options, number)) {

@@ -29,8 +29,9 @@ static const struct column columns[] = {
     {0},
 };
 
-static double seconds_per_call(getrf_function *getrf)
+static double seconds_per_getrf(void *function)
 {
+    getrf_function *getrf = function;
     const int one = 1;
     double a = 2;
     int pivot = 0, info = -1;
@@ -43,14 +44,31 @@ static double seconds_per_call(getrf_function *getrf)
     return seconds / CALLS_PER_TURN;
 }
 
+static double seconds_per_gemm(void *function)
+{
+    void (*gemm)(const char *, const char *, const int *, const int *, const int *, const double *,
+                 const double *, const int *, const double *, const int *, const double *, double *,
+                 const int *) = function;
+    const int one = 1;
+    const double two = 2, zero = 0;
+    double c = 0;
+    const double start = clock_seconds();
+    for (int call = 0; call < CALLS_PER_TURN; call++)
+        gemm("N", "N", &one, &one, &one, &two, &two, &one, &two, &one, &zero, &c, &one);
+    const double seconds = clock_seconds() - start;
+    if (c != two * two * two)
+        errx(EXIT_FAILURE, "dgemm gave a wrong result");
+    return seconds / CALLS_PER_TURN;
+}
+
 /* OpenBLAS is the only LAPACK in this process, so it is the one that luge forwards to. */
-static struct pair time_calls(void)
+static struct pair time_calls(const char *name, double (*seconds_per_call)(void *function))
 {
     char description[LINE_SIZE];
     if (!openblas_load(description, sizeof description))
         errx(EXIT_FAILURE, "OpenBLAS: %s", description);
-    getrf_function *direct = symbol_in(openblas_library(), "dgetrf_");
-    getrf_function *forwarding = symbol_in(luge_library(), "dgetrf_");
+    void *direct = symbol_in(openblas_library(), name),
+         *forwarding = symbol_in(luge_library(), name);
     struct pair best = {INFINITY, INFINITY};
     for (int turn = 0; turn < TURNS; turn++) {
         best.without = fmin(best.without, seconds_per_call(direct));
@@ -105,9 +123,11 @@ void mode_overhead(struct bench *bench)
         errx(EXIT_FAILURE, "--overhead times a million forwarded calls: unset %s",
              *settings.log ? "LUGE_LOG" : "LUGE_MIN_SIZE");
 
-    const struct pair processes = time_processes(), calls = time_calls();
+    const struct pair processes = time_processes(),
+                      calls = time_calls("dgetrf_", seconds_per_getrf);
     report_heading(&bench->report, columns);
     print_pair(&bench->report, "forwarded-call", "ns", 1e9, calls);
+    print_pair(&bench->report, "forwarded-gemm", "ns", 1e9, time_calls("dgemm_", seconds_per_gemm));
     print_pair(&bench->report, "process-start", "ms", 1e3, processes);
 
     for (int64_t number = 0; number < problem_count(&bench->options); number++) {

@@ -13,7 +13,7 @@ struct extent {
 static const int counts[] = {1, 3, 37, 130};
 
 /* Whether the route takes this case. An odd `one_in` comes to each precision in turn. */
-static bool takes(const struct route *route, int one_in)
+static bool suits_route(const struct route *route, int one_in)
 {
     static int64_t cases;
     return route->is_thorough || (test_number("TEST_SEED", 0) + cases++) % one_in == 0;
@@ -40,7 +40,7 @@ static void check_small_square(const struct route *route, enum routine routine,
     static const int widths[] = {1, 2, 5, 37};
     const int turns = has_operand(routine, OPERAND_B) ? 3 * COUNT_OF(widths) : VARIED_STORAGES;
     for (int turn = 0; turn < turns; turn++) {
-        if (!takes(route, 2 * turns + 1))
+        if (!suits_route(route, 2 * turns + 1))
             continue;
         const int count = counts[(turn + turn / 4 + n) % COUNT_OF(counts)];
         const struct shape shape = {routine,          type, n, n, count, widths[turn / 3 % 4],
@@ -56,7 +56,7 @@ static void check_small_shapes(const struct route *route, enum routine routine,
     for (int m = 1; m <= WARP_ORDER; m++) {
         check_small_square(route, routine, type, m);
         for (int n = 1; n <= WARP_ORDER && !is_square(routine); n++)
-            if (m != n && takes(route, 37))
+            if (m != n && suits_route(route, 37))
                 check_shape(route, sized(routine, type,
                                          (struct extent){m, n, counts[1 + next_seed() % 3]}));
     }
@@ -83,7 +83,7 @@ static void check_sizes(const struct route *route, enum routine routine, const s
         if (size->rows != size->cols && is_square(routine))
             continue;
         for (const struct scalar *type = scalars; type < scalars + PRECISION_COUNT; type++)
-            if (takes(route, one_in))
+            if (suits_route(route, one_in))
                 check_shape(route, sized(routine, type, *size));
     }
 }
@@ -156,7 +156,7 @@ void test_families(const struct route *route)
     for (enum routine routine = 0; next_routine(&routine, ENTRY_BATCH); routine++) {
         for (int i = 0; i < COUNT_OF(orders); i++)
             for (const struct scalar *type = scalars; type < scalars + PRECISION_COUNT; type++)
-                if (takes(route, orders[i] > 64 ? 7 : 3))
+                if (suits_route(route, orders[i] > 64 ? 7 : 3))
                     check_families(route, next_shape(routine, type, orders[i], 11));
         verdict("%s on every family: %s", test_rows[routine].name, route_name(route));
     }
