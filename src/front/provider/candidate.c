@@ -207,9 +207,9 @@ static void find_origin(void *context)
     const struct link_map *object = object_at(query->object);
     if (!object)
         return;
-    const bool imports = object_imports(object, symbol_name(query->symbol).text);
-    const bool defines = function_in(object, query->symbol) && !is_luge(object) &&
-                         !needs_next(object, query->symbol);
+    const bool has_function = function_in(object, query->symbol);
+    const bool imports = !has_function && object_imports(object, symbol_name(query->symbol).text);
+    const bool defines = has_function && !is_luge(object) && !needs_next(object, query->symbol);
     query->origin = (struct call_origin){imports || defines, imports && scope_has(object, is_luge),
                                          defines_any(object, *query->symbol)};
 }

@@ -5,6 +5,7 @@
 #include "front/report/log.h"
 #include "os/loader.h"
 #include "os/loading.h"
+#include "os/objects.h"
 #include "os/thread.h"
 
 #include <pthread.h>
@@ -49,13 +50,37 @@ static bool is_worth_keeping(const struct provider *provider)
            provider->doubt != DOUBT_MIXED;
 }
 
+static loader_counter never = 0;
+
+static void move_to_object(void *request)
+{
+    const void **site = &((struct provider_request *)request)->call_site;
+    const struct link_map *object = object_at(*site);
+    *site = object ? object->l_ld : NULL;
+}
+
+/* The answer depends on the caller's object alone, and a LAPACK has hundreds of call sites. */
+static struct provider search_once_per_object(const struct provider_request *request)
+{
+    struct provider_request shared = *request;
+    objects_visit(move_to_object, &shared);
+    const struct provider_entry *known = shared.call_site ? entry_for(&shared) : NULL;
+    if (known)
+        return known->provider;
+    const struct provider provider = provider_search(request);
+    if (shared.call_site && is_worth_keeping(&provider) && !provider.may_change)
+        add(&shared, &provider, &never, never);
+    return provider;
+}
+
 /* A handler that jumped out would leave the loader locked, or a probe marked as running. */
 static struct provider search_undisturbed(const struct provider_request *request)
 {
     int cancellation = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
     const sigset_t before = signals_block_asynchronous();
-    const struct provider provider = provider_search(request);
+    const struct provider provider =
+        request->is_linked ? provider_search(request) : search_once_per_object(request);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     pthread_setcancelstate(cancellation, &cancellation);
     return provider;
@@ -63,7 +88,6 @@ static struct provider search_undisturbed(const struct provider_request *request
 
 static struct provider look_up(const struct provider_request *request)
 {
-    static loader_counter never = 0;
     struct provider_entry *old = entry_for(request);
     /* While a slow dlopen goes on, its libraries are not fit to be probed. */
     if (provider_is_current(old) || (old && !loading_await(URGENCY_LOW)))

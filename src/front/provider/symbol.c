@@ -1,6 +1,6 @@
 #include "front/provider/symbol.h"
 
-#include <stdio.h>
+#include <string.h>
 
 static const struct {
     const char *prefix, *suffix;
@@ -29,9 +29,10 @@ static struct symbol_name spell(const struct symbol *symbol, const char *routine
     const bool lacks_underscore =
         *family && symbol->spelling != SPELLING_BARE && symbol->spelling != SPELLING_BARE_64;
     struct symbol_name name;
-    snprintf(name.text, sizeof name.text, "%s%s%c%s%s%s", spellings[symbol->spelling].prefix,
-             family, scalars[symbol->precision].letter, routine, ending,
-             spellings[symbol->spelling].suffix + lacks_underscore);
+    char *end = stpcpy(stpcpy(name.text, spellings[symbol->spelling].prefix), family);
+    *end++ = scalars[symbol->precision].letter; /* snprintf would be most of a search's time */
+    stpcpy(stpcpy(stpcpy(end, routine), ending),
+           spellings[symbol->spelling].suffix + lacks_underscore);
     return name;
 }
 
