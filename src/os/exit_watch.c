@@ -9,7 +9,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static const double START_SECONDS = 10, CALL_SECONDS = 1;
+/* A start takes that long on a crowded GPU, or on many that are not kept awake. */
+static const double START_SECONDS = 30, CALL_SECONDS = 1;
 
 static atomic_bool has_started;
 static atomic_int threads_inside;
