@@ -42,11 +42,10 @@ include testing/routines/contract/local.mk
 include testing/routines/numerics/local.mk
 
 ## Other projects' suites, run under preload.
-TESTS += testing/external/foreign/blas.sh \
-	testing/external/foreign/lapack.sh testing/external/foreign/getc2.sh \
-	testing/external/foreign/python.sh
-EXTRA_DIST += testing/external/foreign/common.sh testing/external/foreign/lapack.sh \
-	testing/external/foreign/python.sh testing/external/foreign/getc2.sh testing/run_on_gpu.sh
+foreign_suites = testing/external/foreign/blas.sh testing/external/foreign/lapack.sh \
+	testing/external/foreign/getc2.sh testing/external/foreign/python.sh
+TESTS += $(foreign_suites)
+EXTRA_DIST += $(foreign_suites) testing/external/foreign/common.sh testing/run_on_gpu.sh
 
 LOG_COMPILER = $(srcdir)/testing/share_gpu.sh
 SH_LOG_COMPILER = $(LOG_COMPILER)

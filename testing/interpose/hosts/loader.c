@@ -80,6 +80,7 @@ static void lose_race(void)
     work();
 }
 
+#ifndef __SANITIZE_THREAD__
 /* As threadpoolctl does. By then a plain dlopen on the other thread would hold the lock. */
 static int open_in_callback(struct dl_phdr_info *object, size_t size, void *unused)
 {
@@ -105,6 +106,7 @@ static void load_beside_walker(void)
     REQUIRE(loader_open(LIBRESOLV_SO, RTLD_NOW));
     pthread_join(walker, NULL);
 }
+#endif
 
 const struct scenario loader_scenarios[] = {
     {"callback", "first calls use the CPU, and once the engine runs they are offloaded",
