@@ -49,7 +49,7 @@ struct wide_member;
 
 struct task_row {
     const char *name;
-    unsigned sets;
+    uint64_t sets;
     double flops_per_n3, flops_per_n2_nrhs, flops_per_n2; /* in real arithmetic */
 
     void (*generate)(struct view a, struct view b);

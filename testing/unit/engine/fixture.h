@@ -13,11 +13,11 @@ struct problem_spec {
     enum trans trans;
     enum norm norm;
     struct options options;
-    enum family family;
     int64_t zero_column; /* of one matrix, counting from 1; 0 for none */
     int64_t count;       /* of a batch. About one member in five is singular or has a bad pivot. */
     uint64_t seed;
     struct placement placement; /* unless it says, one matrix is padded and a batch is packed */
+    enum family family;
     bool b_is_identity, has_c;
     bool one_at_a_time; /* if the order is above a warp's, and the program has batch_flags */
 };
