@@ -33,6 +33,6 @@ finish_early() {
 forget_settings() {
     for variable in $(env | sed -n 's/^\(LUGE_[A-Z_]*\)=.*/\1/p'); do unset "$variable"; done
     export LUGE_TUNING=none
-    # A sanitized libluge.so gets preloaded into programs that are not sanitized.
-    export ASAN_OPTIONS="${ASAN_OPTIONS-}:verify_asan_link_order=0"
+    # A sanitized libluge.so gets preloaded into programs that are not sanitized, and beside its copies.
+    export ASAN_OPTIONS="${ASAN_OPTIONS-}:verify_asan_link_order=0:detect_odr_violation=0"
 }

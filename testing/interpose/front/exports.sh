@@ -5,7 +5,7 @@
 
 # names_in NM_OPTION FILE
 names_in() {
-    nm -D "$1" "$2" | awk '{ sub(/private_[0-9]+/, "private"); print $NF }' | LC_ALL=C sort
+    nm -D "$1" "$2" | awk '!/__odr_asan/ { sub(/private_[0-9]+/, "private"); print $NF }' | LC_ALL=C sort
 }
 
 # functions_of HEADER
