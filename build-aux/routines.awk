@@ -80,7 +80,7 @@ function add_interface(interface,    list) {
 
 /^ *(#|$)/ { next }
 { add_to_checksum($0 version) }
-$1 == "routine" { name[r = ++routines] = $2; precisions[r] = "s d c z"; next }
+$1 == "routine" { key[r = ++routines] = $2; name[r] = $NF; precisions[r] = "s d c z"; next }
 $1 == "precisions" { precisions[r] = from_field(2); next }
 $1 == "real" { reals[r] = from_field(2); next }
 $1 == "arguments" { arguments[r] = from_field(2); next }
@@ -109,7 +109,7 @@ $1 == "set" {
 }
 { fail("no line begins with " $1) }
 
-function routine_enum(r) { return "ROUTINE_" toupper(name[r]) }
+function routine_enum(r) { return "ROUTINE_" toupper(key[r]) }
 
 function argument_enum(x) {
     sub(/\[\]/, "", x)
@@ -225,13 +225,13 @@ function print_signature(s,    x, n, i) {
 function print_rows(    r, s, p, x) {
     print "#include \"luge.h\"\n#include \"routine/signature.h\""
     for (r = 1; r <= routines; r++) {
-        print "\nstatic double flops_" name[r] "(double m, double n, double k, double nrhs, double side)\n{"
+        print "\nstatic double flops_" key[r] "(double m, double n, double k, double nrhs, double side)\n{"
         print "    const double min = m < n ? m : n, max = m < n ? n : m;"
         print "    (void)k, (void)nrhs, (void)side, (void)min, (void)max;\n    return " flops[r] ";\n}"
     }
     print "\nconst struct routine_row routine_rows[ROUTINE_COUNT] = {"
     for (r = 1; r <= routines; r++) {
-        print "    [" routine_enum(r) "] = {\n        .name = \"" name[r] "\", .flops = flops_" name[r] ","
+        print "    [" routine_enum(r) "] = {\n        .name = \"" name[r] "\", .flops = flops_" key[r] ","
         if (given[r] !~ /least_order/)
             print "        .least_order = DEFAULT_LEAST_ORDER,"
         if (algorithm["cpu", r])

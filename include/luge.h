@@ -5,7 +5,7 @@
  * all. On a GPU it must be aligned to the size of its elements. Every routine returns:
  *
  *   0            success
- *   i > 0        U(i, i) is exactly zero, as in LAPACK
+ *   i > 0        pivot i is exactly zero, or for potrf not positive, as in LAPACK
  *   -i > -1000   argument i is wrong, counting from the one after the context; nothing changed
  *   < -1000      one of enum luge_error
  *
@@ -209,6 +209,131 @@ int luge_zherk(luge_context *, char uplo, char trans, int64_t n, int64_t k, doub
                const luge_complex_double *a, int64_t lda, double beta, luge_complex_double *c,
                int64_t ldc);
 
+/* The rest take one triangle of a symmetric matrix, and leave the other alone. The po and he
+ * routines take a complex matrix to be Hermitian, and ignore the imaginary parts on its diagonal.
+ */
+
+/* A = L L^H or U^H U, for a positive definite A. A result i > 0 says that pivot i is not positive;
+ * the first i - 1 rows and columns are then factored. */
+int luge_spotrf(luge_context *, char uplo, int64_t n, float *a, int64_t lda);
+int luge_dpotrf(luge_context *, char uplo, int64_t n, double *a, int64_t lda);
+int luge_cpotrf(luge_context *, char uplo, int64_t n, luge_complex_float *a, int64_t lda);
+int luge_zpotrf(luge_context *, char uplo, int64_t n, luge_complex_double *a, int64_t lda);
+
+/* Solves A X = B from that factor. */
+int luge_spotrs(luge_context *, char uplo, int64_t n, int64_t nrhs, const float *a, int64_t lda,
+                float *b, int64_t ldb);
+int luge_dpotrs(luge_context *, char uplo, int64_t n, int64_t nrhs, const double *a, int64_t lda,
+                double *b, int64_t ldb);
+int luge_cpotrs(luge_context *, char uplo, int64_t n, int64_t nrhs, const luge_complex_float *a,
+                int64_t lda, luge_complex_float *b, int64_t ldb);
+int luge_zpotrs(luge_context *, char uplo, int64_t n, int64_t nrhs, const luge_complex_double *a,
+                int64_t lda, luge_complex_double *b, int64_t ldb);
+
+/* Both. B becomes X, unless A is not positive definite. */
+int luge_sposv(luge_context *, char uplo, int64_t n, int64_t nrhs, float *a, int64_t lda, float *b,
+               int64_t ldb);
+int luge_dposv(luge_context *, char uplo, int64_t n, int64_t nrhs, double *a, int64_t lda,
+               double *b, int64_t ldb);
+int luge_cposv(luge_context *, char uplo, int64_t n, int64_t nrhs, luge_complex_float *a,
+               int64_t lda, luge_complex_float *b, int64_t ldb);
+int luge_zposv(luge_context *, char uplo, int64_t n, int64_t nrhs, luge_complex_double *a,
+               int64_t lda, luge_complex_double *b, int64_t ldb);
+
+/* Turns the factor into that triangle of the inverse, unless its diagonal has a zero. */
+int luge_spotri(luge_context *, char uplo, int64_t n, float *a, int64_t lda);
+int luge_dpotri(luge_context *, char uplo, int64_t n, double *a, int64_t lda);
+int luge_cpotri(luge_context *, char uplo, int64_t n, luge_complex_float *a, int64_t lda);
+int luge_zpotri(luge_context *, char uplo, int64_t n, luge_complex_double *a, int64_t lda);
+
+/* As gecon, from the factor and the matrix's 1-norm. */
+int luge_spocon(luge_context *, char uplo, int64_t n, const float *a, int64_t lda, float anorm,
+                float *result);
+int luge_dpocon(luge_context *, char uplo, int64_t n, const double *a, int64_t lda, double anorm,
+                double *result);
+int luge_cpocon(luge_context *, char uplo, int64_t n, const luge_complex_float *a, int64_t lda,
+                float anorm, float *result);
+int luge_zpocon(luge_context *, char uplo, int64_t n, const luge_complex_double *a, int64_t lda,
+                double anorm, double *result);
+
+/* A = L D L^T or U D U^T, or with ^H, by Bunch and Kaufman's method and in LAPACK's format. A
+ * result i > 0 says that D(i, i) is zero. The next four are to it as the four above are to potrf.
+ */
+int luge_ssytrf(luge_context *, char uplo, int64_t n, float *a, int64_t lda, int32_t *ipiv);
+int luge_dsytrf(luge_context *, char uplo, int64_t n, double *a, int64_t lda, int32_t *ipiv);
+int luge_csytrf(luge_context *, char uplo, int64_t n, luge_complex_float *a, int64_t lda,
+                int32_t *ipiv);
+int luge_zsytrf(luge_context *, char uplo, int64_t n, luge_complex_double *a, int64_t lda,
+                int32_t *ipiv);
+int luge_chetrf(luge_context *, char uplo, int64_t n, luge_complex_float *a, int64_t lda,
+                int32_t *ipiv);
+int luge_zhetrf(luge_context *, char uplo, int64_t n, luge_complex_double *a, int64_t lda,
+                int32_t *ipiv);
+
+int luge_ssytrs(luge_context *, char uplo, int64_t n, int64_t nrhs, const float *a, int64_t lda,
+                const int32_t *ipiv, float *b, int64_t ldb);
+int luge_dsytrs(luge_context *, char uplo, int64_t n, int64_t nrhs, const double *a, int64_t lda,
+                const int32_t *ipiv, double *b, int64_t ldb);
+int luge_csytrs(luge_context *, char uplo, int64_t n, int64_t nrhs, const luge_complex_float *a,
+                int64_t lda, const int32_t *ipiv, luge_complex_float *b, int64_t ldb);
+int luge_zsytrs(luge_context *, char uplo, int64_t n, int64_t nrhs, const luge_complex_double *a,
+                int64_t lda, const int32_t *ipiv, luge_complex_double *b, int64_t ldb);
+int luge_chetrs(luge_context *, char uplo, int64_t n, int64_t nrhs, const luge_complex_float *a,
+                int64_t lda, const int32_t *ipiv, luge_complex_float *b, int64_t ldb);
+int luge_zhetrs(luge_context *, char uplo, int64_t n, int64_t nrhs, const luge_complex_double *a,
+                int64_t lda, const int32_t *ipiv, luge_complex_double *b, int64_t ldb);
+
+int luge_ssysv(luge_context *, char uplo, int64_t n, int64_t nrhs, float *a, int64_t lda,
+               int32_t *ipiv, float *b, int64_t ldb);
+int luge_dsysv(luge_context *, char uplo, int64_t n, int64_t nrhs, double *a, int64_t lda,
+               int32_t *ipiv, double *b, int64_t ldb);
+int luge_csysv(luge_context *, char uplo, int64_t n, int64_t nrhs, luge_complex_float *a,
+               int64_t lda, int32_t *ipiv, luge_complex_float *b, int64_t ldb);
+int luge_zsysv(luge_context *, char uplo, int64_t n, int64_t nrhs, luge_complex_double *a,
+               int64_t lda, int32_t *ipiv, luge_complex_double *b, int64_t ldb);
+int luge_chesv(luge_context *, char uplo, int64_t n, int64_t nrhs, luge_complex_float *a,
+               int64_t lda, int32_t *ipiv, luge_complex_float *b, int64_t ldb);
+int luge_zhesv(luge_context *, char uplo, int64_t n, int64_t nrhs, luge_complex_double *a,
+               int64_t lda, int32_t *ipiv, luge_complex_double *b, int64_t ldb);
+
+int luge_ssytri(luge_context *, char uplo, int64_t n, float *a, int64_t lda, const int32_t *ipiv);
+int luge_dsytri(luge_context *, char uplo, int64_t n, double *a, int64_t lda, const int32_t *ipiv);
+int luge_csytri(luge_context *, char uplo, int64_t n, luge_complex_float *a, int64_t lda,
+                const int32_t *ipiv);
+int luge_zsytri(luge_context *, char uplo, int64_t n, luge_complex_double *a, int64_t lda,
+                const int32_t *ipiv);
+int luge_chetri(luge_context *, char uplo, int64_t n, luge_complex_float *a, int64_t lda,
+                const int32_t *ipiv);
+int luge_zhetri(luge_context *, char uplo, int64_t n, luge_complex_double *a, int64_t lda,
+                const int32_t *ipiv);
+
+int luge_ssycon(luge_context *, char uplo, int64_t n, const float *a, int64_t lda,
+                const int32_t *ipiv, float anorm, float *result);
+int luge_dsycon(luge_context *, char uplo, int64_t n, const double *a, int64_t lda,
+                const int32_t *ipiv, double anorm, double *result);
+int luge_csycon(luge_context *, char uplo, int64_t n, const luge_complex_float *a, int64_t lda,
+                const int32_t *ipiv, float anorm, float *result);
+int luge_zsycon(luge_context *, char uplo, int64_t n, const luge_complex_double *a, int64_t lda,
+                const int32_t *ipiv, double anorm, double *result);
+int luge_checon(luge_context *, char uplo, int64_t n, const luge_complex_float *a, int64_t lda,
+                const int32_t *ipiv, float anorm, float *result);
+int luge_zhecon(luge_context *, char uplo, int64_t n, const luge_complex_double *a, int64_t lda,
+                const int32_t *ipiv, double anorm, double *result);
+
+/* As lange. */
+int luge_slansy(luge_context *, char norm, char uplo, int64_t n, const float *a, int64_t lda,
+                float *result);
+int luge_dlansy(luge_context *, char norm, char uplo, int64_t n, const double *a, int64_t lda,
+                double *result);
+int luge_clansy(luge_context *, char norm, char uplo, int64_t n, const luge_complex_float *a,
+                int64_t lda, float *result);
+int luge_zlansy(luge_context *, char norm, char uplo, int64_t n, const luge_complex_double *a,
+                int64_t lda, double *result);
+int luge_clanhe(luge_context *, char norm, char uplo, int64_t n, const luge_complex_float *a,
+                int64_t lda, float *result);
+int luge_zlanhe(luge_context *, char norm, char uplo, int64_t n, const luge_complex_double *a,
+                int64_t lda, double *result);
+
 /* Batches: `count` problems of one shape. Matrix k is at a + k * stride or, in the _ptr forms, at
  * a[k]. Its pivots are at ipiv + k * min(m, n), and likewise in jpiv. Its own result goes to
  * info[k]: 0, the index of a zero pivot, or -1 if it was given pivots that are out of range. The
@@ -371,6 +496,51 @@ int luge_cgeinv_batch_ptr(luge_context *, int64_t n, luge_complex_float *const a
                           int32_t *info, int64_t count);
 int luge_zgeinv_batch_ptr(luge_context *, int64_t n, luge_complex_double *const a[], int64_t lda,
                           int32_t *info, int64_t count);
+
+/* Cholesky's method, for one triangle of each member. info[k] is what potrf returns. */
+int luge_spotrf_batch(luge_context *, char uplo, int64_t n, float *a, int64_t lda, int64_t stride,
+                      int32_t *info, int64_t count);
+int luge_dpotrf_batch(luge_context *, char uplo, int64_t n, double *a, int64_t lda, int64_t stride,
+                      int32_t *info, int64_t count);
+int luge_cpotrf_batch(luge_context *, char uplo, int64_t n, luge_complex_float *a, int64_t lda,
+                      int64_t stride, int32_t *info, int64_t count);
+int luge_zpotrf_batch(luge_context *, char uplo, int64_t n, luge_complex_double *a, int64_t lda,
+                      int64_t stride, int32_t *info, int64_t count);
+int luge_spotrf_batch_ptr(luge_context *, char uplo, int64_t n, float *const a[], int64_t lda,
+                          int32_t *info, int64_t count);
+int luge_dpotrf_batch_ptr(luge_context *, char uplo, int64_t n, double *const a[], int64_t lda,
+                          int32_t *info, int64_t count);
+int luge_cpotrf_batch_ptr(luge_context *, char uplo, int64_t n, luge_complex_float *const a[],
+                          int64_t lda, int32_t *info, int64_t count);
+int luge_zpotrf_batch_ptr(luge_context *, char uplo, int64_t n, luge_complex_double *const a[],
+                          int64_t lda, int32_t *info, int64_t count);
+
+int luge_spotrs_batch(luge_context *, char uplo, int64_t n, int64_t nrhs, const float *a,
+                      int64_t lda, int64_t stride_a, float *b, int64_t ldb, int64_t stride_b,
+                      int32_t *info, int64_t count);
+int luge_dpotrs_batch(luge_context *, char uplo, int64_t n, int64_t nrhs, const double *a,
+                      int64_t lda, int64_t stride_a, double *b, int64_t ldb, int64_t stride_b,
+                      int32_t *info, int64_t count);
+int luge_cpotrs_batch(luge_context *, char uplo, int64_t n, int64_t nrhs,
+                      const luge_complex_float *a, int64_t lda, int64_t stride_a,
+                      luge_complex_float *b, int64_t ldb, int64_t stride_b, int32_t *info,
+                      int64_t count);
+int luge_zpotrs_batch(luge_context *, char uplo, int64_t n, int64_t nrhs,
+                      const luge_complex_double *a, int64_t lda, int64_t stride_a,
+                      luge_complex_double *b, int64_t ldb, int64_t stride_b, int32_t *info,
+                      int64_t count);
+int luge_spotrs_batch_ptr(luge_context *, char uplo, int64_t n, int64_t nrhs, float *const a[],
+                          int64_t lda, float *const b[], int64_t ldb, int32_t *info, int64_t count);
+int luge_dpotrs_batch_ptr(luge_context *, char uplo, int64_t n, int64_t nrhs, double *const a[],
+                          int64_t lda, double *const b[], int64_t ldb, int32_t *info,
+                          int64_t count);
+int luge_cpotrs_batch_ptr(luge_context *, char uplo, int64_t n, int64_t nrhs,
+                          luge_complex_float *const a[], int64_t lda, luge_complex_float *const b[],
+                          int64_t ldb, int32_t *info, int64_t count);
+int luge_zpotrs_batch_ptr(luge_context *, char uplo, int64_t n, int64_t nrhs,
+                          luge_complex_double *const a[], int64_t lda,
+                          luge_complex_double *const b[], int64_t ldb, int32_t *info,
+                          int64_t count);
 
 #pragma GCC visibility pop
 

@@ -15,6 +15,7 @@ testing_libsupport_la_LIBADD = $(OPENBLAS_LIBS) -lm
 check_LTLIBRARIES += testing/libharness.la
 testing_libharness_la_SOURCES = testing/support/arrays.c testing/support/arrays.h \
 	testing/support/blas_like.c testing/support/blas_like.h \
+	testing/support/symmetric.c testing/support/symmetric.h \
 	testing/support/backend.c testing/support/backend.h testing/support/call_log.c \
 	testing/support/call_log.h testing/support/entry.c testing/support/expect.c \
 	testing/support/expect.h testing/support/gpu.c testing/support/gpu.h \

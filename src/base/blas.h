@@ -6,6 +6,15 @@
 enum side { SIDE_LEFT, SIDE_RIGHT };
 enum diag { DIAG_NON_UNIT, DIAG_UNIT };
 
+/* LAPACK's ge, po, sy and he. All but the first are given by one triangle. */
+enum structure { STRUCTURE_GENERAL, STRUCTURE_DEFINITE, STRUCTURE_SYMMETRIC, STRUCTURE_HERMITIAN };
+
+/* Whether it is factored by Bunch and Kaufman's method. */
+static inline bool structure_is_indefinite(enum structure structure)
+{
+    return structure >= STRUCTURE_SYMMETRIC;
+}
+
 /* What a queue can do: see device/queue.h. */
 enum op_kind {
     OP_UPLOAD,
@@ -21,6 +30,10 @@ enum op_kind {
     OP_TRACK_NORM,
     OP_COLUMN_NORMS,
     OP_GETF2,
+    OP_POTF2,
+    OP_LASYF,
+    OP_SYCONV,
+    OP_DIVIDE_BY_D,
     OP_BATCH,
     OP_STAMP,
     OP_KIND_COUNT,

@@ -47,6 +47,40 @@ static inline struct range region_rows_across(struct region a, struct range cols
     return region_rows(a, a.uplo == UPLO_UPPER ? cols.end - 1 : cols.begin, rows);
 }
 
+/* An upper triangle of order n is a lower one read backwards. This is its own inverse. */
+static inline int64_t as_lower(enum uplo uplo, int64_t n, int64_t index)
+{
+    return uplo == UPLO_UPPER ? n - 1 - index : index;
+}
+
+/* Which elements of a tile are in its matrix's region: the rows of column j down to row j + edge,
+ * or from there on. */
+struct tile_mask {
+    enum uplo uplo;
+    int64_t edge;
+};
+
+/* Of the tile from row `top` and column `left`. */
+static inline struct tile_mask region_mask(struct region a, int64_t top, int64_t left)
+{
+    const int64_t inwards = a.diag != DIAG_UNIT ? 0 : a.uplo == UPLO_UPPER ? -1 : 1;
+    const struct tile_mask mask = {a.uplo, left - top + inwards};
+    return mask;
+}
+
+static inline struct tile_mask mask_transposed(struct tile_mask mask)
+{
+    const struct tile_mask transposed = {uplo_transposed(mask.uplo), -mask.edge};
+    return transposed;
+}
+
+static inline struct range mask_rows(struct tile_mask mask, struct view tile, int64_t col)
+{
+    const struct region shifted = {tile, mask.uplo, DIAG_NON_UNIT};
+    const struct range all = {0, tile.rows};
+    return region_rows(shifted, col + mask.edge, all);
+}
+
 /* Its part of a column. */
 static inline struct view region_column(struct region a, int64_t col)
 {

@@ -144,6 +144,12 @@ static inline struct view view_diagonal(struct view a)
     return view_of(a.type, a.data, 1, a.cols, a.ld + 1);
 }
 
+/* Of a row with contiguous columns. */
+static inline struct view view_real_parts(struct view row)
+{
+    return view_of(scalar_real(row.type), row.data, 1, row.cols, row.ld * row.type->components);
+}
+
 /* The same memory read as the transpose. */
 static inline struct view view_transposed(struct view a)
 {

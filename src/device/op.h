@@ -13,14 +13,18 @@ struct op {
     struct view a; /* a source, the triangle, or the left factor */
     struct view b; /* the right factor */
     double _Complex alpha, beta; /* OP_GEMM; OP_LASET, off the diagonal and on it */
-    enum uplo uplo; /* OP_LASET; OP_TRSM, always from the left; OP_LACPY, never lower */
+    enum uplo uplo; /* OP_LASET; OP_TRSM, always from the left; OP_LACPY, never lower; OP_LASYF */
     enum diag diag;
     enum norm norm; /* OP_COLUMN_NORMS, which has uplo and diag too */
     enum signs signs;
+    enum structure structure; /* OP_LASYF, OP_SYCONV, OP_DIVIDE_BY_D */
+    struct tile_mask mask;    /* what a staging lane may touch of the caller's memory */
     struct swaps swaps;
     const int32_t *columns; /* OP_LACPY, OP_DOWNLOAD: where in C each column goes, or null */
     double *result;         /* OP_TRACK_NORM, OP_COLUMN_NORMS, OP_STAMP */
-    int32_t *info;          /* OP_GETF2 */
+    int32_t *info;          /* OP_GETF2, OP_POTF2, OP_LASYF */
+    int32_t *ipiv;          /* OP_LASYF, OP_SYCONV */
+    struct range steps;     /* OP_POTF2, OP_LASYF: its columns in the whole matrix */
     const struct call *batch;
 };
 

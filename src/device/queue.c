@@ -1,5 +1,6 @@
 #include "device/queue.h"
 
+#include "device/shapes.h"
 #include "device/trace.h"
 #include "os/clock.h"
 #include "os/thread.h"
@@ -36,6 +37,10 @@ const char *op_name(enum op_kind kind)
         [OP_TRACK_NORM] = "track norm",
         [OP_COLUMN_NORMS] = "column norms",
         [OP_GETF2] = "factor",
+        [OP_POTF2] = "potf2",
+        [OP_LASYF] = "lasyf",
+        [OP_SYCONV] = "syconv",
+        [OP_DIVIDE_BY_D] = "divide by D",
         [OP_BATCH] = "batch",
         [OP_STAMP] = "stamp",
     };
@@ -183,6 +188,15 @@ void queue_laset(struct queue *queue, enum uplo uplo, double _Complex alpha, dou
     queue_submit(queue, &(struct op){OP_LASET, .c = a, .alpha = alpha, .beta = beta, .uplo = uplo});
 }
 
+void queue_make_diagonal_real(struct queue *queue, struct view a)
+{
+    if (a.type->components == 2) {
+        struct view imaginary = view_real_parts(view_diagonal(a));
+        imaginary.data += imaginary.type->size;
+        queue_laset(queue, UPLO_GENERAL, 0, 0, imaginary);
+    }
+}
+
 void queue_flip_signs(struct queue *queue, struct view a, enum signs signs)
 {
     if (signs == SIGNS_NEGATE || a.type->components == 2)
@@ -270,6 +284,33 @@ void queue_getf2_in_panel(struct queue *queue, struct view panel, int64_t left, 
     const struct view leaf = view_cols(panel, left, left + swaps.count);
     queue_submit(queue,
                  &(struct op){OP_GETF2, .c = leaf, .a = panel, .swaps = swaps, .info = info});
+}
+
+void queue_potf2(struct queue *queue, struct view a, int64_t top, int32_t *info)
+{
+    assert(!a.by_rows && a.rows == a.cols && a.cols <= POTF2_MAX_COLS);
+    queue_submit(queue, &(struct op){OP_POTF2, .c = a, .steps = {top, top + a.cols}, .info = info});
+}
+
+void queue_lasyf(struct queue *queue, const struct ldl *f, struct range steps, struct view l,
+                 struct view w)
+{
+    assert(!f->a.by_rows && l.cols == w.cols && l.cols > range_length(steps) + 1);
+    assert(l.cols <= LASYF_MAX_COLS);
+    queue_submit(queue, &(struct op){OP_LASYF, f->a, l, w, .uplo = f->uplo, .steps = steps,
+                                     .structure = f->structure, .ipiv = f->ipiv, .info = f->info});
+}
+
+void queue_syconv(struct queue *queue, const struct ldl *f)
+{
+    queue_submit(queue, &(struct op){OP_SYCONV, f->a, f->d, .structure = f->structure,
+                                     .ipiv = f->ipiv, .swaps = f->swaps});
+}
+
+void queue_divide_by_d(struct queue *queue, const struct ldl *f, struct view b)
+{
+    assert(b.rows == f->d.rows);
+    queue_submit(queue, &(struct op){OP_DIVIDE_BY_D, b, f->d, .structure = f->structure});
 }
 
 void queue_batch(struct queue *queue, const struct call *batch)

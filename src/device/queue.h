@@ -70,6 +70,9 @@ void queue_copy_scattered(struct queue *, struct view to, const int32_t *columns
 void queue_laset(struct queue *, enum uplo, double _Complex alpha, double _Complex beta,
                  struct view a);
 
+/* Zeroes the imaginary parts on the diagonal of A, which is not wide. */
+void queue_make_diagonal_real(struct queue *, struct view a);
+
 void queue_flip_signs(struct queue *, struct view a, enum signs);
 void queue_laswp(struct queue *, struct view a, struct swaps);
 
@@ -108,6 +111,34 @@ void queue_getf2(struct queue *, struct view a, struct swaps, int32_t *info);
  * leaf_cols. The panel's other columns get the swaps too. */
 void queue_getf2_in_panel(struct queue *, struct view panel, int64_t left, struct swaps,
                           int32_t *info);
+
+/* A = L L^H for a lower triangle with contiguous columns, from row `top` of its matrix. The other
+ * triangle is scratch. At a pivot that is not positive it stops, and *info becomes that pivot's
+ * LAPACK index. It does nothing unless *info is 0. */
+void queue_potf2(struct queue *, struct view a, int64_t top, int32_t *info);
+
+/* A = P L D L^T P^T on a device, or with L^H, in the format of ?sytrf's lower triangle. */
+struct ldl {
+    struct view a; /* has contiguous columns */
+    enum structure structure;
+    enum uplo uplo; /* upper if A is a mirror image, where the last of equal pivots wins */
+    int32_t *ipiv, *info;
+    struct view d;      /* D's diagonal, and beside it what lies below that */
+    struct swaps swaps; /* P^T */
+};
+
+/* Factors some columns of A, and one more if the last begins a 2 x 2 block. Before its first call
+ * ipiv and *info are zero; a column that has its pivot is skipped. The rest of A gets the swaps,
+ * and is still due A := A - L W^T from column steps.end on. L and W are zero at first, and their
+ * last column is scratch. */
+void queue_lasyf(struct queue *, const struct ldl *, struct range steps, struct view l,
+                 struct view w);
+
+/* Sets `d` and `swaps`, and leaves in A the unit triangle L, which has had all the swaps. */
+void queue_syconv(struct queue *, const struct ldl *);
+
+/* B := inv(D) B */
+void queue_divide_by_d(struct queue *, const struct ldl *, struct view b);
 
 /* Runs a resident batch, in place, which must stay as it is until the queue has passed it. Its
  * order is at most BATCH_BLOCK_ORDER, unless it is to be factored with full pivoting. */

@@ -67,6 +67,7 @@ static inline struct launch_shapes plain_launch_shapes(void)
     return shapes;
 }
 
+enum { POTF2_MAX_COLS = 64, LASYF_MAX_COLS = 65 };
 enum { LEAF_MAX_COLS = 64, LEAF_MAX_ROW_BYTES = 512, LEAF_MAX_FOLD = 4 };
 
 /* A leaf lives in registers, which hold `full_rows` rows at full width, twice as many at half of

@@ -78,7 +78,7 @@ static bool take_pivots(const struct member *member, int32_t *copy, const struct
     if (!pivots->access)
         return true;
     fetch(member, copy, pivots->view.data, pivots->at, member->batch.m);
-    return is_healthy(member) && pivots_are_regular(words(copy, member->batch.m));
+    return is_healthy(member) && pivots_are_regular(words(copy, member->batch.m), UPLO_GENERAL);
 }
 
 /* B := Q^T B, or with `undo`, Q B. */

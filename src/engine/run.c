@@ -91,7 +91,7 @@ static struct view pivots_in(const struct workspace *work)
     return indices_as_view(work->pivots, (struct range){0, work->order});
 }
 
-/* Returns the INFO that refuses pivots on a GPU which getrf cannot have made, or 0. */
+/* Returns the INFO that refuses pivots on a GPU which no factorisation can have made, or 0. */
 static int64_t take_pivots(struct workspace *work, const struct call *call)
 {
     struct queue *queue = work->machine->device[0].transfer;
@@ -103,7 +103,7 @@ static int64_t take_pivots(struct workspace *work, const struct call *call)
     }
     queue_download(queue, pivots_in(work), call->ipiv.view);
     const bool is_refused =
-        queue_finish(queue) == STATUS_OK && !pivots_are_regular(pivots_in(work));
+        queue_finish(queue) == STATUS_OK && !pivots_are_regular(pivots_in(work), call->uplo);
     return is_refused ? -call_pivots_position(call) : 0;
 }
 
@@ -166,7 +166,9 @@ void run_prepared(struct executor *executor, const struct call *call,
         else
             monitor_fail(&executor->monitor, STATUS_NO_MEMORY,
                          "%" PRId64 " bytes on a device cannot hold %s", held.most,
-                         call_row(call)->product ? "a tile" : "three block columns");
+                         call_row(call)->product    ? "a tile"
+                         : call_is_indefinite(call) ? "the whole matrix"
+                                                    : "three block columns");
         return;
     }
     struct workspace work;

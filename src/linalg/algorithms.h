@@ -19,7 +19,7 @@ typedef struct call device_form(const struct call *);
 #define DECLARE(routine, function) device_algorithm function;
 EACH_DEVICE_ALGORITHM(DECLARE)
 #undef DECLARE
-device_form condition_form, trtri_form;
+device_form cholesky_form, condition_form, potri_form, sytri_form, trtri_form;
 
 /* What the plan and the workspace are to be made for: as a rule, the call itself. */
 struct call algorithm_form(const struct call *);

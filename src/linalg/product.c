@@ -95,7 +95,7 @@ static void load_factors(struct product_run *run, const struct step *step)
 /* Some columns of a tile, less the rows that C's region has none of. */
 struct strip {
     struct range rows, cols; /* in C */
-    struct view user, c;
+    struct view c;
 };
 
 static struct view part_of(struct view a, struct range rows, struct range cols,
@@ -114,7 +114,6 @@ static bool find_strip(const struct product_run *run, const struct step *step, i
         return false;
     strip->cols = (struct range){left, min64(tile.cols.end, left + run->strip_cols)};
     strip->rows = region_rows_across(operand_region(&run->x.c), strip->cols, tile.rows);
-    strip->user = part_of(run->x.c.view, strip->rows, strip->cols, whole);
     const struct view c = on_device(run, step, &run->x.c, run->tiling->c[step->c_slot],
                                     part_of(run->x.c.view, tile.rows, tile.cols, whole));
     strip->c = part_of(c, strip->rows, strip->cols, tile);
@@ -125,6 +124,13 @@ static struct queue *lane_of_c(const struct product_run *run, int d, enum lane l
 {
     const struct device *device = &run->work->machine->device[d];
     return run->x.c.at.place == PLACE_DEVICE ? device->copier : device->lane[lane];
+}
+
+static void move_strip(const struct product_run *run, struct queue *lane, enum op_kind way,
+                       const struct strip *strip)
+{
+    move_tile(lane, way, run->x.c.at.place == PLACE_DEVICE, operand_region(&run->x.c),
+              strip->rows.begin, strip->cols.begin, strip->c);
 }
 
 static void load_strip(struct product_run *run, const struct step *step, int64_t index)
@@ -139,10 +145,7 @@ static void load_strip(struct product_run *run, const struct step *step, int64_t
         return;
     struct queue *lane = lane_of_c(run, step->d, LANE_PANELS);
     queue_after(lane, *loaded);
-    if (run->x.c.at.place == PLACE_DEVICE)
-        queue_lacpy(lane, UPLO_GENERAL, strip.user, strip.c);
-    else
-        queue_upload(lane, strip.c, strip.user);
+    move_strip(run, lane, OP_UPLOAD, &strip);
     *loaded = queue_mark(lane);
 }
 
@@ -150,12 +153,9 @@ static void load_strip(struct product_run *run, const struct step *step, int64_t
 static void make_diagonal_real(const struct product_run *run, const struct step *step,
                                const struct strip *strip)
 {
-    if (call_row(run->call)->product != PRODUCT_HERMITIAN || !step->b_is_a)
-        return;
-    const struct scalar *real = scalar_real(strip->c.type);
-    char *first = view_at(strip->c, strip->cols.begin - strip->rows.begin, 0) + real->size;
-    queue_laset(run->work->machine->device[step->d].compute, UPLO_GENERAL, 0, 0,
-                view_of(real, first, 1, strip->c.cols, 2 * (strip->c.ld + 1)));
+    if (call_row(run->call)->product == PRODUCT_HERMITIAN && step->b_is_a)
+        queue_make_diagonal_real(run->work->machine->device[step->d].compute,
+                                 view_from_row(strip->c, strip->cols.begin - strip->rows.begin));
 }
 
 static void multiply_strip(struct product_run *run, const struct step *step, int64_t index)
@@ -185,8 +185,7 @@ static void multiply_strip(struct product_run *run, const struct step *step, int
     make_diagonal_real(run, step, &strip);
     struct queue *lane = lane_of_c(run, step->d, LANE_OUT);
     queue_after(lane, queue_mark(compute));
-    store_tile(lane, run->x.c.at.place == PLACE_DEVICE, operand_region(&run->x.c), strip.rows.begin,
-               strip.cols.begin, strip.c);
+    move_strip(run, lane, OP_DOWNLOAD, &strip);
     if (strip.cols.end == step->tile.cols.end)
         state->stored[step->c_slot] = queue_mark(lane);
 }

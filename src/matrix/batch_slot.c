@@ -27,12 +27,19 @@ struct packing {
     _Atomic int64_t taken;
 };
 
-static void copy(struct view to, struct view from)
+static void copy(struct view to, struct view from, struct tile_mask mask)
 {
-    if (to.ld == from.ld) /* as one of them is packed, neither has gaps */
+    if (mask.uplo != UPLO_GENERAL) {
+        for (int64_t j = 0; j < to.cols; j++) {
+            const struct range rows = mask_rows(mask, to, j);
+            memcpy(view_at(to, rows.begin, j), view_at(from, rows.begin, j),
+                   (size_t)range_length(rows) * to.type->size);
+        }
+    } else if (to.ld == from.ld) { /* as one of them is packed, neither has gaps */
         memcpy(to.data, from.data, (size_t)view_bytes(to));
-    else
+    } else {
         dense_copy(to, from);
+    }
 }
 
 static bool stays(const struct pack_job *job, int64_t member)
@@ -46,8 +53,8 @@ static void copy_piece(const struct pack_job *job, int64_t piece)
     const struct operand *user = &job->user;
     const int64_t cols = job->cols, begin = piece * job->piece_cols;
     const int64_t end = min64(packed.cols, begin + job->piece_cols);
-    const bool members_adjoin =
-        !user->is_table && user->stride == user->view.ld * cols * (int64_t)packed.type->size;
+    const bool members_adjoin = !user->is_table && user->uplo == UPLO_GENERAL &&
+                                user->stride == user->view.ld * cols * (int64_t)packed.type->size;
 
     for (int64_t member = begin / cols, next = 0; member * cols < end; member = next) {
         next = member + 1;
@@ -61,7 +68,8 @@ static void copy_piece(const struct pack_job *job, int64_t piece)
                                         last - left, user->view.ld);
         const struct view theirs = view_from_col(run, first - left);
         const struct view ours = view_cols(packed, first, last);
-        copy(job->unpacks ? theirs : ours, job->unpacks ? ours : theirs);
+        copy(job->unpacks ? theirs : ours, job->unpacks ? ours : theirs,
+             (struct tile_mask){user->uplo, first - left});
     }
 }
 
@@ -163,7 +171,7 @@ void batch_slot_assign(struct batch_slot *slot, const struct call *chunk)
         if (packed->is_table)
             x->table_at = slot->at;
         else
-            *x = (struct operand){packed->each, slot->at, x->access,
+            *x = (struct operand){packed->each, slot->at, x->access, x->uplo,
                                   .stride = view_bytes(packed->each)};
         x->view.data = slot->memory + packed->offset;
     }

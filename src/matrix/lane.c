@@ -72,10 +72,12 @@ static void submit(struct queue *queue, const struct op *op)
     struct chunk whole = {.kind = op->kind,
                           .device = up ? op->c : op->a,
                           .host = up ? op->a : op->c,
+                          .mask = op->mask,
                           .columns = op->columns};
     if (whole.host.by_rows) {
         whole.host = view_transposed(whole.host);
         whole.device = view_transposed(whole.device);
+        whole.mask = mask_transposed(whole.mask);
     }
     const struct view a = whole.device;
     const int64_t elements = lane->queues->chunk_bytes / (int64_t)a.type->size;
@@ -169,6 +171,7 @@ static struct chunk cut_chunk(struct transfer *transfer)
     chunk.transfer = transfer;
     chunk.device = view_cols(view_rows(chunk.device, top, bottom), left, right);
     chunk.host = view_rows(chunk.host, top, bottom);
+    chunk.mask.edge += left - top;
     if (chunk.columns)
         chunk.columns += left;
     else

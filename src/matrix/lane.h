@@ -13,6 +13,7 @@ struct chunk {
     enum op_kind kind;
     struct view device;
     struct view host;       /* has contiguous columns */
+    struct tile_mask mask;  /* of `host` */
     const int32_t *columns; /* if set, which column of `host` each of the device's goes to */
 };
 

@@ -27,47 +27,45 @@ static struct slot *slot_of(const struct matrix *a, int64_t j)
     return &a->slot[j % a->dist.slab_blocks];
 }
 
-static struct view user_block(const struct matrix *a, struct range rows, int64_t j)
-{
-    const struct range columns = cyclic_columns(&a->dist, j);
-    return view_cols(view_rows(a->user, rows.begin, rows.end), columns.begin, columns.end);
-}
-
 static struct region user_region(const struct matrix *a)
 {
     return (struct region){a->user, a->uplo, a->diag};
 }
 
-/* Staging knows the region by itself. */
-void store_tile(struct queue *lane, bool is_resident, struct region user, int64_t top, int64_t left,
-                struct view tile)
+static void copy_masked(struct queue *queue, struct tile_mask mask, struct view from,
+                        struct view to)
 {
-    struct view to = view_cols(view_rows(user.view, top, top + tile.rows), left, left + tile.cols);
-    if (!is_resident) {
-        queue_download(lane, to, tile);
-        return;
-    }
-    if (user.uplo == UPLO_LOWER) {
+    if (mask.uplo == UPLO_LOWER) {
+        mask = mask_transposed(mask);
         to = view_transposed(to);
-        tile = view_transposed(tile);
+        from = view_transposed(from);
     }
-    /* Now (i, j) is in the region if i <= j + reach. */
-    const int64_t reach =
-        user.uplo == UPLO_GENERAL
-            ? to.rows
-            : (user.uplo == UPLO_UPPER ? left - top : top - left) - (user.diag == DIAG_UNIT);
-    const int64_t whole = min64(to.rows, max64(0, reach)), none = min64(to.cols, max64(0, -reach));
-    queue_lacpy(lane, UPLO_GENERAL, view_rows(tile, 0, whole), view_rows(to, 0, whole));
-    queue_lacpy(lane, UPLO_UPPER, view_from_col(view_from_row(tile, whole), none),
+    const int64_t edge = mask.uplo == UPLO_GENERAL ? to.rows : mask.edge;
+    const int64_t whole = min64(to.rows, max64(0, edge)), none = min64(to.cols, max64(0, -edge));
+    queue_lacpy(queue, UPLO_GENERAL, view_rows(from, 0, whole), view_rows(to, 0, whole));
+    queue_lacpy(queue, UPLO_UPPER, view_from_col(view_from_row(from, whole), none),
                 view_from_col(view_from_row(to, whole), none));
 }
 
-static void bring(const struct matrix *a, struct queue *lane, struct view to, struct view from)
+void move_tile(struct queue *lane, enum op_kind way, bool is_resident, struct region user,
+               int64_t top, int64_t left, struct view tile)
 {
-    if (a->is_resident)
-        queue_lacpy(lane, UPLO_GENERAL, from, to);
+    const struct view place =
+        view_cols(view_rows(user.view, top, top + tile.rows), left, left + tile.cols);
+    const struct op op = {way, .c = way == OP_UPLOAD ? tile : place,
+                          .a = way == OP_UPLOAD ? place : tile,
+                          .mask = region_mask(user, top, left)};
+    if (is_resident)
+        copy_masked(lane, op.mask, op.a, op.c);
     else
-        queue_upload(lane, to, from);
+        queue_submit(lane, &op);
+}
+
+static void move_rows(const struct matrix *a, struct queue *lane, enum op_kind way, int64_t top,
+                      int64_t j, struct view tile)
+{
+    move_tile(lane, way, a->is_resident, user_region(a), top, cyclic_columns(&a->dist, j).begin,
+              tile);
 }
 
 bool matrix_holds(const struct matrix *a, int64_t j)
@@ -88,14 +86,13 @@ void matrix_load(struct matrix *a, int64_t j, int64_t rows)
     if (j < 0 || j >= cyclic_blocks(&a->dist) || matrix_holds(a, j))
         return;
     matrix_claim(a, j);
-    const struct range part = region_rows_across((struct region){a->user, a->uplo, DIAG_NON_UNIT},
-                                                 cyclic_columns(&a->dist, j),
+    const struct range part = region_rows_across(user_region(a), cyclic_columns(&a->dist, j),
                                                  (struct range){0, min64(rows, a->user.rows)});
     struct queue *lane = matrix_lane(a, cyclic_owner(&a->dist, j), LANE_IN);
     queue_after(lane, slot_of(a, j)->ready);
     queue_after(lane, a->stored[j]);
-    bring(a, lane, view_rows(cyclic_block(&a->dist, j), part.begin, part.end),
-          user_block(a, part, j));
+    move_rows(a, lane, OP_UPLOAD, part.begin, j,
+              view_rows(cyclic_block(&a->dist, j), part.begin, part.end));
     slot_of(a, j)->ready = queue_mark(lane);
     slot_of(a, j)->is_new = true;
 }
@@ -124,7 +121,7 @@ void matrix_read(const struct matrix *a, int d, struct view to, struct range row
 {
     struct queue *lane = matrix_lane(a, d, LANE_PANELS);
     queue_after(lane, a->stored[j]);
-    bring(a, lane, to, user_block(a, rows, j));
+    move_rows(a, lane, OP_UPLOAD, rows.begin, j, to);
 }
 
 void matrix_store(struct matrix *a, int64_t j, struct range rows)
@@ -142,8 +139,7 @@ void matrix_store(struct matrix *a, int64_t j, struct range rows)
             lane, view_rows(a->user, rows.begin, rows.end),
             a->column_order[d] + cyclic_columns(&a->dist, j).begin, from);
     else
-        store_tile(lane, a->is_resident, user_region(a), rows.begin,
-                   cyclic_columns(&a->dist, j).begin, from);
+        move_rows(a, lane, OP_DOWNLOAD, rows.begin, j, from);
     a->stored[j] = queue_mark(lane);
 }
 

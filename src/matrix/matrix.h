@@ -11,7 +11,7 @@ struct matrix {
     struct cyclic dist; /* slab_blocks is 0 if the matrix is never on the devices */
     bool is_resident;   /* it is on the devices' own GPU */
 
-    /* The part of `user` that is the call's. No more is stored, and little more is loaded. */
+    /* The part of `user` that is the call's. No more is read or written. */
     enum uplo uplo;
     enum diag diag;
 
@@ -41,10 +41,11 @@ static inline struct queue *matrix_lane(const struct matrix *a, int d, enum lane
     return a->is_resident ? a->machine->device[d].copier : a->machine->device[d].lane[lane];
 }
 
-/* Queues the write of a device's tile to the caller's array, from row `top` and column `left`, but
- * only within the region. */
-void store_tile(struct queue *lane, bool is_resident, struct region user, int64_t top, int64_t left,
-                struct view tile);
+/* Queues an OP_UPLOAD or OP_DOWNLOAD between a device's tile and its place in the caller's array,
+ * from row `top` and column `left`. What is uploaded for the rest of a triangle's tile is rubbish.
+ */
+void move_tile(struct queue *lane, enum op_kind way, bool is_resident, struct region user,
+               int64_t top, int64_t left, struct view tile);
 
 /* Whether block j is on its device, or on its way there. */
 bool matrix_holds(const struct matrix *, int64_t j);

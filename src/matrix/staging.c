@@ -51,7 +51,6 @@ struct staging {
     bool is_equipped; /* with pinned buffers */
     atomic_int thread_limit;
     struct view pinned_array[MATRIX_OPERANDS]; /* those of the caller's that are, or empty */
-    struct region triangle; /* as stored, if that is all that the call may write */
     struct device_channels channels[MAX_DEVICES];
     struct staging_worker worker[];
 };
@@ -78,34 +77,33 @@ static void prepare_write(const struct staging *staging, const struct chunk *chu
         monitor_lacks_undo(staging->handle->monitor);
 }
 
-/* A few columns at a time, so that saving them brings them into the cache for the copy. */
-static void pack(const struct staging *staging, struct view pinned, struct view host)
+static bool is_masked(const struct chunk *chunk)
 {
-    const int64_t width = ceil_div(CACHED_BYTES, view_bytes(view_cols(host, 0, 1)));
+    const struct view a = chunk->host;
+    return range_length(mask_rows(chunk->mask, a, 0)) < a.rows ||
+           range_length(mask_rows(chunk->mask, a, a.cols - 1)) < a.rows;
+}
+
+/* A few columns at a time, so that saving them brings them into the cache for the copy. */
+static void pack(const struct staging *staging, const struct chunk *chunk, struct view pinned)
+{
+    const struct view host = chunk->host;
+    const int64_t width =
+        is_masked(chunk) ? 1 : ceil_div(CACHED_BYTES, view_bytes(view_cols(host, 0, 1)));
     for (int64_t left = 0; left < host.cols; left += width) {
         const int64_t right = min64(host.cols, left + width);
-        undo_save(staging->undo, view_cols(host, left, right));
-        dense_copy(view_cols(pinned, left, right), view_cols(host, left, right));
+        const struct range rows = mask_rows(chunk->mask, host, left);
+        const struct view part = view_rows(view_cols(host, left, right), rows.begin, rows.end);
+        undo_save(staging->undo, part);
+        dense_copy(view_rows(view_cols(pinned, left, right), rows.begin, rows.end), part);
     }
 }
 
-/* Of a piece of one of the caller's columns. */
-static struct range writable_rows(struct region triangle, struct view column)
-{
-    if (triangle.uplo == UPLO_GENERAL)
-        return (struct range){0, column.rows};
-    const int64_t at = (column.data - triangle.view.data) / (int64_t)column.type->size;
-    const int64_t top = at % triangle.view.ld;
-    const struct range rows =
-        region_rows(triangle, at / triangle.view.ld, (struct range){top, top + column.rows});
-    return (struct range){rows.begin - top, rows.end - top};
-}
-
-static void unpack(const struct staging *staging, const struct chunk *chunk, struct view pinned)
+static void unpack(const struct chunk *chunk, struct view pinned)
 {
     for (int64_t j = 0; j < pinned.cols; j++) {
         const struct view column = host_column(chunk, j);
-        const struct range rows = writable_rows(staging->triangle, column);
+        const struct range rows = mask_rows(chunk->mask, pinned, j);
         stream_copy(view_at(column, rows.begin, 0), view_at(pinned, rows.begin, j),
                     (size_t)range_length(rows) * column.type->size,
                     view_at(pinned, rows.begin, j + 1));
@@ -121,9 +119,9 @@ static void copy_on_host(const struct staging *staging, const struct staging_wor
     const struct view pinned = packed(bounce, bounce->pinned);
     const double begin = clock_seconds();
     if (chunk->kind == OP_UPLOAD)
-        pack(staging, pinned, chunk->host);
+        pack(staging, chunk, pinned);
     else
-        unpack(staging, chunk, pinned);
+        unpack(chunk, pinned);
     struct span *span =
         trace_add(monitor->trace, -1, worker->name, &(struct op){chunk->kind, .c = pinned});
     if (span)
@@ -166,8 +164,7 @@ static bool can_go_directly(const struct staging *staging, const struct chunk *c
 {
     const struct view host = chunk->host;
     const int64_t size = (int64_t)host.type->size;
-    if (chunk->columns || host.ld * size > INT32_MAX ||
-        (chunk->kind == OP_DOWNLOAD && staging->triangle.uplo != UPLO_GENERAL))
+    if (chunk->columns || host.ld * size > INT32_MAX || is_masked(chunk))
         return false;
     for (int array = 0; array < MATRIX_OPERANDS; array++) {
         const struct view pinned = staging->pinned_array[array];
@@ -345,12 +342,9 @@ void staging_use_memory(struct staging *staging, int device, char *chunks, int64
 
 void staging_use_call(struct staging *staging, const struct call *call)
 {
-    staging->triangle = (struct region){0};
     for (int name = 0; name < MATRIX_OPERANDS; name++) {
         const struct operand *x = &call->operand[name];
         staging->pinned_array[name] =
             x->at.place == PLACE_PINNED ? view_as_stored(x->view) : (struct view){0};
-        if (x->access & ACCESS_WRITE && x->uplo != UPLO_GENERAL)
-            staging->triangle = region_as_stored(operand_region(x));
     }
 }

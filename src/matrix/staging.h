@@ -28,7 +28,6 @@ void staging_limit_threads(struct staging *, int workers);
  * null if the device stores nothing by rows. */
 void staging_use_memory(struct staging *, int device, char *chunks, int64_t chunk_bytes);
 
-/* Before each call: its arrays in pinned memory need no buffers on the way, and if it writes a
- * triangle, downloads leave the rest of that array alone. */
+/* Before each call: its arrays in pinned memory need no buffers on the way. */
 void staging_use_call(struct staging *, const struct call *);
 #endif

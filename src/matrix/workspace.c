@@ -1,7 +1,7 @@
 #include "matrix/workspace.h"
 
-#include "cpu/blas/dense.h"
 #include "cpu/blas/threaded.h"
+#include "cpu/lapack/pivot_blocks.h"
 
 #include <string.h>
 
@@ -58,12 +58,15 @@ static struct cyclic distribute(const struct plan *plan, struct view shape,
     return at;
 }
 
-static void place_on_devices(struct workspace *work, char *const *memory)
+static void place_on_devices(struct workspace *work, enum structure structure, char *const *memory)
 {
     const struct plan *plan = work->plan;
     const struct layout *layout = &plan->layout;
     const struct view a = work->a.user;
     work->a.dist = distribute(plan, a, &layout->a, layout->a.offset, memory);
+    for (int d = 0; structure && d < plan->devices; d++) /* where A - L L^H is BLAS's own form */
+        work->a.dist.local[d] =
+            view_of(a.type, memory[d] + layout->a.offset, a.rows, layout->a.ld, layout->panel_ld);
     work->b.dist = distribute(plan, work->b.user, &layout->b, layout->b.offset, memory);
     for (int p = 0; p < PANEL_BUFFERS; p++) {
         struct panel *panel = &work->panel[p];
@@ -71,7 +74,7 @@ static void place_on_devices(struct workspace *work, char *const *memory)
                                       layout->row_block[p], memory);
         for (int d = 0; d < plan->devices; d++)
             panel->copy[d] = view_of(a.type, memory[d] + layout->panel[p], layout->panel_rows,
-                                     min64(a.cols, plan->block), layout->panel_ld);
+                                     layout->panel_cols, layout->panel_ld);
     }
     for (int d = 0; d < plan->devices; d++) {
         work->memory[d] = memory[d];
@@ -116,7 +119,7 @@ bool workspace_open(struct workspace *work, const struct machine *machine, const
     for (int r = 0; r < RELAY_BUFFERS; r++)
         work->relay.buffer[r] = pinned + at.relay + r * at.relay_bytes;
     steal_open(&work->steal, machine, plan, call, pinned + at.steal);
-    place_on_devices(work, memory);
+    place_on_devices(work, call_row(call)->structure, memory);
     return matrix_open(&work->a) && matrix_open(&work->b);
 }
 
@@ -126,20 +129,27 @@ void workspace_close(struct workspace *work)
     matrix_close(&work->b);
 }
 
-int32_t workspace_first_zero(const struct workspace *work)
+static int32_t first_zero_in(const struct workspace *work, const struct call *call,
+                             struct view diagonal)
+{
+    return (int32_t)first_zero_pivot(diagonal, call_is_indefinite(call) ? work->pivots : NULL,
+                                     call->uplo);
+}
+
+int32_t workspace_first_zero(const struct workspace *work, const struct call *call)
 {
     const struct view diagonal = view_diagonal(work->a.user);
     if (work->is_simulated || work->a.diag == DIAG_UNIT)
         return 0;
     if (!work->a.is_resident)
-        return (int32_t)dense_first_zero(diagonal);
+        return first_zero_in(work, call, diagonal);
     struct queue *queue = work->machine->device[0].transfer;
     const struct view copy = view_of(diagonal.type, work->leaf, 1, diagonal.cols, 1);
     const struct view gathered =
         view_of(diagonal.type, work->panel[0].copy[0].data, 1, diagonal.cols, 1);
     queue_lacpy(queue, UPLO_GENERAL, diagonal, gathered);
     queue_download(queue, copy, gathered);
-    return queue_finish(queue) == STATUS_OK ? (int32_t)dense_first_zero(copy) : 0;
+    return queue_finish(queue) == STATUS_OK ? first_zero_in(work, call, copy) : 0;
 }
 
 void workspace_clear_devices(struct workspace *work)
@@ -158,6 +168,43 @@ void workspace_send_pivots(const struct workspace *work, int d, struct queue *qu
 {
     queue_upload(queue, indices_as_view(work->device_pivots[d], range),
                  indices_as_view(work->pivots, range));
+}
+
+/* A transfer that is queued early waits in the GPU's copy engine, and holds up all staging behind
+ * it. So these are queued only once the panels are done. */
+static void fetch_indices(const struct workspace *work, int d, struct view to, struct view from)
+{
+    struct queue *queue = work->machine->device[d].panel;
+    queue_finish(queue);
+    queue_download(queue, to, from);
+    queue_finish(queue);
+}
+
+void workspace_fetch_pivots(const struct workspace *work, int d, struct range range)
+{
+    fetch_indices(work, d, indices_as_view(work->pivots, range),
+                  indices_as_view(work->device_pivots[d], range));
+}
+
+static struct view info_on(const struct workspace *work, int d)
+{
+    return indices_as_view(work->device_info[d], range_of_one(0));
+}
+
+void workspace_count_gpu_panel(struct workspace *work)
+{
+    for (int d = 0; work->gpu_panels == 0 && d < work->machine->devices; d++)
+        queue_laset(work->machine->device[d].panel, UPLO_GENERAL, 0, 0, info_on(work, d));
+    work->gpu_panels++;
+}
+
+void workspace_fetch_info(struct workspace *work, int d)
+{
+    work->info_on[d] = 0;
+    fetch_indices(work, d, indices_as_view(work->info_on, range_of_one(d)), info_on(work, d));
+    const int32_t info = work->info_on[d];
+    if (info != 0 && (work->info == 0 || info < work->info))
+        work->info = info;
 }
 
 void workspace_laswp_user(const struct workspace *work, struct view part, struct range range,

@@ -57,8 +57,8 @@ static inline bool workspace_can_go_on(const struct workspace *work)
     return work->info == 0 && work->machine->monitor->status == STATUS_OK;
 }
 
-/* Where A has its first zero on the diagonal, counting from 1; or 0. The machine is idle. */
-int32_t workspace_first_zero(const struct workspace *);
+/* Where the call's A has its first zero pivot, counting from 1; or 0. The machine is idle. */
+int32_t workspace_first_zero(const struct workspace *, const struct call *);
 
 /* The next algorithm starts afresh from the caller's arrays. */
 void workspace_clear_devices(struct workspace *);
@@ -74,6 +74,13 @@ static inline struct view indices_as_view(int32_t *indices, struct range range)
 
 /* Copies a range of the pivots to device d, on one of its queues. */
 void workspace_send_pivots(const struct workspace *, int d, struct queue *, struct range);
+
+/* Comes before each panel that a device factors. With the first, every device's INFO becomes 0. */
+void workspace_count_gpu_panel(struct workspace *);
+
+/* These wait for device d's panel queue, and take what it has found. */
+void workspace_fetch_pivots(const struct workspace *, int d, struct range);
+void workspace_fetch_info(struct workspace *, int d);
 
 /* Applies a range of the pivots to part of the caller's A that starts at the first of their rows.
  * The machine is idle. */

@@ -94,7 +94,8 @@ double offload_lapack_seconds(const struct call *call, const struct offload_rate
     const double passes = !is_narrow(call)           ? 0
                           : row->estimates_condition ? LAPACK_CONDITION_SOLVES
                                                      : 1;
-    return larger(call_flops(call) / (peak * efficiency),
+    const double slowdown = call_is_indefinite(call) ? LAPACK_INDEFINITE_SLOWDOWN : 1;
+    return larger(slowdown * call_flops(call) / (peak * efficiency),
                   passes * operand_bytes(&call->a) / LAPACK_NARROW_BYTES);
 }
 
@@ -142,7 +143,8 @@ static double sweep_seconds(const struct call *call, int threads, const struct o
 {
     const struct routine_row *row = call_row(call);
     const bool substitutes = row->checks_diagonal || right_hand_sides(call) < INT64_MAX;
-    const double per_column = row->factors * OFFLOAD_PANEL_SECONDS +
+    const double panel = call_is_indefinite(call) ? OFFLOAD_LASYF_SECONDS : OFFLOAD_PANEL_SECONDS;
+    const double per_column = row->factors * panel +
                               (row->solves || row->inverts || substitutes) * OFFLOAD_SWEEP_SECONDS +
                               substitutes * OFFLOAD_SOLVE_SECONDS;
     const double link =
@@ -229,7 +231,7 @@ double offload_device_seconds(const struct call *call, const struct settings *se
     return (call_runs_as_batch(call) ? batch_device_seconds : sweep_seconds)(call, threads, rates);
 }
 
-/* A measured threshold overrules the model: from that order on a call gains, and with less work
+/* LU's measured threshold overrules the model: from that order on a call gains, and with less work
  * than a square call of that order it does not. */
 static double held_to_threshold(double saving, double on_devices, const struct call *call,
                                 const struct offload_rates *rates)
@@ -237,7 +239,7 @@ static double held_to_threshold(double saving, double on_devices, const struct c
     const bool inverts = call_row(call)->inverts;
     const int *from = inverts ? rates->tuned.invert_from : rates->tuned.factor_from;
     const int64_t threshold = from[call->type->precision];
-    if (threshold == 0 || !(inverts || call_row(call)->factors) ||
+    if (threshold == 0 || !(inverts || call_row(call)->factors) || call_row(call)->structure ||
         rates->lapack_slowdown > MOST_TUNED_SLOWDOWN)
         return saving;
     if (call_order(call) >= threshold) {

@@ -19,8 +19,8 @@ enum {
 /* Results never take the short cut: they wait in the slot until they are known to be good. */
 static bool is_packed_and_pinned(const struct operand *x)
 {
-    return x->at.place == PLACE_PINNED && !x->is_table && x->stride == view_bytes(x->view) &&
-           (x->view.cols == 1 || x->view.ld == x->view.rows);
+    return x->at.place == PLACE_PINNED && !x->is_table && x->uplo == UPLO_GENERAL &&
+           x->stride == view_bytes(x->view) && (x->view.cols == 1 || x->view.ld == x->view.rows);
 }
 
 static void place(struct slot_layout *layout, int64_t count, bool goes_up, bool comes_back)

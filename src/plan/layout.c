@@ -50,7 +50,8 @@ int64_t layout_chunk_bytes(const struct call *call, int64_t limit)
 static bool fit_a(struct layout *layout, const struct call *call, int64_t block, int devices,
                   int64_t limit)
 {
-    const int64_t size = (int64_t)call->type->size, rows = call->m;
+    const int64_t size = (int64_t)call->type->size;
+    const int64_t rows = call_row(call)->structure ? layout->panel_ld : call->m;
     const int64_t row_blocks = layout->panel_rows > rows ? PANEL_BUFFERS : 0;
     const int64_t left = limit - layout->bytes - (1 + row_blocks) * ALIGNMENT;
     layout->a = fit_slab(call->n, block, devices, left / ((rows + row_blocks * block) * size));
@@ -87,17 +88,18 @@ static bool fit_all(struct layout *layout, const struct call *call, int64_t bloc
     layout->column_norms = take(layout, layout_column_norms_bytes(call));
     layout->pivots = take(layout, min64(a.rows, a.cols) * (int64_t)sizeof(int32_t));
     layout->info = take(layout, sizeof(int32_t));
-    layout->columns = take(
-        layout, call_gpu(call) < 0 && probe_groups == 0 ? 0 : a.cols * (int64_t)sizeof(int32_t));
+    const int permutations = call_is_indefinite(call) ? 2 : call_gpu(call) >= 0 || probe_groups > 0;
+    layout->columns = take(layout, permutations * a.cols * (int64_t)sizeof(int32_t));
     layout->chunks = take(layout, STAGING_CHANNELS * layout->chunk_bytes);
 
     /* Inversion overwrites a panel's diagonal block, and keeps the original below the last row. */
     layout->saved_row = padded(a.rows, block);
     layout->panel_rows = inverts ? layout->saved_row + min64(block, a.cols) : a.rows;
     layout->panel_ld = padded(layout->panel_rows, block);
+    layout->panel_cols = min64(block, a.cols) + (call_is_indefinite(call) ? LASYF_SPARE_COLS : 0);
     for (int p = 0; p < PANEL_BUFFERS; p++)
         layout->panel[p] =
-            take(layout, layout->panel_ld * min64(block, a.cols) * (int64_t)a.type->size);
+            take(layout, layout->panel_ld * layout->panel_cols * (int64_t)a.type->size);
     layout->probes =
         take(layout, layout->panel_ld * layout_probe_cols(layout) * (int64_t)a.type->size);
 
@@ -109,6 +111,9 @@ static bool fit_all(struct layout *layout, const struct call *call, int64_t bloc
 bool layout_fit(struct layout *layout, const struct call *call, int64_t block, int devices,
                 int64_t limit)
 {
+    if (call_is_indefinite(call) && !call_row(call)->stays_with_its_arrays)
+        return devices == 1 && fit_all(layout, call, block, 1, limit, true, 0) &&
+               layout_slabs(layout) == 1 && !layout->b_replaces_a;
     const int64_t groups = min64(round_up(PROBE_GROUPS, devices), ceil_div(call->n, block));
     if (call_factors_and_inverts(call) &&
         fit_all(layout, call, block, devices, limit, true, groups) && layout->a.slabs == 1)

@@ -8,13 +8,14 @@ enum {
     STAGING_CHANNELS = 4, /* queues per device that the staging threads share */
     MAX_CHUNK_BYTES = 2 << 20,
     PROBES_PER_GROUP = 8, /* see linalg/lu/inverse_check.c */
+    LASYF_SPARE_COLS = 5, /* see linalg/indefinite/sytrf.c */
 };
 
 enum { NORM_OF_A, NORM_OF_X, NORM_OF_RESIDUAL, NORM_COUNT };
 
 /* Room for one slab of a matrix: as many of its block columns as the devices hold at once. */
 struct slab_room {
-    int64_t offset, ld; /* it is stored by rows */
+    int64_t offset, ld; /* it is stored by rows; or if it is symmetric, ld counts its columns */
     int64_t blocks;     /* over all devices; 0 if the matrix is never on them */
     int64_t slabs;      /* that make up the matrix */
 };
@@ -34,9 +35,9 @@ struct layout {
     int64_t bytes;
     int64_t norms, column_norms, info, pivots;
     int64_t probes, probe_groups; /* for geinv in core; no groups if there is no room for them */
-    int64_t columns;              /* a permutation, for probes or an array on the device */
-    int64_t chunks, chunk_bytes;  /* a chunk per staging channel */
-    int64_t panel[PANEL_BUFFERS], panel_rows, panel_ld;
+    int64_t columns; /* a permutation, for probes or an array on the device; or L D L^T's two */
+    int64_t chunks, chunk_bytes; /* a chunk per staging channel */
+    int64_t panel[PANEL_BUFFERS], panel_rows, panel_cols, panel_ld;
     int64_t saved_row; /* inversion only: where in a panel its diagonal block is saved */
     int64_t row_block[PANEL_BUFFERS]; /* inversion only: `block` rows as wide as A's slab */
     struct slab_room a, b;
@@ -57,16 +58,18 @@ static inline int64_t layout_probe_cols(const struct layout *layout)
     return layout->probe_groups > 0 ? (2 * layout->probe_groups + 1) * PROBES_PER_GROUP : 0;
 }
 
-/* For a norm of arrays on a GPU. */
+/* For a norm of arrays on a GPU. A symmetric column has three parts. */
 static inline int64_t layout_column_norms_bytes(const struct call *call)
 {
     const bool needs_them = call->result.access && call->a.at.place == PLACE_DEVICE;
-    return needs_them ? max64(call->m, call->n) * (int64_t)sizeof(double) : 0;
+    const int64_t parts = call_row(call)->structure ? 3 : 1;
+    return needs_them ? parts * max64(call->m, call->n) * (int64_t)sizeof(double) : 0;
 }
 
 /* The size of the pieces that A is staged in, with `limit` bytes per device. */
 int64_t layout_chunk_bytes(const struct call *, int64_t limit);
 
-/* Makes the slabs as wide as `limit` bytes per device allow. False if one block does not fit. */
+/* Makes the slabs as wide as `limit` bytes per device allow. False if one block does not fit, or
+ * an indefinite matrix does not fit one device with all of B. */
 bool layout_fit(struct layout *, const struct call *, int64_t block, int devices, int64_t limit);
 #endif

@@ -146,10 +146,13 @@ static void plan_early_start(struct plan *plan, const struct call *call)
     plan->early[1] = 0;
 }
 
-/* A matrix that is on the GPU already is not sent through the host, unless that is asked for. */
+/* A matrix that is on the GPU already is not sent through the host, unless that is asked for. Only
+ * LU has panels for the CPU. */
 static enum panel_place panel_for(const struct call *call, enum panel_place asked,
                                   enum panel_place tuned)
 {
+    if (call_row(call)->structure)
+        return PANEL_GPU;
     const enum panel_place place = asked == PANEL_AUTO ? tuned : asked;
     return place == PANEL_AUTO && call->a.at.place == PLACE_DEVICE ? PANEL_GPU : place;
 }

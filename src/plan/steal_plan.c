@@ -108,6 +108,8 @@ static double balance(const struct plan *plan, const struct call *call)
 double steal_fraction(const struct plan *plan, const struct call *call, struct steal asked,
                       struct steal tuned)
 {
+    if (call_row(call)->structure)
+        return 0;
     if (asked.is_fixed)
         return asked.fraction;
     if (plan->cpu_flops <= 0 || call_gpu(call) >= 0)

@@ -63,7 +63,7 @@ static bool is_bad(const struct call *call, int argument, bool is_mkls)
                (call_is_query(call) || (call->count > 0 && !call_is_empty(call)));
     case ARGUMENT_LWORK:
         return call->has_workspace && !call_is_query(call) &&
-               call->lwork < max64(!is_mkls, call->n);
+               call->lwork < max64(!is_mkls, call_row(call)->inverts ? call->n : 0);
     default:
         if (argument < OPTION_COUNT)
             return is_bad_option(call, argument);
@@ -131,7 +131,7 @@ bool call_has_regular_pivots(const struct call *call)
         const struct operand *x = &call->operand[name];
         const bool is_visible = x->access == ACCESS_READ && x->at.place != PLACE_DEVICE;
         for (int64_t k = 0; is_visible && k < call->count; k++)
-            if (!pivots_are_regular(operand_member(x, k)))
+            if (!pivots_are_regular(operand_member(x, k), call->uplo))
                 return false;
     }
     return true;

@@ -21,7 +21,8 @@ int call_null_entry(const struct call *, const struct signature *);
 bool call_measure(struct call *);
 bool view_is_too_large(struct view);
 
-/* Whether getrf could have made all the pivots that a measured call reads from host memory. */
+/* Whether a factorisation could have made all the pivots that a measured call reads from host
+ * memory. */
 bool call_has_regular_pivots(const struct call *);
 
 /* In luge.h's routine for one matrix. */

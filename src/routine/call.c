@@ -134,11 +134,15 @@ void batch_set_info(const struct call *batch, int64_t info)
         integer_store(batch->info.view.type->size, operand_member(&batch->info, k).data, 0, info);
 }
 
-bool pivots_are_regular(struct view pivots)
+bool pivots_are_regular(struct view pivots, enum uplo uplo)
 {
-    for (int64_t i = 0; i < pivots.rows; i++) {
-        const int64_t pivot = integer_load(pivots.type->size, pivots.data, i);
-        if (pivot <= i || pivot > pivots.rows)
+    const int64_t n = pivots.rows;
+    for (int64_t i = 0; i < n; i++) {
+        const int64_t pivot = pivot_as_lower(pivots, uplo, i);
+        const bool is_pair = uplo != UPLO_GENERAL && pivot < 0 && i + 1 < n &&
+                             pivot_as_lower(pivots, uplo, i + 1) == pivot;
+        i += is_pair;
+        if (is_pair ? pivot >= -i || pivot < -n : pivot <= i || pivot > n)
             return false;
     }
     return true;

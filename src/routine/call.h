@@ -124,6 +124,17 @@ static inline bool call_only_reads_a(const struct call *call)
     return call->a.access == ACCESS_READ;
 }
 
+static inline bool call_is_indefinite(const struct call *call)
+{
+    return structure_is_indefinite(call_row(call)->structure);
+}
+
+/* Of a condition estimate. Only a triangle's finds the norm for itself. */
+static inline bool call_is_given_anorm(const struct call *call)
+{
+    return !call_row(call)->takes[OPTION_DIAG];
+}
+
 /* Such a call can do both in one sweep. */
 static inline bool call_factors_and_inverts(const struct call *call)
 {
@@ -182,8 +193,20 @@ struct call batch_member(const struct call *, int64_t index);
 /* Gives every member this INFO, which is in host memory. */
 void batch_set_info(const struct call *, int64_t info);
 
-/* Whether getrf could have made these pivots, which have either width. */
-bool pivots_are_regular(struct view pivots);
+/* Whether a factorisation could have made these pivots, which have either width: sytrf of that
+ * triangle, or for a general matrix getrf. */
+bool pivots_are_regular(struct view pivots, enum uplo);
+
+/* Entry i of sytrf's pivots, as it is for the lower triangle of the matrix's mirror image if they
+ * are an upper triangle's. */
+static inline int64_t pivot_as_lower(struct view pivots, enum uplo uplo, int64_t i)
+{
+    const int64_t n = pivots.rows;
+    const int64_t pivot = integer_load(pivots.type->size, pivots.data, as_lower(uplo, n, i));
+    return uplo != UPLO_UPPER || pivot > n || pivot < -n ? pivot
+           : pivot < 0                                   ? -(n + 1) - pivot
+                                                         : n + 1 - pivot;
+}
 
 #ifdef __cplusplus
 }

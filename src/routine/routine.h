@@ -2,8 +2,8 @@
  * what its routine does, and never which one it is. */
 #ifndef LUGE_ROUTINE_ROUTINE_H
 #define LUGE_ROUTINE_ROUTINE_H
+#include "base/blas.h"
 #include "base/integer.h"
-#include "base/view.h"
 #include "routine/list.h"
 
 /* A call's arrays. */
@@ -74,13 +74,14 @@ struct routine_row {
     enum sweep_kind tuning;
     enum pivoting pivoting;
     enum product product;
+    enum structure structure; /* of A */
     struct operand_use operand[OPERAND_COUNT];
     bool takes[OPTION_COUNT];
 
     bool factors, solves, inverts; /* these decide its buffers and its cost */
     bool is_all_or_nothing;  /* with an INFO other than 0, it leaves its operands as they were */
     bool looks_for_identity; /* its algorithm has a short cut if B is that */
-    bool checks_diagonal;    /* before it writes: INFO is the first zero */
+    bool checks_diagonal;    /* before it writes: INFO is the first zero pivot */
     bool estimates_condition;
     bool has_cpu_algorithm;
     bool stays_with_its_arrays; /* it does too little with them to pay for a transfer */

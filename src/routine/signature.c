@@ -82,6 +82,7 @@ struct call call_from_arguments(enum routine routine, const struct scalar *type,
     call.alpha = scalar_from(&call, given, ARGUMENT_ALPHA, 1);
     call.beta = scalar_from(&call, given, ARGUMENT_BETA, 0);
     call.anorm = (double)scalar_from(&call, given, ARGUMENT_ANORM, 0);
+    call.norm = call_row(&call)->estimates_condition ? NORM_ONE : NORM_MAX;
     for (int option = 0; option < OPTION_COUNT; option++)
         if (position[option])
             call.option[option] = option_from(given, option);

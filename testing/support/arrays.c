@@ -58,7 +58,7 @@ struct shape shape_completed(struct shape shape)
     if (shape.trans != TRANSPOSE_NONE && takes(routine, "k") && is_square(routine) &&
         shape.type->components == 2)
         shape.trans = routine == ROUTINE_HERK ? TRANSPOSE_CONJUGATE : TRANSPOSE_PLAIN;
-    if (takes(routine, "iwork") && shape.norm != NORM_INFINITY)
+    if (is_condition(routine) && shape.norm != NORM_INFINITY)
         shape.norm = NORM_ONE;
     x->side = takes(routine, "side") ? x->side : SIDE_LEFT;
     x->uplo = !takes(routine, "uplo") ? UPLO_GENERAL
@@ -75,7 +75,7 @@ void shape_draw_options(struct shape *shape, uint64_t *state)
     static const double _Complex alphas[] = {1, -1, 0.75 - 0.5 * I, -3, 0.5 + 2 * I, 0},
                                  betas[] = {0, 1, -1.25 + 2 * I};
     if (!has_precision(shape->routine, shape->type))
-        shape->type = &scalars[shape->type->is_double ? PRECISION_Z : PRECISION_C];
+        shape->type = &scalars[(shape->type->precision + 2) % PRECISION_COUNT];
     shape->norm = (enum norm)random_integer(state, NORM_MAX, NORM_FROBENIUS);
     struct options *x = &shape->options;
     *x = (struct options){.has_scalars = true, .anorm = 3};

@@ -28,7 +28,7 @@ struct shape {
 /* With what it leaves out filled in, and only letters and scalars that its routine takes. */
 struct shape shape_completed(struct shape);
 
-/* Draws all of those, and a complex type if the routine has no other. */
+/* Draws all of those, and a real or a complex type if the routine has no other. */
 void shape_draw_options(struct shape *, uint64_t *state);
 
 /* Of one member's operand, with no memory. */

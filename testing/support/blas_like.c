@@ -14,8 +14,7 @@ static bool is_inside(const struct options *x, int64_t i, int64_t j)
     return x->uplo == UPLO_GENERAL || (x->uplo == UPLO_UPPER) == (i < j);
 }
 
-/* A number shows a write that adds to it, and NaN a read. */
-static void spoil_outside(const struct options *x, struct view a)
+void spoil_outside(const struct options *x, struct view a)
 {
     for (int64_t j = 0; j < a.cols; j++)
         for (int64_t i = 0; i < a.rows; i++)
@@ -92,7 +91,7 @@ static struct view element(const struct arrays *arrays, enum operand_name name, 
     return view_cols(view_rows(member_view(arrays, name, k), i, i + 1), j, j + 1);
 }
 
-static bool keeps_outside(const struct member *member, enum operand_name name)
+bool keeps_outside(const struct member *member, enum operand_name name)
 {
     const struct view a = member_view(member->given, name, member->k);
     for (int64_t j = 0; j < a.cols; j++)
@@ -110,7 +109,7 @@ bool verify_triangular_inverse(const struct member *member)
     const struct view t = whole_triangle(member->given, member->k, TRANSPOSE_NONE);
     const struct view x = whole_triangle(member->result, member->k, TRANSPOSE_NONE);
     const bool is_right =
-        has_info(member, first_zero_pivot(t)) &&
+        has_info(member, first_zero_on_diagonal(t)) &&
         (member->info ? is_unchanged(member, OPERAND_A)
                       : keeps_outside(member, OPERAND_A) &&
                             scores_well(member, "I - X T", ratio_of_inverse(t, x)));
@@ -149,7 +148,7 @@ bool verify_triangular_solution(const struct member *member)
 {
     const struct view t = whole_triangle(member->given, member->k, member->given->shape.trans);
     const bool is_right =
-        has_info(member, takes(member->routine, "info") ? first_zero_pivot(t) : 0) &&
+        has_info(member, takes(member->routine, "info") ? first_zero_on_diagonal(t) : 0) &&
         (member->info ? is_unchanged(member, OPERAND_B) : solves(member, t));
     matrix_free(t);
     return is_right;

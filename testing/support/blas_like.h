@@ -4,6 +4,10 @@
 #define LUGE_TESTING_SUPPORT_BLAS_LIKE_H
 #include "testing/support/verify.h"
 
+/* A number shows a write that adds to it, and NaN a read. */
+void spoil_outside(const struct options *, struct view a);
+bool keeps_outside(const struct member *, enum operand_name);
+
 /* Makes A a well-conditioned triangle, but keeps the zeros on its diagonal. */
 void pose_triangle(const struct arrays *given, int64_t k, uint64_t *seed);
 void pose_blas(const struct arrays *given, int64_t k, uint64_t *seed);

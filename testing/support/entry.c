@@ -173,8 +173,11 @@ void enter_fortran(void *function, const char *arguments, size_t width, const st
         return;
     }
     struct arrays frugal = *arrays; /* with the least workspace allowed, full of NaN */
-    frugal.lwork =
-        max64(arrays->shape.m * arrays->shape.count, 1) * (strstr(arguments, "iwork") ? 5 : 1);
+    const int columns = strstr(arguments, "iwork")              ? 5
+                        : !is_indefinite(arrays->shape.routine) ? 1
+                        : strstr(arguments, "lwork")            ? 0
+                                                                : 2;
+    frugal.lwork = max64(arrays->shape.m * arrays->shape.count * columns, 1);
     const struct guarded work = guard_pages_map(arrays->shape.type, frugal.lwork, 1, GUARD_PACKED);
     frugal.work = work.view.data;
     invoke(function, &frame, arguments, &frugal);

@@ -2,6 +2,7 @@
 
 #include "testing/support/expect.h"
 #include "testing/support/random.h"
+#include "testing/support/symmetric.h"
 #include "testing/support/variables.h"
 
 #include <stdlib.h>
@@ -57,11 +58,13 @@ struct problem problem_from(struct shape shape, const struct original *originals
 {
     const struct problem problem = {arrays_create(shape), distinct,
                                     allocate(distinct, sizeof *originals)};
-    for (int64_t k = 0; k < distinct; k++)
+    for (int64_t k = 0; k < distinct; k++) {
         problem.originals[k] = originals[k];
+        make_symmetric(&problem.originals[k], test_rows[shape.routine].structure);
+    }
     for (int64_t k = 0; k < shape.count; k++) {
         if (k < distinct)
-            member_pose(&problem.given, k, &originals[k], random_bits(&seed));
+            member_pose(&problem.given, k, &problem.originals[k], random_bits(&seed));
         else
             member_copy(&problem.given, k, &problem.given, k % distinct);
     }
@@ -144,6 +147,8 @@ struct shape next_shape(enum routine routine, const struct scalar *type, int64_t
     static const int64_t widths[] = {1, 2, 5, 37};
     uint64_t seed = next_seed();
     const int64_t nrhs = widths[random_integer(&seed, 0, 3)];
-    return (struct shape){
+    struct shape shape = {
         routine, type, n, n, count, nrhs, .trans = random_integer(&seed, 0, TRANSPOSE_CONJUGATE)};
+    shape.options.uplo = (enum uplo)random_integer(&seed, UPLO_UPPER, UPLO_LOWER);
+    return shape;
 }

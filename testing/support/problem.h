@@ -22,7 +22,7 @@ void original_free(const struct original *);
 /* Makes member k the routine's input for the original. */
 void member_pose(const struct arrays *given, int64_t k, const struct original *, uint64_t seed);
 
-/* Takes over the originals' matrices. */
+/* Takes over the originals' matrices, and makes them symmetric if the routine needs that. */
 struct problem problem_from(struct shape, const struct original *, int64_t distinct, uint64_t seed);
 
 /* Copies the original's matrices, which give the type and the sizes. A count of 0 is 1. */
@@ -39,6 +39,7 @@ bool problem_verify(const struct problem *, const struct arrays *result, bool is
 /* Another at each call, in an order that TEST_SEED decides. */
 uint64_t next_seed(void);
 
-/* A square shape, with a transposition and right-hand sides that differ from call to call. */
+/* A square shape, with a transposition, a triangle and right-hand sides that differ from call to
+ * call. */
 struct shape next_shape(enum routine, const struct scalar *, int64_t n, int64_t count);
 #endif

@@ -72,6 +72,11 @@ static double split_factors(struct view lu, struct view l, struct view u)
     return largest;
 }
 
+double ratio_of_residual(struct view r, struct view a)
+{
+    return in_units_of(norm(r), (double)a.cols * norm(a) * a.type->epsilon);
+}
+
 double ratio_of_factors(struct view a, struct view lu, const int32_t *pivots)
 {
     const int64_t steps = min64(a.rows, a.cols);
@@ -83,7 +88,7 @@ double ratio_of_factors(struct view a, struct view lu, const int32_t *pivots)
     const double multiplier = split_factors(lu, l, u);
     matrix_swap_rows(residual, pivots, steps);
     matrix_add_product(residual, -1, TRANSPOSE_NONE, l, u);
-    const double ratio = in_units_of(norm(residual), (double)a.cols * norm(a) * a.type->epsilon);
+    const double ratio = ratio_of_residual(residual, a);
     matrix_free(residual);
     matrix_free(l);
     matrix_free(u);

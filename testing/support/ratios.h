@@ -14,6 +14,9 @@ bool pivots_in_range(const int32_t *pivots, int64_t count, int64_t rows);
  * to have come from partial pivoting. */
 double ratio_of_factors(struct view a, struct view lu, const int32_t *pivots);
 
+/* |R| / (cols |A| eps). */
+double ratio_of_residual(struct view r, struct view a);
+
 /* The worst column's |b - op(A) x| / (|op(A)| |x| eps). */
 double ratio_of_solution(enum trans op, struct view a, struct view x, struct view b);
 

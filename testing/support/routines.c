@@ -3,6 +3,7 @@
 #include "testing/support/blas_like.h"
 #include "testing/support/random.h"
 #include "testing/support/reference.h"
+#include "testing/support/symmetric.h"
 
 #include <string.h>
 
@@ -42,6 +43,10 @@ enum { NATIVE = 1 << ENTRY_NATIVE, LAPACK = 1 << ENTRY_LAPACK, BATCH = 1 << ENTR
 enum { A = 1 << OPERAND_A, B = 1 << OPERAND_B, C = 1 << OPERAND_C, RESULT = 1 << OPERAND_RESULT };
 enum { IPIV = 1 << OPERAND_IPIV, JPIV = 1 << OPERAND_JPIV };
 
+#define PO .structure = STRUCTURE_DEFINITE
+#define SY .structure = STRUCTURE_SYMMETRIC
+#define HE .structure = STRUCTURE_HERMITIAN, .is_complex = true
+
 /* clang-format off */
 const struct test_row test_rows[ROUTINE_COUNT] = {
     [ROUTINE_GETRF] = {"getrf", "m n a lda ipiv info", NATIVE | LAPACK | BATCH,
@@ -79,6 +84,44 @@ const struct test_row test_rows[ROUTINE_COUNT] = {
         .inputs = A | C, .outputs = C, .pose = pose_blas, .verify = verify_product},
     [ROUTINE_HERK] = {"herk", "uplo trans n k alpha a lda beta c ldc", NATIVE | LAPACK,
         .inputs = A | C, .outputs = C, .pose = pose_blas, .verify = verify_product, .is_complex = true},
+    [ROUTINE_POTRF] = {"potrf", "uplo n a lda info", NATIVE | LAPACK | BATCH,
+        .inputs = A, .outputs = A, .pose = pose_symmetric, .verify = verify_symmetric_factors, PO},
+    [ROUTINE_POTRS] = {"potrs", "uplo n nrhs a lda b ldb info", NATIVE | LAPACK | BATCH,
+        .inputs = A | B, .outputs = B, .pose = pose_factored, .verify = verify_solution, PO},
+    [ROUTINE_POSV] = {"posv", "uplo n nrhs a lda b ldb info", NATIVE | LAPACK,
+        .inputs = A | B, .outputs = A | B, .pose = pose_symmetric, .verify = verify_symmetric_system, PO},
+    [ROUTINE_POTRI] = {"potri", "uplo n a lda info", NATIVE | LAPACK,
+        .inputs = A, .outputs = A, .pose = pose_factored, .verify = verify_symmetric_inverse, PO},
+    [ROUTINE_POCON] = {"pocon", "uplo n a lda anorm result work iwork info", NATIVE | LAPACK,
+        .inputs = A, .outputs = RESULT, .pose = pose_factored, .verify = verify_condition, PO},
+    [ROUTINE_SYTRF] = {"sytrf", "uplo n a lda ipiv work lwork info", NATIVE | LAPACK,
+        .inputs = A, .outputs = A | IPIV, .pose = pose_symmetric, .verify = verify_symmetric_factors, SY},
+    [ROUTINE_SYTRS] = {"sytrs", "uplo n nrhs a lda ipiv b ldb info", NATIVE | LAPACK,
+        .inputs = A | IPIV | B, .outputs = B, .pose = pose_factored, .verify = verify_solution, SY},
+    [ROUTINE_SYSV] = {"sysv", "uplo n nrhs a lda ipiv b ldb work lwork info", NATIVE | LAPACK,
+        .inputs = A | B, .outputs = A | IPIV | B, .pose = pose_symmetric, .verify = verify_symmetric_system, SY},
+    [ROUTINE_SYTRI] = {"sytri", "uplo n a lda ipiv work info", NATIVE | LAPACK,
+        .inputs = A | IPIV, .outputs = A, .pose = pose_factored, .verify = verify_symmetric_inverse, SY},
+    [ROUTINE_SYCON] = {"sycon", "uplo n a lda ipiv anorm result work iwork info", NATIVE | LAPACK,
+        .inputs = A | IPIV, .outputs = RESULT, .pose = pose_factored, .verify = verify_condition, SY, .is_real = true},
+    [ROUTINE_SYCON_COMPLEX] = {"sycon", "uplo n a lda ipiv anorm result work info", NATIVE | LAPACK,
+        .inputs = A | IPIV, .outputs = RESULT, .pose = pose_factored, .verify = verify_condition, SY, .is_complex = true},
+    [ROUTINE_LANSY] = {"lansy", "norm uplo n a lda work result", NATIVE | LAPACK,
+        .inputs = A, .outputs = RESULT, .pose = pose_symmetric, .verify = verify_symmetric_norm, SY,
+        .trusts_arguments = true, .stays_on_cpu = true},
+    [ROUTINE_HETRF] = {"hetrf", "uplo n a lda ipiv work lwork info", NATIVE | LAPACK,
+        .inputs = A, .outputs = A | IPIV, .pose = pose_symmetric, .verify = verify_symmetric_factors, HE},
+    [ROUTINE_HETRS] = {"hetrs", "uplo n nrhs a lda ipiv b ldb info", NATIVE | LAPACK,
+        .inputs = A | IPIV | B, .outputs = B, .pose = pose_factored, .verify = verify_solution, HE},
+    [ROUTINE_HESV] = {"hesv", "uplo n nrhs a lda ipiv b ldb work lwork info", NATIVE | LAPACK,
+        .inputs = A | B, .outputs = A | IPIV | B, .pose = pose_symmetric, .verify = verify_symmetric_system, HE},
+    [ROUTINE_HETRI] = {"hetri", "uplo n a lda ipiv work info", NATIVE | LAPACK,
+        .inputs = A | IPIV, .outputs = A, .pose = pose_factored, .verify = verify_symmetric_inverse, HE},
+    [ROUTINE_HECON] = {"hecon", "uplo n a lda ipiv anorm result work info", NATIVE | LAPACK,
+        .inputs = A | IPIV, .outputs = RESULT, .pose = pose_factored, .verify = verify_condition, HE},
+    [ROUTINE_LANHE] = {"lanhe", "norm uplo n a lda work result", NATIVE | LAPACK,
+        .inputs = A, .outputs = RESULT, .pose = pose_symmetric, .verify = verify_symmetric_norm, HE,
+        .trusts_arguments = true, .stays_on_cpu = true},
 };
 /* clang-format on */
 

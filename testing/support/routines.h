@@ -19,7 +19,8 @@ struct test_row {
     unsigned inputs, outputs; /* bit 1 << operand. INFO is always an output. */
     bool trusts_arguments;    /* as LAPACK's routine does */
     bool stays_on_cpu;        /* if its arrays are there */
-    bool is_complex;          /* with real scalars */
+    bool is_complex, is_real; /* it has no other precisions. The first has real scalars. */
+    enum structure structure;
     /* Turns member k's copy of the original into the routine's input. Null if it is that. A
      * routine that takes alpha has no use for the original, and this makes all its input. */
     void (*pose)(const struct arrays *given, int64_t k, uint64_t *seed);
@@ -52,7 +53,18 @@ static inline bool takes(enum routine routine, const char *argument)
 
 static inline bool has_precision(enum routine routine, const struct scalar *type)
 {
-    return type->components == 2 || !test_rows[routine].is_complex;
+    return type->components == 2 ? !test_rows[routine].is_real : !test_rows[routine].is_complex;
+}
+
+static inline bool is_condition(enum routine routine)
+{
+    return test_rows[routine].verify == verify_condition;
+}
+
+/* Such a routine needs all of A and B on one device. */
+static inline bool is_indefinite(enum routine routine)
+{
+    return structure_is_indefinite(test_rows[routine].structure);
 }
 
 /* Of "alpha", "beta" or "anorm". */

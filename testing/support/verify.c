@@ -128,7 +128,7 @@ static bool has_exact_factors(const struct member *member)
     return is_right;
 }
 
-int first_zero_pivot(struct view lu)
+int first_zero_on_diagonal(struct view lu)
 {
     for (int k = 0; k < min64(lu.rows, lu.cols); k++)
         if (matrix_get(lu, k, k) == 0)
@@ -207,7 +207,7 @@ bool verify_lu(const struct member *member)
         return false;
     if (member->routine == ROUTINE_GETC2)
         return keeps_least_pivot(member) && suits_gesc2(member, a);
-    return has_info(member, first_zero_pivot(member->a));
+    return has_info(member, first_zero_on_diagonal(member->a));
 }
 
 bool verify_solution(const struct member *member)
@@ -228,7 +228,7 @@ bool verify_lu_and_solution(const struct member *member)
 static int info_of_inverse(const struct member *member)
 {
     if (member->ipiv)
-        return first_zero_pivot(member_view(member->given, OPERAND_A, member->k));
+        return first_zero_on_diagonal(member_view(member->given, OPERAND_A, member->k));
     if (member->original->has_info || !member->original->is_exact)
         return member->original->info;
     const struct arrays lu = exact_factors(member);

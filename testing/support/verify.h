@@ -12,6 +12,7 @@ struct original {
     struct view a;
     struct view b; /* if there is none, B is op(A) X for a random X */
     bool is_exact; /* the routine's elimination never rounds, so there is just one right answer */
+    bool is_symmetric; /* already, as its routine needs it */
     bool has_info;
     int info;
     /* If set, its first member takes the place of the reference's factors and their INFO. */
@@ -45,7 +46,7 @@ double take_worst_ratio(void);
 bool is_unchanged(const struct member *, enum operand_name);
 bool has_info(const struct member *, int info);
 bool scores_well(const struct member *, const char *residual, double ratio);
-int first_zero_pivot(struct view lu);
+int first_zero_on_diagonal(struct view lu);
 
 /* For the rows. */
 bool verify_lu(const struct member *);

@@ -45,6 +45,10 @@ cudaError_t launch_laswp(cudaStream_t, const struct op *, const struct launch_sh
 cudaError_t launch_trsm(cudaStream_t, const struct op *);
 cudaError_t launch_getf2(cudaStream_t, const struct op *, struct leaf_state *, void *scratch);
 cudaError_t launch_tall_column(cudaStream_t, const struct op *, void *scratch);
+cudaError_t launch_potf2(cudaStream_t, const struct op *);
+cudaError_t launch_lasyf(cudaStream_t, const struct op *, int max_blocks, void *scratch);
+cudaError_t launch_syconv(cudaStream_t, const struct op *);
+cudaError_t launch_divide_by_d(cudaStream_t, const struct op *);
 
 /* Any batch that queue_batch takes. One that suits the pipeline needs no scratch. */
 cudaError_t launch_batch(cudaStream_t, const struct call *, const struct launch_shapes *,
@@ -54,6 +58,8 @@ cudaError_t launch_batch(cudaStream_t, const struct call *, const struct launch_
 cudaError_t launch_warp_factor(cudaStream_t, const struct call *, const struct launch_shapes *);
 cudaError_t launch_warp_invert(cudaStream_t, const struct call *, const struct launch_shapes *);
 cudaError_t launch_warp_solve(cudaStream_t, const struct call *, const struct launch_shapes *);
+cudaError_t launch_warp_potrf(cudaStream_t, const struct call *, const struct launch_shapes *);
+cudaError_t launch_block_potrf(cudaStream_t, const struct call *);
 cudaError_t launch_block_factor(cudaStream_t, const struct call *);
 cudaError_t launch_block_full(cudaStream_t, const struct call *);
 cudaError_t launch_block_invert(cudaStream_t, const struct call *);

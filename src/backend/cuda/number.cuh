@@ -32,6 +32,18 @@ __device__ inline Complex<R> operator-(Complex<R> a, Complex<R> b)
 }
 
 template <class R>
+__device__ inline R real_part(R a)
+{
+    return a;
+}
+
+template <class R>
+__device__ inline R real_part(Complex<R> a)
+{
+    return a.re;
+}
+
+template <class R>
 __device__ inline R conjugate(R a)
 {
     return a;

@@ -121,6 +121,14 @@ static cudaError_t launch(struct stream *stream, const struct op *op)
         return launch_trsm(stream->stream, op);
     case OP_GETF2:
         return launch_getf2(stream->stream, op, &stream->leaves, stream->scratch);
+    case OP_POTF2:
+        return launch_potf2(stream->stream, op);
+    case OP_LASYF:
+        return launch_lasyf(stream->stream, op, stream->leaves.max_blocks, stream->scratch);
+    case OP_SYCONV:
+        return launch_syconv(stream->stream, op);
+    case OP_DIVIDE_BY_D:
+        return launch_divide_by_d(stream->stream, op);
     case OP_BATCH:
         return launch_batch(stream->stream, op->batch, shapes_for(stream, op), stream->scratch);
     default:

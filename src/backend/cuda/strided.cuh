@@ -19,6 +19,11 @@ struct Strided {
     {
     }
 
+    __device__ Strided(T *data, int64_t row_step, int64_t col_step, int64_t rows, int64_t cols)
+        : data(data), row_step(row_step), col_step(col_step), rows(rows), cols(cols)
+    {
+    }
+
     __device__ T &operator()(int64_t row, int64_t col) const
     {
         return data[row * row_step + col * col_step];

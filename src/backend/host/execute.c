@@ -1,6 +1,8 @@
 #include "backend/host/backend.h"
 
+#include "backend/host/ldl.h"
 #include "cpu/batch/batch_loop.h"
+#include "cpu/batch/small_cholesky.h"
 #include "cpu/blas/dense.h"
 #include "cpu/blas/kernels.h"
 #include "cpu/lapack/lange.h"
@@ -67,7 +69,7 @@ static void column_norms(double *norms, enum norm norm, struct region a)
         norms[j] = a.diag == DIAG_UNIT;
         for (int64_t i = 0; i < column.rows; i++) {
             const double size = modulus_of(scalar_load(column.type, view_at(column, i, 0)));
-            norms[j] = norm == NORM_ONE ? norms[j] + size : norms_combined(norm, norms[j], size);
+            norms[j] = parts_combined(norm, norms[j], size);
         }
     }
 }
@@ -93,6 +95,13 @@ static void getf2_in_panel(const struct op *op)
     }
 }
 
+static void potf2(const struct op *op)
+{
+    const int32_t info = *op->info == 0 ? small_potf2(op->c) : 0;
+    if (info != 0)
+        *op->info = (int32_t)op->steps.begin + info;
+}
+
 void host_execute(const struct op *op, struct monitor *monitor)
 {
     switch (op->kind) {
@@ -110,6 +119,18 @@ void host_execute(const struct op *op, struct monitor *monitor)
         break;
     case OP_GETF2:
         getf2_in_panel(op);
+        break;
+    case OP_POTF2:
+        potf2(op);
+        break;
+    case OP_LASYF:
+        host_lasyf(op);
+        break;
+    case OP_SYCONV:
+        host_syconv(op);
+        break;
+    case OP_DIVIDE_BY_D:
+        host_divide_by_d(op);
         break;
     case OP_LASET:
         laset(op->uplo, op->alpha, op->beta, op->c);

@@ -1,5 +1,6 @@
 #include "cpu/batch/batch_loop.h"
 
+#include "cpu/batch/small_cholesky.h"
 #include "cpu/batch/small_lu.h"
 #include "cpu/blas/dense.h"
 #include "os/thread.h"
@@ -9,7 +10,7 @@
 /* The head of one allocation, which holds all that it points to. */
 struct member_scratch {
     struct scratch_layout layout;
-    struct view factors; /* for an inversion */
+    struct view factors; /* for an inversion, or Cholesky's method */
     int32_t *pivots;     /* for geinv */
 };
 
@@ -35,7 +36,7 @@ static inline struct layout layout_of(const struct call *batch, enum vector_unit
     const int64_t cols = call_pivots_fully(batch) && rows
                              ? all_cols
                              : min64(all_cols, small_strip_cols(kernels, rows));
-    const int64_t order = call_row(batch)->inverts ? rows : 0;
+    const int64_t order = call_row(batch)->inverts || call_row(batch)->structure ? rows : 0;
 
     /* Odd steps keep neighbouring micro-panels and columns out of each other's cache sets. */
     const int64_t pitch = (rows | 1) * kernels->row_bytes;
@@ -92,6 +93,11 @@ static int32_t factor(const struct call *batch, int64_t index, const struct memb
                               operand_integers(&batch->jpiv, index));
 }
 
+static bool is_regular(const struct operand *pivots, int64_t index)
+{
+    return pivots_are_regular(operand_member(pivots, index), UPLO_GENERAL);
+}
+
 static int32_t solve(const struct call *batch, int64_t index, const struct member_scratch *scratch)
 {
     const struct scratch_layout *layout = &scratch->layout;
@@ -99,8 +105,7 @@ static int32_t solve(const struct call *batch, int64_t index, const struct membe
     const struct view b = operand_member(&batch->b, index);
     int32_t *rows = operand_integers(&batch->ipiv, index);
     int32_t *cols = batch->jpiv.access ? operand_integers(&batch->jpiv, index) : NULL;
-    if (!pivots_are_regular(operand_member(&batch->ipiv, index)) ||
-        (cols && !pivots_are_regular(operand_member(&batch->jpiv, index))))
+    if (!is_regular(&batch->ipiv, index) || (cols && !is_regular(&batch->jpiv, index)))
         return MEMBER_BAD_PIVOTS;
     small_solve(layout, &b, &a, batch->trans, rows, cols);
     return 0;
@@ -111,7 +116,7 @@ static int32_t invert(const struct call *batch, int64_t index, const struct memb
 {
     const bool is_factored = !call_row(batch)->factors;
     int32_t *pivots = is_factored ? operand_integers(&batch->ipiv, index) : scratch->pivots;
-    if (is_factored && !pivots_are_regular(operand_member(&batch->ipiv, index)))
+    if (is_factored && !is_regular(&batch->ipiv, index))
         return MEMBER_BAD_PIVOTS;
     dense_copy(scratch->factors, operand_member(&batch->a, index));
     const int32_t info = is_factored ? (int32_t)dense_first_zero(view_diagonal(scratch->factors))
@@ -121,6 +126,16 @@ static int32_t invert(const struct call *batch, int64_t index, const struct memb
         small_invert(&scratch->layout, &x, &scratch->factors, pivots);
     }
     return info;
+}
+
+static int32_t cholesky(const struct call *batch, int64_t index,
+                        const struct member_scratch *scratch)
+{
+    const struct region a = {operand_member(&batch->a, index), batch->uplo, DIAG_NON_UNIT};
+    if (call_row(batch)->factors)
+        return small_potrf(scratch->factors, a);
+    small_potrs(scratch->factors, a, operand_member(&batch->b, index));
+    return 0;
 }
 
 void members_run_in(const struct call *batch, const struct member_scratch *scratch)
@@ -133,7 +148,7 @@ void members_run_in(const struct call *batch, const struct member_scratch *scrat
     static kernel *const kernels[ROUTINE_COUNT] = {
         [ROUTINE_GETRF] = factor, [ROUTINE_GETRF_FULL] = factor, [ROUTINE_GETC2] = factor,
         [ROUTINE_GETRS] = solve,  [ROUTINE_GETRS_FULL] = solve,  [ROUTINE_GETRI] = invert,
-        [ROUTINE_GEINV] = invert,
+        [ROUTINE_GEINV] = invert, [ROUTINE_POTRF] = cholesky,    [ROUTINE_POTRS] = cholesky,
     };
     kernel *const run = kernels[batch->routine];
     const bool is_empty = call_is_empty(batch);

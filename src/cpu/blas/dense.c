@@ -18,24 +18,36 @@ static inline void copy_element(void *to, const void *from, size_t size)
         memcpy(to, from, 16);
 }
 
+static inline void copy_column(struct view to, struct view from, int64_t j, struct range rows)
+{
+    const size_t size = to.type->size, count = (size_t)range_length(rows);
+    const size_t to_step = size * (size_t)view_row_step(to),
+                 from_step = size * (size_t)view_row_step(from);
+    char *target = view_at(to, rows.begin, j);
+    const char *source = view_at(from, rows.begin, j);
+    if (to_step == size && from_step == size)
+        memcpy(target, source, count * size);
+    else
+        for (size_t i = 0; i < count; i++, target += to_step, source += from_step)
+            copy_element(target, source, size);
+}
+
 void dense_copy(struct view to, struct view from)
 {
     if (to.cols > 1 && (to.by_rows || to.rows == 1)) {
         to = view_transposed(to);
         from = view_transposed(from);
     }
-    const size_t size = to.type->size;
-    const size_t to_step = size * (size_t)view_row_step(to),
-                 from_step = size * (size_t)view_row_step(from);
-    for (int64_t j = 0; j < to.cols; j++) {
-        char *target = view_at(to, 0, j);
-        const char *source = view_at(from, 0, j);
-        if (to_step == size && from_step == size)
-            memcpy(target, source, (size_t)to.rows * size);
-        else
-            for (int64_t i = 0; i < to.rows; i++, target += to_step, source += from_step)
-                copy_element(target, source, size);
-    }
+    for (int64_t j = 0; j < to.cols; j++)
+        copy_column(to, from, j, (struct range){0, to.rows});
+}
+
+void dense_copy_region(struct view to, struct region from)
+{
+    to = from.view.by_rows ? view_transposed(to) : to;
+    from = region_as_stored(from);
+    for (int64_t j = 0; j < to.cols; j++)
+        copy_column(to, from.view, j, region_rows(from, j, (struct range){0, to.rows}));
 }
 
 int64_t dense_first_zero(struct view row)
@@ -50,6 +62,13 @@ void dense_scatter(struct view to, const int32_t *columns, struct view from)
 {
     for (int64_t j = 0; j < from.cols; j++)
         dense_copy(view_cols(to, columns[j], columns[j] + 1), view_cols(from, j, j + 1));
+}
+
+void dense_gather(struct view to, const int32_t *rows, struct view from)
+{
+    for (int64_t j = 0; j < to.cols; j++)
+        for (int64_t i = 0; i < to.rows; i++)
+            copy_element(view_at(to, i, j), view_at(from, rows[i], j), to.type->size);
 }
 
 /* Swaps lines of `bytes` that lie `step` bytes apart. Inlined, a constant size becomes one move. */

@@ -1,15 +1,21 @@
 /* Single-threaded operations on views of host memory, in either layout. */
 #ifndef LUGE_CPU_BLAS_DENSE_H
 #define LUGE_CPU_BLAS_DENSE_H
-#include "base/blas.h"
+#include "base/region.h"
 
 void dense_copy(struct view to, struct view from);
+
+/* Only the region, into its place in `to`. */
+void dense_copy_region(struct view to, struct region from);
 
 /* Where a row has its first zero, counting from 1; or 0. */
 int64_t dense_first_zero(struct view row);
 
 /* Column j of `from` lands in column columns[j] of `to`. */
 void dense_scatter(struct view to, const int32_t *columns, struct view from);
+
+/* Row i of `to` comes from row rows[i] of `from`. */
+void dense_gather(struct view to, const int32_t *rows, struct view from);
 
 void dense_laswp(struct view a, struct swaps swaps);
 

@@ -2,6 +2,7 @@
  * known, waits for the others, and solves with its diagonal block. */
 #include "cpu/blas/narrow_solve.h"
 
+#include "base/square_root.h"
 #include "cpu/batch/batch_pool.h"
 #include "cpu/blas/dense.h"
 #include "cpu/blas/kernels.h"
@@ -17,14 +18,14 @@ enum { COLUMNS = 4, LINE_BYTES = 64, PREFETCHED_BYTES = 4096 };
 enum { LEAST_HEIGHT = 64, MOST_HEIGHT = 256, BLOCKS = 96, MOST_BLOCKS_AT_ONCE = 8 };
 static const double BYTES_PER_SECOND = 8e9; /* that one core gets through */
 
-/* X and Y have contiguous columns. */
-struct narrow_kernels {
-    void (*gemv)(struct view y, struct view a, struct view x); /* Y := Y - A X */
-    void (*trsv)(struct region t, struct view x);              /* T has contiguous columns too */
-};
-
 #define TEMPLATE "cpu/blas/gemv_template.h"
 #include "cpu/blas/each_vector_unit.h"
+
+const struct narrow_kernels *narrow_kernels_for(const struct scalar *type)
+{
+    static const struct narrow_kernels *const tables[][2] = EACH_VECTOR_UNIT(narrow_kernels);
+    return &tables[widest_vector_unit()][type->is_double][type->components - 1];
+}
 
 struct job {
     struct region t;
@@ -59,9 +60,7 @@ static struct region copy_diagonal_block(struct region t, struct range rows, voi
     const int64_t order = range_length(rows);
     const struct region copy = {view_of(t.view.type, scratch, order, order, order), t.uplo, t.diag};
     t.view = view_square(t.view, rows.begin, rows.end);
-    const struct region to = t.view.by_rows ? region_transposed(copy) : copy;
-    for (int64_t j = 0; j < order; j++)
-        dense_copy(region_column(to, j), region_column(region_as_stored(t), j));
+    dense_copy_region(copy.view, t);
     return copy;
 }
 
@@ -102,22 +101,51 @@ static void take_blocks(void *context, int part, void *scratch)
         solve_block(job, turn, scratch);
 }
 
+static void share(struct narrow_solver *solver, struct batch_pool_job job, double bytes)
+{
+    const int most = (int)min64(solver->most_threads, job.parts);
+    job.parts = most > 1 ? batch_pool_reserve(bytes / BYTES_PER_SECOND, most) : 0;
+    if (job.parts > 0)
+        solver->threads_used =
+            (int)max64(solver->threads_used, batch_pool_run(&job, solver->scratch));
+    else
+        job.do_part(job.context, 0, solver->scratch);
+}
+
 static void substitute(struct narrow_solver *solver, struct region t, struct view x)
 {
-    static const struct narrow_kernels *const tables[][2] = EACH_VECTOR_UNIT(narrow_kernels);
-    struct job job = {t, x,
-                      &tables[widest_vector_unit()][x.type->is_double][x.type->components - 1],
-                      .height = height_for(x.rows)};
+    struct job job = {t, x, narrow_kernels_for(x.type), .height = height_for(x.rows)};
     job.blocks = ceil_div(x.rows, job.height);
-    const double seconds = (double)view_bytes(t.view) / 2 / BYTES_PER_SECOND;
-    const int most = (int)min64(solver->most_threads, job.blocks / 2);
-    const int parts = most > 1 ? batch_pool_reserve(seconds, most) : 0;
-    const struct batch_pool_job shared = {take_blocks, &job, parts, scratch_bytes(x)};
-    if (parts > 0)
-        solver->threads_used =
-            (int)max64(solver->threads_used, batch_pool_run(&shared, solver->scratch));
-    else
-        take_blocks(&job, 0, solver->scratch);
+    share(solver,
+          (struct batch_pool_job){take_blocks, &job, (int)(job.blocks / 2), scratch_bytes(x)},
+          (double)view_bytes(t.view) / 2);
+}
+
+struct gemv_job {
+    struct view y, a, x;
+    int64_t height;
+    _Atomic int64_t taken;
+};
+
+static void take_rows(void *context, int part, void *scratch)
+{
+    (void)part;
+    (void)scratch;
+    struct gemv_job *job = context;
+    for (int64_t top = 0; (top = job->height * job->taken++) < job->y.rows;) {
+        const int64_t bottom = min64(job->y.rows, top + job->height);
+        narrow_kernels_for(job->y.type)
+            ->gemv(view_rows(job->y, top, bottom), view_rows(job->a, top, bottom), job->x);
+    }
+}
+
+void narrow_gemv(struct narrow_solver *solver, struct view y, struct view a, struct view x)
+{
+    struct gemv_job job = {y, a, x, .height = a.rows > a.cols ? 2 * MOST_HEIGHT : COLUMNS};
+    const double bytes = (double)view_bytes(a);
+    const bool is_short = bytes / BYTES_PER_SECOND < batch_pool_least_seconds;
+    const int parts = is_short ? 1 : (int)ceil_div(y.rows, job.height);
+    share(solver, (struct batch_pool_job){take_rows, &job, parts, 0}, bytes);
 }
 
 /* T^H X = B is T^T conj(X) = conj(B). */

@@ -1,31 +1,33 @@
-/* The condition number of a triangle, or of a matrix from its LU factors. */
-#include "cpu/blas/dense.h"
-#include "cpu/blas/narrow_solve.h"
+/* The condition number of a triangle, or of a matrix from its factors. */
 #include "cpu/lapack/algorithms.h"
 #include "cpu/lapack/estimator.h"
 #include "cpu/lapack/lange.h"
+#include "cpu/lapack/pivot_blocks.h"
+#include "cpu/lapack/solve.h"
 
 struct job {
     struct narrow_solver solver;
-    struct region a;
+    const struct call *call;
 };
 
 static bool solve(void *context, enum trans trans, struct view x)
 {
     struct job *job = context;
-    narrow_solve(&job->solver, job->a, trans, x);
+    solve_with_factors(&job->solver, job->call, trans, x);
     return true;
 }
 
 struct cpu_result condition_on_threads(const struct call *call, int threads)
 {
-    struct job job = {.a = operand_region(&call->a)};
+    struct job job = {.call = call};
     if (!narrow_open(&job.solver, call->type, call->n, ESTIMATOR_COLUMNS, threads))
         return (struct cpu_result){0};
-    double anorm =
-        job.a.uplo == UPLO_GENERAL ? call->anorm : region_norm(job.a, call->norm, &threads);
-    if (isfinite(anorm) && job.a.diag == DIAG_NON_UNIT &&
-        dense_first_zero(view_diagonal(job.a.view)))
+    const struct region a = operand_region(&call->a);
+    double anorm = call_is_given_anorm(call)
+                       ? call->anorm
+                       : region_norm(a, STRUCTURE_GENERAL, call->norm, &threads);
+    if (isfinite(anorm) && a.diag == DIAG_NON_UNIT &&
+        first_zero_pivot(view_diagonal(a.view), (const int32_t *)call->ipiv.view.data, a.uplo))
         anorm = 0;
     const double rcond =
         estimate_rcond(&(struct estimator){job.solver.x, solve, &job, estimator_vector_of(call)},

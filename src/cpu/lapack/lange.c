@@ -15,7 +15,8 @@ static const double BYTES_PER_SECOND = 8e9; /* that one core gets through */
 static const double SAFE = 0x1p450, RESCALE = 0x1p600;
 
 struct job {
-    struct region a; /* with contiguous columns */
+    struct region a; /* with contiguous columns; if symmetric, without its diagonal */
+    enum structure structure;
     enum norm norm;
     double scale;
     atomic_int next;
@@ -44,20 +45,30 @@ SPECIALISED double modulus(enum precision p, const char *x, int64_t i, double sc
     return p >= PRECISION_C ? square_root(square(p, x, i, scale)) : fabs(component(p, x, i, scale));
 }
 
-/* For the Frobenius norm, its square. */
+/* What the region leaves out. */
+SPECIALISED double diagonal_modulus(enum precision p, const struct job *job, int64_t j)
+{
+    if (!job->structure)
+        return job->a.diag == DIAG_UNIT ? job->scale : 0;
+    const char *x = view_at(job->a.view, j, j);
+    return job->structure == STRUCTURE_HERMITIAN ? fabs(component(p, x, 0, job->scale))
+                                                 : modulus(p, x, 0, job->scale);
+}
+
+/* For the Frobenius norm, its square, with a symmetric matrix's row. For the infinity norm, the
+ * column's sum. */
 SPECIALISED double column_norm(enum precision p, const struct job *job, int64_t col)
 {
     const struct view column = region_column(job->a, col);
     const char *x = column.data;
     const int64_t rows = column.rows;
-    const double scale = job->scale, diagonal = job->a.diag == DIAG_UNIT ? scale : 0;
-    double sum = diagonal, most = diagonal;
+    const double scale = job->scale, diagonal = diagonal_modulus(p, job, col);
+    double sum = 0, most = diagonal;
     if (job->norm == NORM_FROBENIUS) {
-        sum *= diagonal;
 #pragma omp simd reduction(+ : sum)
         for (int64_t i = 0; i < rows; i++)
             sum += square(p, x, i, scale);
-        return sum;
+        return (job->structure ? 2 * sum : sum) + diagonal * diagonal;
     }
 #pragma omp simd reduction(+ : sum) reduction(max : most)
     for (int64_t i = 0; i < rows; i++) {
@@ -65,12 +76,14 @@ SPECIALISED double column_norm(enum precision p, const struct job *job, int64_t 
         sum += size;
         most = size > most ? size : most;
     }
-    return job->norm == NORM_ONE || isnan(sum) ? sum : most;
+    sum += diagonal;
+    return job->norm != NORM_MAX || isnan(sum) ? sum : most;
 }
 
-SPECIALISED double largest_row_sum(enum precision p, struct region a, struct range band,
-                                   double scale)
+SPECIALISED double largest_row_sum(enum precision p, const struct job *job, struct range band)
 {
+    const struct region a = job->a;
+    const double scale = job->scale;
     double sums[SUMMED_ROWS] = {0}, most = 0;
     for (int64_t j = 0; j < a.view.cols; j++) {
         const struct range rows = region_rows(a, j, band);
@@ -80,9 +93,11 @@ SPECIALISED double largest_row_sum(enum precision p, struct region a, struct ran
         for (int64_t i = 0; i < rows.end - rows.begin; i++)
             sum[i] += modulus(p, x, i, scale);
     }
-    for (int64_t i = 0; i < range_length(band); i++)
-        most = larger_norm(most, sums[i]);
-    return a.diag == DIAG_UNIT ? most + scale : most;
+    for (int64_t i = band.begin; i < band.end; i++) {
+        const double rest = job->structure ? column_norm(p, job, i) : diagonal_modulus(p, job, i);
+        most = larger_norm(most, sums[i - band.begin] + rest);
+    }
+    return most;
 }
 
 static double combined(enum norm norm, double a, double b)
@@ -100,7 +115,7 @@ SPECIALISED double norm_of_piece(enum precision p, const struct job *job, int64_
         const int64_t end = min64(a.rows, (piece + 1) * rows);
         for (int64_t top = piece * rows; top < end; top += SUMMED_ROWS) {
             const struct range band = {top, min64(end, top + SUMMED_ROWS)};
-            norm = larger_norm(norm, largest_row_sum(p, job->a, band, job->scale));
+            norm = larger_norm(norm, largest_row_sum(p, job, band));
         }
         return norm;
     }
@@ -122,9 +137,10 @@ static void take_pieces(void *context, int part, void *scratch)
                                                : norm_of_piece(PRECISION_Z, job, piece);
 }
 
-static double scaled_norm(struct region a, enum norm which, double scale, int *threads)
+static double scaled_norm(struct region a, enum structure structure, enum norm which, double scale,
+                          int *threads)
 {
-    struct job job = {a, which, scale, 0, {0}};
+    struct job job = {a, structure, which, scale, 0, {0}};
     const double seconds = (double)view_bytes(a.view) / BYTES_PER_SECOND;
     const int most = seconds < batch_pool_least_seconds ? 1 : (int)min64(*threads, PIECES);
     const int parts = most > 1 ? batch_pool_reserve(seconds, most) : 0;
@@ -139,19 +155,24 @@ static double scaled_norm(struct region a, enum norm which, double scale, int *t
     return (which == NORM_FROBENIUS ? square_root(norm) : norm) / scale;
 }
 
-double region_norm(struct region a, enum norm which, int *threads)
+double region_norm(struct region a, enum structure structure, enum norm which, int *threads)
 {
     which = a.view.by_rows ? norm_transposed(which) : which;
     a = region_as_stored(a);
-    const double norm = scaled_norm(a, which, 1, threads);
+    if (structure) {
+        a.diag = DIAG_UNIT;
+        which = which == NORM_ONE ? NORM_INFINITY : which;
+    }
+    const double norm = scaled_norm(a, structure, which, 1, threads);
     return a.view.type->is_double && (norm > SAFE || norm < 1 / SAFE)
-               ? scaled_norm(a, which, norm > SAFE ? 1 / RESCALE : RESCALE, threads)
+               ? scaled_norm(a, structure, which, norm > SAFE ? 1 / RESCALE : RESCALE, threads)
                : norm;
 }
 
 struct cpu_result lange_on_threads(const struct call *call, int threads)
 {
-    const double norm = region_norm(operand_region(&call->a), call->norm, &threads);
+    const double norm =
+        region_norm(operand_region(&call->a), call_row(call)->structure, call->norm, &threads);
     scalar_store(call->result.view.type, call->result.view.data, norm);
     return (struct cpu_result){.threads = threads};
 }

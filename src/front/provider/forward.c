@@ -54,7 +54,7 @@ static int64_t workspace_columns(const struct call *call, bool takes_size)
 {
     if (takes_size)
         return min64(call->n + 1, WORKSPACE_COLUMNS);
-    return call_row(call)->estimates_condition ? CONDITION_WORK_COLUMNS : 1;
+    return call_row(call)->estimates_condition ? CONDITION_WORK_COLUMNS : 2; /* for zsytri */
 }
 
 /* A query or a bad call ends before it has used an array, so none is copied for it. */

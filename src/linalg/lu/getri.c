@@ -167,8 +167,7 @@ void invert_in_two_sweeps(struct workspace *work)
 
 struct method getri_run(struct workspace *work, const struct call *call)
 {
-    (void)call;
-    work->info = workspace_first_zero(work);
+    work->info = workspace_first_zero(work, call);
     if (!workspace_can_go_on(work))
         return (struct method){.name = "none"};
     invert_in_two_sweeps(work);

@@ -71,22 +71,6 @@ static void factor_columns(const struct factoring *f, int64_t first, int64_t las
     factor_columns(f, middle, last);
 }
 
-/* A transfer that is queued early waits in the GPU's copy engine, and holds up all staging behind
- * it. So these are queued only once the panels are done. */
-static void fetch_indices(const struct workspace *work, int d, struct view to, struct view from)
-{
-    struct queue *queue = work->machine->device[d].panel;
-    queue_finish(queue);
-    queue_download(queue, to, from);
-    queue_finish(queue);
-}
-
-static void fetch_pivots(const struct workspace *work, int d, struct range pivots)
-{
-    fetch_indices(work, d, indices_as_view(work->pivots, pivots),
-                  indices_as_view(work->device_pivots[d], pivots));
-}
-
 /* Other devices need them. */
 static bool fetches_each_panels_pivots(const struct workspace *work)
 {
@@ -99,16 +83,11 @@ static void spread_pivots(const struct factoring *f, struct range pivots)
     const struct machine *machine = f->work->machine;
     if (!f->on_cpu && fetches_each_panels_pivots(f->work)) {
         steal_until(&f->work->steal, f->queue);
-        fetch_pivots(f->work, f->d, pivots);
+        workspace_fetch_pivots(f->work, f->d, pivots);
     }
     for (int d = 0; d < machine->devices; d++)
         if (d != f->d)
             workspace_send_pivots(f->work, d, machine->device[d].transfer, pivots);
-}
-
-static struct view info_on(const struct workspace *work, int d)
-{
-    return indices_as_view(work->device_info[d], range_of_one(0));
 }
 
 void factor_panel(const struct sweep *sweep, const struct step *step, double beside)
@@ -122,9 +101,10 @@ void factor_panel(const struct sweep *sweep, const struct step *step, double bes
     const struct factoring f = {work,   step->origin, step_panel_queue(sweep, step), a, top,
                                 on_cpu, leaf};
 
-    for (int d = 0; !on_cpu && work->gpu_panels == 0 && d < work->machine->devices; d++)
-        queue_laset(work->machine->device[d].panel, UPLO_GENERAL, 0, 0, info_on(work, d));
-    ++*(on_cpu ? &work->cpu_panels : &work->gpu_panels);
+    if (on_cpu)
+        work->cpu_panels++;
+    else
+        workspace_count_gpu_panel(work);
 
     if (on_cpu)
         pacer_begin_panel(work->pacer, cyclic_owner(&work->a.dist, step->k + 1),
@@ -141,12 +121,7 @@ void await_pivots(struct workspace *work)
     if (work->gpu_panels == 0)
         return;
     if (!fetches_each_panels_pivots(work))
-        fetch_pivots(work, 0, (struct range){0, work->order});
-    for (int d = 0; d < work->machine->devices; d++) {
-        work->info_on[d] = 0;
-        fetch_indices(work, d, indices_as_view(work->info_on, range_of_one(d)), info_on(work, d));
-        const int32_t zero = work->info_on[d];
-        if (zero != 0 && (work->info == 0 || zero < work->info))
-            work->info = zero;
-    }
+        workspace_fetch_pivots(work, 0, (struct range){0, work->order});
+    for (int d = 0; d < work->machine->devices; d++)
+        workspace_fetch_info(work, d);
 }

@@ -6,7 +6,7 @@ struct method trsm_run(struct workspace *work, const struct call *call)
 {
     struct matrix *b = &work->b;
     if (call_row(call)->checks_diagonal)
-        work->info = workspace_first_zero(work);
+        work->info = workspace_first_zero(work, call);
     for (int64_t s = 0; s < work->plan->layout.b.slabs && workspace_can_go_on(work); s++) {
         const struct range slab = cyclic_slab(&b->dist, s);
         load_slab(b, slab);

@@ -18,7 +18,7 @@ struct method trtri_run(struct workspace *work, const struct call *call)
 {
     struct matrix *x = &work->b;
     const int64_t slabs = cyclic_slabs(&x->dist);
-    work->info = workspace_first_zero(work);
+    work->info = workspace_first_zero(work, call);
     for (int64_t s = 0; s < slabs && workspace_can_go_on(work); s++) {
         const struct range slab = cyclic_slab(&x->dist, x->uplo == UPLO_LOWER ? s : slabs - 1 - s);
         make_identity(x, slab);

@@ -50,7 +50,7 @@ all_offloaded() { # all_offloaded ROUTINE...
         echo "$routine: $count calls in luge"
     done
     ! grep '^luge: routine=' luge.log |
-        grep -Ev ' route=device|lange .* route=cpu| route=forwarded reason=(empty|query|bad-argument|not-finite)' | head | grep .
+        grep -Ev ' route=device|lan(ge|sy|he) .* route=cpu| route=forwarded reason=(empty|query|bad-argument|not-finite)' | head | grep .
 }
 
 # Runs `JOB DEVICES ITEM` for every pair, each in an empty directory. Jobs on a GPU mostly wait

@@ -9,11 +9,13 @@ python=${TEST_PYTHON:-python3}
 
 # For each module, the routines that it is known to reach.
 declare -A routines=(
-    [numpy.linalg.tests.test_linalg]='dgesv zgesv dgetrf zgetrf dgemm zgemm'
-    [scipy.linalg.tests.test_basic]='sgetrf dgetrf cgetrf zgetrf dgetri dgetrs dgecon dtrtrs'
+    [numpy.linalg.tests.test_linalg]='dgesv zgesv dgetrf zgetrf dgemm zgemm dpotrf'
+    [scipy.linalg.tests.test_basic]='sgetrf dgetrf cgetrf zgetrf dgetri dgetrs dgecon dtrtrs dlan(ge|sy) dsy(trf|sv)'
     [scipy.linalg.tests.test_decomp]='[sdcz]ge(trf|sv)'
+    [scipy.linalg.tests.test_decomp_cholesky]='dpotrf zpotrf dpotrs'
+    [scipy.linalg.tests.test_decomp_ldl]='dsytrf zsytrf zhetrf'
     [scipy.linalg.tests.test_decomp_lu]='sgetrf dgetrf cgetrf zgetrf dgetrs'
-    [scipy.linalg.tests.test_lapack]='dgetrf dtrcon'
+    [scipy.linalg.tests.test_lapack]='dgetrf dtrcon dpotri dsycon zhecon'
     [scipy.linalg.tests.test_blas]='dgemm dtrsm dsyrk zherk'
     [scipy.linalg.tests.test_matfuncs]='dgetrf zgetrf'
 )

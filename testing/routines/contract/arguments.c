@@ -79,13 +79,13 @@ static void check_each_argument(enum entry entry, enum routine routine, const st
     double _Complex work[2];
     bad[0].shape.m = bad[1].shape.n = bad[2].shape.nrhs = bad[3].shape.nrhs = -1;
     bad[4].shape.trans = bad[5].shape.options.transb = TRANSPOSE_CONJUGATE + 1;
-    bad[6].shape.norm = takes(routine, "iwork") ? NORM_FROBENIUS : NORM_FROBENIUS + 1;
+    bad[6].shape.norm = is_condition(routine) ? NORM_FROBENIUS : NORM_FROBENIUS + 1;
     bad[7].shape.options.side = SIDE_RIGHT + 1;
     bad[8].shape.options.uplo = UPLO_GENERAL;
     bad[9].shape.options.diag = DIAG_UNIT + 1;
     bad[10].shape.options.anorm = -1;
     bad[11].work = work;
-    bad[11].lwork = COUNT_OF(work);
+    bad[11].lwork = is_indefinite(routine) ? 0 : COUNT_OF(work);
     for (int i = 0; i < COUNT_OF(bad) - (entry != ENTRY_LAPACK); i++)
         check_bad(entry, &bad[i], arguments[i]);
 

@@ -231,8 +231,10 @@ static void test_without_devices(void)
     const struct scalar *type = &scalars[PRECISION_D];
     struct route route = route_to("none", resident);
     for (enum routine routine = 0; next_routine(&routine, ENTRY_NATIVE); routine++)
-        expect_refusal(&route, random_problem(routine, &scalars[PRECISION_Z]),
-                       LUGE_ERROR_NOT_OFFLOADED);
+        expect_refusal(
+            &route,
+            random_problem(routine, test_rows[routine].is_real ? type : &scalars[PRECISION_Z]),
+            LUGE_ERROR_NOT_OFFLOADED);
     route = route_to("none", (struct places){.b = PLACE_DEVICE});
     expect_refusal(&route, random_problem(ROUTINE_GESV, type), LUGE_ERROR_NOT_OFFLOADED);
     route = route_to("none", (struct places){.pivots = PLACE_DEVICE});
@@ -276,7 +278,7 @@ static void test_callers_state(void)
     verdict("a thread without a current device can call, and is left without one");
 }
 
-/* The routines that need no pivots, with any letters and scalars. */
+/* With any letters and scalars. */
 static void test_beyond_lu(const char *devices)
 {
     enum { CASES = 4 * PLACES * PLACES };

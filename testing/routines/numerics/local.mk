@@ -1,4 +1,4 @@
-numerics_tests = %D%/accuracy_test %D%/huge_test %D%/lange_test
+numerics_tests = %D%/accuracy_test %D%/huge_test %D%/lange_test %D%/symmetric_test
 check_PROGRAMS += $(numerics_tests)
 TESTS += $(numerics_tests)
 %C%_accuracy_test_SOURCES = %D%/accuracy.c %D%/accuracy.h %D%/accuracy_test.c
@@ -8,3 +8,5 @@ TESTS += $(numerics_tests)
 %C%_huge_test_LDFLAGS = $(harness_flags)
 %C%_lange_test_LDADD = $(harness_libs)
 %C%_lange_test_LDFLAGS = $(harness_flags)
+%C%_symmetric_test_LDADD = $(harness_libs)
+%C%_symmetric_test_LDFLAGS = $(harness_flags)

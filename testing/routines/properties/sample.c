@@ -98,13 +98,15 @@ void export_settings(const char *devices, const char *threads, const struct tuni
     tuning_apply(tuning, export_one, NULL);
 }
 
-static void draw_routine(struct sample *sample, uint64_t *state)
+static void draw_routine(struct sample *sample, const struct bounds *bounds, uint64_t *state)
 {
     sample->entry = (enum entry)random_integer(state, 0, ENTRY_COUNT - 1);
+    const bool is_capped = sample->entry == ENTRY_LAPACK && bounds->environment.cap > 0;
     do
         sample->shape.routine = (enum routine)random_integer(state, 0, ROUTINE_COUNT - 1);
     while (!has_entry(sample->shape.routine, sample->entry) ||
-           test_rows[sample->shape.routine].stays_on_cpu);
+           test_rows[sample->shape.routine].stays_on_cpu ||
+           (is_capped && is_indefinite(sample->shape.routine)));
 }
 
 static void draw_shape(struct sample *sample, const struct bounds *bounds, uint64_t *state)
@@ -139,7 +141,7 @@ static struct tuning draw_tuning(const struct sample *sample, const struct bound
     if (tuning.cap > 0 && (sample->entry == ENTRY_BATCH || shape->routine == ROUTINE_GETC2))
         tuning.cap = SPARE_BYTES + random_integer(state, 8, 12) * shape->m *
                                        (shape->n + shape->nrhs) * (int64_t)shape->type->size;
-    if (sample->placement.memory[OPERAND_A] == PLACE_DEVICE)
+    if (sample->placement.memory[OPERAND_A] == PLACE_DEVICE || is_indefinite(shape->routine))
         tuning.cap = 0;
     return tuning;
 }
@@ -156,7 +158,7 @@ static void draw_storage(struct sample *sample, uint64_t *state)
 struct sample sample_draw(const struct bounds *bounds, uint64_t seed)
 {
     struct sample sample = {.seed = random_bits(&seed)};
-    draw_routine(&sample, &seed);
+    draw_routine(&sample, bounds, &seed);
     draw_shape(&sample, bounds, &seed);
     if (sample.entry != ENTRY_LAPACK && random_integer(&seed, 0, 99) < bounds->percent_on_gpu)
         sample.placement = placement_in(one_in(4, &seed) ? PLACE_PINNED : PLACE_DEVICE);

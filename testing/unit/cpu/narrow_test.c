@@ -1,4 +1,4 @@
-/* The solves and condition numbers that run on luge's threads. */
+/* The solves, condition numbers and symmetric norms that run on luge's threads. */
 #include "cpu/lapack/algorithms.h"
 #include "testing/support/expect.h"
 #include "testing/support/placement.h"
@@ -11,11 +11,20 @@ enum { CASES = 24, MOST_COLUMNS = 5 };
 static const struct {
     enum routine routine;
     cpu_algorithm *run;
-} routines[] = {{ROUTINE_GETRS, getrs_on_threads},
+} routines[] = {{ROUTINE_GETRS, solve_on_threads},
                 {ROUTINE_TRTRS, trsm_on_threads},
                 {ROUTINE_TRSM, trsm_on_threads},
                 {ROUTINE_GECON, condition_on_threads},
-                {ROUTINE_TRCON, condition_on_threads}};
+                {ROUTINE_TRCON, condition_on_threads},
+                {ROUTINE_POTRS, solve_on_threads},
+                {ROUTINE_POCON, condition_on_threads},
+                {ROUTINE_SYTRS, solve_on_threads},
+                {ROUTINE_HETRS, solve_on_threads},
+                {ROUTINE_SYCON, condition_on_threads},
+                {ROUTINE_SYCON_COMPLEX, condition_on_threads},
+                {ROUTINE_HECON, condition_on_threads},
+                {ROUTINE_LANSY, lange_on_threads},
+                {ROUTINE_LANHE, lange_on_threads}};
 
 static struct arrays result_on(int threads, cpu_algorithm *run, const struct problem *problem,
                                enum storage storage, int *most_used)

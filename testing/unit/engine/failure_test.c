@@ -75,6 +75,16 @@ static const struct scenario {
     {"gemm with beta = 0", HOST_ONLY, 1, 4,
      .spec = {ROUTINE_GEMM, PRECISION_S, 9, 10, 7, .options = {.has_scalars = true, .alpha = 2}}},
     {"herk", 0, 2, 4, .spec = {ROUTINE_HERK, PRECISION_C, 20, 20, 6, .options.uplo = UPLO_LOWER}},
+    {"potrf", ALSO_BY_ROWS, 2, 4, .spec = {ROUTINE_POTRF, PRECISION_D, 18, 18, .options.uplo = UPLO_LOWER}},
+    {"potrf out of core, not definite", OUT_OF_CORE, 1, 8, .spec = {ROUTINE_POTRF, PRECISION_S, 26, 26, .zero_column = 20}},
+    {"posv out of core", OUT_OF_CORE, 1, 8, .spec = {ROUTINE_POSV, PRECISION_Z, 24, 24, .nrhs = 3}},
+    {"potri out of core", OUT_OF_CORE, 1, 8, .spec = {ROUTINE_POTRI, PRECISION_C, .m = 24, .n = 24}},
+    {"hesv", ALSO_BY_ROWS, 1, 4, .spec = {ROUTINE_HESV, PRECISION_Z, 10, 10, .nrhs = 3}},
+    {"sytri", 0, 1, 4, .spec = {ROUTINE_SYTRI, PRECISION_D, 10, 10, .options.uplo = UPLO_LOWER}},
+    {"sycon", ONLY_READS, 1, 4, .spec = {ROUTINE_SYCON, PRECISION_S, .m = 6, .n = 6}},
+    {"lanhe", ONLY_READS, 1, 4, .spec = {ROUTINE_LANHE, PRECISION_Z, 9, 9, .norm = NORM_INFINITY}},
+    {"lansy", ONLY_READS, 1, 4,
+     .spec = {ROUTINE_LANSY, PRECISION_C, 9, 9, .norm = NORM_FROBENIUS, .options.uplo = UPLO_LOWER}},
 };
 /* clang-format on */
 
@@ -231,15 +241,15 @@ static void check_stop_among_swaps(struct fixture *fixture)
     executor_close(&fixture->executor);
 }
 
-static void check_too_little_memory(struct fixture *fixture)
+static void check_too_little_memory(struct fixture *fixture, enum routine routine, int64_t cap)
 {
-    fixture_load(fixture, (struct problem_spec){ROUTINE_GESV, PRECISION_D, 200, 200, .nrhs = 2});
-    fixture->settings = (struct settings){.memory.bytes = 4096, .threads = 2};
+    fixture_load(fixture, (struct problem_spec){routine, PRECISION_D, 200, 200, .nrhs = 2});
+    fixture->settings = (struct settings){.memory.bytes = cap, .threads = 2};
     fixture_use_devices(fixture, 2);
     fixture_run(fixture);
     tap_check(fixture->outcome.status == STATUS_NO_MEMORY && !fixture->outcome.committed &&
                   fixture_is_untouched(fixture),
-              "a cap that nothing fits leaves the arrays untouched");
+              "a cap that %s does not fit leaves the arrays untouched", test_rows[routine].name);
     fixture->settings.memory.bytes = 0;
     fixture_run(fixture);
     tap_check(fixture_is_solved(fixture), "and the next call works");
@@ -295,7 +305,9 @@ static void suite(struct fixture *fixture)
     check_gpus(fixture);
     check_bad_pivots(fixture, ROUTINE_GETRI, 4);
     check_bad_pivots(fixture, ROUTINE_GETRS, 6);
-    check_too_little_memory(fixture);
+    check_bad_pivots(fixture, ROUTINE_SYTRS, 6);
+    check_too_little_memory(fixture, ROUTINE_GESV, 4096);
+    check_too_little_memory(fixture, ROUTINE_SYSV, INT64_C(200) * 200 * 7);
 }
 
 int main(void)

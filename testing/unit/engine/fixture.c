@@ -90,7 +90,8 @@ static void zero_column(struct original *original, enum routine routine, int64_t
 static struct original draw_original(const struct problem_spec *spec, struct shape shape,
                                      uint64_t *state)
 {
-    const bool is_flawed = spec->count && shape.n > 1 && random_integer(state, 1, FLAW_ODDS) == 1;
+    const bool is_flawed = spec->count && shape.n > 1 && shape.routine != ROUTINE_POTRS &&
+                           random_integer(state, 1, FLAW_ODDS) == 1;
     const bool has_bad_pivot =
         is_flawed && is_input(shape.routine, OPERAND_IPIV) &&
         (has_operand(shape.routine, OPERAND_B) || random_integer(state, 0, 1));
@@ -304,7 +305,7 @@ static bool fits(const struct fixture *fixture, int64_t cap, bool in_core)
     struct plan plan;
     const struct layout *layout = &plan.layout;
     const struct call form = algorithm_form(&fixture->call);
-    const bool holds_a = takes(form.routine, "iwork") && form.a.at.place != PLACE_DEVICE;
+    const bool holds_a = is_condition(form.routine) && form.a.at.place != PLACE_DEVICE;
     return plan_make(&plan, &form, settings, candidate, settings->devices.count) &&
            (!in_core ||
             (layout_slabs(layout) <= 1 && !layout->b_replaces_a && layout->a.slabs >= holds_a));

@@ -343,7 +343,7 @@ static void check_other_routines(void)
         const struct call form = algorithm_form(&request.call);
         struct plan plan;
         if (!plan_make(&plan, &form, &request.settings, request.gpu, request.gpus)) {
-            unsound += bytes > 4 * GIB;
+            unsound += bytes > 4 * GIB + (call_is_indefinite(&form) ? 17 * n * (n + form.nrhs) : 0);
             continue;
         }
         planned++;

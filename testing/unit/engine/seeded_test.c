@@ -19,7 +19,7 @@ static const struct kind {
     enum routine routine;
     bool b_is_identity;
     enum family family;
-    const char *in_core, *out_of_core; /* the methods that it must reach */
+    const char *in_core, *out_of_core; /* the methods that it must reach, if any */
 } kinds[] = {
     {"getrf", ROUTINE_GETRF, false, FAMILY_RANDOM, "lu", "lu"},
     {"getrs", ROUTINE_GETRS, false, FAMILY_RANDOM, "solve", "solve"},
@@ -36,6 +36,22 @@ static const struct kind {
     {"gemm", ROUTINE_GEMM, false, FAMILY_RANDOM, "tiles", "tiles"},
     {"syrk", ROUTINE_SYRK, false, FAMILY_RANDOM, "tiles", "tiles"},
     {"herk", ROUTINE_HERK, false, FAMILY_RANDOM, "tiles", "tiles"},
+    {"potrf", ROUTINE_POTRF, false, FAMILY_RANDOM, "cholesky", "cholesky"},
+    {"potrs", ROUTINE_POTRS, false, FAMILY_RANDOM, "solve", "solve"},
+    {"posv", ROUTINE_POSV, false, FAMILY_RANDOM, "cholesky-solve", "cholesky-solve"},
+    {"potri", ROUTINE_POTRI, false, FAMILY_RANDOM, "two-sweeps", "two-sweeps"},
+    {"pocon", ROUTINE_POCON, false, FAMILY_RANDOM, "estimate", "estimate-streamed"},
+    {"sytrf", ROUTINE_SYTRF, false, FAMILY_RANDOM, "bunch-kaufman", NULL},
+    {"sytrs", ROUTINE_SYTRS, false, FAMILY_RANDOM, "solve", NULL},
+    {"sysv", ROUTINE_SYSV, false, FAMILY_RANDOM, "bunch-kaufman-solve", NULL},
+    {"sytri", ROUTINE_SYTRI, false, FAMILY_RANDOM, "two-sweeps", NULL},
+    {"sycon", ROUTINE_SYCON, false, FAMILY_RANDOM, "estimate", NULL},
+    {"hetrf", ROUTINE_HETRF, false, FAMILY_RANDOM, "bunch-kaufman", NULL},
+    {"hetrs", ROUTINE_HETRS, false, FAMILY_RANDOM, "solve", NULL},
+    {"hesv", ROUTINE_HESV, false, FAMILY_RANDOM, "bunch-kaufman-solve", NULL},
+    {"hetri", ROUTINE_HETRI, false, FAMILY_RANDOM, "two-sweeps", NULL},
+    {"hecon", ROUTINE_HECON, false, FAMILY_RANDOM, "estimate", NULL},
+    {"complex sycon", ROUTINE_SYCON_COMPLEX, false, FAMILY_RANDOM, "estimate", NULL},
 };
 
 struct tally {
@@ -58,7 +74,9 @@ static struct problem_spec draw_spec(struct fixture *fixture, const struct kind 
         .precision = (enum precision)fixture_draw(fixture, 0, PRECISION_COUNT - 1),
         .m = n,
         .n = n,
-        .nrhs = fixture_draw(fixture, kind->routine == ROUTINE_GETRS,
+        .nrhs = fixture_draw(fixture,
+                             !is_output(kind->routine, OPERAND_A) &&
+                                 test_rows[kind->routine].verify == verify_solution,
                              fixture_draw(fixture, 0, 1) ? 3 : n + 9),
         .trans = (enum trans)fixture_draw(fixture, 0, TRANSPOSE_CONJUGATE),
         .family = kind->family,
@@ -80,10 +98,10 @@ static struct problem_spec draw_spec(struct fixture *fixture, const struct kind 
         spec.m = fixture_draw(fixture, size == LARGE ? n : 1, 2 * n);
         spec.n = fixture_draw(fixture, size == LARGE ? n : 1, 2 * n);
     }
-    const bool tells_zeros = takes(kind->routine, "diag") ? !takes(kind->routine, "iwork") &&
-                                                                !takes(kind->routine, "side") &&
-                                                                spec.options.diag == DIAG_NON_UNIT
-                                                          : is_output(kind->routine, OPERAND_A);
+    const bool tells_zeros = takes(kind->routine, "diag")
+                                 ? !is_condition(kind->routine) && !takes(kind->routine, "side") &&
+                                       spec.options.diag == DIAG_NON_UNIT
+                                 : is_output(kind->routine, OPERAND_A);
     if (tells_zeros && kind->family == FAMILY_RANDOM && fixture_draw(fixture, 0, 11) == 0)
         spec.zero_column = fixture_draw(fixture, 1, min64(spec.m, spec.n));
     return spec;
@@ -164,7 +182,8 @@ static void try_one(struct fixture *fixture, const struct kind *kind, enum scale
     const bool in_slabs = outcome->slabs > 1 || strstr(outcome->method, "streamed");
     const bool is_reached =
         outcome->slabs > 0 &&
-        strcmp(outcome->method, in_slabs ? kind->out_of_core : kind->in_core) == 0;
+        strcmp(outcome->method,
+               in_slabs && kind->out_of_core ? kind->out_of_core : kind->in_core) == 0;
     tally->calls[in_slabs] += is_reached;
     tally->by_rows[in_slabs] += is_reached && is_by_rows;
 }
@@ -236,7 +255,7 @@ static void report(const struct fixture *fixture, const struct kind *kind,
 {
     const int *calls = tally->calls, *by_rows = tally->by_rows;
     const int *least = has_entry(kind->routine, ENTRY_LAPACK) ? by_rows : calls;
-    tap_check(tally->failures == 0 && least[0] > 0 && least[1] > 0,
+    tap_check(tally->failures == 0 && least[0] > 0 && (least[1] > 0) == (kind->out_of_core != NULL),
               "%s: %s (%d in core, %d out of core; %d and %d also by rows; %d wrong)",
               fixture->name, kind->name, calls[0], calls[1], by_rows[0], by_rows[1],
               tally->failures);

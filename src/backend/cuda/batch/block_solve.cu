@@ -10,16 +10,16 @@
 
 constexpr int MAX_WARPS = 8, ROWS_PER_WARP = 128, MAX_SIDES = WARP, SIDES_BYTES = 16 << 10;
 
-template <class T>
+template <class T, class AnySystems>
 struct BlockSolve {
-    const Systems<T> &systems;
+    const AnySystems &systems;
     const Columns<T> factors;
     const Columns<T> x; /* its rows are padded with zeros to whole tiles */
     const int n, sides;
 
     __device__ __forceinline__ void load_tile(T (&a)[WARP], int row, int left) const
     {
-        load_row(a, systems.entry(factors, row, left), systems.col_step(), row < n ? n - left : 0);
+        systems.load(a, factors, row, left, row < n ? n - left : 0);
     }
 
     template <bool IS_DOWNWARD>
@@ -85,9 +85,9 @@ __device__ static bool are_regular(const int32_t *all_pivots, int n)
     return __syncthreads_and(all);
 }
 
-template <class T>
+template <class T, class AnySystems>
 __global__ void __launch_bounds__(MAX_WARPS *WARP)
-    solve_in_blocks(const __grid_constant__ Systems<T> systems, int padded_rows, int most_sides)
+    solve_in_blocks(const __grid_constant__ AnySystems systems, int padded_rows, int most_sides)
 {
     const int n = systems.members.order;
     const bool can_solve = are_regular(systems.pivots_in, n) && are_regular(systems.pivots_out, n);
@@ -97,8 +97,8 @@ __global__ void __launch_bounds__(MAX_WARPS *WARP)
     const Columns<T> x = {shared_room<T>(), padded_rows};
     Columns<T> b = systems.b[blockIdx.x];
     for (int left = systems.nrhs; can_solve && left > 0; left -= most_sides) {
-        const BlockSolve<T> solve = {systems, systems.members.a[blockIdx.x], x, n,
-                                     min(left, most_sides)};
+        const BlockSolve<T, AnySystems> solve = {systems, systems.members.a[blockIdx.x], x, n,
+                                                 min(left, most_sides)};
         for (int j = 0; j < solve.sides; j++)
             for (int i = threadIdx.x; i < padded_rows; i += blockDim.x)
                 x(i, j) = i < n ? systems.adjusted(b(i, j)) : T{};
@@ -122,10 +122,13 @@ cudaError_t launch_block_solve(cudaStream_t stream, const call *given)
         const int64_t sides = min64(given->nrhs, min64(MAX_SIDES, ceil_div(SIDES_BYTES, bytes)));
         const int64_t warps = min64(MAX_WARPS, ceil_div(given->m, ROWS_PER_WARP));
         static_assert(BATCH_BLOCK_ORDER * sizeof(T) <= 64 << 10, "the least that any GPU has");
-        has_room = allow_shared_room(solve_in_blocks<T>, sides * bytes);
-        if (has_room)
-            solve_in_blocks<<<given->count, warps * WARP, sides * bytes, stream>>>(
-                Systems<T>(*given), padded_rows, sides);
+        with_systems<T>(*given, [&](auto systems) {
+            const auto kernel = solve_in_blocks<T, decltype(systems)>;
+            has_room = allow_shared_room(kernel, sides * bytes);
+            if (has_room)
+                kernel<<<given->count, warps * WARP, sides * bytes, stream>>>(systems, padded_rows,
+                                                                              sides);
+        });
     });
     return error == cudaSuccess && !has_room ? cudaErrorLaunchOutOfResources : error;
 }

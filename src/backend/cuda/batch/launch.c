@@ -15,6 +15,8 @@ static const struct {
     [ROUTINE_GETRS_FULL] = {launch_warp_solve, launch_block_solve},
     [ROUTINE_GETRI] = {launch_warp_invert, launch_block_invert},
     [ROUTINE_GEINV] = {launch_warp_invert, launch_block_invert},
+    [ROUTINE_POTRF] = {launch_warp_potrf, launch_block_potrf},
+    [ROUTINE_POTRS] = {launch_warp_solve, launch_block_solve},
 };
 
 static cudaError_t launch_per_member(cudaStream_t stream, const struct call *batch,

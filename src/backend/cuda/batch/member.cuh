@@ -57,6 +57,24 @@ struct Members {
     }
 };
 
+/* One triangle of each member. An upper one is read as its transpose, which is the lower triangle
+ * of conj(A), and has the factor U^T. */
+template <class T>
+struct LowerTriangles {
+    Members<T> members;
+    bool is_upper;
+
+    explicit LowerTriangles(const call &given) : members(given), is_upper(given.uplo == UPLO_UPPER)
+    {
+    }
+
+    __device__ Strided<T> operator[](int64_t member) const
+    {
+        const Columns<T> a = members.a[member];
+        return {a.data, is_upper ? a.ld : 1, is_upper ? 1 : a.ld, members.order, members.order};
+    }
+};
+
 /* Whether getrf could have given step k this pivot, which counts from 1. */
 __device__ inline bool is_regular(int pivot, int k, int order)
 {

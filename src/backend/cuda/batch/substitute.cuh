@@ -2,6 +2,7 @@
 #ifndef LUGE_BACKEND_CUDA_BATCH_SUBSTITUTE_CUH
 #define LUGE_BACKEND_CUDA_BATCH_SUBSTITUTE_CUH
 #include "backend/cuda/batch/member.cuh"
+#include "backend/cuda/batch/row.cuh"
 #include "backend/cuda/pivot.cuh"
 
 /* With P A Q = L U, a solve takes B's rows through P and puts X's back through Q. The transposed
@@ -34,16 +35,54 @@ struct Systems {
         return is_downward == is_transposed;
     }
 
-    __device__ const T *entry(Columns<T> a, int row, int col) const
+    /* A row of the factors, from column `left` on. `cols` is 0 for a thread without a row. */
+    template <int WIDTH>
+    __device__ __forceinline__ void load(T (&x)[WIDTH], Columns<T> a, int row, int left,
+                                         int cols) const
     {
-        return is_transposed ? &a(col, row) : &a(row, col);
-    }
-
-    __device__ int64_t col_step() const
-    {
-        return is_transposed ? 1 : members.a.ld;
+        load_row(x, is_transposed ? &a(left, row) : &a(row, left), is_transposed ? 1 : members.a.ld,
+                 cols);
     }
 };
+
+/* Cholesky's factor has no pivots, and its adjoint stands for the other triangle. */
+template <class T>
+struct CholeskySystems : Systems<T> {
+    bool is_lower;
+
+    explicit CholeskySystems(const call &given)
+        : Systems<T>(given), is_lower(given.uplo == UPLO_LOWER)
+    {
+    }
+
+    __device__ bool divides(bool) const
+    {
+        return true;
+    }
+
+    template <int WIDTH>
+    __device__ __forceinline__ void load(T (&x)[WIDTH], Columns<T> a, int row, int left,
+                                         int cols) const
+    {
+        const T *own = &a(row, left), *across = &a(left, row);
+#pragma unroll
+        for (int j = 0; j < WIDTH; j++, own += a.ld, across++) {
+            const bool is_stored = (left + j <= row) == is_lower;
+            const T stored = j < cols ? *(is_stored ? own : across) : T{};
+            x[j] = is_stored ? stored : conjugate(stored);
+        }
+    }
+};
+
+/* Calls launch with the batch's systems, of either kind. */
+template <class T, class Launch>
+void with_systems(const call &given, Launch launch)
+{
+    if (call_row(&given)->structure)
+        launch(CholeskySystems<T>(given));
+    else
+        launch(Systems<T>(given));
+}
 
 /* Divides without a branch. Scaling by a power of two keeps the reciprocal in range, and one
  * correction makes an exact quotient come out exact. */

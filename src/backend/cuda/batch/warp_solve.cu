@@ -3,8 +3,8 @@
 #include "backend/cuda/batch/warp.cuh"
 #include "backend/cuda/kernels.h"
 
-template <class Class, class T = typename Class::T>
-__global__ void __launch_bounds__(Class::most_threads) solve_in_warps(const Systems<T> systems)
+template <class Class, class AnySystems, class T = typename Class::T>
+__global__ void __launch_bounds__(Class::most_threads) solve_in_warps(const AnySystems systems)
 {
     const Members<T> &members = systems.members;
     const typename Class::Team team;
@@ -13,7 +13,7 @@ __global__ void __launch_bounds__(Class::most_threads) solve_in_warps(const Syst
     const Columns<T> factors = members.a[index.member], b = systems.b[index.member];
 
     T a[Class::width];
-    load_row(a, systems.entry(factors, team.rank, 0), systems.col_step(), index.has_row ? n : 0);
+    systems.load(a, factors, team.rank, 0, index.has_row ? n : 0);
     const Diagonal<T> diagonal(index.has_row ? factors(team.rank, team.rank) : from_real<T>(1));
     bool are_regular = true;
     const int from = origin_by_pivots(team, index, systems.pivots_in, n, are_regular);
@@ -36,6 +36,8 @@ cudaError_t launch_warp_solve(cudaStream_t stream, const call *given, const laun
 {
     return with_warp_class(*given, [&](auto warp_class) {
         using Class = decltype(warp_class);
-        Class::launch(solve_in_warps<Class>, stream, *given, *shapes, false);
+        with_systems<typename Class::T>(*given, [&](auto systems) {
+            Class::launch(solve_in_warps<Class, decltype(systems)>, stream, *given, *shapes, false);
+        });
     });
 }

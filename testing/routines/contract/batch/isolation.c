@@ -78,7 +78,7 @@ static bool verify_spoilt(const struct arrays *given, const struct arrays *resul
     else if (has_operand(shape->routine, OPERAND_JPIV))
         right = (int)shape->m;
     return expect(info == right, "member %d (%s): INFO is %d, not %d", k, name, info, right) &&
-           expect(is_output(shape->routine, OPERAND_IPIV) ||
+           expect(is_output(shape->routine, OPERAND_IPIV) || shape->routine == ROUTINE_POTRF ||
                       matrix_same_bits(member_view(given, OPERAND_A, k),
                                        member_view(result, OPERAND_A, k)),
                   "member %d (%s): A changed", k, name);

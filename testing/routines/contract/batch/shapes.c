@@ -132,7 +132,8 @@ void test_many_large_members(const struct route *route)
         {ROUTINE_GETRS_FULL, 600, PRECISION_D},  {ROUTINE_GETRI, 600, PRECISION_D},
         {ROUTINE_GEINV, 600, PRECISION_C},       {ROUTINE_GETRF, 1030, PRECISION_D},
         {ROUTINE_GETRF_FULL, 1030, PRECISION_S}, {ROUTINE_GETRS, 1030, PRECISION_S},
-        {ROUTINE_GEINV, 1030, PRECISION_S},
+        {ROUTINE_GEINV, 1030, PRECISION_S},      {ROUTINE_POTRF, 600, PRECISION_Z},
+        {ROUTINE_POTRS, 600, PRECISION_S},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
         check_shape(route,
