@@ -20,7 +20,8 @@ noinst_LTLIBRARIES += %D%/libcommand.la %D%/libinspect.la %D%/libmeasure.la %D%/
 	%D%/measure/parallel.h %D%/measure/parameter_search.c %D%/measure/parameter_search.h \
 	%D%/measure/problem.c %D%/measure/problem.h %D%/measure/proc.c %D%/measure/proc.h \
 	%D%/measure/random.c %D%/measure/random.h %D%/measure/ratio.c %D%/measure/residual.c \
-	%D%/measure/residual.h %D%/measure/search.c %D%/measure/search.h %D%/measure/tasks.c
+	%D%/measure/residual.h \
+	%D%/measure/symmetric_residual.c %D%/measure/search.c %D%/measure/search.h %D%/measure/tasks.c
 %C%_libmeasure_la_LIBADD = -lm
 %C%_libtune_la_SOURCES = %D%/tune/calls.c %D%/tune/calls.h %D%/tune/confirm.c \
 	%D%/tune/exhaustive.c %D%/tune/groups.h %D%/tune/kernels.c %D%/tune/options.c \

@@ -30,6 +30,10 @@ lowest=$(awk -F, '$1 == "getri" && (!low || $15 < low) { low = $15 }
 grep -q "^Lowest speed-up of luge over openblas: $lowest at . getri .* of 48 are" "$err"
 verdict 'the last lines name the lowest'
 
+exits 0 bench --csv -r potrf,potrs -p s,d,c,z -n 9,40 --count=20 --repeats=1 &&
+    [ "$(rows 'is["status"] == "ok" && is["luge_ratio"] > 0 && is["peer_ratio"] > 0')" -eq 16 ]
+verdict "Cholesky's method"
+
 exits 0 bench --csv -r geinv -p s,d,c,z -n 32,40 --count=20 --family=sweep_killer &&
     [ "$(rows 'is["status"] == "ok" && is["luge_ratio"] > 0')" -eq 8 ] &&
     complains 'Members: sweep_killer'

@@ -31,6 +31,13 @@ exits 0 bench --csv -r getrs,lange,gecon,trcon,trtri,trtrs,trsm,gemm,syrk,herk -
     [ "$(rows 'is["status"] == "skipped" && is["routine"] == "herk"')" -eq 8 ]
 verdict 'the routines around LU, in every precision'
 
+exits 0 bench --csv -r potrf,potrf-upper,potrs,posv,potri,pocon,sytrf,sytrs,sysv,sytri,sycon,lansy \
+    -p s,d,c,z -n 1,70 --nrhs=3 --extra-ld=5 --no-warm-up --repeats=1 &&
+    [ "$(rows 'is["status"] == "ok"')" -eq 192 ] &&
+    exits 0 bench --csv -r hetrf,hetrs,hesv,hetri,hecon,lanhe -p c,z -n 70 --repeats=1 &&
+    [ "$(rows 'is["status"] == "ok"')" -eq 24 ]
+verdict 'the symmetric routines, in every precision'
+
 exits 0 env LUGE_LOG="$scratch/log" LUGE_MIN_SIZE=5000 "$luge" bench --no-memory -n 70 -r getrf \
     --repeats=2 --variant='LUGE_BLOCK=16 LUGE_DEVICES=host,host,host' &&
     prints 'luge .* LUGE_BLOCK=16 LUGE_DEVICES=host,host,host$' &&

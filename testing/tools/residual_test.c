@@ -45,18 +45,18 @@ static void nudge_top_right(struct view a)
 
 static void plant_nan(struct view a)
 {
-    scalar_store(a.type, view_at(a, 1, a.cols / 2), NAN);
+    scalar_store(a.type, view_at(a, a.cols / 2, a.cols / 2), NAN);
 }
 
 static void plant_infinity(struct view a)
 {
-    scalar_store(a.type, view_at(a, 0, 1), INFINITY);
+    scalar_store(a.type, view_at(a, 1, 1), INFINITY);
 }
 
 /* Its square overflows, which must not make the error look small beside the norm. */
 static void plant_huge(struct view a)
 {
-    scalar_store(a.type, view_at(a, 0, 1), a.type->is_double ? 1e200 : 1e30);
+    scalar_store(a.type, view_at(a, 1, 1), a.type->is_double ? 1e200 : 1e30);
 }
 
 static void exchange_columns(struct view a)
@@ -98,15 +98,18 @@ static bool is_refused(const struct problem *problem, enum inverse_side side, co
     return false;
 }
 
-/* A triangle is the upper one. */
 static bool refuses_injuries(const struct problem *problem, enum inverse_side side, struct view a)
 {
-    const bool is_triangle =
-        problem->task == TASK_TRTRI || tasks[problem->task].residual == rank_k_residual;
+    const struct task_row *row = &tasks[problem->task];
+    const bool is_symmetric = row->structure && a.data == problem->a.data;
+    const bool is_lower = is_symmetric && !row->is_upper;
+    const bool is_upper = problem->task == TASK_TRTRI || row->residual == rank_k_residual ||
+                          (is_symmetric && row->is_upper);
     void *intact = memcpy(allocated(malloc(padded_bytes(a))), a.data, padded_bytes(a));
     bool refuses_all = true;
     for (size_t i = 0; i < sizeof injuries / sizeof *injuries; i++) {
-        if (is_triangle && injuries[i].inflict == nudge_bottom_left)
+        if ((is_upper && injuries[i].inflict == nudge_bottom_left) ||
+            (is_lower && injuries[i].inflict == nudge_top_right))
             continue;
         injuries[i].inflict(a);
         refuses_all &= is_refused(problem, side, injuries[i].name);
@@ -168,7 +171,8 @@ static void test_result(const struct problem *problem, enum inverse_side side, c
                   "%c %s: a wrong X fails", letter, name);
     if (row->has_value)
         tap_check(refuses_wrong_values(problem), "%c %s: a wrong value fails", letter, name);
-    if (uses_lu && row->residual != inverse_residual)
+    if ((uses_lu && row->residual != inverse_residual) ||
+        (structure_is_indefinite(row->structure) && !row->keeps_a && !row->is_given_factors))
         tap_check(refuses_wrong_pivots(problem), "%c %s: a wrong pivot fails", letter, name);
 }
 

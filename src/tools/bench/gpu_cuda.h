@@ -6,10 +6,12 @@
 
 #include <cublas_v2.h>
 #include <cuda_runtime_api.h>
+#include <cusolverDn.h>
 
 /* An error fails the run, but running out of memory only skips it. */
 bool cuda_worked(struct run *, cudaError_t, const char *step);
 bool cublas_worked(struct run *, cublasStatus_t, const char *step);
+bool solver_worked(struct run *, cusolverStatus_t, const char *step);
 
 /* Pins the problem where it lies, which is far quicker than allocating a pinned copy. */
 bool pin_problem(struct run *);

@@ -44,7 +44,7 @@ void print_bench_help(const struct server *server)
         "                         may be repeated\n"
         "      --vary=NAME=LIST   Time luge with each value of one setting, taking turns, as in\n"
         "                         LUGE_GREEN=off,threads\n"
-        "      --nrhs=N           Right-hand sides for gesv, getrs and trtrs [1]\n"
+        "      --nrhs=N           Right-hand sides of the solves [1]\n"
         "      --extra-ld=N       Make the leading dimension n + N [0]\n"
         "      --repeats=N        Timed runs, of which the best counts [3]\n"
         "      --no-warm-up       Leave out the untimed run before them\n"
@@ -68,7 +68,7 @@ void print_bench_help(const struct server *server)
         "      --family=NAME      random, or sweep_killer, which is hard to invert [random]\n"
         "      --round-trip       Time resident calls on the host, until their stream has "
         "finished\n"
-        "      --nrhs=N           Right-hand sides for getrs [1]\n"
+        "      --nrhs=N           Right-hand sides for getrs and potrs [1]\n"
         "      --repeats=N        Timed runs [up to 20, the more the shorter they are]\n\n",
         dense_tasks, names, overhead_tasks, batch_tasks, batch_names);
     print_end_of_help(server);

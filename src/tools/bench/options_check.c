@@ -13,10 +13,10 @@ static bool includes_luge(const struct options *options)
     return chosen->count == 0;
 }
 
-static bool has_full_pivoting(const struct options *options)
+static bool needs_own_members(const struct options *options)
 {
     for (int i = 0; i < options->tasks.count; i++)
-        if (tasks[options->tasks.item[i]].has_col_pivots)
+        if (tasks[options->tasks.item[i]].has_col_pivots || tasks[options->tasks.item[i]].structure)
             return true;
     return false;
 }
@@ -59,8 +59,9 @@ void options_check(const struct options *options)
         refuse("with --overhead, --routines and --precisions need --sizes");
     if (options->variant_count > 0 && !times_luge)
         refuse("--variant or --vary needs luge among the contenders");
-    if (options->family != FAMILY_RANDOM && has_full_pivoting(options))
-        refuse("--family: ?getc2 would take such members for singular; leave out full pivoting");
+    if (options->family != FAMILY_RANDOM && needs_own_members(options))
+        refuse("--family: ?getc2 would take such members for singular, and they are not symmetric; "
+               "leave out full pivoting and Cholesky");
     if (times_luge && options->mode != MODE_BATCH && devices_in_environment() == DEVICES_NONE)
         refuse("LUGE_DEVICES is none, so luge has nothing to run on");
     if (options->mode == MODE_GEMM)

@@ -81,15 +81,18 @@ static const void *one_of(struct view a)
     return a.type->is_double ? (const void *)in_double : in_single;
 }
 
+/* And lansy, which has a letter in the place of m. */
 static int lange(void *function, void *work, const struct problem *p)
 {
     const int n = (int)p->a.rows;
+    const void *second = tasks[p->task].structure ? (const void *)problem_uplo(p) : &n;
+#define NORM(real)                                                                                 \
+    ((real(*)(const char *, ...))function)("1", second, &n, MATRIX(p->a), work, (size_t)1,         \
+                                           (size_t)1)
     if (p->a.type->is_double)
-        *(double *)p->value =
-            ((double (*)(const char *, ...))function)("1", &n, &n, MATRIX(p->a), work, (size_t)1);
+        *(double *)p->value = NORM(double);
     else
-        *(float *)p->value =
-            ((float (*)(const char *, ...))function)("1", &n, &n, MATRIX(p->a), work, (size_t)1);
+        *(float *)p->value = NORM(float);
     return 0;
 }
 
@@ -156,6 +159,75 @@ static int rank_k(void *function, void *work, const struct problem *p)
     return 0;
 }
 
+#define SYMMETRIC problem_uplo(p), INT(p->a.rows)
+#define WORKSPACE work, INT(p->a.rows *WORK_COLUMNS)
+
+/* And potri. */
+static int potrf(void *function, void *work, const struct problem *p)
+{
+    (void)work;
+    int info = 0;
+    CALL(SYMMETRIC, MATRIX(p->a), &info);
+    return info;
+}
+
+/* And potrs. */
+static int posv(void *function, void *work, const struct problem *p)
+{
+    (void)work;
+    int info = 0;
+    CALL(SYMMETRIC, INT(p->b.cols), MATRIX(p->a), MATRIX(p->b), &info);
+    return info;
+}
+
+static int pocon(void *function, void *work, const struct problem *p)
+{
+    int info = 0;
+    CALL(SYMMETRIC, MATRIX(p->a), one_of(p->a), p->value, work, second_workspace(work, p->a),
+         &info);
+    return info;
+}
+
+static int sytrf(void *function, void *work, const struct problem *p)
+{
+    int info = 0;
+    CALL(SYMMETRIC, MATRIX(p->a), p->pivots, WORKSPACE, &info);
+    return info;
+}
+
+static int sytrs(void *function, void *work, const struct problem *p)
+{
+    (void)work;
+    int info = 0;
+    CALL(SYMMETRIC, INT(p->b.cols), MATRIX(p->a), p->pivots, MATRIX(p->b), &info);
+    return info;
+}
+
+static int sysv(void *function, void *work, const struct problem *p)
+{
+    int info = 0;
+    CALL(SYMMETRIC, INT(p->b.cols), MATRIX(p->a), p->pivots, MATRIX(p->b), WORKSPACE, &info);
+    return info;
+}
+
+static int sytri(void *function, void *work, const struct problem *p)
+{
+    int info = 0;
+    CALL(SYMMETRIC, MATRIX(p->a), p->pivots, work, &info);
+    return info;
+}
+
+static int sycon(void *function, void *work, const struct problem *p)
+{
+    int info = 0;
+    if (p->a.type->components == 2)
+        CALL(SYMMETRIC, MATRIX(p->a), p->pivots, one_of(p->a), p->value, work, &info);
+    else
+        CALL(SYMMETRIC, MATRIX(p->a), p->pivots, one_of(p->a), p->value, work,
+             second_workspace(work, p->a), &info);
+    return info;
+}
+
 static const call_table calls = {
     [TASK_GETRF] = {{"getrf", getrf}},
     [TASK_GETRF_FULL] = {{"getc2", getc2}},
@@ -176,6 +248,25 @@ static const call_table calls = {
     [TASK_GEMM] = {{"gemm", gemm}},
     [TASK_SYRK] = {{"syrk", rank_k}},
     [TASK_HERK] = {{"herk", rank_k}},
+    [TASK_POTRS] = {{"potrs", posv}},
+    [TASK_POTRF] = {{"potrf", potrf}},
+    [TASK_POTRF_UPPER] = {{"potrf", potrf}},
+    [TASK_POTRS_LARGE] = {{"potrs", posv}},
+    [TASK_POSV] = {{"posv", posv}},
+    [TASK_POTRI] = {{"potri", potrf}},
+    [TASK_POCON] = {{"pocon", pocon}},
+    [TASK_SYTRF] = {{"sytrf", sytrf}},
+    [TASK_SYTRS] = {{"sytrs", sytrs}},
+    [TASK_SYSV] = {{"sysv", sysv}},
+    [TASK_SYTRI] = {{"sytri", sytri}},
+    [TASK_SYCON] = {{"sycon", sycon}},
+    [TASK_HETRF] = {{"hetrf", sytrf}},
+    [TASK_HETRS] = {{"hetrs", sytrs}},
+    [TASK_HESV] = {{"hesv", sysv}},
+    [TASK_HETRI] = {{"hetri", sytri}},
+    [TASK_HECON] = {{"hecon", sycon}},
+    [TASK_LANSY] = {{"lansy", lange}},
+    [TASK_LANHE] = {{"lanhe", lange}},
 };
 
 struct call_binding lapack_bind(void *library, const struct problem *problem)

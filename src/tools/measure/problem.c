@@ -92,6 +92,9 @@ void problem_reset(const struct problem *problem)
     const struct task_row *row = &tasks[problem->task];
     if (row->has_value)
         scalar_store(scalar_real(a.type), problem->value, NAN);
-    for (int64_t i = 0; row->keeps_a && !row->prepared_by && i < a.rows; i++)
+    for (int64_t i = 0; row->is_given_factors && i < a.rows; i++) {
         problem->pivots[i] = (int32_t)(a.rows - i * 7919 % (a.rows - i));
+        if (structure_is_indefinite(row->structure) && i % 3 == 1) /* a 2 x 2 block */
+            problem->pivots[i - 1] = problem->pivots[i] = -problem->pivots[i];
+    }
 }

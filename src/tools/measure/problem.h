@@ -2,7 +2,7 @@
  * one. */
 #ifndef LUGE_TOOLS_MEASURE_PROBLEM_H
 #define LUGE_TOOLS_MEASURE_PROBLEM_H
-#include "base/view.h"
+#include "base/blas.h"
 
 /* A task is what --routines names: one routine, or two in a row. To add one, give it a row in
  * tasks.c, and an entry in the table of calls of each library that has it. */
@@ -26,6 +26,25 @@ enum task {
     TASK_GEMM,
     TASK_SYRK,
     TASK_HERK,
+    TASK_POTRF,
+    TASK_POTRF_UPPER,
+    TASK_POTRS,
+    TASK_POTRS_LARGE,
+    TASK_POSV,
+    TASK_POTRI,
+    TASK_POCON,
+    TASK_SYTRF,
+    TASK_SYTRS,
+    TASK_SYSV,
+    TASK_SYTRI,
+    TASK_SYCON,
+    TASK_LANSY,
+    TASK_HETRF,
+    TASK_HETRS,
+    TASK_HESV,
+    TASK_HETRI,
+    TASK_HECON,
+    TASK_LANHE,
     TASK_COUNT
 };
 
@@ -55,8 +74,11 @@ struct task_row {
     void (*generate)(struct view a, struct view b);
     const struct task_row *prepared_by; /* if the input is that task's result */
     enum { B_NONE, B_NRHS_COLS, B_SQUARE, B_AND_C } b_shape; /* the last has two squares */
+    enum structure structure;
+    bool is_upper; /* or else a symmetric matrix is given by its lower triangle */
     bool has_col_pivots;
-    bool keeps_a; /* A and the pivots are only read */
+    bool keeps_a;          /* A and the pivots are only read */
+    bool is_given_factors; /* by fill_triangles, with pivots that are made up too */
     bool has_value;
     bool suits_cpu;  /* luge may choose its own threads for arrays in host memory */
     bool is_complex; /* it has no real precisions */
@@ -75,6 +97,12 @@ struct problem problem_of(enum task, const struct scalar *type, int64_t n, int64
 
 /* A batch of so many members of the same shape. */
 struct problem problem_batch(const struct problem *, int64_t count);
+
+/* For a symmetric task. */
+static inline const char *problem_uplo(const struct problem *problem)
+{
+    return tasks[problem->task].is_upper ? "U" : "L";
+}
 
 /* Where a product goes. */
 static inline struct view problem_c(const struct problem *problem)

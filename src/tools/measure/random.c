@@ -2,6 +2,7 @@
 
 #include "tools/measure/parallel.h"
 
+#include <complex.h>
 #include <math.h>
 #include <string.h>
 
@@ -52,14 +53,61 @@ void fill_random(struct view a, enum seed seed)
     parallel_for(a.cols, COLUMNS_AT_ONCE, write_random_columns, &filling);
 }
 
+static double complex random_element(struct view a, int64_t row, int64_t col)
+{
+    return a.type->components == 1
+               ? random_real(SEED_A, row, col)
+               : CMPLX(random_real(SEED_A, 2 * row, col), random_real(SEED_A, 2 * row + 1, col));
+}
+
 /* The small pivot gives the inverse one largest column, which any estimator finds. */
+double complex triangles_element(struct view a, int64_t row, int64_t col)
+{
+    if (row != col)
+        return 1 / sqrt((double)a.rows) * random_element(a, row, col);
+    return row == 2 * a.rows / 3 ? 0.125 : 2 + random_real(SEED_B, row, row);
+}
+
 void fill_triangles(struct view a)
 {
     struct filling filling = {a, SEED_A, 1 / sqrt((double)a.rows)};
     parallel_for(a.cols, COLUMNS_AT_ONCE, write_random_columns, &filling);
     for (int64_t i = 0; i < a.rows; i++)
-        scalar_store(a.type, view_at(a, i, i),
-                     i == 2 * a.rows / 3 ? 0.125 : 2 + random_real(SEED_B, i, i));
+        scalar_store(a.type, view_at(a, i, i), triangles_element(a, i, i));
+}
+
+/* A random matrix's eigenvalues are within 2 sqrt(n) of zero. */
+double complex symmetric_element(struct view a, enum structure structure, int64_t row, int64_t col)
+{
+    const int64_t j = col < a.rows ? col : col % a.rows;
+    const double complex x = random_element(a, min64(row, j), col - j + max64(row, j));
+    if (structure == STRUCTURE_SYMMETRIC || row > j)
+        return x;
+    return row < j ? conj(x)
+                   : creal(x) + (structure == STRUCTURE_DEFINITE) * 3 * sqrt((double)a.rows);
+}
+
+struct symmetric_filling {
+    struct view a;
+    enum structure structure;
+};
+
+static void write_symmetric_columns(void *job, int64_t begin, int64_t end)
+{
+    const struct symmetric_filling *filling = job;
+    const struct view a = filling->a;
+    for (int64_t col = begin; col < end; col++) {
+        for (int64_t row = 0; row < a.rows; row++)
+            scalar_store(a.type, view_at(a, row, col),
+                         symmetric_element(a, filling->structure, row, col));
+        poison_padding(a, col);
+    }
+}
+
+void fill_symmetric(struct view a, enum structure structure)
+{
+    parallel_for(a.cols, COLUMNS_AT_ONCE, write_symmetric_columns,
+                 &(struct symmetric_filling){a, structure});
 }
 
 void fill_identity(struct view a)

@@ -2,7 +2,7 @@
  * part again, so the benchmark keeps no copy of its input. */
 #ifndef LUGE_TOOLS_MEASURE_RANDOM_H
 #define LUGE_TOOLS_MEASURE_RANDOM_H
-#include "base/view.h"
+#include "base/blas.h"
 
 enum seed { NO_SEED, SEED_A, SEED_B, SEED_PROBE };
 
@@ -25,4 +25,11 @@ void fill_identity(struct view a);
 /* Each of its triangles is well conditioned, and with a unit diagonal too. So it can stand for LU
  * factors, which would take longer to make than most calls that use them. */
 void fill_triangles(struct view a);
+
+/* Both triangles, of one matrix or of several side by side. */
+void fill_symmetric(struct view a, enum structure);
+
+/* What those two write, before it is rounded. */
+double _Complex triangles_element(struct view a, int64_t row, int64_t col);
+double _Complex symmetric_element(struct view a, enum structure, int64_t row, int64_t col);
 #endif

@@ -108,6 +108,21 @@ double lu_ratio(const struct wide_member *member)
     return scaled_norm(a, unit);
 }
 
+double cholesky_ratio(const struct wide_member *member)
+{
+    const struct view a = member->a, l = member->result_a, u = zeros(a.rows, a.cols);
+    const double unit = (double)a.rows * one_norm(a) * member->epsilon;
+    for (int64_t j = 0; j < a.cols; j++) {
+        for (int64_t i = 0; i < j; i++)
+            *at(l, i, j) = 0;
+        for (int64_t i = j; i < a.rows; i++)
+            *at(u, j, i) = conj(*at(l, i, j));
+    }
+    gemm(a, l, u);
+    free(u.data);
+    return scaled_norm(a, unit);
+}
+
 double inverse_ratio(const struct wide_member *member)
 {
     const struct view left = member->side == SMALL_XA_MINUS_I ? member->result_a : member->a;

@@ -7,24 +7,21 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The random vector x, and room for products with it. */
-struct probe {
-    double complex *x, *halfway, *found, *expected;
-    enum inverse_side side;
-};
+enum { FEW = 8 };
 
 /* No element is near zero, where it would hide a column, and no two are alike, which would hide
- * their exchange. */
+ * their exchange. Two of a few right-hand sides differ in sign in one of the first rounds. */
 static void draw_probe(double complex *x, int64_t length, int64_t round)
 {
     for (int64_t i = 0; i < length; i++) {
         const double uniform = random_real(SEED_PROBE, i, round);
-        x[i] = uniform + copysign(0.5, uniform);
+        x[i] =
+            copysign(fabs(uniform) + 0.5, i >= FEW ? uniform : (double)(i >> round % 3 & 1) - 0.5);
     }
 }
 
-static double scaled_error(struct view a, const double complex *found,
-                           const double complex *expected, double a_norm, double x_norm)
+double scaled_error(struct view a, const double complex *found, const double complex *expected,
+                    double a_norm, double x_norm)
 {
     const double unit = a.type->epsilon * a_norm * x_norm; /* a_norm is n a */
     if (!isnormal(unit))

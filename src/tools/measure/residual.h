@@ -32,6 +32,16 @@ double residual_ratio(const struct problem *, enum inverse_side, int64_t round);
 double member_ratio(const struct problem *original, const struct problem *result,
                     enum inverse_side);
 
+/* The random vector x, and room for products with it. */
+struct probe {
+    double _Complex *x, *halfway, *found, *expected;
+    enum inverse_side side;
+};
+
+/* max |found - expected| / (eps a_norm x_norm), over A's rows. */
+double scaled_error(struct view a, const double _Complex *found, const double _Complex *expected,
+                    double a_norm, double x_norm);
+
 /* What those two call, by way of the task's row. */
 double lu_residual(const struct problem *, const struct probe *);
 double inverse_residual(const struct problem *, const struct probe *);
@@ -43,6 +53,11 @@ double trtri_residual(const struct problem *, const struct probe *);
 double gemm_residual(const struct problem *, const struct probe *);
 double rank_k_residual(const struct problem *, const struct probe *);
 double value_residual(const struct problem *, const struct probe *);
+double symmetric_factors_residual(const struct problem *, const struct probe *);
+double symmetric_solution_residual(const struct problem *, const struct probe *);
+double symmetric_system_residual(const struct problem *, const struct probe *);
+double symmetric_inverse_residual(const struct problem *, const struct probe *);
+double cholesky_ratio(const struct wide_member *);
 double lu_ratio(const struct wide_member *);
 double inverse_ratio(const struct wide_member *);
 double solution_ratio(const struct wide_member *);

@@ -95,6 +95,50 @@ static int herk(void *function, void *context, const struct problem *p)
                : CALL(luge_cherk, 'U', 'C', n, n, 1, MATRIX(p->a), 0, MATRIX(p->b));
 }
 
+#define SYMMETRIC *problem_uplo(p), p->a.rows
+
+/* And potri. */
+static int potrf(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dpotrf, SYMMETRIC, MATRIX(p->a));
+}
+
+/* And potrs. */
+static int posv(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dposv, SYMMETRIC, p->b.cols, MATRIX(p->a), MATRIX(p->b));
+}
+
+static int pocon(void *function, void *context, const struct problem *p)
+{
+    return p->a.type->is_double ? CALL(luge_dpocon, SYMMETRIC, MATRIX(p->a), 1, p->value)
+                                : CALL(luge_spocon, SYMMETRIC, MATRIX(p->a), 1, p->value);
+}
+
+/* And sytri. */
+static int sytrf(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dsytrf, SYMMETRIC, MATRIX(p->a), p->pivots);
+}
+
+/* And sytrs. */
+static int sysv(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dsysv, SYMMETRIC, p->b.cols, MATRIX(p->a), p->pivots, MATRIX(p->b));
+}
+
+static int sycon(void *function, void *context, const struct problem *p)
+{
+    return p->a.type->is_double
+               ? CALL(luge_dsycon, SYMMETRIC, MATRIX(p->a), p->pivots, 1, p->value)
+               : CALL(luge_ssycon, SYMMETRIC, MATRIX(p->a), p->pivots, 1, p->value);
+}
+
+static int lansy(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dlansy, '1', SYMMETRIC, MATRIX(p->a), p->value);
+}
+
 const call_table luge_calls = {
     [TASK_GETRF] = {{"getrf", getrf}},
     [TASK_GETC2] = {{"getc2", getc2}},
@@ -112,6 +156,24 @@ const call_table luge_calls = {
     [TASK_GEMM] = {{"gemm", gemm}},
     [TASK_SYRK] = {{"syrk", syrk}},
     [TASK_HERK] = {{"herk", herk}},
+    [TASK_POTRF] = {{"potrf", potrf}},
+    [TASK_POTRF_UPPER] = {{"potrf", potrf}},
+    [TASK_POTRS_LARGE] = {{"potrs", posv}},
+    [TASK_POSV] = {{"posv", posv}},
+    [TASK_POTRI] = {{"potri", potrf}},
+    [TASK_POCON] = {{"pocon", pocon}},
+    [TASK_SYTRF] = {{"sytrf", sytrf}},
+    [TASK_SYTRS] = {{"sytrs", sysv}},
+    [TASK_SYSV] = {{"sysv", sysv}},
+    [TASK_SYTRI] = {{"sytri", sytrf}},
+    [TASK_SYCON] = {{"sycon", sycon}},
+    [TASK_HETRF] = {{"hetrf", sytrf}},
+    [TASK_HETRS] = {{"hetrs", sysv}},
+    [TASK_HESV] = {{"hesv", sysv}},
+    [TASK_HETRI] = {{"hetri", sytrf}},
+    [TASK_HECON] = {{"hecon", sycon}},
+    [TASK_LANSY] = {{"lansy", lansy}},
+    [TASK_LANHE] = {{"lanhe", lansy}},
 };
 
 static int getrf_batch(void *function, void *context, const struct problem *p)
@@ -148,6 +210,17 @@ static int getrs_batch(void *function, void *context, const struct problem *p)
                 STRIDED(p->b), p->info, p->count);
 }
 
+static int potrf_batch(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dpotrf_batch, SYMMETRIC, STRIDED(p->a), p->info, p->count);
+}
+
+static int potrs_batch(void *function, void *context, const struct problem *p)
+{
+    return CALL(luge_dpotrs_batch, SYMMETRIC, p->b.cols, STRIDED(p->a), STRIDED(p->b), p->info,
+                p->count);
+}
+
 const call_table luge_batch_calls = {
     [TASK_GETRF] = {{"getrf_batch", getrf_batch}},
     [TASK_GETRF_FULL] = {{"getrf_full_batch", getrf_full_batch}},
@@ -155,4 +228,6 @@ const call_table luge_batch_calls = {
     [TASK_GEINV] = {{"geinv_batch", geinv_batch}},
     [TASK_GETRI] = {{"getri_batch", getri_batch}},
     [TASK_GETRS] = {{"getrs_batch", getrs_batch}},
+    [TASK_POTRF] = {{"potrf_batch", potrf_batch}},
+    [TASK_POTRS] = {{"potrs_batch", potrs_batch}},
 };

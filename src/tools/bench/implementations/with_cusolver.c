@@ -1,9 +1,11 @@
-/* cuSOLVER on GPU 0, through its 64-bit interface. */
+/* cuSOLVER on GPU 0, through its 64-bit interface where that has the routine. */
 #include "backend/cuda/cublas_gemm.h"
 #include "tools/bench/gpu_cuda.h"
 #include "tools/message.h"
 
-#include <cusolverDn.h>
+#include <ctype.h>
+#include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 /* Everything runs on the default stream, so the steps need no fences between them. */
@@ -12,6 +14,7 @@ struct solver {
     cusolverDnParams_t params;
     size_t device_work_bytes, host_work_bytes;
     int64_t nrhs;
+    void *typed; /* potri or sytrf in the problem's precision */
 
     /* On the device. The matrices have the host's leading dimension, and so move in one copy. */
     void *a, *b, *ones, *pivots, *infos, *device_work;
@@ -20,9 +23,9 @@ struct solver {
     int64_t *host_pivots;
 };
 
-enum { INFO_OF_GETRF, INFO_OF_GETRS, INFO_COUNT };
+enum { INFO_OF_FACTOR, INFO_OF_SOLVE, INFO_COUNT };
 
-static bool solver_worked(struct run *run, cusolverStatus_t status, const char *step)
+bool solver_worked(struct run *run, cusolverStatus_t status, const char *step)
 {
     if (status == CUSOLVER_STATUS_SUCCESS)
         return true;
@@ -86,7 +89,7 @@ static bool getrf(struct run *run)
     const cusolverStatus_t status = cusolverDnXgetrf(
         solver->handle, solver->params, a.rows, a.cols, type, solver->a, a.ld, solver->pivots, type,
         solver->device_work, solver->device_work_bytes, solver->host_work, solver->host_work_bytes,
-        (int *)solver->infos + INFO_OF_GETRF);
+        (int *)solver->infos + INFO_OF_FACTOR);
     return solver_worked(run, status, "cusolverDnXgetrf");
 }
 
@@ -97,7 +100,7 @@ static bool getrs(struct run *run)
     const cudaDataType type = cuda_type_of(a.type);
     const cusolverStatus_t status = cusolverDnXgetrs(
         solver->handle, solver->params, CUBLAS_OP_N, a.rows, solver->nrhs, type, solver->a, a.ld,
-        solver->pivots, type, solver->b, a.ld, (int *)solver->infos + INFO_OF_GETRS);
+        solver->pivots, type, solver->b, a.ld, (int *)solver->infos + INFO_OF_SOLVE);
     return solver_worked(run, status, "cusolverDnXgetrs");
 }
 
@@ -110,6 +113,53 @@ static bool gesv(struct run *run)
 static bool gesv_identity(struct run *run)
 {
     return getrf(run) && write_identity(run) && getrs(run);
+}
+
+static cublasFillMode_t triangle_of(const struct run *run)
+{
+    return tasks[run->problem.task].is_upper ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER;
+}
+
+static bool potrf(struct run *run)
+{
+    const struct solver *solver = run->state;
+    const struct view a = run->problem.a;
+    const cudaDataType type = cuda_type_of(a.type);
+    const cusolverStatus_t status =
+        cusolverDnXpotrf(solver->handle, solver->params, triangle_of(run), a.rows, type, solver->a,
+                         a.ld, type, solver->device_work, solver->device_work_bytes,
+                         solver->host_work, solver->host_work_bytes, solver->infos);
+    return solver_worked(run, status, "cusolverDnXpotrf");
+}
+
+/* Here the other precisions differ only in what their matrices point to. */
+static bool potri(struct run *run)
+{
+    const struct solver *solver = run->state;
+    const struct view a = run->problem.a;
+    const cusolverStatus_t status = ((__typeof__(cusolverDnDpotri) *)solver->typed)(
+        solver->handle, triangle_of(run), (int)a.rows, solver->a, (int)a.ld, solver->device_work,
+        (int)(solver->device_work_bytes / a.type->size), solver->infos);
+    return solver_worked(run, status, "cusolverDn?potri");
+}
+
+static bool sytrf(struct run *run)
+{
+    const struct solver *solver = run->state;
+    const struct view a = run->problem.a;
+    const cusolverStatus_t status = ((__typeof__(cusolverDnDsytrf) *)solver->typed)(
+        solver->handle, triangle_of(run), (int)a.rows, solver->a, (int)a.ld, solver->pivots,
+        solver->device_work, (int)(solver->device_work_bytes / a.type->size), solver->infos);
+    return solver_worked(run, status, "cusolverDn?sytrf");
+}
+
+static bool download_symmetric(struct run *run)
+{
+    const struct solver *solver = run->state;
+    const struct view a = run->problem.a;
+    return copy_down(run, a.data, solver->a, padded_bytes(a)) &&
+           (!structure_is_indefinite(tasks[run->problem.task].structure) ||
+            copy_down(run, run->problem.pivots, solver->pivots, (size_t)a.rows * sizeof(int32_t)));
 }
 
 static bool download_lu_and_b(struct run *run)
@@ -140,6 +190,10 @@ static const struct {
     [TASK_GEINV] = {gesv_identity, download_inverse, true},
     [TASK_GESV] = {gesv, download_lu_and_b, false},
     [TASK_GESV_IDENTITY] = {gesv_identity, download_lu_and_b, true},
+    [TASK_POTRF] = {potrf, download_symmetric, false},
+    [TASK_POTRF_UPPER] = {potrf, download_symmetric, false},
+    [TASK_POTRI] = {potri, download_symmetric, false},
+    [TASK_SYTRF] = {sytrf, download_symmetric, false},
 };
 
 static bool has_task(enum task task)
@@ -147,15 +201,44 @@ static bool has_task(enum task task)
     return calls[task].compute;
 }
 
-static bool reserve_workspace(struct run *run)
+static void *typed_function(const struct problem *problem, const char *ending)
+{
+    char name[48];
+    snprintf(name, sizeof name, "cusolverDn%c%s%s", toupper(problem->a.type->letter),
+             tasks[problem->task].name, ending);
+    return symbol_in(RTLD_DEFAULT, name);
+}
+
+static cusolverStatus_t ask_for_workspace(struct run *run)
 {
     struct solver *solver = run->state;
     const struct view a = run->problem.a;
     const cudaDataType type = cuda_type_of(a.type);
-    const cusolverStatus_t status = cusolverDnXgetrf_bufferSize(
-        solver->handle, solver->params, a.rows, a.cols, type, solver->a, a.ld, type,
-        &solver->device_work_bytes, &solver->host_work_bytes);
-    if (!solver_worked(run, status, "cusolverDnXgetrf_bufferSize"))
+    if (!tasks[run->problem.task].structure)
+        return cusolverDnXgetrf_bufferSize(solver->handle, solver->params, a.rows, a.cols, type,
+                                           solver->a, a.ld, type, &solver->device_work_bytes,
+                                           &solver->host_work_bytes);
+    if (calls[run->problem.task].compute == potrf)
+        return cusolverDnXpotrf_bufferSize(solver->handle, solver->params, triangle_of(run), a.rows,
+                                           type, solver->a, a.ld, type, &solver->device_work_bytes,
+                                           &solver->host_work_bytes);
+    solver->typed = typed_function(&run->problem, "");
+    void *ask = typed_function(&run->problem, "_bufferSize");
+    int elements = 0;
+    const cusolverStatus_t status =
+        calls[run->problem.task].compute == potri
+            ? ((__typeof__(cusolverDnDpotri_bufferSize) *)ask)(
+                  solver->handle, triangle_of(run), (int)a.rows, solver->a, (int)a.ld, &elements)
+            : ((__typeof__(cusolverDnDsytrf_bufferSize) *)ask)(solver->handle, (int)a.rows,
+                                                               solver->a, (int)a.ld, &elements);
+    solver->device_work_bytes = (size_t)elements * a.type->size;
+    return status;
+}
+
+static bool reserve_workspace(struct run *run)
+{
+    struct solver *solver = run->state;
+    if (!solver_worked(run, ask_for_workspace(run), "sizing the workspace"))
         return false;
     if (solver->host_work_bytes > 0)
         solver->host_work = allocated(malloc(solver->host_work_bytes));
@@ -223,9 +306,10 @@ static bool download(struct run *run)
     int infos[INFO_COUNT];
     if (!copy_down(run, infos, solver->infos, sizeof infos))
         return false;
-    if (infos[INFO_OF_GETRF] != 0 || infos[INFO_OF_GETRS] != 0)
-        return run_stop(run, VERDICT_FAILED, "INFO is %d from getrf and %d from getrs",
-                        infos[INFO_OF_GETRF], infos[INFO_OF_GETRS]);
+    if (infos[INFO_OF_FACTOR] != 0 || infos[INFO_OF_SOLVE] != 0)
+        return run_stop(run, VERDICT_FAILED,
+                        "INFO is %d from the factorisation and %d from the solve",
+                        infos[INFO_OF_FACTOR], infos[INFO_OF_SOLVE]);
     return calls[run->problem.task].download(run);
 }
 
