@@ -124,13 +124,9 @@ void host_execute(const struct op *op, struct monitor *monitor)
         potf2(op);
         break;
     case OP_LASYF:
-        host_lasyf(op);
-        break;
     case OP_SYCONV:
-        host_syconv(op);
-        break;
     case OP_DIVIDE_BY_D:
-        host_divide_by_d(op);
+        host_execute_ldl(op);
         break;
     case OP_LASET:
         laset(op->uplo, op->alpha, op->beta, op->c);

@@ -128,7 +128,7 @@ static int64_t take_step(const struct op *op, int64_t k)
     return k + is_pair + 1;
 }
 
-void host_lasyf(const struct op *op)
+static void lasyf(const struct op *op)
 {
     int64_t k = op->steps.begin + (op->ipiv[op->steps.begin] != 0);
     while (k < op->steps.end)
@@ -136,7 +136,7 @@ void host_lasyf(const struct op *op)
     dense_scale(view_rows(op->b, op->steps.end, k), 0); /* that column is finished */
 }
 
-void host_syconv(const struct op *op)
+static void syconv(const struct op *op)
 {
     const struct view a = op->c, d = op->a;
     for (int64_t k = 0; k < a.rows; k++) {
@@ -155,7 +155,7 @@ void host_syconv(const struct op *op)
     }
 }
 
-void host_divide_by_d(const struct op *op)
+static void divide_by_d(const struct op *op)
 {
     const struct view b = op->c, d = op->a;
     for (int64_t k = 0; k < b.rows; k++) {
@@ -165,4 +165,9 @@ void host_divide_by_d(const struct op *op)
             view_rows(b, k, k + 1), view_rows(b, k + 1, last + 1));
         k = last;
     }
+}
+
+void host_execute_ldl(const struct op *op)
+{
+    (op->kind == OP_LASYF ? lasyf : op->kind == OP_SYCONV ? syconv : divide_by_d)(op);
 }

@@ -3,7 +3,5 @@
 #define LUGE_BACKEND_HOST_LDL_H
 #include "device/op.h"
 
-void host_lasyf(const struct op *);
-void host_syconv(const struct op *);
-void host_divide_by_d(const struct op *);
+void host_execute_ldl(const struct op *);
 #endif
