@@ -32,9 +32,11 @@ static bool is_luges_routine(const char *name)
     }
     if (strnlen(name, LONGEST_ROUTINE) == LONGEST_ROUTINE)
         return false;
+    Dl_info found; /* dlsym searches libc too, which has sysv_signal */
     for (int routine = 0; routine < ROUTINE_COUNT; routine++)
         if (strstr(name, routine_rows[routine].name))
-            return library && dlsym(library, name);
+            return library && dladdr(dlsym(library, name), &found) &&
+                   strstr(basename(found.dli_fname), "libluge");
     return false;
 }
 
