@@ -9,6 +9,7 @@
 #include "model/offload.h"
 #include "routine/arguments.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* Each returns INFO, or a luge_error with the inputs unchanged. */
@@ -59,10 +60,32 @@ static int64_t factor_and_solve(struct call_record *record, const struct call *c
                           : call_on_a(record, ROUTINE_GETRF, call->a.view, call->ipiv.view.data);
 }
 
+/* OpenBLAS takes a NaN pivot for a positive one. */
+static int64_t factor_definite(struct call_record *record, const struct call *call)
+{
+    const int64_t info = call_lapack(record, call);
+    const struct view a = call->a.view;
+    for (int64_t j = 0; j < (info == 0 ? a.rows : info); j++)
+        if (isnan((double)scalar_load(a.type, view_at(a, j, j))))
+            return j + 1;
+    return info;
+}
+
+static int64_t solve_definite(struct call_record *record, const struct call *call)
+{
+    struct call step = *call;
+    step.routine = ROUTINE_POTRF;
+    const int64_t info = factor_definite(record, &step);
+    step.routine = ROUTINE_POTRS;
+    return info == 0 ? call_lapack(record, &step) : info;
+}
+
 static int64_t run_on_lapack(struct call_record *record, const struct call *call)
 {
-    static lapack_recipe *const recipes[ROUTINE_COUNT] = {
-        [ROUTINE_GESV] = factor_and_solve, [ROUTINE_GEINV] = factor_and_invert};
+    static lapack_recipe *const recipes[ROUTINE_COUNT] = {[ROUTINE_GESV] = factor_and_solve,
+                                                          [ROUTINE_GEINV] = factor_and_invert,
+                                                          [ROUTINE_POTRF] = factor_definite,
+                                                          [ROUTINE_POSV] = solve_definite};
     return (recipes[call->routine] ? recipes[call->routine] : call_lapack)(record, call);
 }
 

@@ -121,6 +121,24 @@ static void test_other_triangle(const struct route *route, enum uplo uplo)
     verdict("nothing is read outside triangle %c", "GUL"[uplo]);
 }
 
+/* OpenBLAS, which gets these calls, would give INFO 0. */
+static void test_nan_on_cpu(enum routine routine, enum entry entry)
+{
+    enum { ORDER = 300, PLACE = 200 };
+    const struct route route = {.devices = "none", .entry = entry, .threads = 2};
+    const struct arrays given =
+        arrays_create((struct shape){routine, &scalars[PRECISION_D], ORDER, ORDER, 1, .nrhs = 1});
+    for (int j = 0; j < ORDER; j++)
+        matrix_set(all_members(&given, OPERAND_A), j, j, j + 1 == PLACE ? NAN : 4);
+    const struct arrays result = route_call(&route, &given);
+    expect(member_info(&result, 0) == PLACE, "INFO is %d", member_info(&result, 0));
+    expect(matrix_same_bits(all_members(&result, OPERAND_B), all_members(&given, OPERAND_B)),
+           "B changed");
+    arrays_free(&given);
+    arrays_free(&result);
+    verdict("%s fails at a NaN pivot: %s", test_rows[routine].name, route_name(&route));
+}
+
 static void test_symmetric(const struct backend *backend)
 {
     const char *one = backend->is_gpu ? "0" : "host";
@@ -135,6 +153,9 @@ static void test_symmetric(const struct backend *backend)
         test_hard((struct route){.devices = one}, 1102);
     test_other_triangle(&(struct route){.devices = one, .block = 4096}, UPLO_UPPER);
     test_other_triangle(&(struct route){.devices = one, .block = 4096}, UPLO_LOWER);
+    test_hard((struct route){.devices = "none"}, 40);
+    test_nan_on_cpu(ROUTINE_POTRF, ENTRY_BATCH);
+    test_nan_on_cpu(ROUTINE_POSV, ENTRY_NATIVE);
 }
 
 int main(void)
