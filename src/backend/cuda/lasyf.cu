@@ -17,6 +17,15 @@ using Candidates = Candidate[2][LEAF_MAX_BLOCKS];
 static_assert(sizeof(Candidates) <= KERNEL_SCRATCH_BYTES && LEAF_MAX_BLOCKS <= THREADS &&
               LASYF_MAX_COLS <= THREADS);
 
+/* One block needs no cooperative launch, which not every GPU has. */
+__device__ void sync_grid()
+{
+    if (gridDim.x == 1)
+        __syncthreads();
+    else
+        cooperative_groups::this_grid().sync();
+}
+
 __device__ Candidate best_of_block(Candidate mine)
 {
     __shared__ Candidate of_warp[THREADS / WARP];
@@ -90,7 +99,7 @@ struct Panel {
         best = best_of_block(best);
         if (threadIdx.x == 0)
             of_block[blockIdx.x] = best;
-        cooperative_groups::this_grid().sync();
+        sync_grid();
         best = best_of_block(threadIdx.x < gridDim.x ? of_block[threadIdx.x] : Candidate::none());
         const int row = key_of(best.row);
         return best.rank > 1 ? Peak{row, magnitude(x[row])} : Peak{col, 0}; /* or all 0 and NaN */
@@ -186,7 +195,7 @@ __global__ void __launch_bounds__(THREADS, 1) lasyf(const __grid_constant__ Pane
     int k = panel.begin + (panel.ipiv[panel.begin] != 0);
     while (k < panel.end) {
         k = panel.take_step(k);
-        cooperative_groups::this_grid().sync();
+        sync_grid();
     }
     if (k > panel.end && blockIdx.x == 0 && threadIdx.x < panel.w.cols)
         panel.w(panel.end, threadIdx.x) = T{}; /* that column is finished */
@@ -195,8 +204,6 @@ __global__ void __launch_bounds__(THREADS, 1) lasyf(const __grid_constant__ Pane
 
 cudaError_t launch_lasyf(cudaStream_t stream, const op *op, int max_blocks, void *scratch)
 {
-    if (max_blocks < 1)
-        return cudaErrorNotSupported;
     return with_element_type(op->c.type, [&](auto element) {
         using T = decltype(element);
         Panel<T> panel = {Strided<T>(op->c),
@@ -210,9 +217,11 @@ cudaError_t launch_lasyf(cudaStream_t stream, const op *op, int max_blocks, void
                           op->ipiv,
                           op->info,
                           static_cast<Candidates *>(scratch)};
+        const unsigned blocks = min64(max_blocks, ceil_div(panel.n - panel.begin, THREADS));
         void *arguments[] = {&panel};
-        cudaLaunchCooperativeKernel(lasyf<T>,
-                                    min64(max_blocks, ceil_div(panel.n - panel.begin, THREADS)),
-                                    THREADS, arguments, 0, stream);
+        if (blocks > 1)
+            cudaLaunchCooperativeKernel(lasyf<T>, blocks, THREADS, arguments, 0, stream);
+        else
+            lasyf<<<1, THREADS, 0, stream>>>(panel);
     });
 }
