@@ -16,7 +16,7 @@ static const double MOST_TUNED_SLOWDOWN =
 
 struct offload_rates offload_rates_assumed(void)
 {
-    struct offload_rates rates = {.cores = thread_budget_of_process().threads};
+    struct offload_rates rates = {.cores = thread_budget_of_process().threads, .gpus = 1};
     for (int precision = 0; precision < PRECISION_COUNT; precision++)
         rates.device_flops[precision] = OFFLOAD_GPU_FLOPS;
     return rates;
@@ -33,6 +33,9 @@ static bool repeats_a_gpu(const struct node_report *node, int device)
 void offload_rates_learn(struct offload_rates *rates, const struct node_report *node)
 {
     rates->tuned = node->offload;
+    rates->gpus = 0;
+    for (int device = 0; device < node->devices; device++)
+        rates->gpus += !repeats_a_gpu(node, device);
     for (int precision = 0; precision < PRECISION_COUNT; precision++) {
         rates->device_flops[precision] = 0;
         for (int device = 0; device < node->devices; device++)
@@ -80,6 +83,16 @@ static bool is_narrow(const struct call *call)
            operand_bytes(&call->a) >= LEAST_NARROW_BYTES && call->alpha != 0;
 }
 
+/* What would take as long at LAPACK's usual rate. Its sysv solves by blocks, unlike its sytrs. */
+static double lapack_flops(const struct call *call)
+{
+    if (!call_is_indefinite(call))
+        return call_flops(call);
+    struct call slow_part = *call;
+    slow_part.nrhs = call_row(call)->factors ? 0 : call->nrhs;
+    return call_flops(call) + (LAPACK_INDEFINITE_SLOWDOWN - 1) * call_flops(&slow_part);
+}
+
 double offload_lapack_seconds(const struct call *call, const struct offload_rates *rates)
 {
     const struct routine_row *row = call_row(call);
@@ -94,8 +107,7 @@ double offload_lapack_seconds(const struct call *call, const struct offload_rate
     const double passes = !is_narrow(call)           ? 0
                           : row->estimates_condition ? LAPACK_CONDITION_SOLVES
                                                      : 1;
-    const double slowdown = call_is_indefinite(call) ? LAPACK_INDEFINITE_SLOWDOWN : 1;
-    return larger(slowdown * call_flops(call) / (peak * efficiency),
+    return larger(lapack_flops(call) / (peak * efficiency),
                   passes * operand_bytes(&call->a) / LAPACK_NARROW_BYTES);
 }
 
@@ -152,7 +164,8 @@ static double sweep_seconds(const struct call *call, int threads, const struct o
                 rates->tuned.link_bytes > 0 ? rates->tuned.link_bytes : OFFLOAD_LINK_BYTES);
     return (row->product ? OFFLOAD_PRODUCT_SECONDS : OFFLOAD_CALL_SECONDS) +
            bytes_moved(call) / link + solves_of(call) * per_column * (double)call_order(call) +
-           call_flops(call) / rates->device_flops[call->type->precision];
+           call_flops(call) / rates->device_flops[call->type->precision] *
+               (call_is_indefinite(call) ? rates->gpus : 1); /* it uses only one of them */
 }
 
 bool batch_suits_lapack(const struct call *batch, int threads)

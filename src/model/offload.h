@@ -6,7 +6,7 @@
 
 /* What the estimates know of the hardware. */
 struct offload_rates {
-    int cores;
+    int cores, gpus;
     double device_flops[PRECISION_COUNT]; /* per second, all GPUs together */
     struct offload_tuning tuned;
     double lapack_slowdown; /* of the call in hand, against offload_lapack_seconds; 0 if unknown */

@@ -7,7 +7,7 @@
 
 static const struct scalar *const real = &scalars[PRECISION_D];
 static const struct settings defaults;
-static const struct offload_rates server = {16, .device_flops = {5e13, 5e13, 5e13, 5e13}};
+static const struct offload_rates server = {16, 1, .device_flops = {5e13, 5e13, 5e13, 5e13}};
 
 static struct call shaped(enum routine routine, int64_t m, int64_t n, int64_t nrhs)
 {
@@ -36,7 +36,7 @@ static void test_clear_cases(void)
             goes(shaped(routine, 16000, 16000, 16000), &defaults, &server, offload_startup_seconds),
             "%s of order 16000 pays for the start-up", name);
     }
-    const struct offload_rates one_core = {1, .device_flops = {5e13, 5e13, 5e13, 5e13}};
+    const struct offload_rates one_core = {1, 1, .device_flops = {5e13, 5e13, 5e13, 5e13}};
     tap_check(offload_threshold(ROUTINE_GETRS, &scalars[PRECISION_Z], 1, &defaults, &one_core, 0) ==
                   0,
               "one right-hand side is never worth a trip");
@@ -87,7 +87,7 @@ static void test_settings(void)
 
 static void test_shortcut(void)
 {
-    const struct offload_rates one_core = {1, .device_flops = {1e15, 1e15, 1e15, 1e15}};
+    const struct offload_rates one_core = {1, 1, .device_flops = {1e15, 1e15, 1e15, 1e15}};
     const int64_t sizes[] = {1, 2, DEFAULT_LEAST_ORDER - 1, DEFAULT_LEAST_ORDER, 5000, INT32_MAX};
     const int count = sizeof sizes / sizeof *sizes;
     bool agrees = is_tiny(offload_tiny_limits(ROUTINE_GETRF, &defaults), 2, 2);
@@ -111,6 +111,12 @@ static void test_machine(void)
     offload_rates_learn(&rates, &node);
     tap_check(rates.device_flops[0] == 5 && rates.device_flops[1] == 10,
               "GPUs add up, and logical devices do not");
+    struct offload_rates first_only = server;
+    first_only.device_flops[PRECISION_D] = rates.device_flops[PRECISION_D] / 2;
+    const struct call indefinite = shaped(ROUTINE_SYTRF, 8, 8, 0);
+    const double ratio = offload_device_seconds(&indefinite, &defaults, &rates) /
+                         offload_device_seconds(&indefinite, &defaults, &first_only);
+    tap_check(ratio > 0.99 && ratio < 1.01, "sytrf gains nothing from a second GPU");
 
     cpu_set_t one;
     CPU_ZERO(&one);
