@@ -210,7 +210,7 @@ int luge_zherk(luge_context *, char uplo, char trans, int64_t n, int64_t k, doub
                int64_t ldc);
 
 /* The rest take one triangle of a symmetric matrix, and leave the other alone. The po and he
- * routines take a complex matrix to be Hermitian, and ignore the imaginary parts on its diagonal.
+ * routines take a complex matrix to be Hermitian, and factor it as if its diagonal were real.
  */
 
 /* A = L L^H or U^H U, for a positive definite A. A result i > 0 says that pivot i is not positive;
@@ -336,7 +336,7 @@ int luge_zlanhe(luge_context *, char norm, char uplo, int64_t n, const luge_comp
 
 /* Batches: `count` problems of one shape. Matrix k is at a + k * stride or, in the _ptr forms, at
  * a[k]. Its pivots are at ipiv + k * min(m, n), and likewise in jpiv. Its own result goes to
- * info[k]: 0, the index of a zero pivot, or -1 if it was given pivots that are out of range. The
+ * info[k]: 0, the index of a failed pivot, or -1 if it was given pivots that are out of range. The
  * routine returns 0 even then. No member affects another. If it returns LUGE_ERROR_DEVICE_LOST, an
  * info in host memory holds that for each unfinished member, and the other members are right.
  *

@@ -82,9 +82,6 @@ static const struct scenario {
     {"hesv", ALSO_BY_ROWS, 1, 4, .spec = {ROUTINE_HESV, PRECISION_Z, 10, 10, .nrhs = 3}},
     {"sytri", 0, 1, 4, .spec = {ROUTINE_SYTRI, PRECISION_D, 10, 10, .options.uplo = UPLO_LOWER}},
     {"sycon", ONLY_READS, 1, 4, .spec = {ROUTINE_SYCON, PRECISION_S, .m = 6, .n = 6}},
-    {"lanhe", ONLY_READS, 1, 4, .spec = {ROUTINE_LANHE, PRECISION_Z, 9, 9, .norm = NORM_INFINITY}},
-    {"lansy", ONLY_READS, 1, 4,
-     .spec = {ROUTINE_LANSY, PRECISION_C, 9, 9, .norm = NORM_FROBENIUS, .options.uplo = UPLO_LOWER}},
 };
 /* clang-format on */
 

@@ -52,6 +52,8 @@ static const struct kind {
     {"hetri", ROUTINE_HETRI, false, FAMILY_RANDOM, "two-sweeps", NULL},
     {"hecon", ROUTINE_HECON, false, FAMILY_RANDOM, "estimate", NULL},
     {"complex sycon", ROUTINE_SYCON_COMPLEX, false, FAMILY_RANDOM, "estimate", NULL},
+    {"lansy", ROUTINE_LANSY, false, FAMILY_RANDOM, "norm", NULL},
+    {"lanhe", ROUTINE_LANHE, false, FAMILY_RANDOM, "norm", NULL},
 };
 
 struct tally {
@@ -171,7 +173,8 @@ static void try_one(struct fixture *fixture, const struct kind *kind, enum scale
     bool right = holds(fixture, size == LARGE || fixture->is_gpu ? 1 : repeats);
     const bool is_by_rows = right && store_by_rows(fixture);
     if (is_by_rows) {
-        const bool sums_otherwise = takes(kind->routine, "k") || kind->routine == ROUTINE_TRCON;
+        const bool sums_otherwise = takes(kind->routine, "k") || kind->routine == ROUTINE_TRCON ||
+                                    test_rows[kind->routine].stays_on_cpu;
         run_once(fixture);
         right = sums_otherwise ? fixture_is_solved(fixture) : fixture_is_as_kept(fixture);
     }
@@ -181,7 +184,7 @@ static void try_one(struct fixture *fixture, const struct kind *kind, enum scale
     const struct outcome *outcome = &fixture->outcome;
     const bool in_slabs = outcome->slabs > 1 || strstr(outcome->method, "streamed");
     const bool is_reached =
-        outcome->slabs > 0 &&
+        (outcome->slabs > 0 || test_rows[kind->routine].stays_on_cpu) &&
         strcmp(outcome->method,
                in_slabs && kind->out_of_core ? kind->out_of_core : kind->in_core) == 0;
     tally->calls[in_slabs] += is_reached;
