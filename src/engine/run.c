@@ -138,7 +138,7 @@ static void run_reserved(struct executor *executor, const struct call *call,
         return;
     staging_use_call(executor->staging, call);
     work->b_is_identity = call_row(call)->looks_for_identity && !work->b.is_resident &&
-                          scan_is_identity(executor->pool, call->b.view);
+                          !call->b.fill && scan_is_identity(executor->pool, call->b.view);
 
     const struct method method = run_at_pace(executor, call, settings->green, work, outcome);
 
@@ -232,7 +232,7 @@ bool run_keep_input(struct executor *executor, const struct call *call)
         /* If beta is 0, whoever finishes the product overwrites all of C. */
         const bool is_wanted =
             call_row(call)->product ? x->access == ACCESS_UPDATE : x->access & ACCESS_WRITE;
-        if (is_wanted && x->at.place != PLACE_DEVICE)
+        if (is_wanted && x->at.place != PLACE_DEVICE && !x->fill)
             arrays[kept++] = region_as_stored(operand_region(x));
     }
     if (undo_begin(&executor->undo, arrays))

@@ -20,7 +20,8 @@ struct offload_rates decision_rates(const struct call_record *record)
 static double saving(const struct call_record *record)
 {
     const struct offload_rates rates = decision_rates(record);
-    return offload_saving(record->call, record->baseline, record->settings, &rates);
+    return offload_saving(record->call, record->baseline, record->settings, &rates) +
+           record->spared_seconds;
 }
 
 static void judge_lapack(struct call_record *record)
@@ -73,8 +74,14 @@ void decision_weigh(struct call_record *record)
         record->gains_on_threads = offload_threads_saving(call, settings, &rates) > 0;
         record->is_for_devices = gains_on_devices(record);
     }
-    if (!record->is_for_devices && !record->gains_on_threads)
+    if (record->is_for_devices || record->gains_on_threads)
+        return;
+    if (!record->insists || call->is_batch)
         record->reason = REASON_SMALL;
+    else if (call_row(call)->stays_with_its_arrays)
+        record->gains_on_threads = true;
+    else
+        record->is_for_devices = true;
 }
 
 /* It keeps a sum of its own, so that the summary changes no other call's route. */

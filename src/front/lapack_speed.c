@@ -102,7 +102,8 @@ double lapack_slowdown(const struct call_record *record, double worth)
     const double learnt = learnt_slowdown(&histories[call->routine][call->type->precision], record);
     if (learnt > 0)
         return learnt;
-    if (call_flops(call) / SLOWEST_BLAS_FLOPS > worth && !atomic_exchange(&has_probed, true))
+    if (record->call_site && call_flops(call) / SLOWEST_BLAS_FLOPS > worth &&
+        !atomic_exchange(&has_probed, true))
         probe_blas(record);
     const double on_slow_blas = slow_flops > 0 ? call_flops(call) / slow_flops : 0;
     return on_slow_blas > record->expected_seconds ? on_slow_blas / record->expected_seconds : 1;

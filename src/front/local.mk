@@ -1,6 +1,6 @@
 src_libfront_la_SOURCES += %D%/engine_abi.h %D%/engine_checks.c %D%/engine_loader.c \
 	%D%/engine_loader.h %D%/report/labels.c %D%/report/labels.h %D%/report/log.c %D%/report/log.h \
-	%D%/report/stats_shm.c %D%/report/stats_shm.h
+	%D%/report/stats_shm.c %D%/report/stats_shm.h %D%/report/summary.c %D%/report/summary.h
 libluge_la_SOURCES += %D%/about.c %D%/asan_options.c %D%/context.c %D%/context.h \
 	%D%/cpu_route.c %D%/decision.c %D%/decision.h \
 	%D%/device_cache.c %D%/device_cache.h %D%/dispatch.c %D%/dispatch.h \
@@ -10,6 +10,7 @@ libluge_la_SOURCES += %D%/about.c %D%/asan_options.c %D%/context.c %D%/context.h
 	%D%/provider/forward.c %D%/provider/forward.h %D%/provider/probe.c %D%/provider/probe.h \
 	%D%/provider/provider.c %D%/provider/provider.h %D%/provider/provider_cache.c \
 	%D%/provider/provider_cache.h %D%/provider/reentry.h %D%/provider/shortcut.h \
-	%D%/provider/symbol.c %D%/provider/symbol.h %D%/queued_work.c %D%/queued_work.h \
+	%D%/provider/symbol.c %D%/provider/symbol.h %D%/python.c \
+	%D%/python.h %D%/queued_work.c %D%/queued_work.h \
 	%D%/report/call_record.c %D%/report/call_record.h %D%/report/stats.c %D%/report/stats.h \
 	%D%/serve.c %D%/serve.h %D%/startup.c %D%/startup.h

@@ -5,31 +5,25 @@
 #include "front/locate.h"
 #include "routine/arguments.h"
 
-/* For a call without bad arguments. */
-static void locate_and_run(struct call_record *record, const struct signature *signature)
+bool serve_locate(struct call_record *record, const struct signature *signature)
 {
     struct call *call = record->call;
     for (int name = 0; call_is_empty(call) && name < OPERAND_RESULT; name++)
         call->operand[name].view.data = NULL; /* they need not exist */
     if (!call_measure(call)) {
         record_refusal(record, REASON_TOO_LARGE, LUGE_ERROR_TOO_LARGE);
-        return;
+        return false;
     }
     call_locate(call);
     int bad = call_null_entry(call, signature);
     if (!bad)
         bad = call_stray_argument(call, signature);
-    if (bad) {
+    if (bad)
         record_refusal(record, REASON_BAD_ARGUMENT, -bad);
-    } else if (!call->is_batch && !call_has_regular_pivots(call)) {
+    else if (!call->is_batch && !call_has_regular_pivots(call))
         record_refusal(record, REASON_BAD_PIVOTS, -call_pivots_position(call));
-    } else {
-        call->is_async = call->is_batch && call->stream && call_is_resident(call);
-        if (dispatch_decide(record))
-            dispatch_run(record);
-        if (record->route == ROUTE_FORWARDED)
-            cpu_route_run(record);
-    }
+    call->is_async = call->is_batch && call->stream && call_is_resident(call);
+    return !record->has_info;
 }
 
 int serve_native(const luge_context *context, const struct symbol *symbol, const void *call_site,
@@ -49,8 +43,11 @@ int serve_native(const luge_context *context, const struct symbol *symbol, const
     } else if (call.count == 0 || (call_is_empty(&call) && !has_answer)) {
         record.reason = REASON_EMPTY;
         record_result(&record, 0);
-    } else {
-        locate_and_run(&record, given.signature);
+    } else if (serve_locate(&record, given.signature)) {
+        if (dispatch_decide(&record))
+            dispatch_run(&record);
+        if (record.route == ROUTE_FORWARDED)
+            cpu_route_run(&record);
     }
     record_log(&record);
     caller_state_restore(&caller);

@@ -29,4 +29,8 @@ void serve_end(const struct call_record *);
 /* The routines of luge.h come here instead, and return their errors. */
 int serve_native(const luge_context *, const struct symbol *, const void *call_site,
                  const union value *);
+
+/* Measures such a call, which has no bad argument, and finds where its arrays are. False if that
+ * has ended it. */
+bool serve_locate(struct call_record *, const struct signature *);
 #endif

@@ -1,6 +1,7 @@
 #include "matrix/staging.h"
 
 #include "cpu/blas/dense.h"
+#include "cpu/fill.h"
 #include "device/trace.h"
 #include "matrix/lane.h"
 #include "os/clock.h"
@@ -51,6 +52,7 @@ struct staging {
     bool is_equipped; /* with pinned buffers */
     atomic_int thread_limit;
     struct view pinned_array[MATRIX_OPERANDS]; /* those of the caller's that are, or empty */
+    struct fill *fill[MATRIX_OPERANDS];
     struct device_channels channels[MAX_DEVICES];
     struct staging_worker worker[];
 };
@@ -65,6 +67,17 @@ static struct view host_column(const struct chunk *chunk, int64_t j)
 {
     const int64_t col = chunk->columns ? chunk->columns[j] : j;
     return view_cols(chunk->host, col, col + 1);
+}
+
+static void fill_chunk(const struct staging *staging, const struct chunk *chunk)
+{
+    for (int name = 0; name < MATRIX_OPERANDS; name++) {
+        struct fill *fill = staging->fill[name];
+        if (fill && !chunk->columns)
+            fill_part(fill, chunk->host);
+        for (int64_t j = 0; fill && chunk->columns && j < chunk->device.cols; j++)
+            fill_part(fill, host_column(chunk, j));
+    }
 }
 
 /* Without room to save what it overwrites, the call fails. */
@@ -179,6 +192,8 @@ static void send_chunk(const struct staging *staging, const struct staging_worke
 {
     const bool is_wanted = staging->handle->monitor->status == STATUS_OK;
     const bool goes_up = bounce->chunk.kind == OP_UPLOAD;
+    if (is_wanted)
+        fill_chunk(staging, &bounce->chunk);
     if (is_wanted && !goes_up)
         prepare_write(staging, &bounce->chunk);
     else if (is_wanted && !bounce->is_direct)
@@ -346,5 +361,6 @@ void staging_use_call(struct staging *staging, const struct call *call)
         const struct operand *x = &call->operand[name];
         staging->pinned_array[name] =
             x->at.place == PLACE_PINNED ? view_as_stored(x->view) : (struct view){0};
+        staging->fill[name] = x->fill;
     }
 }

@@ -28,6 +28,7 @@ void staging_limit_threads(struct staging *, int workers);
  * null if the device stores nothing by rows. */
 void staging_use_memory(struct staging *, int device, char *chunks, int64_t chunk_bytes);
 
-/* Before each call: its arrays in pinned memory need no buffers on the way. */
+/* Before each call: its arrays in pinned memory need no buffers on the way, and fresh ones are
+ * filled. */
 void staging_use_call(struct staging *, const struct call *);
 #endif

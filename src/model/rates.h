@@ -47,6 +47,9 @@ static const double OFFLOAD_THREAD_BYTES = 4e9; /* that one of luge's threads st
  * so many. */
 static const double LAPACK_NARROW_BYTES = 12e9, LAPACK_CONDITION_SOLVES = 10, CONDITION_SOLVES = 4;
 
+/* numpy and SciPy copy a matrix at this rate, at best, before they give it to LAPACK. */
+static const double PYTHON_COPY_BYTES = 2e9;
+
 /* luge's threads on such a solve: each of them, all of them, and in turn for each element of X. */
 static const double NARROW_THREAD_BYTES = 5e9, NARROW_THREAD_FLOPS = 10e9;
 static const double NARROW_MEMORY_BYTES = SCALED(MEASURED_MEMORY_BYTES, 0.8, 1e9);

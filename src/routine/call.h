@@ -26,6 +26,7 @@ struct operand {
     enum access access;
     enum uplo uplo; /* as in struct region */
     enum diag diag;
+    struct fill *fill; /* if set, the array is fresh, and cpu/fill.h gives it its values */
 
     bool is_table;
     struct location table_at;

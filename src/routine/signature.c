@@ -16,7 +16,7 @@ char option_letter(enum option_name option, int value)
     return (char)(value < 0 ? '?' : letters[option][value]);
 }
 
-static int option_from_letter(enum option_name option, int letter)
+int option_from_letter(enum option_name option, int letter)
 {
     letter = letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter;
     if (option == OPTION_NORM)

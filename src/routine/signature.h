@@ -152,6 +152,9 @@ static inline bool argument_is_scalar(int argument)
 /* CBLAS's number for an option's value. */
 int option_number(enum option_name, int value);
 
+/* -1 if it is none of the option's. */
+int option_from_letter(enum option_name, int letter);
+
 /* In upper case, or '?'. */
 char option_letter(enum option_name, int value);
 #endif

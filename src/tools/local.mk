@@ -57,7 +57,7 @@ endif
 
 bin_PROGRAMS += luge
 luge_SOURCES = %D%/bench/start.c %D%/info/info.c %D%/info/share.c %D%/info/share.h %D%/main.c \
-	%D%/run/run.c %D%/run/signal_probe.c %D%/run/signal_probe.h %D%/run/summary.c \
+	%D%/run/run.c %D%/run/signal_probe.c %D%/run/signal_probe.h \
 	%D%/run/supervise.c %D%/run/supervise.h %D%/tune/command.c
 luge_LDADD = %D%/libinspect.la %D%/libtune.la $(command_libs)
 luge_LDFLAGS = -Wl,-rpath,'$$ORIGIN/$(BIN_TO_LIB)'

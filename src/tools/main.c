@@ -1,4 +1,5 @@
 /* The luge command: picks the subcommand. */
+#include "front/engine_loader.h"
 #include "luge.h"
 #include "tools/commands.h"
 #include "tools/message.h"
@@ -28,7 +29,16 @@ static void print_help(void)
     for (int i = 0; i < COMMAND_COUNT; i++)
         printf("  %-10s %s\n", commands[i].name, commands[i].summary);
     puts("\n  --help     Show this text; after a command, that command's options\n"
+         "  --library  Show the path of this installation's libluge.so\n"
          "  --version  Show the version");
+}
+
+static int print_library(void)
+{
+    char *path = allocated(library_path());
+    puts(path);
+    free(path);
+    return EXIT_SUCCESS;
 }
 
 static int start(const struct command *command, int argc, char **argv)
@@ -43,14 +53,18 @@ static int start(const struct command *command, int argc, char **argv)
 
 static int dispatch(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"help", no_argument, NULL, 'h'}, {"version", no_argument, NULL, 'V'}, {0}};
+    static const struct option options[] = {{"help", no_argument, NULL, 'h'},
+                                            {"library", no_argument, NULL, 'L'},
+                                            {"version", no_argument, NULL, 'V'},
+                                            {0}};
     switch (getopt_long(argc, argv, "+hV", options, NULL)) {
     case -1:
         break;
     case 'h':
         print_help();
         return EXIT_SUCCESS;
+    case 'L':
+        return print_library();
     case 'V':
         printf("luge %s\n", luge_version());
         return EXIT_SUCCESS;

@@ -10,14 +10,16 @@
 struct call_record {
     struct call *call;
     struct caller_state *caller;
-    const void *call_site;
+    const void *call_site; /* null from Python, which has no LAPACK for luge to find */
     bool errors_are_fatal; /* see serve_end */
     bool is_decided, is_logged;
+    bool insists;        /* the call is taken however small it is */
     int32_t single_info; /* of a call that runs as a batch of one */
     enum baseline baseline;
     const struct settings *settings;
     double expected_seconds; /* on a good LAPACK; 0 if the call has not been weighed */
     double lapack_slowdown;  /* against that */
+    double spared_seconds;   /* that the caller would spend on copies, if the call were not taken */
     bool is_for_devices, gains_on_threads; /* the latter also if the devices then fail */
     double started;
     double missed_at; /* see stats_miss; or 0 */

@@ -66,6 +66,14 @@ void stats_miss(struct call_record *record)
     record->missed_at = clock_seconds();
 }
 
+void stats_forget_miss(struct call_record *record)
+{
+    if (record->missed_at > 0)
+        stats_stopwatch_stop(stats_shm);
+    record->missed_at = 0;
+    record->is_early = false;
+}
+
 /* The first call from each place, and all calls under a log, take the long way even so. */
 static bool counts_as_tiny(const struct call_record *record)
 {

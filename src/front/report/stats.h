@@ -22,4 +22,7 @@ void stats_tiny(enum routine, enum precision);
 
 /* The call goes to the CPU only for want of a GPU. Its time counts from here. */
 void stats_miss(struct call_record *);
+
+/* Takes that back, for a call whose time on the CPU luge will not see. */
+void stats_forget_miss(struct call_record *);
 #endif

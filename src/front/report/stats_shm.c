@@ -34,7 +34,7 @@ struct stats_shm *stats_shm_create(void)
     shm->key = (int64_t)(noise >> 1 | 1);
     char value[48];
     snprintf(value, sizeof value, "%d:%" PRId64, segment, shm->key);
-    /* NOLINTNEXTLINE(concurrency-mt-unsafe): only the command gets here */
+    /* NOLINTNEXTLINE(concurrency-mt-unsafe): only the command and Python, which holds its lock */
     return setenv(variable, value, 1) == 0 ? shm : NULL;
 }
 

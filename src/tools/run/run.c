@@ -1,7 +1,9 @@
 /* luge run: runs a program with libluge.so preloaded, and sums up its calls. */
+#include "front/report/summary.h"
 #include "os/clock.h"
 #include "settings/settings.h"
 #include "tools/commands.h"
+#include "tools/inspect/verdict.h"
 #include "tools/message.h"
 #include "tools/run/supervise.h"
 
@@ -111,7 +113,7 @@ static int run_and_sum_up(char **program)
     }
     if (stats_shm_is_open(shm)) {
         stats_shm_close(shm);
-        summary_print(shm, program[0], clock_seconds() - started);
+        summary_print(shm, clock_seconds() - started, verdict_append_cause, program[0]);
     }
     end_likewise(ending);
 }

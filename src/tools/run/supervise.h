@@ -1,7 +1,6 @@
 /* Waiting for a program while seeming, to the shell and the batch system, to be that program. */
 #ifndef LUGE_TOOLS_RUN_SUPERVISE_H
 #define LUGE_TOOLS_RUN_SUPERVISE_H
-#include "front/report/stats_shm.h"
 #include <sys/types.h>
 
 /* Like fork, and the child should become `program`, the tail of main's arguments. The parent
@@ -11,8 +10,4 @@ pid_t supervised_fork(char **program, int *ending);
 
 /* Exits with the same status, or dies by the same signal. */
 _Noreturn void end_likewise(int ending);
-
-/* What `luge run` says once the program has ended: to stderr, in one write, so that ranks'
- * summaries do not mix. */
-void summary_print(const struct stats_shm *, const char *program, double run_seconds);
 #endif

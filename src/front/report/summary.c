@@ -1,12 +1,9 @@
-#include "tools/run/supervise.h"
+#include "front/report/summary.h"
 
 #include "os/rank.h"
-#include "tools/inspect/verdict.h"
-#include "tools/message.h"
 
 #include <inttypes.h>
 #include <limits.h>
-#include <math.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
@@ -25,6 +22,11 @@ static const char *plural(int64_t count)
     return count == 1 ? "" : "s";
 }
 
+static double smaller(double a, double b)
+{
+    return a < b ? a : b;
+}
+
 static double seconds_of(const struct stats_sum *sum)
 {
     return 1e-9 * (double)sum->nanoseconds;
@@ -33,6 +35,14 @@ static double seconds_of(const struct stats_sum *sum)
 static const struct stats_row *offloaded(const struct run *run)
 {
     return &run->shm->rows[ROUTE_DEVICE][REASON_NONE];
+}
+
+static int64_t calls_for(const struct run *run, enum reason reason)
+{
+    int64_t calls = 0;
+    for (int route = 0; route < ROUTE_COUNT; route++)
+        calls += run->shm->rows[route][reason].sum.calls;
+    return calls;
 }
 
 static struct run run_of(const struct stats_shm *shm, double seconds)
@@ -89,8 +99,10 @@ static void append_detail(struct text *text, const char *label, const struct sta
 {
     char detail[STATUS_DETAIL_SIZE];
     snprintf(detail, sizeof detail, "%.*s", (int)sizeof detail - 1, row->detail);
-    if (*detail)
-        text_append(text, "\n  %s: %s", label, shown(detail).text);
+    if (!*detail)
+        return;
+    text_append(text, "\n  %s: ", label);
+    text_append_word(text, detail);
 }
 
 static void append_details(struct text *text, const struct run *run)
@@ -109,20 +121,21 @@ static void append_missed(struct text *text, const struct run *run)
 {
     const struct stats_sum *missed = &run->shm->missed;
     /* A process that dies in such a call leaves the stopwatch running. */
-    const double span = fmin(stats_stopwatch_seconds(run->shm), seconds_of(missed));
+    const double span = smaller(stats_stopwatch_seconds(run->shm), seconds_of(missed));
     text_append(text,
                 "With a GPU, %" PRId64
                 " call%s would have been offloaded: %.3f s, %.0f%% of the run.",
                 missed->calls, plural(missed->calls), seconds_of(missed),
-                fmin(100, 100 * span / run->seconds));
+                smaller(100, 100 * span / run->seconds));
 }
 
 static void append_advice(struct text *text, const struct run *run)
 {
     const struct stats_shm *shm = run->shm;
-    int64_t too_small = run->tiny_calls;
-    for (int route = 0; route < ROUTE_COUNT; route++)
-        too_small += shm->rows[route][REASON_SMALL].sum.calls;
+    const int64_t too_small = run->tiny_calls + calls_for(run, REASON_SMALL);
+    if (calls_for(run, REASON_FORKED) > 0)
+        text_append(text, "\n  A forked process cannot use a GPU once its parent has. In Python, "
+                          "call multiprocessing.set_start_method(\"spawn\").");
     if (shm->missed.calls > 0) {
         text_append(text, "\n  ");
         append_missed(text, run);
@@ -146,11 +159,12 @@ static void append_totals(struct text *text, const struct run *run)
     text_append(text, ".");
 }
 
-static void append_page(struct text *text, const struct run *run, const char *program)
+static void append_page(struct text *text, const struct run *run, summary_explain *explain,
+                        const char *program)
 {
     if (run->shm->processes == 0) {
         text_append(text, "no call was intercepted.\n  ");
-        verdict_append_cause(text, program);
+        explain(text, program);
     } else if (run->calls == 0) {
         text_append(text, "a call was intercepted, but the program ended before it did.");
     } else {
@@ -171,9 +185,7 @@ static void append_line(struct text *text, const struct run *run)
     if (offloaded(run)->sum.calls > 0)
         text_append(text, " They took %.3f s.", seconds_of(&offloaded(run)->sum));
     for (int reason = REASON_NO_ENGINE; reason < REASON_COUNT; reason++) {
-        int64_t calls = 0;
-        for (int route = 0; route < ROUTE_COUNT; route++)
-            calls += run->shm->rows[route][reason].sum.calls;
+        const int64_t calls = calls_for(run, reason);
         if (calls > 0)
             text_append(text, " %s: %" PRId64 ".", reason_name(reason), calls);
     }
@@ -183,7 +195,8 @@ static void append_line(struct text *text, const struct run *run)
     }
 }
 
-void summary_print(const struct stats_shm *shm, const char *program, double run_seconds)
+void summary_print(const struct stats_shm *shm, double run_seconds, summary_explain *explain,
+                   const char *program)
 {
     const struct run run = run_of(shm, run_seconds);
     char buffer[PIPE_BUF];
@@ -195,7 +208,7 @@ void summary_print(const struct stats_shm *shm, const char *program, double run_
     if (rank->world > 0)
         append_line(&text, &run);
     else
-        append_page(&text, &run, program);
+        append_page(&text, &run, explain, program);
     /* Whoever has let a pipe fill up may be waiting for this process before reading it. */
     if (poll(&(struct pollfd){STDERR_FILENO, POLLOUT, 0}, 1, PATIENCE_MILLISECONDS) > 0)
         text_write_line(&text, STDERR_FILENO);
