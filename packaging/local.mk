@@ -85,6 +85,16 @@ $(nodist_man_MANS): build-aux/man_page.awk packaging/folders Makefile
 	$(AM_V_GEN)$(AWK) -v page=$(@F) -v summary='$(summary)' -v version=$(VERSION) \
 	  -v docdir='$(docdir)' -f $(filter %.awk,$^) $(filter %.md,$^) >$@.new && mv $@.new $@
 
+## The Python package with the libraries inside. pip installs it without them from python/.
+if WITH_CUDA
+wheel_nvcc = $(NVCC)
+endif
+wheel: all
+	$(srcdir)/build-aux/make_wheel.sh '$(srcdir)' '$(wheel_nvcc)'
+.PHONY: wheel
+clean-local:
+	rm -rf wheel dist
+
 doc_DATA = LICENSE NEWS.md README.md
 manualdir = $(docdir)/docs
 manual_DATA = $(wildcard $(srcdir)/docs/*.md $(srcdir)/docs/*.svg $(srcdir)/docs/*.csv)
@@ -93,4 +103,4 @@ CLEANFILES += $(pkgconfig_DATA) $(cmake_DATA) $(plainmodule_DATA) $(preloadmodul
 	$(nodist_man_MANS)
 EXTRA_DIST += build-aux/check_folders.sh build-aux/fortran_module.awk build-aux/man_page.awk \
 	$(pkgconfig_DATA:=.in) $(cmake_DATA:=.in) packaging/modulefile.in \
-	packaging/modulefile-preload.in packaging/spack
+	packaging/modulefile-preload.in packaging/spack build-aux/make_wheel.sh python

@@ -48,6 +48,9 @@ foreign_suites = testing/external/foreign/blas.sh testing/external/foreign/lapac
 TESTS += $(foreign_suites)
 EXTRA_DIST += $(foreign_suites) testing/external/foreign/common.sh testing/run_on_gpu.sh
 
+TESTS += testing/python/package.sh
+EXTRA_DIST += testing/python
+
 LOG_COMPILER = $(srcdir)/testing/share_gpu.sh
 SH_LOG_COMPILER = $(LOG_COMPILER)
 EXTRA_DIST += testing/share_gpu.sh testing/support/tap.sh

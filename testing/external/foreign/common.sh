@@ -12,6 +12,15 @@ debian_directories=(/usr/lib/*/lapack)
 # shellcheck disable=SC2034 # for the scripts that run LAPACK's programs
 lapack_tests=$(realpath -m "${TEST_XLINTST_DIR:-${debian_directories[0]}}")
 
+# Sets $python, and has it find the package in the source and the library in the build.
+use_python_package() {
+    python=${TEST_PYTHON:-python3}
+    [[ $python != */* ]] || python=$(realpath --no-symlinks -m "$python")
+    source=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../../..")
+    export PYTHONPATH=$source/python PYTHONDONTWRITEBYTECODE=1 PATH=$build/.libs:$PATH
+    export LD_LIBRARY_PATH=$build/.libs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+}
+
 # Reports a skip or a failure, and fails itself, unless COMMAND finds what a suite needs.
 has() { # has WHAT COMMAND...
     if [ "${TEST_FOREIGN-}" = skip ]; then

@@ -1,11 +1,11 @@
 #!/bin/bash
-# numpy's and SciPy's linear algebra tests, with every call offloaded.
+# numpy's and SciPy's linear algebra tests, with every call offloaded: by the preload, and under
+# `python -m luge`.
 set -u
 # shellcheck source=testing/external/foreign/common.sh
 . "$(dirname "$0")/common.sh"
 
-python=${TEST_PYTHON:-python3}
-[[ $python != */* ]] || python=$(realpath --no-symlinks -m "$python")
+use_python_package
 
 # For each module, the routines that it is known to reach.
 declare -A routines=(
@@ -20,19 +20,42 @@ declare -A routines=(
     [scipy.linalg.tests.test_matfuncs]='dgetrf zgetrf'
 )
 
-test_module() { # test_module DEVICES MODULE
-    local block=4 expected
+# Only the Python package makes these calls.
+declare -A routines_of_package=(
+    [numpy.linalg.tests.test_linalg]='dgeinv zgeinv dgeinv_batch dgetrs_batch dgetrf_batch dpotrf'
+    [scipy.linalg.tests.test_basic]='dgeinv dgecon dtrtrs'
+    [scipy.linalg.tests.test_decomp_cholesky]='dpotrf dpotrs'
+    [scipy.linalg.tests.test_decomp_lu]='dgetrf dgetrs'
+)
+
+test_module() { # test_module DEVICES '[PYTHON -m luge] MODULE'
+    local block=4 expected command module=${2##* }
     [[ $1 == host* ]] || block=16
-    read -ra expected <<<"${routines[$2]}"
+    if [ "$module" = "$2" ]; then
+        command=(LD_PRELOAD="$with_blas" "$python")
+        read -ra expected <<<"${routines[$module]}"
+    else
+        command=(LD_PRELOAD= "${pythons[${2%% *}]}" -m luge --no-summary)
+        read -ra expected <<<"${routines_of_package[$module]}"
+    fi
     # The slow tests take minutes: a hundred thousand tiny inverses, and huge SVDs.
-    preloaded "$1" $block LD_PRELOAD="$with_blas" "$python" -m pytest \
+    preloaded "$1" $block "${command[@]}" -m pytest \
         -q --tb=short --disable-warnings -m 'not slow' \
-        -p no:cacheprovider --pyargs "$2" >results
+        -p no:cacheprovider --pyargs "$module" >results
     local status=$?
     tail -n $((status == 0 ? 1 : 100)) results
     all_offloaded "${expected[@]}" && [ $status = 0 ]
 }
 
-need "numpy's and SciPy's tests" "$python" -c 'import hypothesis, numpy, pytest, scipy'
-run_on_backends test_module "${!routines[@]}"
+imports='import hypothesis, numpy, pytest, scipy'
+need "numpy's and SciPy's tests" "$python" -c "$imports"
+declare -A pythons=([python]=$python)
+! has "Debian's numpy and SciPy" /usr/bin/python3 -c "$imports" || pythons[debian]=/usr/bin/python3
+jobs=("${!routines[@]}")
+for name in "${!pythons[@]}"; do
+    for module in "${!routines_of_package[@]}"; do
+        jobs+=("$name -m luge $module")
+    done
+done
+run_on_backends test_module "${jobs[@]}"
 finish
