@@ -153,7 +153,9 @@ static void test_symmetric(const struct backend *backend)
         test_hard((struct route){.devices = one}, 1102);
     test_other_triangle(&(struct route){.devices = one, .block = 4096}, UPLO_UPPER);
     test_other_triangle(&(struct route){.devices = one, .block = 4096}, UPLO_LOWER);
-    test_hard((struct route){.devices = "none"}, 40);
+    struct route on_lapack = {.devices = "none"};
+    placement_store(&on_lapack.placement, STORED_PADDED); /* OpenBLAS's zpotri reads past the end */
+    test_hard(on_lapack, 40);
     test_nan_on_cpu(ROUTINE_POTRF, ENTRY_BATCH);
     test_nan_on_cpu(ROUTINE_POSV, ENTRY_NATIVE);
 }
