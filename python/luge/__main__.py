@@ -66,7 +66,7 @@ def run(program: list[str]) -> None:
     """runpy's public functions would put this module back as __main__ while threads still run."""
     run_as_main = vars(runpy)["_run_module_as_main"]
     module = sys.modules["__main__"] = ModuleType("__main__")
-    vars(module)["__builtins__"] = builtins
+    vars(module).update(__builtins__=builtins, __cached__=None)
     if program[0] == "-m":
         sys.argv = ["-m", *program[2:]]
         run_as_main(program[1])

@@ -79,7 +79,12 @@ def pivots_for(steps: Steps, a: Array) -> Array:
 def invert(steps: Steps, a: Array, inverse: Array) -> None:
     for a_part, x in parts(steps, a, inverse):
         room = _room_for(steps, x)
-        steps.call("geinv", room, a_part)
+        if room.ndim == 2 or not steps.memory.is_host:
+            steps.call("geinv", room, a_part)
+        else:  # in two steps, so that the pivots are looked at
+            ipiv = pivots_for(steps, a_part)
+            steps.call("getrf", room, a_part, ipiv=ipiv)
+            steps.call("getri", room, ipiv=ipiv)
         _deliver(steps, x, room)
 
 
@@ -150,7 +155,8 @@ def sign_and_logarithm(steps: Steps, a: Array) -> tuple[Array, Array]:
     terms = determinant_terms(steps, a)
     with np.errstate(all="ignore"):
         sizes = xp.abs(terms)
-        sign = (terms / xp.where(sizes == 0, xp.ones_like(sizes), sizes)).prod(-1)
+        lifted = xp.where(sizes < 1e-30, terms * 2.0**60, terms)  # or complex division overflows
+        sign = (lifted / xp.where(sizes == 0, xp.ones_like(sizes), xp.abs(lifted))).prod(-1)
         return sign + xp.zeros_like(sign), xp.log(sizes).sum(-1)  # -0 + 0 is 0
 
 

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -40,7 +40,7 @@ def _steps_on(
         raise np.linalg.LinAlgError(f"expected square matrices, and not shape {tuple(a.shape)}")
     memory = Device(a)
     steps = Steps(library, memory)
-    with nullcontext() if memory.is_torch else a.device:
+    with memory.selected():
         if check_finite and not all(memory.xp.isfinite(x).all() for x in arrays):
             raise ValueError("array must not contain infs or NaNs")
         try:

@@ -20,7 +20,7 @@ class _Watcher:
         if name != self.name:
             return None
         for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
-            spec = finder.find_spec(name, path, target)
+            spec = finder.find_spec(name, path, target) if hasattr(finder, "find_spec") else None
             if spec is not None:
                 self.follow(spec.loader)
                 return spec

@@ -33,7 +33,10 @@ class Call(ctypes.Structure):
         *((name, c_void_p) for name in ("ipiv", "info", "stream")),
         ("anorm", c_double),
         *((name, c_char) for name in ("side", "uplo", "trans", "transb", "diag", "norm")),
-        *((name, c_bool) for name in ("clears_other_triangle", "insists", "logs_refusal")),
+        *(
+            (name, c_bool)
+            for name in ("clears_other_triangle", "fails_small_pivots", "insists", "logs_refusal")
+        ),
         ("gpu", c_int),
         ("result", c_double),
     )

@@ -2,6 +2,7 @@
 
 import ctypes
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -11,7 +12,7 @@ from ._library import Strided
 Array: TypeAlias = Any  # numpy's, CuPy's or PyTorch's, which agree on the little that is used
 
 LETTERS = {"float32": "s", "float64": "d", "complex64": "c", "complex128": "z"}
-DLPACK_CPU, DLPACK_CUDA = 1, 2
+DLPACK_HOST, DLPACK_CUDA = (1, 3), (2, 13)  # plain or pinned; plain or managed
 
 
 class Layout(NamedTuple):
@@ -79,17 +80,26 @@ class Device(Host):
         self.device = first.device
         self.xp = library_of(first)
         self.is_torch = self.xp.__name__ == "torch"
-        self.is_gpu = first.__dlpack_device__()[0] == DLPACK_CUDA
-        if self.is_gpu and self.is_torch:
-            self.stream = self.xp.cuda.current_stream(self.device).cuda_stream
-        elif self.is_gpu:
-            self.stream = self.xp.cuda.get_current_stream(self.device.id).ptr
+        self.is_gpu = is_on_gpu(first)
+        if self.is_gpu:
+            cuda = self.xp.cuda
+            with self.selected():
+                self.stream = (
+                    cuda.current_stream().cuda_stream
+                    if self.is_torch
+                    else cuda.get_current_stream().ptr
+                )
+
+    def selected(self) -> AbstractContextManager[Any]:
+        """Makes its GPU the current one, which the other methods need."""
+        if not self.is_gpu:
+            return nullcontext()
+        return self.xp.cuda.device(self.device) if self.is_torch else self.device  # type: ignore[no-any-return]
 
     def empty(self, shape: tuple[int, ...], dtype: Any) -> Array:
         if self.is_torch:
             return self.xp.empty(shape, dtype=dtype, device=self.device)
-        with self.device:
-            return self.xp.empty(shape, dtype)
+        return self.xp.empty(shape, dtype)
 
     def layout(self, x: Array) -> Layout:
         # -1 asks for no wait: luge's work follows on the same stream.
@@ -117,3 +127,11 @@ def library_of(x: object) -> Any:
         if name in sys.modules and isinstance(x, getattr(sys.modules[name], kind)):
             return sys.modules[name]
     return None
+
+
+def is_on_gpu(x: Array) -> bool:
+    """Of CuPy's or PyTorch's arrays."""
+    kind = x.__dlpack_device__()[0]
+    if kind not in DLPACK_HOST + DLPACK_CUDA:
+        raise TypeError(f"luge takes arrays on the CPU or an NVIDIA GPU, and not on {x.device}")
+    return kind in DLPACK_CUDA

@@ -24,51 +24,64 @@ LARGEST_LOGARITHM = 700  # of a determinant that is sure to be in range
 _ufuncs = importlib.import_module("numpy.linalg." + UFUNCS)
 
 
-def _result_for(a: Array) -> Array:
-    """A ufunc orders the leading axes as its input has them. Only C's order is made here."""
-    outer = [abs(step) for n, step in zip(a.shape[:-2], a.strides, strict=False) if n > 1 and step]
-    if outer != sorted(outer, reverse=True):
-        raise Declined
-    return np.empty(a.shape, a.dtype)
+class _Steps(Steps):
+    def __init__(self, library: _library.Library, keywords: dict[str, Any]) -> None:
+        super().__init__(library)
+        self.keywords = keywords
+
+    def redo_failures(self, name: str, inputs: list[Array], results: list[Array]) -> None:
+        """numpy has the last word on each member that seems singular, and raises if it is."""
+        if not self.is_finite or (self.has_failed_pivot and inputs[0].ndim == 2):
+            raise Declined
+        if self.has_failed_pivot:
+            failed = np.concatenate(self.failures).reshape(inputs[0].shape[:-2])
+            answers = getattr(_ufuncs, name)(*(x[failed] for x in inputs), **self.keywords)
+            for result, answer in zip(results, answers if results[1:] else [answers], strict=True):
+                result[failed] = answer
 
 
-def _unless_singular(steps: Steps, result: Array) -> Array:
-    if steps.has_failed_pivot:
+def _is_in_c_order(x: Array) -> bool:
+    """Of its leading axes. A ufunc's result has them in its inputs' order."""
+    steps = [abs(step) for n, step in zip(x.shape[:-2], x.strides, strict=False) if n > 1 and step]
+    return steps == sorted(steps, reverse=True)
+
+
+def _inv(steps: _Steps, a: Array) -> Array:
+    inverse = np.empty(a.shape, a.dtype)
+    algorithms.invert(steps, a, inverse)
+    steps.redo_failures("inv", [a], [inverse])
+    return inverse
+
+
+def _solve(steps: _Steps, a: Array, b: Array, is_vector: bool) -> Array:
+    if is_vector and not _is_in_c_order(b[..., None]):
         raise Declined
+    a, b = _eligible.broadcast(a, b[..., None] if is_vector else b)
+    result = np.empty(b.shape[:-1] if is_vector else b.shape, b.dtype)
+    x = result.reshape(b.shape)
+    algorithms.solve(steps, a, b, x)
+    steps.redo_failures("solve", [a, b], [x])
     return result
 
 
-def _inv(steps: Steps, a: Array) -> Array:
-    inverse = _result_for(a)
-    algorithms.invert(steps, a, inverse)
-    return _unless_singular(steps, inverse)
-
-
-def _solve(steps: Steps, a: Array, b: Array) -> Array:
-    a, b = _eligible.broadcast(a, b)
-    x = _result_for(b)
-    algorithms.solve(steps, a, b, x)
-    return _unless_singular(steps, x)
-
-
-def _solve1(steps: Steps, a: Array, b: Array) -> Array:
-    return _solve(steps, a, b[..., None]).squeeze(-1)
-
-
-def _cholesky(steps: Steps, a: Array, uplo: str) -> Array:
-    factor = _result_for(a)
+def _cholesky(steps: _Steps, a: Array, uplo: str) -> Array:
+    factor = np.empty(a.shape, a.dtype)
     algorithms.factor_cholesky(steps, a, factor, uplo, clears=True)
-    return _unless_singular(steps, factor)
+    steps.redo_failures("cholesky_lo" if uplo == "L" else "cholesky_up", [a], [factor])
+    return factor
 
 
-def _slogdet(steps: Steps, a: Array) -> tuple[Array, Array]:
+def _slogdet(steps: _Steps, a: Array) -> tuple[Array, Array]:
     sign, logarithm = algorithms.sign_and_logarithm(steps, a)
     if not np.all(logarithm < np.inf):
         raise Declined
+    steps.has_failed_pivot &= a.ndim > 2  # one large matrix's determinant is then 0
+    steps.keywords = {}
+    steps.redo_failures("slogdet", [a], [sign, logarithm])
     return sign, logarithm
 
 
-def _det(steps: Steps, a: Array) -> Array:
+def _det(steps: _Steps, a: Array) -> Array:
     sign, logarithm = map(np.asarray, _slogdet(steps, a))
     is_extreme = (abs(logarithm) > LARGEST_LOGARITHM) & (sign != 0)
     det = np.asarray(sign * np.exp(np.where(is_extreme, 0, logarithm)))
@@ -82,8 +95,8 @@ def _det(steps: Steps, a: Array) -> Array:
 
 RECIPES: dict[str, Callable[..., Any]] = {
     "inv": _inv,
-    "solve": _solve,
-    "solve1": _solve1,
+    "solve": lambda steps, a, b: _solve(steps, a, b, is_vector=False),
+    "solve1": lambda steps, a, b: _solve(steps, a, b, is_vector=True),
     "cholesky_lo": lambda steps, a: _cholesky(steps, a, "L"),
     "cholesky_up": lambda steps, a: _cholesky(steps, a, "U"),
     "slogdet": _slogdet,
@@ -94,18 +107,17 @@ RECIPES: dict[str, Callable[..., Any]] = {
 def _stand_in(library: _library.Library, ufunc: Any, recipe: Callable[..., Any]) -> Any:
     least = _eligible.least_size(library)
 
-    def attempt(arrays: tuple[Array, ...], signature: str) -> Any:
+    def attempt(arrays: tuple[Array, ...], keywords: dict[str, Any]) -> Any:
         _eligible.check_matrices(library, arrays[0])
-        steps = Steps(library)
-        result = recipe(steps, *(HOST.cast(x, signature[0]) for x in arrays))
-        if not steps.is_finite:
+        if not all(map(_is_in_c_order, arrays)):
             raise Declined
-        return result
+        dtype = keywords["signature"][0]
+        return recipe(_Steps(library, keywords), *(HOST.cast(x, dtype) for x in arrays))
 
     def stand_in(*arrays: Array, **keywords: Any) -> Any:
         if arrays[0].size >= least and keywords.keys() - {"extobj"} == {"signature"}:
             try:
-                return attempt(arrays, keywords["signature"])
+                return attempt(arrays, keywords)
             except (Declined, MemoryError):
                 pass
         return ufunc(*arrays, **keywords)

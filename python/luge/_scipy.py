@@ -8,6 +8,7 @@ Whatever would raise or warn is given to the original, which does so.
 import functools
 import importlib
 import inspect
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -44,7 +45,7 @@ class Model:
 def _kind_of(name: str, x: Array) -> Kind:
     if type(x) is not np.ndarray or x.dtype.char not in ("fdFD" if name == "a" else "fdFDilq"):
         raise Declined
-    if x.ndim == 0 or not x.dtype.isnative:
+    if x.ndim == 0 or not x.dtype.isnative or not x.flags.aligned:
         raise Declined
     shape = [min(n, 2) for n in x.shape]
     shape[-1 if name == "piv" or x.ndim == 1 else -2] = len(MINIATURE)
@@ -95,10 +96,10 @@ class Replacement:
         return given
 
     def make_model(
-        self, kinds: tuple[tuple[str, Kind], ...], options: tuple[tuple[str, Any], ...]
+        self, kinds: tuple[tuple[str, Kind], ...], options: tuple[tuple[str, Any, type], ...]
     ) -> Model | None:
         arrays = {name: _miniature(name, kind) for name, kind in kinds}
-        given = {**arrays, **dict(options)}
+        given = arrays | {name: x for name, x, _ in options}  # the types tell 1 from True
         first = tuple(map(given.pop, PAIRS[self.first])) if self.first in PAIRS else given.pop("a")
         try:
             answer = self.original(first, **given)
@@ -129,7 +130,11 @@ class Replacement:
         ):
             raise Declined
         kinds = tuple((name, _kind_of(name, x)) for name, x in arrays.items())
-        model = self.model(kinds, tuple(given.items()))
+        may_overwrite = given.get("overwrite_a") or given.get("overwrite_b")
+        if may_overwrite and any(x.ndim > 2 for x in arrays.values()):
+            raise Declined  # the miniatures' members are not stored as a stack's may be
+        options: tuple[Any, ...] = tuple((name, x, type(x)) for name, x in given.items())
+        model = self.model(kinds, options)
         if model is None or (model.overwrites and not arrays[model.overwrites].flags.writeable):
             raise Declined
         results = self.compute(model, arrays, self.options_for(model, given))
@@ -139,8 +144,6 @@ class Replacement:
         first = np.asarray(model.results[0])
         is_det = self.name == "det"
         dtype = arrays["a"].dtype if is_det else first.dtype
-        if is_det and arrays["a"].dtype.char in "fF" and type(model.results[0]) in (float, complex):
-            raise Declined  # an old SciPy, which multiplies in single precision
         a = HOST.cast(arrays["a"], dtype)
         if "b" in arrays:
             is_vector = arrays["b"].ndim == 1
@@ -172,10 +175,15 @@ class Replacement:
         return results
 
 
-@functools.cache
 def accelerated(name: str) -> Callable[..., Any]:
     """That function of scipy.linalg's, which uses luge whether or not it is installed."""
-    original: Callable[..., Any] = getattr(importlib.import_module("scipy.linalg"), name)
+    importlib.import_module("scipy.linalg")  # first, as that may install luge's
+    return _wrap(name)
+
+
+@functools.cache
+def _wrap(name: str) -> Callable[..., Any]:
+    original: Callable[..., Any] = getattr(sys.modules["scipy.linalg"], name)
     library = _library.load()
     if library is None:
         return original

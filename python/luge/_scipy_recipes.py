@@ -151,9 +151,13 @@ def solve(
 
 def det(steps: Steps, a: Array, result: Array) -> None:
     terms = algorithms.determinant_terms(steps, a)
-    is_singular, steps.has_failed_pivot = (terms == 0).any(-1), False
+    steps.has_failed_pivot &= a.ndim > 2  # one large matrix's determinant is then 0
     with np.errstate(all="ignore"):
-        result[...] = np.where(is_singular, 0, terms.astype(result.dtype).prod(-1))
+        products = terms.astype(np.promote_types(a.dtype, float)).cumprod(-1)
+    if a.dtype.char in "fF":  # some releases multiply in single precision
+        sizes, limits = abs(products[products != 0]), np.finfo(a.dtype)
+        _require(np.all((sizes > limits.tiny) & (sizes < limits.max)))
+    result[...] = np.where((terms == 0).any(-1), 0, products[..., -1])
 
 
 def lu_factor(steps: Steps, a: Array, lu: Array, piv: Array) -> None:
@@ -165,7 +169,10 @@ def lu_factor(steps: Steps, a: Array, lu: Array, piv: Array) -> None:
 def lu_solve(steps: Steps, lu: Array, piv: Array, b: Array, x: Array, *, trans: Any = 0) -> None:
     _require(trans in (0, 1, 2) and piv.shape[-1:] == lu.shape[-1:] and piv.dtype.kind == "i")
     _require(piv.min() >= 0 and piv.max() < lu.shape[-1])
-    ipiv = np.broadcast_to(piv + 1, lu.shape[:-1])
+    try:
+        ipiv = np.broadcast_to(piv + 1, lu.shape[:-1])
+    except ValueError:
+        raise Declined from None
     algorithms.substitute(steps, "getrs", lu, b, x, ipiv, trans=TRANS[trans])
 
 

@@ -8,6 +8,7 @@ from ._library import Call, Library
 from ._memory import HOST, Array, Host
 
 LUGE_ERROR_NO_MEMORY = -1003
+FACTORING = ("getrf", "gesv", "geinv", "potrf")
 BYTES = {"s": 4, "d": 8, "c": 8, "z": 16}
 
 
@@ -21,7 +22,8 @@ class Declined(Exception):
 class Steps:
     """The library may decline the first step as too small, and then takes the others.
 
-    Arrays are one matrix or a stack with one leading axis, are aligned, and have one type.
+    Arrays are one matrix or a stack with one leading axis, are aligned, and have one type. In a
+    stack in host memory, a pivot that may be mere rounding fails too: LAPACK's might be zero.
     """
 
     def __init__(self, library: Library, memory: Host = HOST) -> None:
@@ -29,6 +31,7 @@ class Steps:
         self.memory = memory
         self.has_begun = not memory.is_host
         self.has_failed_pivot = False
+        self.failures: list[Array] = []  # whether each member's factorisation has one, in turn
         self.is_finite = True  # of every source, in host memory
         self.source_norm = math.nan  # the last A's, as struct python_operand has it
         self.gpu = -1  # that the last step ran on
@@ -93,12 +96,15 @@ class Steps:
         call.count = len(a) if a.ndim == 3 else 0
         info = np.zeros(call.count if routine else 0, np.int32)
         call.info = info.ctypes.data
+        call.fails_small_pivots = memory.is_host and call.count > 0 and routine in FACTORING
 
         result = self.library.call(call)
         if result < 0 or (info.size and info.min() < 0):
             raise Declined(result)
         self.has_begun |= bool(routine)
         self.has_failed_pivot |= result > 0 or bool(info.size and info.any())
+        if routine in FACTORING:
+            self.failures.append(info != 0 if call.count else [result > 0])
         self.is_finite &= math.isfinite(call.a.norm + call.b.norm)
         if a_source is not None:
             self.source_norm = call.a.norm

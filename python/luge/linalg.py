@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from . import _device, _eligible, _library, _numpy, _scipy, _scipy_recipes
-from ._memory import DLPACK_CPU, HOST, Array, library_of
+from ._memory import HOST, Array, is_on_gpu, library_of
 from ._resident import HostBesideResident, Resident
 from ._steps import Declined, Steps
 
@@ -42,7 +42,7 @@ def _run(name: str, on_host: Callable[[str], Any], *arrays: Any, **options: Any)
     xp = library_of(first)
     if xp is None:
         return on_host(name)(*arrays, **options)
-    if first.__dlpack_device__()[0] != DLPACK_CPU:
+    if is_on_gpu(first):
         return getattr(_device, name)(*arrays, **options)
 
     def to_numpy(x: Any) -> Any:
@@ -122,6 +122,7 @@ class LU:
 
     def __init__(self, a: Array, *, check_finite: bool = True) -> None:
         self._resident: Resident | None = None
+        self._check_finite = check_finite
         try:
             self.factors = self._factor_and_upload(a)
         except Declined:
@@ -143,6 +144,7 @@ class LU:
             self._resident = Resident(lu, steps.gpu) if steps.gpu >= 0 else None
         except OSError:  # the GPU has no room
             self._resident = None
+        lu.flags.writeable = False  # the GPU's copy would not follow
         return lu, piv
 
     @property
@@ -150,14 +152,14 @@ class LU:
         if self._resident is not None:
             return self._resident.process == os.getpid()
         lu = self.factors[0]
-        return library_of(lu) is not None and lu.__dlpack_device__()[0] != DLPACK_CPU
+        return library_of(lu) is not None and is_on_gpu(lu)
 
     def solve(self, b: Array, trans: int = 0) -> Array:
         """As lu_solve."""
         try:
             return self._solve_with_resident(b, trans)
         except Declined:
-            return lu_solve(self.factors, b, trans)
+            return lu_solve(self.factors, b, trans, check_finite=self._check_finite)
 
     def _solve_with_resident(self, b: Array, trans: int) -> Array:
         library, (lu, piv) = _library.load(), self.factors

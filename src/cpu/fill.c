@@ -189,12 +189,7 @@ double fill_finish(struct fill *fill, int threads)
     store_by_columns(fill);
     const double seconds =
         (double)fill->count * (double)view_bytes(fill->to.view) / BYTES_PER_SECOND;
-    const bool is_shared = threads > 1 && seconds >= batch_pool_least_seconds;
-    const int parts = is_shared ? batch_pool_reserve(seconds, threads) : 0;
-    if (parts > 0)
-        batch_pool_run(&(struct batch_pool_job){take_runs, fill, parts, 0}, NULL);
-    else
-        take_runs(fill, 0, NULL);
+    batch_pool_share(take_runs, fill, seconds, threads);
     const double norm = fill->sums ? largest_column_sum(fill) : fill->total;
     fill_close(fill);
     return norm;

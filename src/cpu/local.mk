@@ -10,6 +10,6 @@ src_libdense_la_SOURCES += %D%/batch/batch_loop.c %D%/batch/batch_loop.h %D%/bat
 	%D%/lapack/condition.c %D%/lapack/estimator.c %D%/lapack/estimator.h %D%/lapack/lange.c \
 	%D%/lapack/lange.h %D%/lapack/pivot_blocks.c %D%/lapack/pivot_blocks.h %D%/lapack/solve.c \
 	%D%/lapack/solve.h %D%/lapack/sytrs.c %D%/batch/small_cholesky.c %D%/batch/small_cholesky.h \
-	%D%/fill.c %D%/fill.h %D%/undo.c %D%/undo.h
+	%D%/batch/small_pivots.c %D%/batch/small_pivots.h %D%/fill.c %D%/fill.h %D%/undo.c %D%/undo.h
 src_libcpu_la_SOURCES += %D%/blas/gemm.c %D%/blas/threaded.h %D%/blas/scan.c \
 	%D%/lapack/getrf_panel.c %D%/lapack/getrf_panel.h

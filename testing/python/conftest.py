@@ -101,7 +101,7 @@ def compare(monkeypatch):
             else:
                 original = getattr(scipy.linalg, name)
                 patch.setattr(scipy.linalg, name, functools.wraps(original)(watched(original)))
-                function = inspect.unwrap(_scipy.accelerated)(name)
+                function = inspect.unwrap(_scipy._wrap)(name)
         before = [x.copy() for x in arrays_in(args)]
         got, got_warnings = outcome(function, args, keywords)
         for x, kept in zip(arrays_in(args), before, strict=True):

@@ -8,7 +8,7 @@ import pytest
 import scipy
 import scipy.linalg
 from conftest import DTYPES, LAYOUTS, definite, general, matrices, strided
-from luge import _algorithms, _scipy
+from luge import _algorithms, _numpy, _scipy
 
 N = 37
 each_dtype = pytest.mark.parametrize("dtype", DTYPES)
@@ -37,7 +37,7 @@ def test_scipy(compare, dtype, layout):
     assert compare("scipy.solve", a, b)
     assert compare("scipy.solve", a, b[:, 0])
     assert compare("scipy.solve", a, b, transposed=True) == (a.dtype.kind == "f")
-    assert compare("scipy.det", a / 20) or (SCIPY < (1, 11) and a.dtype.char in "fF")
+    assert compare("scipy.det", a / 20)
     for part in [a, a[:, :20], a[:20]]:
         assert compare("scipy.lu_factor", part)
     lu, piv = scipy.linalg.lu_factor(a)
@@ -168,10 +168,41 @@ def test_singular(compare):
     for name in ["numpy.solve", "scipy.solve", "scipy.solve_triangular"]:
         assert not compare(name, a, np.ones(N))
     stack = np.stack([general((N, N)), a])
-    assert not compare("numpy.inv", stack)
+    assert compare("numpy.inv", stack)
     for name in ["numpy.det", "numpy.slogdet", "scipy.det"]:
         assert compare(name, a)
     assert compare("numpy.slogdet", stack + 0j)
+
+
+@pytest.mark.parametrize("dtype", [float, complex])
+@pytest.mark.parametrize("n", [3, 8])
+def test_members_that_are_singular_but_for_rounding(compare, dtype, n):
+    for seed in range(20):
+        stack = general((4, n, n), dtype)
+        x = np.rint(2 * matrices((n, n - 1), dtype, seed))
+        stack[2] = x @ np.rint(2 * matrices((n - 1, n), dtype, seed + 20))
+        for name in ["numpy.inv", "numpy.slogdet", "scipy.lu_factor", "scipy.det"]:
+            assert compare(name, stack) == name.startswith("numpy")
+        assert compare("numpy.solve", stack, np.ones((4, n, 1)))
+        stack = definite((4, n, n), dtype)
+        stack[1] = x @ x.T.conj()
+        assert compare("numpy.cholesky", stack)
+
+
+def test_subnormal_pivot():
+    sign, logarithm = _numpy.accelerated("slogdet")(np.full((4, 1, 1), 3e-310 + 4e-310j))
+    np.testing.assert_allclose(sign, 0.6 + 0.8j)
+    np.testing.assert_allclose(logarithm, np.log(5e-310))
+
+
+def test_unusual_stacks(compare):
+    a = general((4, 5, 6, 6))
+    compare("numpy.det", np.asfortranarray(a))
+    compare("numpy.solve", np.asfortranarray(a), np.ones(6))
+    compare("scipy.det", 1e10 * a.astype(np.float32))
+    compare("scipy.lu_solve", (a[:, :1], np.tile(np.arange(6), (4, 5, 1))), np.ones((6, 1)))
+    for lower in [1, True]:
+        compare("scipy.cho_factor", definite((4, 6, 6)), lower=lower)
 
 
 @pytest.mark.parametrize("axis", [0, 1])

@@ -1,6 +1,5 @@
 """luge.linalg, on each library's arrays."""
 
-import contextlib
 import os
 import pickle
 import sys
@@ -19,7 +18,7 @@ N = 37
 class HostArray(np.ndarray):
     """Takes the way of CuPy's arrays, where there is no GPU."""
 
-    device = contextlib.nullcontext()
+    device = 0
 
 
 def stand_in_for_cupy():
@@ -37,7 +36,7 @@ def library(request, monkeypatch):
         return np.asarray, np.asarray
     if request.param == "stand-in":
         monkeypatch.setitem(sys.modules, "cupy", stand_in_for_cupy())
-        monkeypatch.setattr(linalg, "DLPACK_CPU", None)
+        monkeypatch.setattr(linalg, "is_on_gpu", lambda _: True)
         return lambda x: x.view(HostArray), np.asarray
     if request.param == "cupy":
         if not ON_GPU:
@@ -47,7 +46,7 @@ def library(request, monkeypatch):
     torch = pytest.importorskip("torch")
     device = "cuda" if ON_GPU and request.param == "torch" else "cpu"
     if request.param == "torch":
-        monkeypatch.setattr(linalg, "DLPACK_CPU", None)
+        monkeypatch.setattr(linalg, "is_on_gpu", lambda _: True)
     return lambda x: torch.from_numpy(x).to(device), lambda x: x.cpu().numpy()
 
 
@@ -69,7 +68,7 @@ def test_results(library, dtype, batch):
     for got, expected in zip(linalg.slogdet(to(a)), np.linalg.slogdet(a), strict=True):
         check(got, expected)
     check(linalg.cholesky(to(positive)), np.linalg.cholesky(positive))
-    if batch and linalg.DLPACK_CPU and not (ON_GPU and to is not np.asarray):
+    if batch and (to is np.asarray or not linalg.is_on_gpu(to(a))):
         return  # SciPy may take no stacks
     adjoint = a.swapaxes(-1, -2).conj()
     check(linalg.lu_solve(linalg.lu_factor(to(a)), to(b), 2), np.linalg.solve(adjoint, b))
@@ -110,3 +109,7 @@ def test_factors_stay(trans):
     np.testing.assert_allclose(factored.solve(b, trans), expected, atol=1e-14)
     np.testing.assert_allclose(factored.solve(b[:, 0], trans), expected[:, 0], atol=1e-14)
     np.testing.assert_allclose(pickle.loads(pickle.dumps(factored)).solve(b, trans), expected)
+
+
+def test_unchecked_factors():
+    assert np.isnan(linalg.LU(general((N, N)), check_finite=False).solve(np.full(N, np.nan))).all()

@@ -77,7 +77,11 @@ def test_wrong_command(python, arguments, message):
 
 
 def test_install_before_numpy(python):
-    script = "import luge; luge.install(); luge.install()" + INVERT + "np.ones((9, 9)) @ np.eye(9)"
+    old_finder = "type('Old', (), {'find_module': lambda *_: None})()"
+    script = (
+        f"import luge, sys; sys.meta_path.insert(0, {old_finder}); luge.install(); luge.install()"
+    )
+    script = script + INVERT + "np.ones((9, 9)) @ np.eye(9)"
     done = python("script.py", script=script)
     assert done.routines == {"dgeinv", "dgemm"}
     assert done.stderr.count("luge run: 2 of 2 calls offloaded") == 1
@@ -134,7 +138,7 @@ def test_without_a_gpu(python):
         assert np.allclose(np.linalg.inv(stack), np.eye(8) - 1 / 9)
     """
     done = python("-m", "luge", "script.py", script=script, **NO_GPU)
-    assert "dgeinv_batch" in done.routines
+    assert "dgetri_batch" in done.routines
     forced = python("-m", "luge", "script.py", script=INVERT, **NO_GPU | {"LUGE_MIN_SIZE": "1"})
     assert forced.stderr.count("no-device: ") == 1
     assert "0 of 1 call offloaded" in forced.stderr

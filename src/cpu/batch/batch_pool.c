@@ -235,3 +235,14 @@ int batch_pool_run(const struct batch_pool_job *job, void *scratch)
     pool.is_reserved = false;
     return threads;
 }
+
+int batch_pool_share(void (*do_part)(void *context, int part, void *scratch), void *context,
+                     double seconds, int most)
+{
+    const bool is_shared = most > 1 && seconds >= batch_pool_least_seconds;
+    const int parts = is_shared ? batch_pool_reserve(seconds, most) : 0;
+    if (parts > 0)
+        return batch_pool_run(&(struct batch_pool_job){do_part, context, parts, 0}, NULL);
+    do_part(context, 0, NULL);
+    return 1;
+}

@@ -25,4 +25,9 @@ bool batch_pool_is_reserved(void);
 /* Does each part once, and ends the reservation. The caller does part 0 in `scratch`, and then all
  * that no thread has begun. Returns how many threads had a part offered, the caller included. */
 int batch_pool_run(const struct batch_pool_job *, void *scratch);
+
+/* All of that for a job whose parts take work until none is left, and need no scratch. The caller
+ * works alone if the job is short or the pool is another's. */
+int batch_pool_share(void (*do_part)(void *context, int part, void *scratch), void *context,
+                     double seconds, int most);
 #endif

@@ -142,13 +142,7 @@ static double scaled_norm(struct region a, enum structure structure, enum norm w
 {
     struct job job = {a, structure, which, scale, 0, {0}};
     const double seconds = (double)view_bytes(a.view) / BYTES_PER_SECOND;
-    const int most = seconds < batch_pool_least_seconds ? 1 : (int)min64(*threads, PIECES);
-    const int parts = most > 1 ? batch_pool_reserve(seconds, most) : 0;
-    *threads = 1;
-    if (parts > 0)
-        *threads = batch_pool_run(&(struct batch_pool_job){take_pieces, &job, parts, 0}, NULL);
-    else
-        take_pieces(&job, 0, NULL);
+    *threads = batch_pool_share(take_pieces, &job, seconds, (int)min64(*threads, PIECES));
     double norm = 0;
     for (int piece = 0; piece < PIECES; piece++)
         norm = combined(which, norm, job.piece[piece]);

@@ -22,7 +22,7 @@ declare -A routines=(
 
 # Only the Python package makes these calls.
 declare -A routines_of_package=(
-    [numpy.linalg.tests.test_linalg]='dgeinv zgeinv dgeinv_batch dgetrs_batch dgetrf_batch dpotrf'
+    [numpy.linalg.tests.test_linalg]='dgeinv zgeinv dgetri_batch dgetrs_batch dgetrf_batch dpotrf'
     [scipy.linalg.tests.test_basic]='dgeinv dgecon dtrtrs'
     [scipy.linalg.tests.test_decomp_cholesky]='dpotrf dpotrs'
     [scipy.linalg.tests.test_decomp_lu]='dgetrf dgetrs'
