@@ -41,6 +41,7 @@ include packaging/local.mk
 include examples/local.mk
 include testing/local.mk
 include testing/external/callers/local.mk
+include testing/external/scalapack/local.mk
 include testing/unit/cpu/local.mk
 include testing/unit/engine/local.mk
 include testing/unit/cuda/local.mk

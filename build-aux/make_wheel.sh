@@ -15,13 +15,13 @@ cp -R "$source/python" "$stage/package"
 chmod -R u+w "$stage/package"
 cp "$source/LICENSE" "$stage/package"
 mkdir "$native"
-for file in luge libluge.so.0 libluge-blas.so.0 libluge-engine.so; do
+for file in luge libluge.so.0 libluge-blas.so.0 libluge-scalapack.so.0 libluge-engine.so; do
     strip --strip-debug -o "$native/$file" ".libs/$file"
 done
 # NVIDIA's wheels put cuBLAS in one of the last two, from CUDA 13 and before it.
 major=${nvcc:+$("$nvcc" --version | sed -n 's/.*release \([0-9]*\).*/\1/p')}
 nvidia=\$ORIGIN/../../nvidia
-patchelf --set-rpath "\$ORIGIN" "$native/luge" "$native/libluge-blas.so.0"
+patchelf --set-rpath "\$ORIGIN" "$native/luge" "$native"/libluge-*.so.0
 patchelf --set-rpath "$nvidia/cu$major/lib:$nvidia/cublas/lib" "$native/libluge-engine.so"
 
 case $major in

@@ -10,6 +10,7 @@ examples_resident_batch_LDFLAGS = -no-install $(CUDA_RPATH)
 endif
 
 examplesdir = $(docdir)/examples
-dist_examples_DATA = examples/CMakeLists.txt examples/native.c examples/native.f90 \
+dist_examples_DATA = examples/CMakeLists.txt examples/distributed.f90 \
+	examples/native.c examples/native.f90 \
 	examples/plain_lapack.c examples/resident_batch.c examples/solver.R examples/solver.f90 \
 	examples/solver.jl examples/solver.m examples/solver.py

@@ -33,6 +33,11 @@ lib_LTLIBRARIES += libluge-blas.la
 libluge_blas_la_LIBADD = libluge.la
 libluge_blas_la_LDFLAGS = $(libluge_la_LDFLAGS) -Wl,-rpath,'$$ORIGIN'
 
+## So are ScaLAPACK's.
+lib_LTLIBRARIES += libluge-scalapack.la
+libluge_scalapack_la_LIBADD = libluge.la
+libluge_scalapack_la_LDFLAGS = $(libluge_blas_la_LDFLAGS)
+
 ## The module lies beside libluge.so, in the build tree and once installed.
 lib_LTLIBRARIES += libluge-engine.la
 libluge_engine_la_SOURCES = src/engine/engine.c

@@ -18,6 +18,15 @@ struct scalar {
 
 extern const struct scalar scalars[PRECISION_COUNT];
 
+/* The letter is one of the four. */
+static inline const struct scalar *scalar_lettered(char letter)
+{
+    return &scalars[letter == 's'   ? PRECISION_S
+                    : letter == 'd' ? PRECISION_D
+                    : letter == 'c' ? PRECISION_C
+                                    : PRECISION_Z];
+}
+
 /* The type of a component. */
 static inline const struct scalar *scalar_real(const struct scalar *type)
 {

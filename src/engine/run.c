@@ -232,7 +232,7 @@ bool run_keep_input(struct executor *executor, const struct call *call)
         /* If beta is 0, whoever finishes the product overwrites all of C. */
         const bool is_wanted =
             call_row(call)->product ? x->access == ACCESS_UPDATE : x->access & ACCESS_WRITE;
-        if (is_wanted && x->at.place != PLACE_DEVICE && !x->fill)
+        if (is_wanted && x->at.place != PLACE_DEVICE && !x->is_scratch)
             arrays[kept++] = region_as_stored(operand_region(x));
     }
     if (undo_begin(&executor->undo, arrays))

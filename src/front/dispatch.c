@@ -133,13 +133,13 @@ static bool open_devices(const struct engine *engine, struct call_record *record
         return false;
     }
     device_cache_learn(&settings->devices, &node);
-    return dispatch_decide(record) && record->is_for_devices;
+    return record->insists || (dispatch_decide(record) && record->is_for_devices);
 }
 
 static void run_on_engine(const struct engine *engine, struct call_record *record,
                           bool knows_devices)
 {
-    if (!knows_devices && !open_devices(engine, record))
+    if ((!knows_devices && !open_devices(engine, record)) || record->only_starts)
         return;
     engine->run(record->call, record->settings, &record->outcome);
     if (record->outcome.status != STATUS_OK) {

@@ -1,5 +1,6 @@
 #include "front/python.h"
 
+#include "cpu/batch/small_pivots.h"
 #include "front/context.h"
 #include "front/device_cache.h"
 #include "front/dispatch.h"
@@ -22,26 +23,12 @@ int64_t luge_private_python_min_size(void)
 
 static const struct scalar *type_of(const struct python_call *given)
 {
-    const struct scalar *type = scalars;
-    while (type->letter != given->routine[0] && type + 1 < scalars + PRECISION_COUNT)
-        type++;
-    return type;
+    return scalar_lettered(given->routine[0]);
 }
 
 static enum variant variant_of(const struct python_call *given)
 {
     return given->count > 0 ? VARIANT_NATIVE_BATCH : VARIANT_NATIVE;
-}
-
-/* ROUTINE_COUNT if there is none such. */
-static enum routine routine_of(const struct python_call *given)
-{
-    enum routine routine = 0;
-    while (routine < ROUTINE_COUNT &&
-           !(strcmp(routine_rows[routine].name, given->routine + 1) == 0 &&
-             signatures[routine][variant_of(given)].count > 0))
-        routine++;
-    return routine;
 }
 
 /* The step along a side of length 1 may be anything. */
@@ -130,7 +117,8 @@ static void fill_and_run(struct call_record *record, struct python_call *given)
         if (!given->operand[name].source.data)
             continue;
         fill[name] = fill_of(given, name, operand[name].view);
-        if (can_fill_on_the_way(record, name) && fill_open(&fill[name]))
+        operand[name].is_scratch = can_fill_on_the_way(record, name) && fill_open(&fill[name]);
+        if (operand[name].is_scratch)
             operand[name].fill = &fill[name];
         else
             given->operand[name].norm = fill_finish(&fill[name], threads);
@@ -139,6 +127,8 @@ static void fill_and_run(struct call_record *record, struct python_call *given)
         dispatch_run(record);
     if (suits_loop(record))
         cpu_route_run(record);
+    if (given->fails_small_pivots && record->has_info && record->info == 0)
+        batch_fail_small_pivots(record->call, threads);
     for (int name = 0; name < PYTHON_OPERANDS; name++) {
         if (operand[name].fill && record->route == ROUTE_DEVICE)
             given->operand[name].norm = fill_finish(&fill[name], threads);
@@ -176,9 +166,9 @@ int luge_private_python_call(struct python_call *given)
 {
     struct caller_state caller;
     caller_state_save(&caller);
-    const enum routine routine = routine_of(given);
+    const enum routine routine = routine_named(given->routine + 1, strlen(given->routine + 1));
     int info = LUGE_ERROR_NOT_OFFLOADED;
-    if (routine < ROUTINE_COUNT) {
+    if (routine < ROUTINE_COUNT && signatures[routine][variant_of(given)].count > 0) {
         info = serve(given, routine, &caller);
     } else if (!given->routine[1]) {
         const struct view shape = view_of(type_of(given), NULL, given->m, given->n, 0);

@@ -24,9 +24,10 @@ struct python_call {
     double anorm;
     char option[OPTION_COUNT]; /* LAPACK's letters */
     bool clears_other_triangle;
-    bool insists;      /* an earlier step has been taken, so this one is however small */
-    bool logs_refusal; /* luge will not see the LAPACK call that follows one */
-    int gpu;           /* a result: the first that worked on it, or -1 */
+    bool fails_small_pivots; /* in a batch of getrf or potrf on the host */
+    bool insists;            /* an earlier step has been taken, so this one is however small */
+    bool logs_refusal;       /* luge will not see the LAPACK call that follows one */
+    int gpu;                 /* a result: the first that worked on it, or -1 */
     double result;
 };
 

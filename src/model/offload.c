@@ -1,5 +1,6 @@
 #include "model/offload.h"
 
+#include "base/square_root.h"
 #include "cpu/batch/batch_loop.h"
 #include "os/thread_budget.h"
 #include "os/thread_limit.h"
@@ -279,6 +280,17 @@ double offload_saving(const struct call *call, enum baseline baseline,
     const double on_cpu =
         lapack_seconds(call, rates) - offload_threads_saving(call, settings, rates);
     return held_to_threshold(on_cpu - on_devices, on_devices, call, rates);
+}
+
+double offload_gather_saving(const struct call *call, int ranks, bool is_one_node,
+                             const struct settings *settings, const struct offload_rates *rates)
+{
+    const double cores = (double)ranks * threads_within(rates->cores, thread_limit().threads);
+    const double order = (double)call_order(call);
+    const double flops = cores * OFFLOAD_CORE_FLOPS * (call->type->is_double ? 1 : 2) * order /
+                         (order + SCALAPACK_HALF_ORDER * square_root(cores));
+    return call_flops(call) / flops - offload_device_seconds(call, settings, rates) -
+           bytes_moved(call) / (is_one_node ? GATHER_SHARED_BYTES : GATHER_MESSAGE_BYTES);
 }
 
 bool offload_is_worthwhile(const struct call *call, enum baseline baseline,

@@ -55,6 +55,10 @@ static inline bool offload_is_preset(const struct settings *settings)
 double offload_saving(const struct call *, enum baseline, const struct settings *,
                       const struct offload_rates *);
 
+/* The same against ScaLAPACK on so many ranks like this one, if they gather the call here. */
+double offload_gather_saving(const struct call *, int ranks, bool is_one_node,
+                             const struct settings *, const struct offload_rates *);
+
 /* What luge's threads would save against LAPACK, or 0. */
 double offload_threads_saving(const struct call *, const struct settings *,
                               const struct offload_rates *);

@@ -47,6 +47,11 @@ static const double OFFLOAD_THREAD_BYTES = 4e9; /* that one of luge's threads st
  * so many. */
 static const double LAPACK_NARROW_BYTES = 12e9, LAPACK_CONDITION_SOLVES = 10, CONDITION_SOLVES = 4;
 
+/* Assumed, and not measured. ScaLAPACK reaches half its rate at this order times the root of its
+ * cores. Ranks gather a matrix at the first rate within a node, and at the second by messages. */
+static const double SCALAPACK_HALF_ORDER = 512;
+static const double GATHER_SHARED_BYTES = 4e9, GATHER_MESSAGE_BYTES = 1e9;
+
 /* numpy and SciPy copy a matrix at this rate, at best, before they give it to LAPACK. */
 static const double PYTHON_COPY_BYTES = 2e9;
 

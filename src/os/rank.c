@@ -105,6 +105,19 @@ struct rank rank_from_environment(void)
     return is_task_of_srun() ? rank_under_srun() : lone_process(NULL);
 }
 
+bool rank_has_one_program(void)
+{
+    return number_in(variable("OMPI_NUM_APP_CTX"), 0) == 1;
+}
+
+bool rank_knows_that_all_preload(void)
+{
+    const int ranks = number_in(variable("OMPI_COMM_WORLD_SIZE"), 1);
+    return ranks == 1 || !strstr(variable("LD_PRELOAD").begin, "libluge-scalapack") ||
+           number_in(variable(EVERY_RANK_VARIABLE), 0) == 1 ||
+           (rank_has_one_program() && ranks == rank_of_process()->locals);
+}
+
 static struct rank own;
 
 static void read_own(void)

@@ -1,5 +1,16 @@
 #include "routine/call.h"
 
+#include <string.h>
+
+enum routine routine_named(const char *name, size_t length)
+{
+    enum routine routine = 0;
+    while (routine < ROUTINE_COUNT && (strlen(routine_rows[routine].name) != length ||
+                                       memcmp(routine_rows[routine].name, name, length) != 0))
+        routine++;
+    return routine;
+}
+
 void call_add_operand(struct call *call, enum operand_name name)
 {
     static const struct operand_use info = {ACCESS_WRITE, SIZE_ONE, SIZE_ONE, OPERAND_IS_PLAIN};

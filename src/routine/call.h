@@ -26,6 +26,7 @@ struct operand {
     enum access access;
     enum uplo uplo; /* as in struct region */
     enum diag diag;
+    bool is_scratch;   /* a failure need not restore it */
     struct fill *fill; /* if set, the array is fresh, and cpu/fill.h gives it its values */
 
     bool is_table;
@@ -70,6 +71,9 @@ struct call {
 
 /* A member's INFO is LAPACK's, or this if it was given pivots that getrf cannot have made. */
 enum { MEMBER_BAD_PIVOTS = -1 };
+
+/* The first whose name is those letters, or ROUTINE_COUNT. */
+enum routine routine_named(const char *name, size_t length);
 
 /* A call with no arrays yet. Its matrices are packed by columns, and its integers have 32 bits. A
  * product takes `nrhs` for k. */

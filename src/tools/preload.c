@@ -1,5 +1,6 @@
-/* Has the programs that the command starts load its libluge.so and libluge-blas.so. */
+/* Has the programs that the command starts load its libraries. */
 #include "front/engine_loader.h"
+#include "os/rank.h"
 #include "tools/commands.h"
 
 #include <err.h>
@@ -43,23 +44,25 @@ static bool allow_asan(void)
            prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
 }
 
-bool preload_luge(void)
+/* Takes the path, which is null if libluge.so is gone. */
+static bool preload(char *path)
 {
-    char *library = library_path(), *blas = library_sibling(BLAS_FILE);
-    if (!library || !blas || access(blas, R_OK) != 0) {
-        warn("cannot find %s", library && blas ? blas : "libluge.so");
-        free(library);
-        free(blas);
-        return false;
-    }
-    const char *misread = text_that_loader_misreads(library);
+    const bool exists = path && access(path, R_OK) == 0;
+    const char *misread = exists ? text_that_loader_misreads(path) : NULL;
+    if (!exists)
+        warn("cannot find %s", path ? path : "libluge.so");
     if (misread)
         warnx(
             "LD_PRELOAD cannot hold a path with '%s' in it, as %s has: put luge in another folder",
-            misread, library);
-    const bool is_set =
-        !misread && prepend("LD_PRELOAD", blas) && prepend("LD_PRELOAD", library) && allow_asan();
-    free(library);
-    free(blas);
+            misread, path);
+    const bool is_set = exists && !misread && prepend("LD_PRELOAD", path);
+    free(path);
     return is_set;
+}
+
+bool preload_luge(void)
+{
+    return preload(library_sibling(SCALAPACK_FILE)) && preload(library_sibling(BLAS_FILE)) &&
+           preload(library_path()) && allow_asan() &&
+           (!rank_has_one_program() || setenv(EVERY_RANK_VARIABLE, "1", 0) == 0);
 }

@@ -56,7 +56,7 @@ static void append_integer(struct text *line, const char *key, int64_t value)
 static void append_call(struct text *line, const struct call_record *record)
 {
     const struct call *call = record->call;
-    text_append_routine(line, call->routine, call->type->precision, call->is_batch);
+    text_append_routine(line, call->routine, call->type->precision, record_form(record));
     append_integer(line, "m", call->m);
     append_integer(line, "n", call->n);
 }
@@ -155,7 +155,11 @@ void record_log(const struct call_record *record)
         if (call_row(call)->takes[option] && record->reason != REASON_BAD_ARGUMENT)
             text_append(&line, " %s=%c", options[option],
                         option_letter(option, call->option[option]));
-    if (record->route == ROUTE_DEVICE)
+    if (record->is_distributed)
+        append_integer(&line, "ranks", record->ranks);
+    if (record->is_distributed && record->route == ROUTE_DEVICE)
+        append_integer(&line, "root", record->root);
+    if (record->route == ROUTE_DEVICE && record->outcome.backend)
         append_outcome(&line, &record->outcome);
     if (record->has_info)
         append_result(&line, record, seconds);

@@ -10,10 +10,11 @@
 struct call_record {
     struct call *call;
     struct caller_state *caller;
-    const void *call_site; /* null from Python, which has no LAPACK for luge to find */
+    const void *call_site; /* null if no LAPACK would get the call from luge */
     bool errors_are_fatal; /* see serve_end */
     bool is_decided, is_logged;
     bool insists;        /* the call is taken however small it is */
+    bool only_starts;    /* dispatch_run stops once the devices are ready */
     int32_t single_info; /* of a call that runs as a batch of one */
     enum baseline baseline;
     const struct settings *settings;
@@ -33,7 +34,16 @@ struct call_record {
     struct outcome outcome;          /* for ROUTE_DEVICE */
     const char *provider, *found_by; /* for ROUTE_FORWARDED; may be null */
     int threads;                     /* for ROUTE_CPU */
+    bool is_distributed;
+    int ranks, root; /* in the grid; and for ROUTE_DEVICE, the one that ran the call */
 };
+
+static inline enum form record_form(const struct call_record *record)
+{
+    return record->is_distributed   ? FORM_DISTRIBUTED
+           : record->call->is_batch ? FORM_BATCH
+                                    : FORM_SINGLE;
+}
 
 void record_begin(struct call_record *, struct call *, const struct settings *,
                   struct caller_state *, const void *call_site);

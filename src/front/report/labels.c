@@ -10,14 +10,14 @@ const char *reason_name(enum reason reason)
         [REASON_TOO_LARGE] = "too-large",   [REASON_NO_ENGINE] = "no-engine",
         [REASON_NO_DEVICE] = "no-device",   [REASON_NO_MEMORY] = "no-memory",
         [REASON_NO_THREADS] = "no-threads", [REASON_DEVICE_FAILED] = "device-failed",
-        [REASON_FORKED] = "forked",
+        [REASON_FORKED] = "forked",         [REASON_RANKS] = "ranks",
     };
     return names[reason];
 }
 
 void text_append_routine(struct text *text, enum routine routine, enum precision precision,
-                         bool is_batch)
+                         enum form form)
 {
-    text_append(text, "%c%s%s", scalars[precision].letter, routine_rows[routine].name,
-                is_batch ? "_batch" : "");
+    text_append(text, "%s%c%s%s", form == FORM_DISTRIBUTED ? "p" : "", scalars[precision].letter,
+                routine_rows[routine].name, form == FORM_BATCH ? "_batch" : "");
 }

@@ -16,6 +16,7 @@ enum reason {
     REASON_BAD_PIVOTS,
     REASON_NOT_FINITE,
     REASON_TOO_LARGE,
+    REASON_RANKS,
     REASON_NO_ENGINE,
     REASON_NO_DEVICE,
     REASON_NO_MEMORY,
@@ -28,6 +29,8 @@ enum reason {
 /* Null for REASON_NONE. */
 const char *reason_name(enum reason);
 
-/* Such as "dgetrf" or "zgetrs_full_batch". */
-void text_append_routine(struct text *, enum routine, enum precision, bool is_batch);
+enum form { FORM_SINGLE, FORM_BATCH, FORM_DISTRIBUTED, FORM_COUNT };
+
+/* Such as "dgetrf", "pdgetrf" or "zgetrs_full_batch". */
+void text_append_routine(struct text *, enum routine, enum precision, enum form);
 #endif

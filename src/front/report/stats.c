@@ -55,7 +55,7 @@ void stats_tiny(enum routine routine, enum precision precision)
         atomic_store_explicit(&lane->calls, lane->calls + 1, memory_order_relaxed);
     else
         lane->calls++;
-    note(&stats_shm->tiny.has_met[routine][false][precision]);
+    note(&stats_shm->tiny.has_met[routine][FORM_SINGLE][precision]);
 }
 
 void stats_miss(struct call_record *record)
@@ -78,7 +78,7 @@ void stats_forget_miss(struct call_record *record)
 static bool counts_as_tiny(const struct call_record *record)
 {
     const struct call *call = record->call;
-    return record->route == ROUTE_FORWARDED && !call->is_batch &&
+    return record->route == ROUTE_FORWARDED && record_form(record) == FORM_SINGLE &&
            call_is_tiny(call, record->settings);
 }
 
@@ -93,7 +93,7 @@ static void add_to_row(const struct call_record *record, double seconds)
     struct stats_row *row = &stats_shm->rows[record->route][record->reason];
     const struct call *call = record->call;
     add(&row->sum, seconds);
-    note(&row->has_met[call->routine][call->is_batch][call->type->precision]);
+    note(&row->has_met[call->routine][record_form(record)][call->type->precision]);
     const int64_t side = max64(max64(call->m, call->n), call->k);
     for (int64_t largest = row->largest; largest < side;)
         atomic_compare_exchange_weak(&row->largest, &largest, side);

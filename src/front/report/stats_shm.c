@@ -1,60 +1,36 @@
 #include "front/report/stats_shm.h"
 
 #include "os/clock.h"
+#include "os/segment.h"
 
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/random.h>
-#include <sys/shm.h>
-#include <unistd.h>
 
 /* Its value is the segment's number, a colon and the key. */
 static const char variable[] = "LUGE_TALLY";
 
-static struct stats_shm *attach(int segment)
-{
-    void *memory = shmat(segment, NULL, 0);
-    return (intptr_t)memory == -1 ? NULL : memory;
-}
-
 struct stats_shm *stats_shm_create(void)
 {
-    uint64_t noise = 0;
-    if (getentropy(&noise, sizeof noise) != 0)
-        return NULL;
-    const int segment = shmget(IPC_PRIVATE, sizeof(struct stats_shm), 0600);
-    if (segment < 0)
-        return NULL;
-    struct stats_shm *shm = attach(segment);
-    shmctl(segment, IPC_RMID, NULL); /* Linux lets others attach until the last has left */
+    struct segment_name name;
+    struct stats_shm *shm = segment_create(sizeof *shm, &name);
     if (!shm)
         return NULL;
-    shm->key = (int64_t)(noise >> 1 | 1);
     char value[48];
-    snprintf(value, sizeof value, "%d:%" PRId64, segment, shm->key);
+    snprintf(value, sizeof value, "%" PRId64 ":%" PRId64, name.number, name.key);
     /* NOLINTNEXTLINE(concurrency-mt-unsafe): only the command and Python, which holds its lock */
     return setenv(variable, value, 1) == 0 ? shm : NULL;
 }
 
-/* A launcher may carry the variable to other nodes, where the number means something else. */
 struct stats_shm *stats_shm_inherited(void)
 {
     const char *value = secure_getenv(variable);
     struct word word = word_trimmed(value ? value : "");
-    int64_t segment = 0, key = 0;
-    struct shmid_ds facts;
-    if (!word_take_integer(&word, INT_MAX, &segment) || !word_take(&word, ":") ||
-        !word_take_integer(&word, INT64_MAX, &key) || key == 0 ||
-        shmctl((int)segment, IPC_STAT, &facts) != 0 ||
-        facts.shm_segsz != sizeof(struct stats_shm) || facts.shm_perm.uid != geteuid())
-        return NULL;
-    struct stats_shm *shm = attach((int)segment);
-    if (!shm || shm->key == key)
-        return shm;
-    shmdt(shm);
-    return NULL;
+    struct segment_name name = {0};
+    const bool is_named = word_take_integer(&word, INT_MAX, &name.number) &&
+                          word_take(&word, ":") && word_take_integer(&word, INT64_MAX, &name.key);
+    return is_named ? segment_attach(sizeof(struct stats_shm), name) : NULL;
 }
 
 void stats_shm_close(struct stats_shm *shm)

@@ -1,5 +1,4 @@
-/* The counters that all processes under one `luge run` share. They lie in a System V segment that
- * is removed from the start, so they need no file and no descriptor, and outlive a crash. */
+/* The counters that all processes under one `luge run` share. They outlive a crash. */
 #ifndef LUGE_FRONT_REPORT_STATS_SHM_H
 #define LUGE_FRONT_REPORT_STATS_SHM_H
 #include "base/status.h"
@@ -14,8 +13,8 @@ struct stats_sum {
 
 struct stats_row {
     _Alignas(64) struct stats_sum sum;
-    _Atomic int64_t largest;                                /* side of a matrix */
-    atomic_bool has_met[ROUTINE_COUNT][2][PRECISION_COUNT]; /* single, and in a batch */
+    _Atomic int64_t largest; /* side of a matrix */
+    atomic_bool has_met[ROUTINE_COUNT][FORM_COUNT][PRECISION_COUNT];
     atomic_bool has_detail;
     char detail[STATUS_DETAIL_SIZE]; /* the first that a call gave */
 };
@@ -27,7 +26,7 @@ struct stats_lane {
 };
 
 struct stats_shm {
-    _Atomic int64_t key;       /* tells it from another's segment of the same number */
+    _Atomic int64_t key;       /* see struct segment_name */
     _Atomic int64_t processes; /* that have begun a call */
     _Atomic int64_t lanes_taken;
     struct stats_sum early;     /* would have gained, had the engine been running */

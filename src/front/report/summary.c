@@ -61,11 +61,11 @@ static void append_routines(struct text *text, const struct stats_row *row)
 {
     int count = 0;
     for (int routine = 0; routine < ROUTINE_COUNT; routine++)
-        for (int is_batch = 0; is_batch < 2; is_batch++)
+        for (int form = 0; form < FORM_COUNT; form++)
             for (int precision = 0; precision < PRECISION_COUNT; precision++)
-                if (row->has_met[routine][is_batch][precision] && count++ < MOST_ROUTINES) {
+                if (row->has_met[routine][form][precision] && count++ < MOST_ROUTINES) {
                     text_append(text, " ");
-                    text_append_routine(text, routine, precision, is_batch);
+                    text_append_routine(text, routine, precision, form);
                 }
     if (count > MOST_ROUTINES)
         text_append(text, " +%d", count - MOST_ROUTINES);
@@ -184,7 +184,7 @@ static void append_line(struct text *text, const struct run *run)
     append_totals(text, run);
     if (offloaded(run)->sum.calls > 0)
         text_append(text, " They took %.3f s.", seconds_of(&offloaded(run)->sum));
-    for (int reason = REASON_NO_ENGINE; reason < REASON_COUNT; reason++) {
+    for (int reason = REASON_RANKS; reason < REASON_COUNT; reason++) {
         const int64_t calls = calls_for(run, reason);
         if (calls > 0)
             text_append(text, " %s: %" PRId64 ".", reason_name(reason), calls);

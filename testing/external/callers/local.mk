@@ -19,6 +19,6 @@ callers_scripts = %D%/blas.sh %D%/lange.sh %D%/lapacke.sh %D%/compiled.sh %D%/in
 TESTS += %D%/abi_test $(callers_scripts)
 EXTRA_DIST += $(callers_scripts) %D%/libraries.sh %D%/solver.c %D%/f2c_lange.c \
 	testing/interpose/front/libluge.symbols testing/interpose/front/libluge-blas.symbols \
-	testing/interpose/front/libluge-engine.symbols
+	testing/interpose/front/libluge-scalapack.symbols testing/interpose/front/libluge-engine.symbols
 ## What compiled.sh builds.
 CLEANFILES += %D%/built-*

@@ -13,7 +13,7 @@ functions_of() {
     grep -o 'luge_[a-z0-9_]*(' "$top_srcdir/$1" | tr -d '(' | LC_ALL=C sort
 }
 
-for library in libluge libluge-blas libluge-engine; do
+for library in libluge libluge-blas libluge-scalapack libluge-engine; do
     names_in --defined-only "$top_builddir/.libs/$library.so" |
         diff "$top_srcdir/testing/interpose/front/$library.symbols" - >out 2>&1
     check "$library.so exports exactly the names in $library.symbols" 0 out .

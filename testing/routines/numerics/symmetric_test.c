@@ -125,7 +125,7 @@ static void test_other_triangle(const struct route *route, enum uplo uplo)
 static void test_nan_on_cpu(enum routine routine, enum entry entry)
 {
     enum { ORDER = 300, PLACE = 200 };
-    const struct route route = {.devices = "none", .entry = entry, .threads = 2};
+    const struct route route = {"on the CPU", .devices = "none", .entry = entry, .threads = 2};
     const struct arrays given =
         arrays_create((struct shape){routine, &scalars[PRECISION_D], ORDER, ORDER, 1, .nrhs = 1});
     for (int j = 0; j < ORDER; j++)
@@ -153,7 +153,7 @@ static void test_symmetric(const struct backend *backend)
         test_hard((struct route){.devices = one}, 1102);
     test_other_triangle(&(struct route){.devices = one, .block = 4096}, UPLO_UPPER);
     test_other_triangle(&(struct route){.devices = one, .block = 4096}, UPLO_LOWER);
-    struct route on_lapack = {.devices = "none"};
+    struct route on_lapack = {"on the CPU", .devices = "none"};
     placement_store(&on_lapack.placement, STORED_PADDED); /* OpenBLAS's zpotri reads past the end */
     test_hard(on_lapack, 40);
     test_nan_on_cpu(ROUTINE_POTRF, ENTRY_BATCH);
