@@ -33,7 +33,7 @@ TEST_EXTENSIONS = .sh
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 SH_LOG_DRIVER = $(LOG_DRIVER)
 AM_TESTS_ENVIRONMENT = export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)' \
-	LUGE_TUNING=none;
+	LUGE_TUNING=none LUGE_DEFAULTS=none;
 
 include src/local.mk
 include lapack_compat/local.mk

@@ -29,7 +29,7 @@ FORCE:
 .PHONY: FORCE
 BUILT_SOURCES += packaging/folders
 EXTRA_libluge_la_DEPENDENCIES = packaging/folders
-src/tuning/file.lo src/tools/tune/options.lo: packaging/folders
+src/settings/environment.lo src/tuning/file.lo src/tools/tune/options.lo: packaging/folders
 DISTCLEANFILES = packaging/folders
 
 ## The Fortran module. Its compiled form suits one compiler, and has a folder of its own because

@@ -11,7 +11,7 @@ if [ $# = 0 ]; then
     exit 2
 fi
 top_builddir=$(realpath "$1")
-export top_builddir TEST_BACKEND=gpu LUGE_TUNING=${LUGE_TUNING:-none}
+export top_builddir TEST_BACKEND=gpu LUGE_DEFAULTS=none LUGE_TUNING=${LUGE_TUNING:-none}
 shift
 [ $# -gt 0 ] || set -- "${suites[@]}"
 

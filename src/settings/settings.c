@@ -5,7 +5,6 @@
 #include "os/rank.h"
 #include "settings/file_name.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -445,9 +444,8 @@ static bool is_relative_path(const struct setting *setting, struct word value)
     return setting->path != PATH_LIBRARY || (value.begin[0] != '$' && strchr(value.begin, '/'));
 }
 
-/* If the directory is unknown or memory is short, a relative path stays as it is. */
-static bool parse_from(const char *directory, const struct setting *setting, struct word value,
-                       struct settings *settings)
+bool setting_parse_from(const char *directory, const struct setting *setting, struct word value,
+                        struct settings *settings)
 {
     enum { SIZE = SETTING_PATH_SIZE + 1 }; /* so that what has been cut is refused */
     char *buffer = directory && is_relative_path(setting, value) ? malloc(SIZE) : NULL;
@@ -467,7 +465,7 @@ bool setting_parse(const struct setting *setting, const char *value, struct sett
 {
     char *directory = setting->path ? getcwd(NULL, 0) : NULL;
     const bool is_accepted =
-        parse_from(directory, setting, word_trimmed(value ? value : ""), settings);
+        setting_parse_from(directory, setting, word_trimmed(value ? value : ""), settings);
     free(directory);
     return is_accepted;
 }
@@ -477,39 +475,4 @@ void setting_format(const struct setting *setting, const struct settings *settin
 {
     struct text text = text_in(value, size);
     setting->format(settings, &text);
-}
-
-static void complain(const struct setting *setting, const char *value)
-{
-    char buffer[LINE_SIZE];
-    struct text line = text_in(buffer, sizeof buffer);
-    text_append(&line, "luge: %s=", setting->name);
-    text_append_quoted(&line, value);
-    text_append(&line, ": expected %s; using the default", setting->accepted);
-    text_write_line(&line, STDERR_FILENO);
-}
-
-/* The program may change it before its first call, at which the variables are read. */
-static const char *directory_at_load(void)
-{
-    static char directory[PATH_MAX];
-    return directory[0] == '/' ? directory : getcwd(directory, sizeof directory);
-}
-
-__attribute__((constructor)) static void note_directory(void)
-{
-    const int error = errno;
-    directory_at_load();
-    errno = error;
-}
-
-void settings_from_environment(struct settings *settings)
-{
-    memset(settings, 0, sizeof *settings);
-    for (int i = 0; i < SETTING_COUNT; i++) {
-        const struct setting *setting = &setting_table[i];
-        const char *value = (setting->path ? secure_getenv : getenv)(setting->name);
-        if (value && !parse_from(directory_at_load(), setting, word_trimmed(value), settings))
-            complain(setting, value);
-    }
 }

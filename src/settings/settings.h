@@ -108,10 +108,14 @@ const struct setting *setting_named(const char *name);
  * A relative path is made absolute, from the current directory. */
 bool setting_parse(const struct setting *, const char *value, struct settings *);
 
+/* The same from another directory. If that is null or memory is short, a path stays as it is. */
+bool setting_parse_from(const char *directory, const struct setting *, struct word value,
+                        struct settings *);
+
 /* The current value, in a form that setting_parse accepts. An unset path is empty. */
 void setting_format(const struct setting *, const struct settings *, char *value, size_t size);
 
-/* Fills in every field, and complains of each bad value. Relative paths are from the directory in
- * which luge was loaded. */
+/* Fills in every field, from the site's file and then the variables, and complains of each fault.
+ * Relative paths are from the directory in which luge was loaded. */
 void settings_from_environment(struct settings *);
 #endif

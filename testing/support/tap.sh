@@ -32,7 +32,7 @@ finish_early() {
 # For scripts that give every setting themselves.
 forget_settings() {
     for variable in $(env | sed -n 's/^\(LUGE_[A-Z_]*\)=.*/\1/p'); do unset "$variable"; done
-    export LUGE_TUNING=none
+    export LUGE_TUNING=none LUGE_DEFAULTS=none
     # A sanitized libluge.so gets preloaded into programs that are not sanitized, and beside its copies.
     export ASAN_OPTIONS="${ASAN_OPTIONS-}:verify_asan_link_order=0:detect_odr_violation=0"
 }

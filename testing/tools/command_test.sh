@@ -33,6 +33,26 @@ exits 0 env LD_PRELOAD="$scratch/libluge.so.0" "$luge" run printenv LD_PRELOAD &
     prints '^Device 0: host'
 verdict "the command uses its own library, whichever is preloaded"
 
+defaults=$scratch/defaults.conf
+printf '\357\273\277# Ours\r\nexport LUGE_BLOCK="64" # wide\r\n\r\n min_size = 500\r\nLUGE_THREADS=3' >"$defaults"
+exits 0 env LUGE_DEFAULTS="$defaults" LUGE_THREADS=2 "$luge" info && prints 'LUGE_BLOCK  *64 ' &&
+    prints 'LUGE_MIN_SIZE  *500 ' && prints 'LUGE_THREADS  *2 ' && [ ! -s "$err" ]
+verdict "the site's defaults hold, unless a variable is set"
+printf 'LUGE_BLOCK=wide\nLUGE_THRAEDS=2\nLUGE_PANEL cpu\nLUGE_LOG="x\nCOLOUR=1\nLUGE_PEER=off\n' >"$defaults"
+exits 0 env LUGE_DEFAULTS="$defaults" "$luge" info && prints 'LUGE_PEER  *off ' &&
+    complains 'conf, line 1: LUGE_BLOCK="wide": expected auto' &&
+    complains 'line 2: LUGE_THRAEDS is no setting; did you mean LUGE_THREADS?' &&
+    complains 'line 3: expected NAME=VALUE' && complains 'line 4: a quote' && complains 'line 5: COLOUR is no'
+verdict "each wrong line of them is named, and the others hold"
+printf 'L\0U\0' >"$defaults"
+exits 0 env LUGE_DEFAULTS="$defaults" "$luge" info && complains 'not UTF-8' &&
+    exits 0 env LUGE_DEFAULTS="$defaults.absent" "$luge" info && complains 'cannot be opened'
+verdict "so is a file that is no text, or is missing"
+exits 0 env LUGE_DEVICE=0 luge_block=8 LUGE_NUM_THREADS=2 LUGE_ROOT=/ LUGE_LIB=/ LUGE_EVERY_RANK=1 "$luge" info &&
+    complains 'LUGE_DEVICE is no setting; did you mean LUGE_DEVICES?' && complains 'mean LUGE_BLOCK' &&
+    complains 'mean LUGE_THREADS' && [ "$(wc -l <"$err")" = 3 ]
+verdict "a misspelt variable is named with the nearest, and a site's own are left alone"
+
 # sanitized NAME SOURCE COMMAND...: runs a program built with AddressSanitizer under COMMAND.
 sanitized() {
     if readelf -d "$top_builddir/.libs/libluge.so" | grep -q 'lib[a-z]*san\.so' ||
