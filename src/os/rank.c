@@ -1,9 +1,11 @@
 #include "os/rank.h"
 
 #include "base/text.h"
+#include "os/descriptors.h"
 
 #include <limits.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,7 +18,11 @@ static const struct launcher launchers[] = {
     {"Open MPI", "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_LOCAL_RANK",
      "OMPI_COMM_WORLD_LOCAL_SIZE"},
     {"MPICH or Intel MPI", "PMI_RANK", "MPI_LOCALRANKID", "MPI_LOCALNRANKS"},
+    {"Cray PALS", "PALS_RANKID", "PALS_LOCAL_RANKID", "PALS_LOCAL_SIZE"},
+    {"PMI", "PMI_RANK", "PMI_LOCAL_RANK", "PMI_LOCAL_SIZE"},
 };
+static const struct launcher flux = {"Flux", "FLUX_TASK_RANK", "FLUX_TASK_LOCAL_ID",
+                                     "FLUX_JOB_SIZE"};
 static const struct launcher slurm = {"Slurm", "SLURM_PROCID", "SLURM_LOCALID",
                                       "SLURM_STEP_TASKS_PER_NODE"};
 
@@ -71,11 +77,32 @@ static struct rank rank_under(const struct launcher *launcher, int locals)
                          .local = local, .locals = locals};
 }
 
+/* Flux does not say how many tasks a node has. It deals them as evenly as it can, so none has more.
+ */
+static struct rank rank_under_flux(void)
+{
+    const int tasks = number_in(variable(flux.locals), 0);
+    const int nodes = number_in(variable("FLUX_JOB_NNODES"), 0);
+    return nodes < 1 ? lone_process("FLUX_JOB_NNODES")
+                     : rank_under(&flux, tasks / nodes + (tasks % nodes > 0));
+}
+
+/* The tasks of an srun that is typed into such a shell inherit the variable, but have no terminal.
+ */
+static bool is_under_shell_of_srun(void)
+{
+    if (!is_set("SLURM_PTY_PORT"))
+        return false;
+    RESERVE_STANDARD_DESCRIPTORS();
+    FILE *terminal = fopen("/dev/tty", "rce");
+    return terminal && fclose(terminal) == 0;
+}
+
 /* A batch script has a task's variables but no step's. The step of salloc's shell has a number near
  * 2^32, or a negative one. */
 static bool is_task_of_srun(void)
 {
-    return is_set(slurm.locals) &&
+    return is_set(slurm.locals) && !is_under_shell_of_srun() &&
            (!is_set("SLURM_STEP_ID") || number_in(variable("SLURM_STEP_ID"), -1) >= 0);
 }
 
@@ -102,6 +129,8 @@ struct rank rank_from_environment(void)
     for (size_t i = 0; i < sizeof launchers / sizeof *launchers; i++)
         if (is_set(launchers[i].local) || is_set(launchers[i].locals))
             return rank_under(&launchers[i], number_in(variable(launchers[i].locals), 0));
+    if (is_set(flux.local))
+        return rank_under_flux();
     return is_task_of_srun() ? rank_under_srun() : lone_process(NULL);
 }
 
