@@ -111,14 +111,8 @@ def factor_lu(steps: Steps, a: Array, lu: Array, ipiv: Array) -> None:
 def factor_cholesky(steps: Steps, a: Array, factor: Array, uplo: str, clears: bool) -> None:
     """The other triangle is zero if it `clears`, or else A's."""
     for a_part, factor_part in parts(steps, a, factor):
-        # The transpose's factor is the factor's transpose, which spares a stack two copies.
-        flipped = factor_part.swapaxes(-1, -2)
-        triangle = uplo
-        if not steps.can_use(factor_part) and steps.can_use(flipped):
-            a_part, factor_part = a_part.swapaxes(-1, -2), flipped
-            triangle = "U" if uplo == "L" else "L"
         room = _room_for(steps, factor_part)
-        steps.call("potrf", room, a_part, uplo=triangle, clears_other_triangle=clears)
+        steps.call("potrf", room, a_part, uplo=uplo, clears_other_triangle=clears)
         _deliver(steps, factor_part, room)
 
 
@@ -140,7 +134,8 @@ def substitute(
 def determinant_terms(steps: Steps, a: Array) -> Array:
     """The pivots, whose product is the determinant: each has its row swap's sign."""
     xp = steps.memory.xp
-    terms = steps.memory.empty(a.shape[:-1], a.dtype)
+    # Stored with the last axis outermost, since reducing over a short inner one is slow.
+    terms = xp.moveaxis(steps.memory.empty((a.shape[-1], *a.shape[:-2]), a.dtype), 0, -1)
     unswapped = xp.cumsum(xp.ones_like(steps.memory.empty(a.shape[-1:], xp.int32)), 0)
     for a_part, terms_part in parts(steps, a, terms):
         lu, ipiv = _scratch_for(steps, a_part), pivots_for(steps, a_part)
@@ -155,6 +150,10 @@ def sign_and_logarithm(steps: Steps, a: Array) -> tuple[Array, Array]:
     terms = determinant_terms(steps, a)
     with np.errstate(all="ignore"):
         sizes = xp.abs(terms)
+        bound = (1e300 if steps.memory.letter(a) in "dz" else 1e30) ** (1 / max(1, a.shape[-1]))
+        if 0 not in sizes.shape and 1 / bound < sizes.min() and sizes.max() < bound:
+            det = terms.prod(-1)  # which then stays in range
+            return det / xp.abs(det), xp.log(xp.abs(det))
         lifted = xp.where(sizes < 1e-30, terms * 2.0**60, terms)  # or complex division overflows
         sign = (lifted / xp.where(sizes == 0, xp.ones_like(sizes), xp.abs(lifted))).prod(-1)
         return sign + xp.zeros_like(sign), xp.log(sizes).sum(-1)  # -0 + 0 is 0

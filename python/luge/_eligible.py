@@ -9,7 +9,8 @@ from ._memory import Array
 from ._steps import Declined
 
 # Below these, asking would cost a noticeable part of the call.
-LEAST_MATRIX_BYTES, LEAST_STACK_SIZE, LEAST_MEMBERS = 4 << 20, 1 << 14, 16
+LEAST_MATRIX_BYTES, LEAST_STACK_SIZE, LEAST_MEMBERS = 4 << 20, 1 << 17, 16
+LEAST_SOLVE_BYTES = 32 << 20  # that a solve from factors reads, with A once for each column
 
 
 def least_size(library: Library) -> int:
@@ -42,3 +43,10 @@ def broadcast(a: Array, b: Array) -> tuple[Array, Array]:
     except ValueError:
         raise Declined from None
     return np.broadcast_to(a, batch + a.shape[-2:]), np.broadcast_to(b, batch + b.shape[-2:])
+
+
+def check_solve(library: Library, a: Array, b: Array) -> None:
+    if type(b) is not np.ndarray:
+        raise Declined
+    if not library.min_size and a.ndim == 2 and len(a) * b.nbytes < LEAST_SOLVE_BYTES:
+        raise Declined

@@ -23,6 +23,7 @@ from ._steps import Declined, Steps
 # Not symmetric, yet either triangle is that of a positive definite matrix. It has no band.
 MINIATURE = np.array([[9, 1, 2], [3, 8, 1], [1, 2, 7]])
 PAIRS = {"lu_and_piv": ("a", "piv"), "c_and_lower": ("a", "lower")}
+SOLVES_FROM_FACTORS = ("lu_solve", "cho_solve", "solve_triangular")
 ARRAYS = ("a", "piv", "b")
 ALWAYS_KNOWN = {*ARRAYS, "overwrite_a", "overwrite_b", "check_finite"}
 PLAIN_TYPES = (bool, int, str, type(None), np.bool_)
@@ -124,7 +125,6 @@ class Replacement:
     def attempt(self, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         given = self.named(args, keywords)
         arrays = {name: given.pop(name) for name in ARRAYS if name in given}
-        _eligible.check_matrices(self.library, arrays["a"], is_square=self.name != "lu_factor")
         if min(arrays["a"].shape[-2:]) < 2 or not all(
             type(x) in PLAIN_TYPES for x in given.values()
         ):
@@ -188,14 +188,19 @@ def _wrap(name: str) -> Callable[..., Any]:
     if library is None:
         return original
     replacement, least = Replacement(library, name, original), _eligible.least_size(library)
-    first_name, ndarray = replacement.first, np.ndarray
+    first_name, takes_pair, ndarray = replacement.first, replacement.first in PAIRS, np.ndarray
 
     def function(*args: Any, **keywords: Any) -> Any:
         first = args[0] if args else keywords.get(first_name)
-        if type(first) in (tuple, list) and first:
+        if takes_pair and type(first) in (tuple, list) and first:
             first = first[0]
         if type(first) is ndarray and first.size >= least:
             try:
+                _eligible.check_matrices(library, first, is_square=name != "lu_factor")
+                if name in SOLVES_FROM_FACTORS:
+                    _eligible.check_solve(
+                        library, first, args[1] if args[1:] else keywords.get("b")
+                    )
                 return replacement.attempt(args, keywords)
             except (Declined, MemoryError):
                 pass

@@ -17,6 +17,7 @@ from ._steps import Declined, Steps
 # SciPy warns near 1 in these units, where two estimates need not agree.
 LEAST_RCOND_IN_EPS = 4
 COMPARED_SIDE = 256
+LARGEST_INVERTED = 40  # member whose inverse costs less than SciPy's estimate of its condition
 STRUCTURES = {
     None: "ge",
     "gen": "ge",
@@ -137,6 +138,7 @@ def solve(
     transposed: bool = False,
 ) -> None:
     structure = _structure(a, assume_a)
+    _require(a.ndim == 2 or not LARGEST_INVERTED < a.shape[-1] <= algorithms.LARGEST_MEMBER)
     if transposed and structure == "ge":
         a = a.swapaxes(-1, -2)
     for a_part, b_part, x_part in algorithms.parts(steps, a, b, x):

@@ -20,8 +20,7 @@ struct offload_rates decision_rates(const struct call_record *record)
 static double saving(const struct call_record *record)
 {
     const struct offload_rates rates = decision_rates(record);
-    return offload_saving(record->call, record->baseline, record->settings, &rates) +
-           record->spared_seconds;
+    return offload_saving(record->call, record->baseline, record->settings, &rates);
 }
 
 static void judge_lapack(struct call_record *record)
@@ -31,7 +30,8 @@ static void judge_lapack(struct call_record *record)
         return;
     record->expected_seconds =
         offload_lapack_seconds(call, device_cache_rates(&record->settings->devices));
-    record->lapack_slowdown = lapack_slowdown(record, PROBE_WORTH_SECONDS);
+    record->lapack_slowdown = lapack_slowdown(record, PROBE_WORTH_SECONDS) +
+                              record->spared_seconds / record->expected_seconds;
 }
 
 static bool reaches_min_size(const struct call_record *record)

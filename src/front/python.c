@@ -11,6 +11,9 @@
 
 #include <string.h>
 
+/* With its copies, a thread of luge's takes up to three times as long over these as numpy does. */
+enum { LEAST_CHOLESKY_THREADS = 4 };
+
 int luge_private_python_abi(void)
 {
     return PYTHON_ABI;
@@ -86,18 +89,20 @@ static int threads_for(const struct settings *settings)
 static bool decide(struct call_record *record, const struct python_call *given)
 {
     const struct call *call = record->call;
-    const bool is_source_copied = given->operand[OPERAND_A].source.data && !call->is_batch;
-    record->spared_seconds =
-        is_source_copied ? (double)view_bytes(call->a.view) / PYTHON_COPY_BYTES : 0;
+    const bool would_copy = given->operand[OPERAND_A].source.data || call->a.view.by_rows;
+    record->spared_seconds = would_copy ? (double)view_bytes(call->a.view) / PYTHON_COPY_BYTES : 0;
     record->insists = given->insists;
     return dispatch_decide(record);
 }
 
 static bool suits_loop(const struct call_record *record)
 {
-    return record->call->is_batch && record->route == ROUTE_FORWARDED &&
-           record->reason != REASON_DISABLED &&
-           (record->insists || !batch_suits_lapack(record->call, threads_for(record->settings)));
+    const struct call *call = record->call;
+    if (!call->is_batch || record->route != ROUTE_FORWARDED || record->reason == REASON_DISABLED)
+        return false;
+    const int threads = threads_for(record->settings);
+    return record->insists || (!batch_suits_lapack(call, threads) &&
+                               (!call_row(call)->structure || threads >= LEAST_CHOLESKY_THREADS));
 }
 
 /* Only staging fills on the way. Batches, luge's threads and a look at the diagonal do not. */

@@ -134,7 +134,7 @@ def test_without_a_gpu(python):
         import numpy as np, scipy.linalg
         a = np.eye(800) + 1
         assert np.allclose(a @ scipy.linalg.lu_solve(scipy.linalg.lu_factor(a), a[0]), a[0])
-        stack = np.ones((1000, 8, 8)) + np.eye(8)
+        stack = np.ones((3000, 8, 8)) + np.eye(8)
         assert np.allclose(np.linalg.inv(stack), np.eye(8) - 1 / 9)
     """
     done = python("-m", "luge", "script.py", script=script, **NO_GPU)
