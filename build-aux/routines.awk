@@ -98,7 +98,7 @@ $1 == "operand" {
     members[r] = members[r] sprintf("        .operand[OPERAND_%s] = {ACCESS_%s, SIZE_%s, SIZE_%s%s},\n", \
         toupper($2), toupper($3), toupper(NF > 3 ? $4 : "one"), toupper(NF > 4 ? $5 : "one"), \
         NF > 5 ? ", OPERAND_" ($6 == "uplo" ? "IS_TRIANGLE" : $6 == "optional" ? "IS_OPTIONAL" \
-        : "FOLLOWS_" toupper($6)) : "")
+        : "FOLLOWS_" toupper($6)) : ", OPERAND_IS_PLAIN")
     next
 }
 $1 == "set" {

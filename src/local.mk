@@ -16,7 +16,8 @@ src_libcpu_la_LIBADD = src/libdense.la
 src_libengine_la_LIBADD = src/libcpu.la src/libbase.la $(HWLOC_LIBS) -lm
 
 ## The CPU kernels need fused multiply-adds and vectorised loops, but no OpenMP runtime.
-src_libdense_la_CFLAGS = $(AM_CFLAGS) -ffp-contract=fast -fopenmp-simd
+## clang would warn of each loop that it leaves as it is.
+src_libdense_la_CFLAGS = $(AM_CFLAGS) -ffp-contract=fast -fopenmp-simd -Wno-pass-failed
 src_libcpu_la_CFLAGS = $(src_libdense_la_CFLAGS)
 
 AM_CPPFLAGS += -DBIN_TO_LIB='"$(BIN_TO_LIB)"' -DLIBEXEC_TO_LIB='"$(LIBEXEC_TO_LIB)"' \

@@ -68,8 +68,8 @@ static bool gains_here(const struct call_record *record)
                                                 settings, device_cache_rates(&settings->devices));
     if (saving <= 0 || has_started(settings))
         return saving > 0;
-    return 1e-9 * (double)(forgone_nanoseconds += (int64_t)(1e9 * saving)) >
-           offload_startup_seconds;
+    forgone_nanoseconds += (int64_t)(1e9 * saving);
+    return 1e-9 * (double)forgone_nanoseconds > offload_startup_seconds;
 }
 
 static void start_devices(struct call_record *record)

@@ -3,11 +3,13 @@
 
 #include "os/thread.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -103,4 +105,17 @@ static void release_in_child(void)
 __attribute__((constructor)) static void watch_forks(void)
 {
     pthread_atfork(NULL, NULL, release_in_child);
+}
+
+void descriptors_close_from(int first, int kept)
+{
+    DIR *listing = opendir("/proc/self/fd");
+    /* NOLINTNEXTLINE(concurrency-mt-unsafe): the listing is this thread's own */
+    for (const struct dirent *entry = NULL; listing && (entry = readdir(listing));) {
+        const int file = (int)strtol(entry->d_name, NULL, 10); /* the dots give 0 */
+        if (file >= first && file != kept && file != dirfd(listing))
+            close(file);
+    }
+    if (listing)
+        closedir(listing);
 }

@@ -20,6 +20,9 @@ static inline void descriptors_release_at_end(const bool *unused)
     __attribute__((cleanup(descriptors_release_at_end), unused)) const bool are_reserved =         \
         (descriptors_reserve(), true)
 
+/* For luge's own programs: closefrom, which glibc has only from 2.34, but for one descriptor. */
+void descriptors_close_from(int first, int kept);
+
 /* libluge.so and the engine each have a copy of this code, and neither may remove a placeholder
  * that the other relies on. So the engine is given libluge.so's count as it is loaded. */
 struct reservations;

@@ -1,10 +1,10 @@
 #include "testing/support/blas_like.h"
 
+#include "base/cmplx.h"
 #include "testing/support/random.h"
 #include "testing/support/ratios.h"
 #include "testing/support/routines.h"
 
-#include <complex.h>
 #include <math.h>
 
 static bool is_inside(const struct options *x, int64_t i, int64_t j)

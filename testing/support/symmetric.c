@@ -1,12 +1,12 @@
 #include "testing/support/symmetric.h"
 
+#include "base/cmplx.h"
 #include "testing/support/blas_like.h"
 #include "testing/support/families.h"
 #include "testing/support/ratios.h"
 #include "testing/support/reference.h"
 #include "testing/support/routines.h"
 
-#include <complex.h>
 #include <math.h>
 #include <stdlib.h>
 

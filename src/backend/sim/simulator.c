@@ -114,11 +114,12 @@ static struct queue *add_queue(struct simulator *simulator, int device, enum rol
     static const struct queue_ops ops = {submit, mark, after, passed, wait_for};
     struct event_loop *loop = &simulator->loop;
     struct timed_queue *queue = &loop->queue[loop->queues++];
-    *queue = (struct timed_queue){.deferred_queue.queue = {&ops, simulator->machine.monitor, device,
-                                                           name, loop->scenario.rates->trsm_rows},
-                                  .loop = loop,
-                                  .role = role,
-                                  .last_end = -INFINITY};
+    *queue = (struct timed_queue){
+        .deferred_queue.queue = {&ops, simulator->machine.monitor, device, name,
+                                 .trsm_rows = loop->scenario.rates->trsm_rows},
+        .loop = loop,
+        .role = role,
+        .last_end = -INFINITY};
     return &queue->deferred_queue.queue;
 }
 

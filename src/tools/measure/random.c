@@ -1,8 +1,8 @@
 #include "tools/measure/random.h"
 
+#include "base/cmplx.h"
 #include "tools/measure/parallel.h"
 
-#include <complex.h>
 #include <math.h>
 #include <string.h>
 

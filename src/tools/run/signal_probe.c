@@ -1,5 +1,7 @@
 #include "tools/run/signal_probe.h"
 
+#include "os/descriptors.h"
+
 #include <errno.h>
 #include <poll.h>
 #include <stdbool.h>
@@ -85,7 +87,7 @@ struct signal_probe signal_probe_start(pid_t child, char **program)
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         drop_own_name(program);
         dup2(ends[1], 0);
-        closefrom(1);
+        descriptors_close_from(1, -1);
         serve(0, child);
         _exit(0);
     }

@@ -1,5 +1,6 @@
 #include "tools/run/supervise.h"
 
+#include "os/descriptors.h"
 #include "tools/run/signal_probe.h"
 
 #include <poll.h>
@@ -110,7 +111,7 @@ static void supervise(pid_t child, char **program, const sigset_t *all, int *end
     /* The other end of a pipe must see it closed when the program closes it. */
     close(STDIN_FILENO);
     close(STDOUT_FILENO);
-    closefrom(STDERR_FILENO + 1);
+    descriptors_close_from(STDERR_FILENO + 1, -1);
     const struct signal_probe probe = signal_probe_start(child, program);
     /* Other signals go first: one of them may end a stop that the child has yet to report. */
     const int signals = signalfd(-1, all, 0);

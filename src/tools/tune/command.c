@@ -19,14 +19,10 @@ static const struct {
     void (*on_kernel_timer)(struct tuner *, struct kernel_timer *);
     void (*on_calls)(struct tuner *);
 } parts[GROUP_COUNT] = {
-    [GROUP_TRANSPOSE] = {1, tune_transposes},
-    [GROUP_SWAPS] = {1, tune_swaps},
-    [GROUP_GEMM] = {16, tune_gemms},
-    [GROUP_BATCH] = {2, tune_batches},
-    [GROUP_STAGING] = {4, NULL, tune_staging},
-    [GROUP_LEAVES] = {2, NULL, tune_leaves},
-    [GROUP_SWEEPS] = {17, NULL, tune_sweeps},
-    [GROUP_STEAL] = {2, NULL, tune_stealing},
+    [GROUP_TRANSPOSE] = {1, tune_transposes, NULL}, [GROUP_SWAPS] = {1, tune_swaps, NULL},
+    [GROUP_GEMM] = {16, tune_gemms, NULL},          [GROUP_BATCH] = {2, tune_batches, NULL},
+    [GROUP_STAGING] = {4, NULL, tune_staging},      [GROUP_LEAVES] = {2, NULL, tune_leaves},
+    [GROUP_SWEEPS] = {17, NULL, tune_sweeps},       [GROUP_STEAL] = {2, NULL, tune_stealing},
     [GROUP_OFFLOAD] = {2.5, NULL, tune_offloading},
 };
 

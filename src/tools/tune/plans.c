@@ -113,7 +113,7 @@ static struct parameter_search *sweep_search(struct sample *sample)
             for (int ahead = LOOK_AHEAD_ON; ahead <= LOOK_AHEAD_OFF; ahead++)
                 add_candidate(search, (struct point){{ahead, panel, blocks[b]}},
                               (union value){.sweep = {blocks[b], (enum look_ahead)ahead,
-                                                      (enum panel_place)panel}});
+                                                      .panel = (enum panel_place)panel}});
     return search;
 }
 

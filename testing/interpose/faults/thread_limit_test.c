@@ -115,7 +115,8 @@ static void check_engine(const void *unused)
     setenv("HWLOC_SYNTHETIC", "core:8 pu:1", true);
     static struct request request = {
         .fixture.name = "host",
-        .settings = {{DEVICES_HOST, 2}, .block = 16, .panel = PANEL_CPU, .is_untuned = true}};
+        .settings = {
+            {DEVICES_HOST, .count = 2}, .block = 16, .panel = PANEL_CPU, .is_untuned = true}};
     fixture_load(&request.fixture,
                  (struct problem_spec){ROUTINE_GETRF, PRECISION_D, .m = 64, .n = 64});
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {

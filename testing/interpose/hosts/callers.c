@@ -7,6 +7,7 @@
 #include <float.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -63,7 +64,7 @@ static void take_signal(int number)
 {
     (void)number;
     signals_taken++;
-    signals_astray += gettid() != getpid();
+    signals_astray += (pid_t)syscall(SYS_gettid) != getpid();
 }
 
 static void call_among_signals(void)

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define EXITING "*detail=\"the process is exiting\"*"
@@ -222,7 +223,7 @@ static void take_cuda_down(void *unused)
 static void *exit_inside_libc(void *unused)
 {
     (void)unused;
-    watched_thread = gettid();
+    watched_thread = (pid_t)syscall(SYS_gettid);
     errx(OWN_STATUS, "the program gives up");
 }
 
@@ -251,7 +252,7 @@ static void err_during_start(void)
 static void *work_under_watch(void *unused)
 {
     struct job job = job_create(JOB_GETRF, ENTRY_LAPACK, JOB_ORDER);
-    watched_thread = gettid();
+    watched_thread = (pid_t)syscall(SYS_gettid);
     job_call(&job);
     REQUIRE(false);
     return unused;

@@ -76,7 +76,11 @@ struct resource_usage usage_measure(bool has_gpu)
     usage.amount[USED_DESCRIPTORS] = count_files("/proc/self/fd/*");
     usage.amount[USED_THREADS] = count_files("/proc/self/task/*");
     malloc_trim(0);
+#if __GLIBC_PREREQ(2, 33)
     const struct mallinfo2 heap = mallinfo2();
+#else
+    const struct mallinfo heap = mallinfo();
+#endif
     usage.amount[USED_HEAP] = (int64_t)(heap.uordblks + heap.hblkhd) >> 10;
     usage.amount[USED_RESIDENT] = resident_bytes() >> 10;
     return usage;

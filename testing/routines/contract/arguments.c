@@ -36,8 +36,8 @@ static struct arrays untouchable(enum routine routine, const struct scalar *type
     static struct guarded guard;
     if (!guard.mapping)
         guard = guard_pages_map(type, 0, 0, GUARD_PACKED);
-    struct arrays arrays = {.shape =
-                                shape_completed((struct shape){routine, type, m, n, 1, .nrhs = 1})};
+    const struct shape shape = {routine, type, m, n, 1, .nrhs = 1};
+    struct arrays arrays = {.shape = shape_completed(shape)};
     for (int name = 0; name < OPERAND_COUNT; name++)
         arrays.of[name].view =
             view_of(type, guard.view.data, 0, 0, max64(operand_shape(&arrays.shape, name).rows, 1));

@@ -1,9 +1,9 @@
 /* Awkward entries within a dense random matrix, where every update has real work to do. */
+#include "base/cmplx.h"
 #include "testing/routines/contract/contract.h"
 #include "testing/support/expect.h"
 #include "testing/support/ratios.h"
 
-#include <complex.h>
 #include <inttypes.h>
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "testing/routines/contract/examples.h"
 
-#include <complex.h>
+#include "base/cmplx.h"
 #include <math.h>
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* The same call gives the same bits, whatever the call before it left in luge's buffers. */
+#include "base/cmplx.h"
 #include "testing/routines/contract/contract.h"
 #include "testing/support/expect.h"
 
-#include <complex.h>
 #include <inttypes.h>
 #include <math.h>
 

@@ -1,10 +1,10 @@
 /* luge_?lange on many shapes, and at the ends of the range. */
+#include "base/cmplx.h"
 #include "testing/support/expect.h"
 #include "testing/support/library.h"
 #include "testing/support/route.h"
 #include "testing/support/tap.h"
 
-#include <complex.h>
 #include <float.h>
 #include <math.h>
 

@@ -3,5 +3,5 @@ TESTS += $(answers_scripts) %D%/transparency_test
 EXTRA_DIST += $(answers_scripts) %D%/sample.c %D%/.clang-tidy
 
 check_PROGRAMS += %D%/transparency_test %D%/caller
-%C%_transparency_test_LDADD = testing/libtap.la
+%C%_transparency_test_LDADD = testing/libtap.la src/libbase.la -lutil
 %C%_caller_LDFLAGS = -export-dynamic

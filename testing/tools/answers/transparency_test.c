@@ -1,5 +1,6 @@
 /* Seen from outside, `luge run` is the program. That is this one again, which reports each signal
  * that it gets and obeys a few. */
+#include "os/descriptors.h"
 #include "testing/support/tap.h"
 
 #include <fcntl.h>
@@ -75,8 +76,7 @@ static struct job start(void)
         for (int file = 0; file <= STDERR_FILENO; file++)
             dup2(terminal, file);
         dup2(ends[1], REPORTS);
-        close_range(STDERR_FILENO + 1, REPORTS - 1, 0);
-        closefrom(REPORTS + 1);
+        descriptors_close_from(STDERR_FILENO + 1, REPORTS);
         signal(SIGCHLD, SIG_IGN);
         signal(SIGQUIT, SIG_DFL);
         signal(SIGTSTP, SIG_DFL);

@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { THREADS = 3, MANY_CALLS = 300, STACK_LEFT = 40 << 10 };
@@ -42,7 +43,7 @@ static void *watched(void *argument)
     const struct start start = *(struct start *)argument;
     free(argument);
     cores_at_start = core_count(0);
-    last_id = gettid();
+    last_id = (pid_t)syscall(SYS_gettid);
     while (holds_threads)
         usleep(1000);
     void *result = start.body(start.argument);

@@ -54,9 +54,9 @@ static void start_tuner(void (*time_call)(const struct settings *, struct timed_
     residual = 0;
     tuner = (struct tuner){&options,
                            &engine,
-                           {.devices = {DEVICES_AUTO}, .threads = 16},
+                           {.devices.kind = DEVICES_AUTO, .threads = 16},
                            .node = {.devices = 1},
-                           .progress = {clock_seconds(), AMPLE_SECONDS},
+                           .progress = {clock_seconds(), AMPLE_SECONDS, .has_bar = false},
                            .buffer = tuner.buffer,
                            .type = &scalars[PRECISION_S],
                            .deadline = clock_seconds() + AMPLE_SECONDS,

@@ -29,7 +29,8 @@ INLINED void TYPED(solve_block)(NUMBER *x, const struct walk *walk, int64_t begi
 /* 1 for real parts and -1 for imaginary ones. */
 INLINED VECTOR TYPED(signs)(void)
 {
-    return __builtin_convertvector(1 - 2 * (NAME(lane_numbers)() & IM), VECTOR);
+    const MASK is_imaginary = (NAME(lane_numbers)() & IM) != 0;
+    return (VECTOR)NAME(choose)(is_imaginary, (MASK)NAME(spread)(-1), (MASK)NAME(spread)(1));
 }
 
 /* y -= A x. The columns `ahead` entries on are wanted next. */

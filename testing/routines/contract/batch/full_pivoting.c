@@ -1,9 +1,9 @@
 /* The rules by which getrf_full and getc2 choose, and replace, their pivots. */
+#include "base/cmplx.h"
 #include "testing/routines/contract/batch/suites.h"
 #include "testing/support/expect.h"
 #include "testing/support/reference.h"
 
-#include <complex.h>
 #include <math.h>
 
 /* The last is for the whole GPU, and only a thorough route takes it. */

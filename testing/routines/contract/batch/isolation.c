@@ -1,9 +1,9 @@
 /* A batch is run clean, with some members spoilt, and clean again. No other bit may change. */
+#include "base/cmplx.h"
 #include "testing/routines/contract/batch/suites.h"
 #include "testing/support/expect.h"
 #include "testing/support/random.h"
 
-#include <complex.h>
 #include <math.h>
 
 enum harm {
