@@ -37,6 +37,16 @@ first_small_pivot(bool is_double, int components, struct view u, double least)
     return 0;
 }
 
+static int32_t check_member(const struct job *job, struct view a)
+{
+    const struct view u = job->batch->uplo == UPLO_LOWER ? view_transposed(a) : a;
+    if (a.type->components == 1)
+        return a.type->is_double ? first_small_pivot(true, 1, u, job->least)
+                                 : first_small_pivot(false, 1, u, job->least);
+    return a.type->is_double ? first_small_pivot(true, 2, u, job->least)
+                             : first_small_pivot(false, 2, u, job->least);
+}
+
 static void take_runs(void *context, int part, void *scratch)
 {
     (void)part;
@@ -44,17 +54,10 @@ static void take_runs(void *context, int part, void *scratch)
     struct job *job = context;
     const struct call *batch = job->batch;
     const int64_t run = ceil_div(RUN_BYTES, view_bytes(batch->a.view));
-    const enum precision p = batch->type->precision;
     for (int64_t first = 0; (first = atomic_fetch_add(&job->next, run)) < batch->count;) {
         for (int64_t k = first; k < min64(batch->count, first + run); k++) {
-            const struct view a = operand_member(&batch->a, k);
-            const struct view u = batch->uplo == UPLO_LOWER ? view_transposed(a) : a;
             int32_t *info = operand_integers(&batch->info, k);
-            *info = *info != 0         ? *info
-                    : p == PRECISION_S ? first_small_pivot(false, 1, u, job->least)
-                    : p == PRECISION_D ? first_small_pivot(true, 1, u, job->least)
-                    : p == PRECISION_C ? first_small_pivot(false, 2, u, job->least)
-                                       : first_small_pivot(true, 2, u, job->least);
+            *info = *info != 0 ? *info : check_member(job, operand_member(&batch->a, k));
         }
     }
 }
