@@ -3,6 +3,7 @@
 #include "front/provider/forward.h"
 #include "front/provider/provider_cache.h"
 #include "os/clock.h"
+#include "os/loader.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -42,7 +43,9 @@ static double gemm_seconds(const struct call_record *record, const struct provid
     call.c.view.data = call.a.view.data + view_bytes(call.a.view);
     call.is_measured = true;
     const double begin = clock_seconds();
+    loader_enter(); /* as in every probe, so that no child inherits the library's locks */
     forward(&call, blas, NULL, record->caller);
+    loader_leave();
     return clock_seconds() - begin;
 }
 

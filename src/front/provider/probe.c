@@ -1,5 +1,7 @@
 #include "front/provider/probe.h"
 
+#include "os/loader.h"
+
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -82,7 +84,9 @@ struct probe probe_function(void *function, const struct symbol *symbol, bool is
     struct probe probe = {function, *symbol, .next = probe_current};
     probe_current = &probe;
     probes_running++;
+    loader_enter(); /* a forked child would inherit OpenBLAS's lock, held for ever */
     call_once(&probe);
+    loader_leave();
     probes_running--;
     probe_current = probe.next;
     struct probe *copy = is_kept ? malloc(sizeof *copy) : NULL;
