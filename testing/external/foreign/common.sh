@@ -17,7 +17,7 @@ use_python_package() {
     python=${TEST_PYTHON:-python3}
     [[ $python != */* ]] || python=$(realpath --no-symlinks -m "$python")
     source=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../../..")
-    export PYTHONPATH=$source/python PYTHONDONTWRITEBYTECODE=1 PATH=$build/.libs:$PATH
+    export PYTHONPATH=$source/python PYTHONPYCACHEPREFIX=$scratch/bytecode PATH=$build/.libs:$PATH
     export LD_LIBRARY_PATH=$build/.libs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 }
 
