@@ -12,7 +12,7 @@ enum { RUNS_PER_THREAD = 16, RUNS_AT_FIRST = 12 };
 
 /* Each part begins with a long run of its own, which a repeated call finds in the same cache. The
  * members after those go to whoever comes first. */
-struct loop {
+struct loop { /* NOLINT(clang-analyzer-optin.performance.Padding): `next` has its own line */
     _Alignas(CACHE_LINE) struct call batch;
     int64_t first_run, run;
     _Alignas(CACHE_LINE) _Atomic int64_t next;
