@@ -36,7 +36,7 @@ test_module() { # test_module DEVICES '[PYTHON -m luge] MODULE'
         read -ra expected <<<"${routines[$module]}"
     else
         command=(LD_PRELOAD= "${pythons[${2%% *}]}" -m luge --no-summary)
-        read -ra expected <<<"${routines_of_package[$module]}"
+        read -ra expected <<<"${routines_of_package[$module]:-${routines_of_package[${module}_lu]}}"
     fi
     # The slow tests take minutes: a hundred thousand tiny inverses, and huge SVDs.
     preloaded "$1" $block "${command[@]}" -m pytest \
@@ -54,6 +54,8 @@ declare -A pythons=([python]=$python)
 jobs=("${!routines[@]}")
 for name in "${!pythons[@]}"; do
     for module in "${!routines_of_package[@]}"; do
+        # Before SciPy 1.11, LU's tests are in test_decomp.
+        "${pythons[$name]}" -c "import $module" 2>/dev/null || module=${module%_lu}
         jobs+=("$name -m luge $module")
     done
 done
