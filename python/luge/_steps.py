@@ -53,13 +53,12 @@ class Steps:
         """An input that a routine only reads."""
         return x if self.can_use(x) else self.copy(self.memory.by_columns(x), x)
 
-    def copy(self, to: Array, source: Array, uplo: str = "") -> Array:
-        """The members of `to` have contiguous rows or columns. Zeros go outside `uplo`."""
+    def copy(self, to: Array, source: Array) -> Array:
+        """The members of `to` have contiguous rows or columns."""
         if self.memory.is_host:
-            self.call("", to, source, uplo=uplo, clears_other_triangle=bool(uplo))
+            self.call("", to, source)
         else:
-            xp = self.memory.xp
-            to[...] = {"U": xp.triu, "L": xp.tril}[uplo](source) if uplo else source
+            to[...] = source
         return to
 
     def call(
@@ -90,7 +89,8 @@ class Steps:
             if source is not None and memory.is_host:
                 operand.source = memory.layout(source).strided()
             elif source is not None:
-                self.copy(array, source, letters["uplo"] if clears_other_triangle else "")
+                keep = memory.xp.triu if letters.get("uplo") == "U" else memory.xp.tril
+                array[...] = keep(source) if clears_other_triangle else source
         if ipiv is not None:
             call.ipiv = memory.layout(ipiv).address
         call.count = len(a) if a.ndim == 3 else 0

@@ -29,6 +29,12 @@ static inline int64_t max64(int64_t a, int64_t b)
     return a > b ? a : b;
 }
 
+/* fmin would bring libm into the program. */
+static inline double smaller(double a, double b)
+{
+    return a < b ? a : b;
+}
+
 static inline int64_t ceil_div(int64_t a, int64_t b)
 {
     return (a + b - 1) / b;

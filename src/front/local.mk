@@ -14,3 +14,6 @@ libluge_la_SOURCES += %D%/about.c %D%/asan_options.c %D%/context.c %D%/context.h
 	%D%/python.h %D%/queued_work.c %D%/queued_work.h \
 	%D%/report/call_record.c %D%/report/call_record.h %D%/report/stats.c %D%/report/stats.h \
 	%D%/serve.c %D%/serve.h %D%/startup.c %D%/startup.h
+libluge_la_SOURCES += %D%/scalapack/arguments.c %D%/scalapack/arguments.h %D%/scalapack/blacs.c \
+	%D%/scalapack/blacs.h %D%/scalapack/entry.h %D%/scalapack/gather.c %D%/scalapack/gather.h \
+	%D%/scalapack/serve.c

@@ -56,11 +56,6 @@ static double larger(double a, double b)
     return a > b ? a : b;
 }
 
-static double smaller(double a, double b)
-{
-    return a < b ? a : b;
-}
-
 static double operand_bytes(const struct operand *x)
 {
     return (double)x->view.rows * (double)x->view.cols * (double)x->view.type->size /

@@ -22,11 +22,6 @@ static const char *plural(int64_t count)
     return count == 1 ? "" : "s";
 }
 
-static double smaller(double a, double b)
-{
-    return a < b ? a : b;
-}
-
 static double seconds_of(const struct stats_sum *sum)
 {
     return 1e-9 * (double)sum->nanoseconds;

@@ -3,7 +3,7 @@
 #include "front/device_cache.h"
 #include "front/dispatch.h"
 #include "front/report/stats.h"
-#include "lapack_compat/scalapack/gather.h"
+#include "front/scalapack/gather.h"
 #include "os/rank.h"
 #include "routine/arguments.h"
 

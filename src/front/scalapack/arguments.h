@@ -1,9 +1,9 @@
 /* A ScaLAPACK call is LAPACK's, with a row, a column and a descriptor for each leading dimension.
  */
-#ifndef LUGE_LAPACK_COMPAT_SCALAPACK_ARGUMENTS_H
-#define LUGE_LAPACK_COMPAT_SCALAPACK_ARGUMENTS_H
+#ifndef LUGE_FRONT_SCALAPACK_ARGUMENTS_H
+#define LUGE_FRONT_SCALAPACK_ARGUMENTS_H
 #include "front/report/labels.h"
-#include "lapack_compat/scalapack/blacs.h"
+#include "front/scalapack/blacs.h"
 #include "routine/call.h"
 
 /* How a matrix's rows, or its columns, are dealt in blocks. All indices count from 0. */

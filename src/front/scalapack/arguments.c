@@ -1,4 +1,4 @@
-#include "lapack_compat/scalapack/arguments.h"
+#include "front/scalapack/arguments.h"
 
 #include "routine/signature.h"
 

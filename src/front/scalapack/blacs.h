@@ -1,9 +1,9 @@
 /* The program's ScaLAPACK, and the few Fortran routines of its BLACS that luge uses. So luge needs
  * no MPI of its own. */
-#ifndef LUGE_LAPACK_COMPAT_SCALAPACK_BLACS_H
-#define LUGE_LAPACK_COMPAT_SCALAPACK_BLACS_H
+#ifndef LUGE_FRONT_SCALAPACK_BLACS_H
+#define LUGE_FRONT_SCALAPACK_BLACS_H
 #include "base/integer.h"
-#include "lapack_compat/scalapack/entry.h"
+#include "front/scalapack/entry.h"
 
 enum blacs_routine {
     BLACS_NUMROC,

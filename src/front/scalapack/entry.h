@@ -1,6 +1,6 @@
 /* libluge-scalapack.so has only names. They lead into libluge.so through this function. */
-#ifndef LUGE_LAPACK_COMPAT_SCALAPACK_ENTRY_H
-#define LUGE_LAPACK_COMPAT_SCALAPACK_ENTRY_H
+#ifndef LUGE_FRONT_SCALAPACK_ENTRY_H
+#define LUGE_FRONT_SCALAPACK_ENTRY_H
 
 /* The most that a routine has, and a string's length. Fortran passes the others by address. */
 enum { SCALAPACK_WORDS = 14 };

@@ -1,4 +1,4 @@
-#include "lapack_compat/scalapack/blacs.h"
+#include "front/scalapack/blacs.h"
 
 #include "os/objects.h"
 

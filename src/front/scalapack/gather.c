@@ -1,4 +1,4 @@
-#include "lapack_compat/scalapack/gather.h"
+#include "front/scalapack/gather.h"
 
 #include "os/quota.h"
 #include "os/rank.h"

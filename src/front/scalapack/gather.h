@@ -1,8 +1,8 @@
 /* Brings a distributed call's arrays to one rank, the root, and its results back. Ranks on the
  * root's node copy their own blocks into its memory, side by side. The others send messages. */
-#ifndef LUGE_LAPACK_COMPAT_SCALAPACK_GATHER_H
-#define LUGE_LAPACK_COMPAT_SCALAPACK_GATHER_H
-#include "lapack_compat/scalapack/arguments.h"
+#ifndef LUGE_FRONT_SCALAPACK_GATHER_H
+#define LUGE_FRONT_SCALAPACK_GATHER_H
+#include "front/scalapack/arguments.h"
 #include "os/segment.h"
 
 /* All but the first two members start as zero. */

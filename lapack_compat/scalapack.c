@@ -1,5 +1,5 @@
 /* All of libluge-scalapack.so. */
-#include "lapack_compat/scalapack/entry.h"
+#include "front/scalapack/entry.h"
 
 #define WORDS_7(X) X(a), X(b), X(c), X(d), X(e), X(f), X(g)
 #define WORDS_8(X) WORDS_7(X), X(h)
