@@ -156,7 +156,7 @@ bool executor_reserve(struct executor *executor, int gpu, struct memory_cap cap,
 }
 
 /* Behind an IOMMU, GPUs can claim to be peers and deliver wrong data without any error. */
-static enum link try_link(struct executor *executor, int to, int from, int64_t bytes)
+enum link executor_try_link(struct executor *executor, int to, int from, int64_t bytes)
 {
     const struct range all = {0, bytes / (int64_t)sizeof(int32_t)};
     int32_t *sent = (int32_t *)arenas_reserve(&executor->arenas, PINNED_MEMORY, 2 * bytes);
@@ -184,7 +184,7 @@ static bool link_works(struct executor *executor, int to, int from, int64_t byte
     _Atomic(enum link) *link = &executor->node->link[to][from];
     if (*link == LINK_UNTRIED)
         *link = executor->handle->ops->connect(executor->handle, to, from)
-                    ? try_link(executor, to, from, bytes)
+                    ? executor_try_link(executor, to, from, bytes)
                     : LINK_UNUSABLE;
     return *link == LINK_WORKS;
 }

@@ -82,6 +82,10 @@ typedef struct choice planner(void *context, const int64_t *room);
 bool executor_reserve(struct executor *, int gpu, struct memory_cap, planner *,
                       bool (*take_memory)(void *context), void *context);
 
+/* Sends a test pattern between two connected devices, through the start of their arenas. The link
+ * stays untried if memory is short or a device fails. */
+enum link executor_try_link(struct executor *, int to, int from, int64_t bytes);
+
 /* The plan's devices, in its order. It may overwrite the arenas. */
 struct machine executor_machine(struct executor *, const struct plan *, const struct settings *);
 #endif

@@ -9,7 +9,7 @@
 
 #define ENGINE_FILE "libluge-engine.so"
 #define ENGINE_SYMBOL "luge_engine"
-enum { ENGINE_ABI = 11, START_NO_DEVICE = -2 };
+enum { ENGINE_ABI = 12, START_NO_DEVICE = -2 };
 
 struct outcome {
     enum status status;

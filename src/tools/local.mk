@@ -3,7 +3,7 @@
 ##
 ##   libcommand  messages, and the values of options
 ##   libinspect  what can be told of a program without running it
-##   libmeasure  what the benchmark and the tuner share: problems, their checks, and the search
+##   libmeasure  what the benchmark, the tuner and the check share: problems, residuals, the search
 ##   libtune     the tuner but its entry point, so that a test can link it
 ##   libbench    likewise the benchmark
 noinst_LTLIBRARIES += %D%/libcommand.la %D%/libinspect.la %D%/libmeasure.la %D%/libtune.la \
@@ -56,7 +56,9 @@ else
 endif
 
 bin_PROGRAMS += luge
-luge_SOURCES = %D%/bench/start.c %D%/info/info.c %D%/info/share.c %D%/info/share.h %D%/main.c \
+luge_SOURCES = %D%/bench/start.c %D%/check/check.h %D%/check/command.c %D%/check/hardware.c \
+	%D%/check/report.c %D%/check/routines.c \
+	%D%/info/info.c %D%/info/share.c %D%/info/share.h %D%/main.c \
 	%D%/run/run.c %D%/run/signal_probe.c %D%/run/signal_probe.h \
 	%D%/run/supervise.c %D%/run/supervise.h %D%/tune/command.c
 luge_LDADD = %D%/libinspect.la %D%/libtune.la $(command_libs)

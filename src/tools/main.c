@@ -18,6 +18,8 @@ static const struct command {
      command_run},
     {"info", "Show the GPUs, settings and thresholds, or whether a program can be intercepted",
      command_info},
+    {"check", "Test that this node's GPUs and the links between them give right results",
+     command_check},
     {"bench", "Time luge beside OpenBLAS and cuSOLVER", command_bench},
     {"tune", "Find the quickest kernels and plans for this node, and store them", command_tune},
 };

@@ -1,6 +1,8 @@
 #include "engine/probe/tuning_entries.h"
 
+#include "engine/probe/kernel_operands.h"
 #include "engine/run.h"
+#include "matrix/workspace.h"
 #include "os/clock.h"
 
 static_assert((int)SAVING_MESSAGE_SIZE >= (int)TUNING_MESSAGE_SIZE, "the message must fit");
@@ -116,6 +118,32 @@ static void time_call(const struct settings *settings, struct timed_call *timed)
         outcome->status = status;
 }
 
+static void serve_link(struct executor *executor, void *context)
+{
+    static const double seconds = 0.01;
+    struct link_test *test = context;
+    test->is_offered = executor->handle->ops->connect(executor->handle, test->to, test->from);
+    if (!test->is_offered || executor->node->link[test->to][test->from] == LINK_UNUSABLE)
+        return;
+    const enum link link = executor_try_link(executor, test->to, test->from, test->bytes);
+    if (link == LINK_UNTRIED)
+        executor_lacks_memory(executor); /* unless a failure has come first */
+    test->is_right = link == LINK_WORKS;
+    if (!test->is_right)
+        return;
+    const struct arena *arena = executor->arenas.device;
+    const struct range all = {0, test->bytes / (int64_t)sizeof(int32_t)};
+    const struct op op = {OP_RECEIVE, .c = indices_as_view((int32_t *)arena[test->to].memory, all),
+                          indices_as_view((int32_t *)arena[test->from].memory, all)};
+    test->rate = (double)test->bytes / time_op(executor->device[test->to].transfer, &op, seconds);
+}
+
+static enum status test_link(const struct settings *settings, struct link_test *test,
+                             char detail[STATUS_DETAIL_SIZE])
+{
+    return driver_run_when_open(settings, serve_link, test, detail);
+}
+
 struct saving {
     const struct settings *place;
     const struct tuning *tuning;
@@ -140,4 +168,4 @@ static bool save(const struct settings *settings, const struct settings *place,
     return saving.is_saved;
 }
 
-const struct tuning_entries tuning_entries = {get, lend_kernel_timer, time_call, save};
+const struct tuning_entries tuning_entries = {get, lend_kernel_timer, time_call, save, test_link};

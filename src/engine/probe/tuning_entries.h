@@ -1,4 +1,5 @@
-/* What the engine does for `luge tune`. Each function opens the devices that the settings name. */
+/* What the engine does for `luge tune` and `luge check`. Each function opens the devices that the
+ * settings name. */
 #ifndef LUGE_ENGINE_PROBE_TUNING_ENTRIES_H
 #define LUGE_ENGINE_PROBE_TUNING_ENTRIES_H
 #include "engine/probe/kernel_timer.h"
@@ -15,6 +16,16 @@ struct timed_call {
     struct outcome outcome;
     double seconds;
     bool has_allocated; /* so its time includes what later calls are spared */
+};
+
+/* The direct way from one device to another. */
+struct link_test {
+    int to, from;
+    int64_t bytes;
+
+    bool is_offered; /* by the driver */
+    bool is_right;   /* now, and whenever a call has tried it */
+    double rate;     /* bytes per second */
 };
 
 enum { SAVING_MESSAGE_SIZE = SETTING_PATH_SIZE + 512 };
@@ -34,6 +45,9 @@ struct tuning_entries {
     /* As node_save_tuning, into the file that `place` names. */
     bool (*save)(const struct settings *, const struct settings *place, const struct tuning *,
                  const bool is_chosen[PRECISION_COUNT], char message[SAVING_MESSAGE_SIZE]);
+
+    enum status (*test_link)(const struct settings *, struct link_test *,
+                             char detail[STATUS_DETAIL_SIZE]);
 };
 
 extern const struct tuning_entries tuning_entries;

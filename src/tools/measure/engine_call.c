@@ -1,5 +1,5 @@
-/* The simulator, --steps and the tuner call the engine directly, and not through luge.h. */
-#include "routine/call.h"
+/* The simulator, --steps, the tuner and the check call the engine directly, and not through luge.h.
+ */
 #include "tools/measure/problem.h"
 
 static const struct {
@@ -18,8 +18,38 @@ int engine_call_count(enum task task)
     return calls[task].count;
 }
 
+struct call engine_call_of(const struct problem *problem, enum routine routine)
+{
+    const struct task_row *task = &tasks[problem->task];
+    const struct view a = problem->a;
+    const bool is_product = routine_rows[routine].product;
+    struct call call =
+        call_shaped(routine, a.type, a.rows, a.cols, is_product ? a.cols : problem->b.cols);
+    if (task->structure && !task->is_upper)
+        call.uplo = UPLO_LOWER;
+    call.anorm = 1;
+    call_shape_operands(&call);
+    if (problem->is_batch)
+        call_make_batch(&call, problem->count);
+
+    if (task->b_shape == B_AND_C)
+        call.b.view = view_cols(problem->b, 0, a.cols);
+    else if (call.b.access)
+        call.b.view = problem->b;
+    call.a.view = a;
+    if (is_product)
+        call.c.view = problem_c(problem);
+    if (call.ipiv.access)
+        call.ipiv.view.data = (char *)problem->pivots;
+    if (call.result.access)
+        call.result.view.data = problem->value;
+    if (call.info.access)
+        call.info.view.data = (char *)problem->info;
+    return call;
+}
+
 struct call engine_call(const struct problem *problem, int index)
 {
     assert(index < engine_call_count(problem->task));
-    return call_of(calls[problem->task].routine[index], problem->a, problem->b, problem->pivots);
+    return engine_call_of(problem, calls[problem->task].routine[index]);
 }

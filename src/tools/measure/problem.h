@@ -3,6 +3,7 @@
 #ifndef LUGE_TOOLS_MEASURE_PROBLEM_H
 #define LUGE_TOOLS_MEASURE_PROBLEM_H
 #include "base/blas.h"
+#include "routine/call.h"
 
 /* A task is what --routines names: one routine, or two in a row. To add one, give it a row in
  * tasks.c, and an entry in the table of calls of each library that has it. */
@@ -161,4 +162,7 @@ bool buffer_place(struct buffer *, struct problem *);
 /* The calls that a single matrix's task makes, as the engine's own entry points take them. */
 int engine_call_count(enum task);
 struct call engine_call(const struct problem *, int index);
+
+/* The same for a task of one routine, which takes the default side and transposes nothing. */
+struct call engine_call_of(const struct problem *, enum routine);
 #endif
