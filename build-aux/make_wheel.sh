@@ -15,7 +15,8 @@ cp -R "$source/python" "$stage/package"
 chmod -R u+w "$stage/package"
 cp "$source/LICENSE" "$stage/package"
 mkdir "$native"
-for file in luge libluge.so.0 libluge-blas.so.0 libluge-scalapack.so.0 libluge-engine.so; do
+for file in luge libluge.so.0 libluge-blas.so.0 libluge-scalapack.so.0 libluge-timer.so.0 \
+    libluge-engine.so; do
     strip --strip-debug -o "$native/$file" ".libs/$file"
 done
 # NVIDIA's wheels put cuBLAS in one of the last two, from CUDA 13 and before it.

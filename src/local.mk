@@ -39,6 +39,11 @@ lib_LTLIBRARIES += libluge-scalapack.la
 libluge_scalapack_la_LIBADD = libluge.la
 libluge_scalapack_la_LDFLAGS = $(libluge_blas_la_LDFLAGS)
 
+## And those that only `luge run` loads, to time them.
+lib_LTLIBRARIES += libluge-timer.la
+libluge_timer_la_LIBADD = libluge.la
+libluge_timer_la_LDFLAGS = $(libluge_blas_la_LDFLAGS)
+
 ## The module lies beside libluge.so, in the build tree and once installed.
 lib_LTLIBRARIES += libluge-engine.la
 libluge_engine_la_SOURCES = src/engine/engine.c

@@ -19,6 +19,7 @@ Runs it with numpy's and SciPy's large solves and inverses on the GPUs. The opti
 `luge run`: --min-size=500 sets LUGE_MIN_SIZE."""
 
 PRELOADED = "--preloaded"  # in place of the options, once `luge run` has taken them
+FLAGS = ("--no-summary", "--json", PRELOADED)
 
 
 def refuse(message: str) -> NoReturn:
@@ -36,7 +37,7 @@ def split_arguments(arguments: list[str]) -> tuple[list[str], list[str]]:
             sys.exit()
         if option in ("-m", "--"):
             break
-        if option not in ("--no-summary", PRELOADED) and not (option[:2] == "--" and "=" in option):
+        if option not in FLAGS and not (option[:2] == "--" and "=" in option):
             refuse(f"{option!r} is no option; a setting is written as --min-size=500\n{USAGE}")
         count += 1
     program = arguments[count:]
@@ -58,6 +59,8 @@ def restart_preloaded(options: list[str], program: list[str]) -> None:
 def export_settings(options: list[str]) -> None:
     for option in options:
         name, is_setting, value = option[2:].partition("=")
+        if name == "json":
+            refuse("--json needs the luge command, in a folder without a space, a colon or a $")
         if is_setting:
             os.environ["LUGE_" + name.upper().replace("-", "_")] = value
 

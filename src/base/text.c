@@ -139,24 +139,35 @@ void text_append_decimal(struct text *text, double value, int places)
         text_append(text, ".%0*" PRId64, places, scaled % scale);
 }
 
-/* The bytes of the UTF-8 character at the start. 0 for the terminator, a malformed or control
- * character, and the separators of lines and paragraphs. */
-static int printable_length(const char *string)
+int utf8_decode(const char *string, uint32_t *code)
 {
-    static const uint32_t least[] = {[2] = 0xa0, [3] = 0x800, [4] = 0x10000};
+    static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
     const unsigned char *bytes = (const unsigned char *)string;
+    *code = bytes[0];
     if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
-        return bytes[0] >= ' ' && bytes[0] < 0x7f;
+        return bytes[0] < 0x80;
     const int length = 2 + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
-    uint32_t code = bytes[0] & (0x7fU >> length);
+    *code &= 0x7fU >> length;
     for (int i = 1; i < length; i++) {
         if ((bytes[i] & 0xc0) != 0x80)
             return 0;
-        code = code << 6 | (bytes[i] & 0x3fU);
+        *code = *code << 6 | (bytes[i] & 0x3fU);
     }
-    const bool is_surrogate = code >= 0xd800 && code < 0xe000;
-    const bool is_valid = code >= least[length] && code <= 0x10ffff && !is_surrogate;
-    return is_valid && code != 0x2028 && code != 0x2029 ? length : 0;
+    const bool is_surrogate = *code >= 0xd800 && *code < 0xe000;
+    return *code >= least[length] && *code <= 0x10ffff && !is_surrogate ? length : 0;
+}
+
+bool code_is_control(uint32_t code)
+{
+    return code < ' ' || (code >= 0x7f && code < 0xa0) || code == 0x2028 || code == 0x2029;
+}
+
+/* 0 for the terminator, and for a malformed or control character. */
+static int printable_length(const char *string)
+{
+    uint32_t code = 0;
+    const int length = utf8_decode(string, &code);
+    return code_is_control(code) ? 0 : length;
 }
 
 void text_append_quoted(struct text *text, const char *string)

@@ -27,6 +27,10 @@ bool word_take_integer(struct word *, int64_t most, int64_t *value);
 /* Digits with an optional point. */
 bool word_take_decimal(struct word *, double *value);
 
+/* The bytes of the character at the start, or 0 if it is malformed. */
+int utf8_decode(const char *string, uint32_t *code);
+bool code_is_control(uint32_t code); /* or separates lines or paragraphs */
+
 /* A string that grows in someone else's buffer. What does not fit is dropped. */
 struct text {
     char *data;

@@ -12,6 +12,7 @@ char *library_path(void);
 /* The same for a file beside it, which may be missing. */
 #define BLAS_FILE "libluge-blas.so.0"
 #define SCALAPACK_FILE "libluge-scalapack.so.0"
+#define TIMER_FILE "libluge-timer.so.0"
 char *library_sibling(const char *name);
 
 /* Tries once per process. On failure, returns null and points `problem` at a static text. */

@@ -2,6 +2,7 @@
 
 #include "front/provider/forward.h"
 #include "front/provider/provider_cache.h"
+#include "front/report/stats.h"
 #include "os/clock.h"
 #include "os/loader.h"
 
@@ -67,6 +68,8 @@ static void probe_blas(const struct call_record *record)
         best = flops > best ? flops : best;
     }
     slow_flops = best < SLOW_BLAS_FLOPS ? best : 0;
+    if (stats_is_kept())
+        stats_note_slow_blas(slow_flops);
     free(memory);
 }
 

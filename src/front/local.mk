@@ -1,5 +1,6 @@
 src_libfront_la_SOURCES += %D%/engine_abi.h %D%/engine_checks.c %D%/engine_loader.c \
-	%D%/engine_loader.h %D%/report/labels.c %D%/report/labels.h %D%/report/log.c %D%/report/log.h \
+	%D%/engine_loader.h %D%/report/digest.c %D%/report/digest.h %D%/report/timed.h \
+	%D%/report/labels.c %D%/report/labels.h %D%/report/log.c %D%/report/log.h \
 	%D%/report/stats_shm.c %D%/report/stats_shm.h %D%/report/summary.c %D%/report/summary.h
 libluge_la_SOURCES += %D%/about.c %D%/asan_options.c %D%/context.c %D%/context.h \
 	%D%/cpu_route.c %D%/decision.c %D%/decision.h \
@@ -17,3 +18,5 @@ libluge_la_SOURCES += %D%/about.c %D%/asan_options.c %D%/context.c %D%/context.h
 libluge_la_SOURCES += %D%/scalapack/arguments.c %D%/scalapack/arguments.h %D%/scalapack/blacs.c \
 	%D%/scalapack/blacs.h %D%/scalapack/entry.h %D%/scalapack/gather.c %D%/scalapack/gather.h \
 	%D%/scalapack/serve.c
+libluge_la_SOURCES += %D%/timer/entry.c %D%/timer/entry.h %D%/timer/target.c %D%/timer/target.h
+libluge_timer_la_SOURCES = %D%/timer/names.c

@@ -162,6 +162,8 @@ static int serve(struct python_call *given, enum routine routine, struct caller_
         stats_forget_miss(&record);
     if (record.has_info || given->logs_refusal)
         record_log(&record);
+    else if (stats_is_kept())
+        stats_drop(&record);
     given->result = (double)scalar_load(scalar_real(call.type), &result);
     given->gpu = record.route == ROUTE_DEVICE && record.outcome.gpus ? record.outcome.gpu[0] : -1;
     return record.has_info ? (int)record.info : LUGE_ERROR_NOT_OFFLOADED;
@@ -202,5 +204,7 @@ static void explain_no_call(struct text *text, const char *program)
 
 void luge_private_python_print_summary(double seconds)
 {
-    summary_print(stats_shm, seconds, explain_no_call, "The program");
+    struct digest digest;
+    digest_take(&digest, stats_shm, seconds);
+    summary_print(&digest, explain_no_call, "The program");
 }

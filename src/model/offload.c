@@ -240,6 +240,14 @@ double offload_device_seconds(const struct call *call, const struct settings *se
     return (call_runs_as_batch(call) ? batch_device_seconds : sweep_seconds)(call, threads, rates);
 }
 
+double offload_forecast_seconds(const struct call *call, const struct settings *settings)
+{
+    struct offload_rates rates = {MEASURED_THREADS, 1, .tuned.link_bytes = MEASURED_LINK_BYTES};
+    for (int precision = 0; precision < PRECISION_COUNT; precision++)
+        rates.device_flops[precision] = MEASURED_GPU_FLOPS;
+    return offload_device_seconds(call, settings, &rates);
+}
+
 /* LU's measured threshold overrules the model: from that order on a call gains, and with less work
  * than a square call of that order it does not. */
 static double held_to_threshold(double saving, double on_devices, const struct call *call,

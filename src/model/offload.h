@@ -31,6 +31,9 @@ double offload_lapack_seconds(const struct call *, const struct offload_rates *)
 double offload_device_seconds(const struct call *, const struct settings *,
                               const struct offload_rates *);
 
+/* The same on the node that rates.h was measured on, for a process that has no GPU. */
+double offload_forecast_seconds(const struct call *, const struct settings *);
+
 /* Whether a batch's members are so large and few that a threaded LAPACK, taking each in turn, is
  * quicker than a thread for each. */
 bool batch_suits_lapack(const struct call *, int threads);

@@ -12,4 +12,7 @@ int command_tune(int argc, char **argv);
 /* Puts this command's libluge.so first in LD_PRELOAD, for the programs that it starts. If it
  * cannot, it says why on stderr. */
 bool preload_luge(void);
+
+/* Comes before that, and likewise adds the names that the summary times. */
+bool preload_timer(void);
 #endif

@@ -1,15 +1,15 @@
 ## The luge command. Its programs look for libluge.so relative to themselves, so an installed tree
 ## can be moved.
 ##
-##   libcommand  messages, and the values of options
+##   libcommand  messages, JSON, and the values of options
 ##   libinspect  what can be told of a program without running it
 ##   libmeasure  what the benchmark, the tuner and the check share: problems, residuals, the search
 ##   libtune     the tuner but its entry point, so that a test can link it
 ##   libbench    likewise the benchmark
 noinst_LTLIBRARIES += %D%/libcommand.la %D%/libinspect.la %D%/libmeasure.la %D%/libtune.la \
 	%D%/libbench.la
-%C%_libcommand_la_SOURCES = %D%/commands.h %D%/message.c %D%/message.h %D%/preload.c \
-	%D%/values.c %D%/values.h
+%C%_libcommand_la_SOURCES = %D%/commands.h %D%/json.c %D%/json.h %D%/message.c %D%/message.h \
+	%D%/preload.c %D%/values.c %D%/values.h
 %C%_libinspect_la_SOURCES = %D%/inspect/binary.c %D%/inspect/binary.h %D%/inspect/libraries.c \
 	%D%/inspect/libraries.h %D%/inspect/object.c %D%/inspect/object.h %D%/inspect/script.c \
 	%D%/inspect/survey.c %D%/inspect/survey.h %D%/inspect/verdict.c %D%/inspect/verdict.h
@@ -57,9 +57,9 @@ endif
 
 bin_PROGRAMS += luge
 luge_SOURCES = %D%/bench/start.c %D%/check/check.h %D%/check/command.c %D%/check/hardware.c \
-	%D%/check/report.c %D%/check/routines.c \
+	%D%/check/report.c %D%/check/routines.c %D%/info/facts.c %D%/info/facts.h %D%/info/facts_json.c \
 	%D%/info/info.c %D%/info/share.c %D%/info/share.h %D%/main.c \
-	%D%/run/run.c %D%/run/signal_probe.c %D%/run/signal_probe.h \
+	%D%/run/run.c %D%/run/signal_probe.c %D%/run/signal_probe.h %D%/run/summary_json.c %D%/run/summary_json.h \
 	%D%/run/supervise.c %D%/run/supervise.h %D%/tune/command.c
 luge_LDADD = %D%/libinspect.la %D%/libtune.la $(command_libs)
 luge_LDFLAGS = -Wl,-rpath,'$$ORIGIN/$(BIN_TO_LIB)'

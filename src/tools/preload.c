@@ -66,3 +66,8 @@ bool preload_luge(void)
            preload(library_path()) && allow_asan() &&
            (!rank_has_one_program() || setenv(EVERY_RANK_VARIABLE, "1", 0) == 0);
 }
+
+bool preload_timer(void)
+{
+    return preload(library_sibling(TIMER_FILE));
+}

@@ -1,5 +1,6 @@
 """The ways to bring luge into a program, each in a process of its own."""
 
+import json
 import os
 import re
 import shutil
@@ -161,6 +162,16 @@ def test_other_threads_run_meanwhile(python):
         np.linalg.inv(np.eye(400) + 1)
     """
     assert python("-m", "luge", "script.py", script=script).routines == {"dgeinv"}
+
+
+def test_summary_as_json(python):
+    script = """
+        import numpy as np
+        np.linalg.eigh(np.linalg.inv(np.eye(9) + 1))
+    """
+    output = python("-m", "luge", "--json", "script.py", script=script).stderr
+    summary = json.loads(output.splitlines()[-1])
+    assert summary["offloaded"] == 1 and list(summary["not_taken"]) == ["dsyevd"]
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])

@@ -7,7 +7,7 @@ exits 0 "$luge" --version && prints '^luge [0-9]+\.[0-9]+\.[0-9]+$'
 verdict '--version'
 exits 0 "$luge" --help && prints '^  run ' && prints '^  info ' && prints '^  bench '
 verdict '--help lists the commands'
-for command in run info bench; do
+for command in run info check bench; do
     exits 0 "$luge" "$command" --help && prints "^Usage: luge $command"
     verdict "$command --help"
 done
@@ -24,7 +24,7 @@ exits 0 "$luge" run -- cat /proc/self/maps && prints '/libluge\.so' &&
     ! prints 'libcublas|libcusolver|libluge-engine'
 verdict 'run loads libluge.so, and nothing heavy'
 exits 0 env LD_PRELOAD=libm.so.6 "$luge" run printenv LD_PRELOAD &&
-    prints '^/.*/libluge\.so[.0-9]*:/.*/libluge-blas\.so\.0:/.*/libluge-scalapack\.so\.0:libm\.so\.6$'
+    prints '^/.*/libluge\.so[.0-9]*:/.*/libluge-blas\.so\.0:/.*/libluge-scalapack\.so\.0:/.*/libluge-timer\.so\.0:libm\.so\.6$'
 verdict 'run puts luge before what was preloaded already'
 cp "$top_builddir/.libs/libluge.so" "$scratch/libluge.so.0"
 exits 0 env LD_PRELOAD="$scratch/libluge.so.0" "$luge" run printenv LD_PRELOAD &&

@@ -11,8 +11,6 @@
 void record_begin(struct call_record *record, struct call *call, const struct settings *settings,
                   struct caller_state *caller, const void *call_site)
 {
-    if (stats_is_kept())
-        stats_begin();
     *record = (struct call_record){
         .call = call,
         .caller = caller,
@@ -25,6 +23,8 @@ void record_begin(struct call_record *record, struct call *call, const struct se
         call_add_operand(call, OPERAND_INFO);
         call->info.view.data = (char *)&record->single_info;
     }
+    if (stats_is_kept())
+        stats_begin(record);
 }
 
 void record_result(struct call_record *record, int64_t info)

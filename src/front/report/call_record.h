@@ -24,6 +24,8 @@ struct call_record {
     bool is_for_devices, gains_on_threads; /* the latter also if the devices then fail */
     double started;
     double missed_at; /* see stats_miss; or 0 */
+    bool is_inner;    /* a product that a LAPACK makes for another call, which has a record too */
+    bool is_forked;   /* it would not be offloaded even with a GPU */
     bool is_early;    /* it would gain, but not enough to start the engine */
 
     enum route route; /* ROUTE_FORWARDED until something else is decided */

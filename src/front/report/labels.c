@@ -21,3 +21,10 @@ void text_append_routine(struct text *text, enum routine routine, enum precision
     text_append(text, "%s%c%s%s", form == FORM_DISTRIBUTED ? "p" : "", scalars[precision].letter,
                 routine_rows[routine].name, form == FORM_BATCH ? "_batch" : "");
 }
+
+const char *timed_name(enum timed routine)
+{
+#define TEXT(name, words) #name,
+    static const char names[TIMED_COUNT][sizeof "dsyevd"] = {EACH_TIMED(TEXT)};
+    return names[routine];
+}

@@ -2,6 +2,7 @@
 #ifndef LUGE_FRONT_REPORT_LABELS_H
 #define LUGE_FRONT_REPORT_LABELS_H
 #include "base/text.h"
+#include "front/report/timed.h"
 #include "routine/routine.h"
 
 /* Why a call did not run on the devices. */
@@ -33,4 +34,6 @@ enum form { FORM_SINGLE, FORM_BATCH, FORM_DISTRIBUTED, FORM_COUNT };
 
 /* Such as "dgetrf", "pdgetrf" or "zgetrs_full_batch". */
 void text_append_routine(struct text *, enum routine, enum precision, enum form);
+
+const char *timed_name(enum timed);
 #endif

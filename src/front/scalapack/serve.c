@@ -237,6 +237,8 @@ void luge_private_scalapack(const char *name, const void *call_site,
     serve_begin(&record, &x.call, &caller, NULL);
     record.is_distributed = record.is_for_devices = record.insists = true;
     record.ranks = x.grid.ranks;
+    if (stats_is_kept())
+        stats_mark(&record);
     if (library.function) {
         try_gathering(&record, &x);
     } else {

@@ -1,12 +1,12 @@
 /* luge info: what luge would use on this machine, and for which calls; or what it can do for a
  * program. */
-#include "front/engine_loader.h"
 #include "luge.h"
-#include "model/offload.h"
 #include "tools/commands.h"
+#include "tools/info/facts.h"
 #include "tools/info/share.h"
 #include "tools/inspect/verdict.h"
 #include "tools/message.h"
+#include "tools/values.h"
 
 #include <err.h>
 #include <getopt.h>
@@ -14,25 +14,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static void print_version(void)
-{
-    char *library = library_path();
-    printf("luge %s\nLibrary: %s\n", luge_version(), library ? library : "removed");
-    free(library);
-}
-
-/* Returns null, or why there is no device. */
-static const char *describe_node(const struct settings *settings, struct node_report *node)
-{
-    const char *problem = "LUGE_DEVICES is none";
-    const struct engine *engine =
-        settings->devices.kind == DEVICES_NONE ? NULL : engine_load(&problem);
-    if (!engine)
-        return problem;
-    engine->describe(settings, node);
-    return node->status == STATUS_OK ? NULL : node->detail;
-}
 
 static void print_tuning(const struct node_report *node)
 {
@@ -59,97 +40,72 @@ static void print_order(int64_t order)
         printf(" %7" PRId64, order);
 }
 
-static void print_thresholds(const struct settings *settings, const struct offload_rates *assumed,
-                             const struct offload_rates *known)
+static void print_thresholds(const struct threshold *thresholds)
 {
-    static const struct {
-        const char *label;
-        enum routine routine;
-        int64_t nrhs;
-    } calls[] = {
-        {"getrf", ROUTINE_GETRF, 0},
-        {"getri", ROUTINE_GETRI, 0},
-        {"geinv", ROUTINE_GEINV, 0},
-        {"gesv, nrhs = 1", ROUTINE_GESV, 1},
-        {"gesv, nrhs = n", ROUTINE_GESV, OFFLOAD_SQUARE_RHS},
-        {"getrs, nrhs = 1", ROUTINE_GETRS, 1},
-        {"getrs, nrhs = n", ROUTINE_GETRS, OFFLOAD_SQUARE_RHS},
-        {"trtri", ROUTINE_TRTRI, 0},
-        {"trsm", ROUTINE_TRSM, 0},
-        {"gemm", ROUTINE_GEMM, OFFLOAD_SQUARE_RHS},
-        {"syrk", ROUTINE_SYRK, OFFLOAD_SQUARE_RHS},
-        {"getc2", ROUTINE_GETC2, 0},
-    };
     printf(
         "\nThe least order n that is offloaded (cold: the call must also start the engine)\n%18s",
         "");
     for (int column = 0; column < 2 * PRECISION_COUNT; column++)
         printf("  %s %c", column < PRECISION_COUNT ? "cold" : "warm",
                scalars[column % PRECISION_COUNT].letter);
-    for (size_t i = 0; i < sizeof calls / sizeof *calls; i++) {
-        printf("\n  %-16s", calls[i].label);
+    for (int i = 0; i < THRESHOLD_COUNT; i++) {
+        printf("\n  %-16s", thresholds[i].label);
         for (int p = 0; p < PRECISION_COUNT; p++)
-            print_order(offload_threshold(calls[i].routine, &scalars[p], calls[i].nrhs, settings,
-                                          assumed, offload_startup_seconds));
+            print_order(thresholds[i].cold[p]);
         for (int p = 0; p < PRECISION_COUNT; p++)
-            print_order(offload_threshold(calls[i].routine, &scalars[p], calls[i].nrhs, settings,
-                                          known, 0));
+            print_order(thresholds[i].warm[p]);
     }
-    putchar('\n');
+    puts("\nThese assume a fast LAPACK. Over a slow one, smaller calls are offloaded too.");
 }
 
-static void print_info(void)
+static void print_facts(const struct facts *facts)
 {
-    struct settings settings;
-    settings_from_environment(&settings);
-    print_version();
+    const struct settings *settings = &facts->settings;
+    printf("luge %s\nLibrary: %s\n", luge_version(), facts->library ? facts->library : "removed");
     print_rank();
-
-    struct node_report node = {0};
-    const char *why_none = describe_node(&settings, &node);
-    const struct offload_rates assumed = offload_rates_assumed();
-    struct offload_rates known = assumed;
-    if (why_none) {
-        printf("Devices: none (%s)\n"
-               "  Every call goes to the program's own LAPACK.%s\n",
-               why_none,
-               settings.devices.kind == DEVICES_NONE ? "" : " The thresholds assume one GPU.");
-    } else {
-        print_devices(&settings, &node);
-        offload_rates_learn(&known, &node);
-    }
-    print_threads(&settings,
-                  node.threads > 0 ? node.threads : offload_cpu_threads(&settings, &assumed));
-    if (!why_none)
-        print_tuning(&node);
-    print_settings(&settings);
-    print_thresholds(&settings, &assumed, &known);
+    if (facts->why_none)
+        printf("Devices: none (%s)\n  Every call stays on the CPU.%s\n", facts->why_none,
+               settings->devices.kind == DEVICES_NONE ? "" : " The thresholds assume one GPU.");
+    else
+        print_devices(settings, &facts->node);
+    print_threads(settings, facts->threads);
+    if (!facts->why_none)
+        print_tuning(&facts->node);
+    print_settings(settings);
+    print_thresholds(facts->thresholds);
+    puts("\nNothing was run. `luge check` tests that the devices work.");
 }
 
 int command_info(int argc, char **argv)
 {
-    static const struct option options[] = {{"help", no_argument, NULL, 'h'}, {0}};
-    const int key = getopt_long(argc, argv, "h", options, NULL);
-    if (key == 'h') {
-        puts("Usage: luge info [PROGRAM]\n\n"
-             "Shows the devices and CPU threads that luge would use under the current LUGE_\n"
-             "variables, the tuning file in force, each setting's value, and the least size at\n"
-             "which calls are offloaded.\n\n"
-             "With PROGRAM, it says instead whether luge can intercept its calls, which of luge's\n"
-             "routines it and its libraries import, and which LAPACK it uses. PROGRAM is not run. "
-             "It\n"
-             "is a path or a name on PATH, and may be a script, a shared library or a Python\n"
-             "extension. The exit status is 1 if it cannot be read, is damaged or is no program.");
+    bool wants_help = false, as_json = false;
+    const struct option_rule rules[] = {
+        {"help", 'h', .flag = &wants_help}, {"json", .flag = &as_json}, {0}};
+    for (const struct option_rule *rule; (rule = next_option(argc, argv, rules));)
+        take_option(rule, NULL);
+    if (wants_help) {
+        puts(
+            "Usage: luge info [--json] [PROGRAM]\n\n"
+            "Shows the devices and CPU threads that luge would use under the current LUGE_\n"
+            "variables, the tuning file in force, each setting's value, and the least size at\n"
+            "which calls are offloaded.\n\n"
+            "With PROGRAM, it says instead whether luge can intercept its calls, which of luge's\n"
+            "routines it and its libraries import, and which LAPACK it uses. PROGRAM is not run. "
+            "It\n"
+            "is a path or a name on PATH, and may be a script, a shared library or a Python\n"
+            "extension. The exit status is 1 if it cannot be read, is damaged or is no program.\n\n"
+            "  --json  Print the same as one line of JSON");
         return EXIT_SUCCESS;
     }
-    if (key != -1)
-        return suggest_help(EXIT_USAGE);
     if (optind + 1 < argc) {
         warnx("unexpected argument '%s'", shown(argv[optind + 1]).text);
         return suggest_help(EXIT_USAGE);
     }
     if (optind < argc)
-        return verdict_print(argv[optind]) ? EXIT_SUCCESS : EXIT_FAILURE;
-    print_info();
+        return verdict_print(argv[optind], as_json) ? EXIT_SUCCESS : EXIT_FAILURE;
+    struct facts facts;
+    facts_find(&facts);
+    (as_json ? facts_print_json : print_facts)(&facts);
+    free(facts.library);
     return EXIT_SUCCESS;
 }

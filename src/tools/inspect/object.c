@@ -55,15 +55,23 @@ static void add_import(struct object *object, const char *name)
     qsort(object->imports, object->import_count, sizeof name, compare_names);
 }
 
+static bool starts_programs(const char *name)
+{
+    return strncmp(name, "exec", strlen("exec")) == 0 || strstr(name, "posix_spawn") ||
+           strcmp(name, "system") == 0 || strcmp(name, "popen") == 0;
+}
+
 static void note_symbol(const char *name, enum symbol_role role, void *context)
 {
     struct object *object = context;
     object->can_load_code |= role == SYMBOL_IMPORTED && strcmp(name, "dlopen") == 0;
+    object->can_start_programs |= role == SYMBOL_IMPORTED && starts_programs(name);
     object->is_luge |= role == SYMBOL_EXPORTED && (strcmp(name, "luge_version") == 0 ||
                                                    strcmp(name, "luge_blas_version") == 0);
     if (!is_luges_routine(name))
         return;
     object->exports_lapack |= role == SYMBOL_EXPORTED;
+    object->exports_getrf |= role == SYMBOL_EXPORTED && strstr(name, "getrf");
     object->defines_lapack |= role != SYMBOL_IMPORTED;
     if (role == SYMBOL_IMPORTED)
         add_import(object, name);
@@ -110,6 +118,9 @@ static void read_content(struct bytes file, bool is_dependency, struct object *o
     object->uses_musl = binary.loader && strstr(binary.loader, "ld-musl");
     object->has_auditor = binary.has_auditor;
     object->has_symbols = binary.has_sections;
+    static const char scipy[] = "scipy.linalg.cython_";
+    object->uses_scipy = !is_dependency && !binary.is_program &&
+                         memmem(file.data, binary.loaded_size, scipy, strlen(scipy));
     object->mentions_lapack = !is_dependency && object->import_count == 0 &&
                               mentions_lapack((struct bytes){file.data, binary.loaded_size});
 }

@@ -12,22 +12,54 @@
 /* As in Linux, an interpreter may be a script in turn. */
 enum { MOST_SCRIPTS = 5 };
 
-static struct object *read_command(const char *name)
+static bool is_executable(const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode) && access(path, X_OK) == 0;
+}
+
+static bool find_on_path(const char *name, char path[PATH_MAX])
 {
     const char *folders = getenv("PATH");
     if (!folders)
         folders = "/bin:/usr/bin"; /* as for execvp */
     for (bool has_more = !strchr(name, '/'); has_more;) {
         const int length = (int)strcspn(folders, ":");
-        char path[PATH_MAX];
-        struct stat facts;
-        snprintf(path, sizeof path, "%.*s%s%s", length, folders, length > 0 ? "/" : "", name);
-        if (stat(path, &facts) == 0 && S_ISREG(facts.st_mode) && access(path, X_OK) == 0)
-            return object_read(path, false);
+        snprintf(path, PATH_MAX, "%.*s%s%s", length, folders, length > 0 ? "/" : "", name);
+        if (is_executable(path))
+            return true;
         has_more = folders[length] == ':';
         folders += length + 1;
     }
-    return object_read(name, false);
+    return false;
+}
+
+static struct object *read_command(const char *name)
+{
+    char path[PATH_MAX];
+    return object_read(find_on_path(name, path) ? path : name, false);
+}
+
+static bool is_wrapper(const char *name)
+{
+    static const char *const wrappers[] = {"env",     "nice",    "timeout", "time",   "taskset",
+                                           "numactl", "stdbuf",  "nohup",   "setsid", "ionice",
+                                           "mpirun",  "mpiexec", "srun"};
+    for (size_t i = 0; i < sizeof wrappers / sizeof *wrappers; i++)
+        if (strcmp(basename(name), wrappers[i]) == 0)
+            return true;
+    return false;
+}
+
+/* A wrapper's options and their values seldom name a program. */
+const char *survey_past_wrappers(char *const *command)
+{
+    const char *program = *command;
+    char path[PATH_MAX];
+    while (is_wrapper(program) && *++command)
+        if (strchr(*command, '/') ? is_executable(*command) : find_on_path(*command, path))
+            program = *command;
+    return program;
 }
 
 static void add(struct survey *survey, struct object *object)

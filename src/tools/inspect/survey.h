@@ -14,4 +14,7 @@ struct survey {
 /* A name without a slash is looked for on PATH, and then in the current directory. */
 struct survey survey_take(const char *name);
 void survey_free(struct survey *);
+
+/* The program that a command such as `env A=b nice ./solver` comes down to. */
+const char *survey_past_wrappers(char *const *command);
 #endif

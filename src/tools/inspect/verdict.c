@@ -1,6 +1,7 @@
 #include "tools/inspect/verdict.h"
 
 #include "tools/inspect/survey.h"
+#include "tools/json.h"
 #include "tools/message.h"
 
 #include <err.h>
@@ -35,6 +36,17 @@ static const struct verdict
                            "But it is setuid or setgid or has capabilities, so its calls are not "
                            "counted."},
     relinked = {"yes", "is linked to luge", NULL, "This run made no call of luge's routines."},
+    relinked_alone =
+        {"yes", "is linked to luge, and to no LAPACK",
+         "Calls that luge passes on go to LUGE_LAPACK, or else to luge's own OpenBLAS. "
+         "If the linker dropped the program's LAPACK, link with -Wl,--no-as-needed.",
+         "This run made no call of luge's routines."},
+    relinked_late = {"no", "is linked to luge after its LAPACK, which therefore gets the calls",
+                     "Put -lluge before the LAPACK, or start it with `luge run`.", NULL},
+    scipy_user = {"yes", "takes its LAPACK and BLAS from SciPy, whose calls luge intercepts", NULL,
+                  NULL},
+    r = {"yes", "starts R, which loads a shared LAPACK", NULL,
+         "This run made no call of luge's routines."},
     importer = {"yes", "imports routines that luge takes over, itself or through a library", NULL,
                 "This run did not call them, or did so on another node or with a cleared "
                 "environment."},
@@ -47,8 +59,7 @@ static const struct verdict
     host = {"maybe", "has no LAPACK, but what it loads or starts may have one",
             "Try `luge info` on the extension, plug-in or program that does the work.",
             "Nothing that it loaded or started on this node called one of luge's routines."},
-    no_lapack = {"no", "uses no LAPACK at all",
-                 "If it starts another program, try `luge info` on that.", NULL};
+    no_lapack = {"no", "uses no LAPACK at all", NULL, NULL};
 
 /* Leaves out libluge.so, and a LAPACK's or LAPACKE's calls of itself. */
 static bool is_caller(const struct object *object)
@@ -102,14 +113,30 @@ static const struct verdict *obstacle(const struct survey *survey)
     return strcmp(basename(binary->path), "julia") == 0 ? &julia : NULL;
 }
 
-static const struct verdict *verdict_of(const struct survey *survey)
+/* The objects are in the order in which the loader looks for a name. */
+static const struct verdict *relinked_verdict(const struct survey *survey, bool is_preloaded)
+{
+    for (size_t i = 1; !is_preloaded && i < survey->count && !survey->objects[i]->is_luge; i++)
+        if (survey->objects[i]->exports_getrf)
+            return &relinked_late;
+    for (size_t i = 1; i < survey->count; i++)
+        if (survey->objects[i]->exports_getrf && !survey->objects[i]->is_luge)
+            return &relinked;
+    return survey->missing ? &relinked : &relinked_alone;
+}
+
+static const struct verdict *verdict_of(const struct survey *survey, bool is_preloaded)
 {
     const struct object *binary = survey->objects[0];
     const struct verdict *verdict = obstacle(survey);
     if (verdict)
         return verdict;
     if (any(survey, is_caller) || (binary->is_program && binary->import_count > 0))
-        return any(survey, is_luge) ? &relinked : &importer;
+        return any(survey, is_luge) ? relinked_verdict(survey, is_preloaded) : &importer;
+    if (binary->uses_scipy)
+        return &scipy_user;
+    if (strcmp(basename(binary->path), "Rscript") == 0)
+        return &r;
     if (any(survey, is_lapack))
         return binary->has_symbols ? &lapack_user : &unknown;
     if (any(survey, embeds_lapack))
@@ -118,7 +145,8 @@ static const struct verdict *verdict_of(const struct survey *survey)
         return &stripped_lapack;
     if (!binary->has_symbols || survey->missing || survey->is_unlisted)
         return &unknown;
-    return survey->script || any(survey, can_load_code) ? &host : &no_lapack;
+    return survey->script || binary->can_start_programs || any(survey, can_load_code) ? &host
+                                                                                      : &no_lapack;
 }
 
 static void append_subject(struct text *text, const struct survey *survey)
@@ -158,7 +186,7 @@ void verdict_append_cause(struct text *text, const char *program)
         append_subject(text, &survey);
         text_append(text, ": %s.", survey.objects[0]->problem);
     } else {
-        append_reasons(text, &survey, verdict_of(&survey), true);
+        append_reasons(text, &survey, verdict_of(&survey, true), true);
     }
     survey_free(&survey);
 }
@@ -175,35 +203,75 @@ static void print_imports(const struct object *object)
     putchar('\n');
 }
 
-/* The real file tells which LAPACK an alternative such as liblapack.so.3 is. */
-static void print_lapack(const struct object *object)
+/* Or has one linked in. */
+static bool has_lapack(const struct object *object, const struct verdict *verdict)
 {
-    char *real = realpath(object->path, NULL);
-    printf("LAPACK: %s%s\n", is_lapack(object) ? "" : "linked statically into ",
-           shown(real ? real : object->path).text);
-    free(real);
+    return is_lapack(object) || embeds_lapack(object) ||
+           (object->mentions_lapack && (verdict == &stripped_lapack || verdict == &all_static));
+}
+
+static bool shows_imports(const struct survey *survey, size_t i)
+{
+    return i == 0 ? survey->objects[i]->import_count > 0 : is_caller(survey->objects[i]);
+}
+
+/* The real file tells which LAPACK an alternative such as liblapack.so.3 is. */
+static const char *real_path(const struct object *object, char real[PATH_MAX])
+{
+    return realpath(object->path, real) ? real : object->path;
 }
 
 static void print_findings(const struct survey *survey, const struct verdict *verdict)
 {
     int lapacks = 0;
+    char real[PATH_MAX];
     for (size_t i = 0; i < survey->count; i++) {
         const struct object *object = survey->objects[i];
-        const bool is_stripped =
-            object->mentions_lapack && (verdict == &stripped_lapack || verdict == &all_static);
-        if (is_lapack(object) || embeds_lapack(object) || is_stripped) {
-            print_lapack(object);
+        if (has_lapack(object, verdict)) {
+            printf("LAPACK: %s%s\n", is_lapack(object) ? "" : "linked statically into ",
+                   shown(real_path(object, real)).text);
             lapacks++;
         }
     }
-    if (lapacks == 0)
+    if (lapacks == 0 && verdict != &scipy_user && verdict != &r)
         puts("LAPACK: none found");
     for (size_t i = 0; i < survey->count; i++)
-        if (i == 0 ? survey->objects[i]->import_count > 0 : is_caller(survey->objects[i]))
+        if (shows_imports(survey, i))
             print_imports(survey->objects[i]);
 }
 
-bool verdict_print(const char *program)
+static void print_json(const struct survey *survey, const struct verdict *verdict,
+                       const char *reasons)
+{
+    char real[PATH_MAX];
+    json_begin();
+    json_string("binary", survey->objects[0]->path);
+    json_string("can_be_intercepted", verdict->answer);
+    json_split("notes", reasons, "\n  ");
+    json_open("lapacks", '[');
+    for (size_t i = 0; i < survey->count; i++) {
+        if (!has_lapack(survey->objects[i], verdict))
+            continue;
+        json_open(NULL, '{');
+        json_string("path", real_path(survey->objects[i], real));
+        json_bool("is_static", !is_lapack(survey->objects[i]));
+        json_close('}');
+    }
+    json_close(']');
+    json_open("imports", '{');
+    for (size_t i = 0; i < survey->count; i++) {
+        if (!shows_imports(survey, i))
+            continue;
+        json_open(survey->objects[i]->path, '[');
+        for (size_t k = 0; k < survey->objects[i]->import_count; k++)
+            json_string(NULL, survey->objects[i]->imports[k]);
+        json_close(']');
+    }
+    json_close('}');
+    json_print();
+}
+
+bool verdict_print(const char *program, bool as_json)
 {
     struct survey survey = survey_take(program);
     const char *problem = survey.objects[0]->problem;
@@ -213,10 +281,14 @@ bool verdict_print(const char *program)
         append_subject(&text, &survey);
         warnx("%s: %s", buffer, problem);
     } else {
-        const struct verdict *verdict = verdict_of(&survey);
+        const struct verdict *verdict = verdict_of(&survey, false);
         append_reasons(&text, &survey, verdict, false);
-        printf("Can be intercepted: %s\n  %s\n", verdict->answer, buffer);
-        print_findings(&survey, verdict);
+        if (as_json) {
+            print_json(&survey, verdict, buffer);
+        } else {
+            printf("Can be intercepted: %s\n  %s\n", verdict->answer, buffer);
+            print_findings(&survey, verdict);
+        }
     }
     survey_free(&survey);
     return !problem;

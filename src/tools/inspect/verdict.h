@@ -4,7 +4,7 @@
 #include "base/text.h"
 
 /* For `luge info PROGRAM`. False, after a message, if the file cannot be examined. */
-bool verdict_print(const char *program);
+bool verdict_print(const char *program, bool as_json);
 
 /* The likely cause, if no call of a run has reached luge. */
 void verdict_append_cause(struct text *, const char *program);

@@ -3,8 +3,10 @@
 #include "os/clock.h"
 #include "settings/settings.h"
 #include "tools/commands.h"
+#include "tools/inspect/survey.h"
 #include "tools/inspect/verdict.h"
 #include "tools/message.h"
+#include "tools/run/summary_json.h"
 #include "tools/run/supervise.h"
 
 #include <ctype.h>
@@ -19,12 +21,12 @@
 /* As env's, which keeps them apart from most programs' own. */
 enum { EXIT_OWN_FAULT = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
-enum { OPTION_NAME_SIZE = 32, NO_SUMMARY = 256, FIRST_SETTING };
+enum { OPTION_NAME_SIZE = 32, NO_SUMMARY = 256, JSON, FIRST_SETTING };
 
 /* Every setting is an option: LUGE_MIN_SIZE is --min-size. */
 struct option_table {
     char names[SETTING_COUNT][OPTION_NAME_SIZE];
-    struct option options[SETTING_COUNT + 3];
+    struct option options[SETTING_COUNT + 4];
 };
 
 static void list_options(struct option_table *table)
@@ -40,16 +42,19 @@ static void list_options(struct option_table *table)
     table->options[SETTING_COUNT] = (struct option){"help", no_argument, NULL, 'h'};
     table->options[SETTING_COUNT + 1] =
         (struct option){"no-summary", no_argument, NULL, NO_SUMMARY};
+    table->options[SETTING_COUNT + 2] = (struct option){"json", optional_argument, NULL, JSON};
 }
 
 static void print_help(const struct option_table *table)
 {
     puts(
-        "Usage: luge run [--no-summary] [--SETTING=VALUE...] [--] PROGRAM [ARGUMENT...]\n\n"
+        "Usage: luge run [--no-summary | --json[=FILE]] [--SETTING=VALUE...] [--] PROGRAM "
+        "[ARGUMENT...]\n\n"
         "Runs PROGRAM with libluge.so first in LD_PRELOAD. When it has ended, a summary on stderr\n"
         "says where the calls of all its processes on this node went, and how long they took; or\n"
         "why no call reached luge. In an MPI job, ranks other than 0 print one line each.\n\n"
-        "  --no-summary Print none, and become PROGRAM instead of waiting for it\n\n"
+        "  --no-summary Print none, and become PROGRAM instead of waiting for it\n"
+        "  --json       Give it as one line of JSON, which --json=FILE appends to that file\n\n"
         "Each other option sets the variable of the same name: --min-size=500 sets "
         "LUGE_MIN_SIZE.\n");
     for (int i = 0; i < SETTING_COUNT; i++)
@@ -96,7 +101,24 @@ static int become(char **program)
     return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 }
 
-static int run_and_sum_up(char **program)
+struct summary_form {
+    bool is_wanted, is_json;
+    const char *json_path;
+};
+
+static void sum_up(const struct stats_shm *shm, double seconds, char **command,
+                   struct summary_form form)
+{
+    struct digest digest;
+    digest_take(&digest, shm, seconds);
+    const char *program = survey_past_wrappers(command);
+    if (form.is_json)
+        summary_write_json(&digest, program, form.json_path);
+    else
+        summary_print(&digest, verdict_append_cause, program);
+}
+
+static int run_and_sum_up(char **program, struct summary_form form)
 {
     const double started = clock_seconds();
     struct stats_shm *shm = stats_shm_create();
@@ -113,7 +135,7 @@ static int run_and_sum_up(char **program)
     }
     if (stats_shm_is_open(shm)) {
         stats_shm_close(shm);
-        summary_print(shm, clock_seconds() - started, verdict_append_cause, program[0]);
+        sum_up(shm, clock_seconds() - started, program, form);
     }
     end_likewise(ending);
 }
@@ -122,14 +144,14 @@ int command_run(int argc, char **argv)
 {
     struct option_table table;
     list_options(&table);
-    bool sums_up = true;
+    struct summary_form form = {.is_wanted = true};
     for (int key; (key = getopt_long(argc, argv, "+h", table.options, NULL)) != -1;) {
         if (key == 'h') {
             print_help(&table);
             return EXIT_SUCCESS;
         }
-        if (key == NO_SUMMARY) {
-            sums_up = false;
+        if (key == NO_SUMMARY || key == JSON) {
+            form = (struct summary_form){key == JSON, key == JSON, key == JSON ? optarg : NULL};
             continue;
         }
         const int i = key - FIRST_SETTING;
@@ -141,9 +163,9 @@ int command_run(int argc, char **argv)
         return suggest_help(EXIT_OWN_FAULT);
     }
     export_absolute_paths();
-    if (!preload_luge())
-        return EXIT_OWN_FAULT;
     /* Under another luge run, that one's summary covers these calls. */
-    return sums_up && !stats_shm_inherited() ? run_and_sum_up(argv + optind)
-                                             : become(argv + optind);
+    const bool sums_up = form.is_wanted && !stats_shm_inherited();
+    if ((sums_up && !preload_timer()) || !preload_luge())
+        return EXIT_OWN_FAULT;
+    return sums_up ? run_and_sum_up(argv + optind, form) : become(argv + optind);
 }

@@ -51,8 +51,17 @@ says yes solver 'bin/solver imports' 'libreal'
 verdict 'a link on PATH, whose libraries lie beside the real file'
 build relinked -DCALLS "$top_builddir/.libs/libluge.so" -Wl,-rpath,"$top_builddir/.libs" \
     -Wl,--unresolved-symbols=ignore-in-shared-libs
-says yes ./relinked 'is linked to luge' '^LAPACK: none found'
-verdict 'a relinked program'
+says yes ./relinked 'is linked to luge' '^LAPACK: none found' 'no-as-needed'
+verdict 'a relinked program that has lost its LAPACK'
+luge_so="$top_builddir/.libs/libluge.so -Wl,-rpath,$top_builddir/.libs,--unresolved-symbols=ignore-in-shared-libs"
+# shellcheck disable=SC2086 # lists
+build early -DCALLS $luge_so $lapack && build late -DCALLS $lapack $luge_so &&
+    says yes ./early 'is linked to luge\.$' && says no ./late 'linked to luge after its LAPACK'
+verdict 'luge must be linked before the LAPACK'
+build cython.so -shared -fPIC -DCYTHON && says yes ./cython.so 'from SciPy'
+verdict "an extension that takes SciPy's LAPACK"
+says maybe env 'what it loads or starts' && says maybe nice && cp plain Rscript && says yes ./Rscript
+verdict 'programs that start others'
 says maybe ./idle 'imports none of the routines' 'libreal'
 verdict 'a LAPACK that is linked and not used'
 says no ./plain 'uses no LAPACK at all'
@@ -129,4 +138,7 @@ static is linked statically
 plain uses no LAPACK at all
 job Nothing that it loaded or started
 END
+exits 0 "$luge" run env A=b/c nice -n 1 timeout 60 ./embedded true &&
+    complains './embedded has a LAPACK linked in statically'
+verdict 'and for the program behind env, nice and timeout'
 finish

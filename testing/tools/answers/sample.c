@@ -16,6 +16,10 @@ __attribute__((constructor)) static void leave_trace(void)
     creat("has-run", 0600);
 }
 
+#ifdef CYTHON
+const char imported_module[] = "scipy.linalg.cython_lapack";
+#endif
+
 #ifdef CALLS
 int work(void)
 {
