@@ -5,7 +5,7 @@ BEGIN {
     split("float double luge_complex_float luge_complex_double", element)
     split("float double float double", real)
     # For each variant, its spellings in pairs: enum spelling, and the name with % for the routine.
-    mkl = "FORTRAN %_ BARE % FORTRAN_64 %_64_ BARE_64 %_64"
+    mkl = "FORTRAN %_ BARE % FORTRAN_64 %_64_ BARE_64 %_64 BARE_UPPER % BARE_UPPER_64 %_64"
     spellings["fortran"] = mkl " SCIPY scipy_%_ SCIPY_64 scipy_%_64_"
     spellings["mkl"] = mkl
     spellings["lapacke"] = "BARE LAPACKE_% BARE_64 LAPACKE_%_64 FORTRAN_64 LAPACKE_%64_"
@@ -322,7 +322,7 @@ function print_exports(    s, p, x, n, export) {
             for (n = has(precisions[owner[s]], letter[p]) ? split(spellings[kind[s]], x) : 0; n > 0; n -= 2) {
                 export = x[n]
                 sub(/%/, letter[p] name[owner[s]] ending_of[s], export)
-                print_export(s, p, x[n - 1], export)
+                print_export(s, p, x[n - 1], x[n - 1] ~ /UPPER/ ? toupper(export) : export)
             }
     }
 }

@@ -5,13 +5,16 @@
 static const struct {
     const char *prefix, *suffix;
     enum integer_width width;
+    bool is_upper;
 } spellings[SPELLING_COUNT] = {
-    [SPELLING_FORTRAN] = {"", "_", WIDTH_UNKNOWN},
-    [SPELLING_BARE] = {"", "", WIDTH_UNKNOWN},
-    [SPELLING_FORTRAN_64] = {"", "_64_", WIDTH_64},
-    [SPELLING_BARE_64] = {"", "_64", WIDTH_64},
-    [SPELLING_SCIPY] = {"scipy_", "_", WIDTH_32},
-    [SPELLING_SCIPY_64] = {"scipy_", "_64_", WIDTH_64},
+    [SPELLING_FORTRAN] = {"", "_", .width = WIDTH_UNKNOWN},
+    [SPELLING_BARE] = {"", "", .width = WIDTH_UNKNOWN},
+    [SPELLING_FORTRAN_64] = {"", "_64_", .width = WIDTH_64},
+    [SPELLING_BARE_64] = {"", "_64", .width = WIDTH_64},
+    [SPELLING_SCIPY] = {"scipy_", "_", .width = WIDTH_32},
+    [SPELLING_SCIPY_64] = {"scipy_", "_64_", .width = WIDTH_64},
+    [SPELLING_BARE_UPPER] = {"", "", .width = WIDTH_UNKNOWN, .is_upper = true},
+    [SPELLING_BARE_UPPER_64] = {"", "_64", .width = WIDTH_64, .is_upper = true},
 };
 
 enum integer_width symbol_width(const struct symbol *symbol)
@@ -33,6 +36,9 @@ static struct symbol_name spell(const struct symbol *symbol, const char *routine
     *end++ = scalars[symbol->precision].letter; /* snprintf would be most of a search's time */
     stpcpy(stpcpy(stpcpy(end, routine), ending),
            spellings[symbol->spelling].suffix + lacks_underscore);
+    for (char *c = name.text; spellings[symbol->spelling].is_upper && *c; c++)
+        if (*c >= 'a' && *c <= 'z') /* toupper follows the program's locale */
+            *c += 'A' - 'a';
     return name;
 }
 

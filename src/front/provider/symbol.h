@@ -6,12 +6,14 @@
 #include <string.h>
 
 enum spelling {
-    SPELLING_FORTRAN,    /* dgetrf_ */
-    SPELLING_BARE,       /* dgetrf */
-    SPELLING_FORTRAN_64, /* dgetrf_64_, and LAPACKE_dgetrf64_ */
-    SPELLING_BARE_64,    /* dgetrf_64 */
-    SPELLING_SCIPY,      /* scipy_dgetrf_ */
-    SPELLING_SCIPY_64,   /* scipy_dgetrf_64_ */
+    SPELLING_FORTRAN,       /* dgetrf_ */
+    SPELLING_BARE,          /* dgetrf */
+    SPELLING_FORTRAN_64,    /* dgetrf_64_, and LAPACKE_dgetrf64_ */
+    SPELLING_BARE_64,       /* dgetrf_64 */
+    SPELLING_SCIPY,         /* scipy_dgetrf_ */
+    SPELLING_SCIPY_64,      /* scipy_dgetrf_64_ */
+    SPELLING_BARE_UPPER,    /* DGETRF */
+    SPELLING_BARE_UPPER_64, /* DGETRF_64 */
     SPELLING_COUNT
 };
 
@@ -53,20 +55,22 @@ static inline bool symbol_is_optional(const struct symbol *symbol)
     return symbol->variant != VARIANT_PLAIN && !symbol_is_cblas(symbol);
 }
 
-/* Whether a C function that has nothing to do with LAPACK may well have the same name. */
-static inline bool symbol_is_bare(const struct symbol *symbol)
-{
-    return !symbol_is_lapackes(symbol) && !symbol_is_cblas(symbol) &&
-           (symbol->spelling == SPELLING_BARE || symbol->spelling == SPELLING_BARE_64);
-}
-
 /* The Fortran routine behind a name. */
 static inline struct symbol symbol_in_fortran(struct symbol symbol)
 {
     symbol.variant = VARIANT_PLAIN;
-    if (symbol.spelling == SPELLING_BARE || symbol.spelling == SPELLING_BARE_64)
-        symbol.spelling = symbol.spelling == SPELLING_BARE ? SPELLING_FORTRAN : SPELLING_FORTRAN_64;
+    if (symbol.spelling == SPELLING_BARE || symbol.spelling == SPELLING_BARE_UPPER)
+        symbol.spelling = SPELLING_FORTRAN;
+    if (symbol.spelling == SPELLING_BARE_64 || symbol.spelling == SPELLING_BARE_UPPER_64)
+        symbol.spelling = SPELLING_FORTRAN_64;
     return symbol;
+}
+
+/* Whether a C function that has nothing to do with LAPACK may well have the same name. */
+static inline bool symbol_is_bare(const struct symbol *symbol)
+{
+    return !symbol_is_lapackes(symbol) && !symbol_is_cblas(symbol) &&
+           symbol_in_fortran(*symbol).spelling != symbol->spelling;
 }
 
 /* As far as its name tells. */

@@ -25,7 +25,7 @@ over_library() { # over_library DEVICES LIBRARY
     choose "$2"
     is_split "$1" "$bits" '' _ && is_split "$1" "$bits" '' '' && is_split "$1" "$bits" cblas_ '' &&
         is_split "$1" 32 scipy_ _ && is_split "$1" 64 '' _64_ && is_split "$1" 64 '' _64 &&
-        is_split "$1" 64 scipy_ _64_
+        is_split "$1" 64 scipy_ _64_ && is_split "$1" "$bits" upper '' && is_split "$1" 64 upper _64
 }
 
 TEST_FOREIGN='' find_libraries openblas

@@ -16,6 +16,19 @@ batches() { # batches DEVICES LIBRARY:SUFFIX
     was_split "$provider" {s,d,c,z}getr{f,i,s}_batch && logged 48 ''
 }
 
+# Unlike other libraries, oneMKL has these names itself, and so gets the small calls by them.
+upper_case() { # upper_case DEVICES LIBRARY:NAME[SUFFIX]
+    local suffix=${2#*:NAME}
+    choose "${2%:*}"
+    [ -z "$suffix" ] || bits=64
+    preloaded "$1" 16 "$split" LD_PRELOAD="$build/.libs/libluge.so $mkl" \
+        "$build/testing/interpose/front/client" "bits=$bits" "suffix=$suffix" upper \
+        n=3 all mkl n=50 all mkl >results || return
+    [ "$(grep -c 'info=0 right$' results)" = 176 ] || ! cat results || return
+    was_split "$provider" {s,d,c,z}{gesv,getr{f,i,s}{,_batch}} && logged 80 ''
+}
+
 need oneMKL test -f "$mkl"
 run_on_backends batches mkl:{,_,_64,_64_} mkl64:{,_}
+run_on_backends upper_case mkl:NAME{,_64} mkl64:NAME
 finish

@@ -8,6 +8,7 @@
  *   global=FILE          load one RTLD_GLOBAL
  *   plugin=FILE          load one RTLD_LOCAL, then have it call dgetrf_, then close it
  *   managed=FILE         load the mock driver, and call all memory managed, of the unshared kind
+ *   upper                spell the names in upper case
  *   fork                 a child takes the remaining arguments, and then the parent does
  *   chdir, close, traps  go to /; close all files from 3 up; trap everything and round upwards */
 #include "testing/interpose/front/client_call.h"
@@ -97,6 +98,8 @@ static bool take_step(char *step, struct options *options)
             close(file);
     } else if (strcmp(step, "traps") == 0) {
         options->traps = true;
+    } else if (strcmp(step, "upper") == 0) {
+        options->upper = true;
     } else {
         return client_call(step, options) || client_mkl(step, options) ||
                client_getc2(step, options) || client_native(step, options);

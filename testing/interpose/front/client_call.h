@@ -12,7 +12,7 @@ struct options {
     int64_t stride;            /* if not 0, passed instead of A's right stride */
     const char *groups;        /* a letter for each: those of `s` are given as one smaller than n */
     char trans;
-    bool traps;
+    bool traps, upper;
 };
 
 /* Calls "dgetrf" or the like, or "all", on a problem whose answer is known. For each, it prints

@@ -3,6 +3,7 @@
 #include "routine/call.h"
 
 #include <complex.h>
+#include <ctype.h>
 #include <dlfcn.h>
 #include <math.h>
 #include <stdio.h>
@@ -140,5 +141,7 @@ void *problem_function(const struct problem *p, const char *name)
     char spelt[64];
     snprintf(spelt, sizeof spelt, "%s%c%s%s", p->options->prefix, p->a.type->letter, name,
              p->options->suffix);
+    for (char *c = spelt; p->options->upper && *c; c++)
+        *c = (char)toupper(*c);
     return dlsym(RTLD_DEFAULT, spelt);
 }

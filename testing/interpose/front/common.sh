@@ -30,7 +30,7 @@ run() {
     shift 2
     : >log
     # shellcheck disable=SC2086 # both are lists
-    env LUGE_LOG=log $settings "$@" LD_PRELOAD="$luge $lapack" \
+    env LUGE_LOG=log $settings "$@" LD_PRELOAD="$luge $lapack" ${TEST_EMULATOR-} \
         "$top_builddir/testing/interpose/front/client" $steps >out 2>err || echo "exit status $?" >>out
 }
 

@@ -6,7 +6,8 @@
 # each_spelling NAME: every name gives right answers over $lapack, whose plain names take $bits.
 each_spelling() {
     for spelling in "bits=$bits" "suffix= bits=$bits" 'suffix=_64_ bits=64' 'suffix=_64 bits=64' \
-        'prefix=scipy_' 'prefix=scipy_ suffix=_64_ bits=64'; do
+        'prefix=scipy_' 'prefix=scipy_ suffix=_64_ bits=64' "suffix= upper bits=$bits" \
+        'suffix=_64 upper bits=64'; do
         warnings=0
         case $found_by:$spelling in last-resort:bits=* | last-resort:suffix=\ *) warnings=1 ;; esac
         run '' "$spelling all"
@@ -73,6 +74,14 @@ lapack=$openblas
 run "LUGE_LAPACK=$built/libmock_lapack.so" dgetrf
 check "the program's own LAPACK comes before LUGE_LAPACK" 1 out 'info=0 right'
 
+for scope in '' "$built/own_names.so"; do
+    lapack="$openblas $scope"
+    run "$offload" "plugin=$built/own_names.so"
+    check "a ${scope:+global }library's own functions keep their bare names" \
+        1 out 'plugin info=0' 0 err . 0 log routine=
+done
+
+lapack=$openblas
 run "$offload" 'n=0 all n=3 nrhs=0 dgetrs'
 check "empty calls are forwarded" 17 out 'info=0' 17 log 'route=forwarded reason=empty'
 run "$offload" 'nrhs=0 dgesv'

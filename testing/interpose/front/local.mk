@@ -13,7 +13,7 @@ front_scripts = %D%/exports.sh %D%/forwarding.sh %D%/failures.sh %D%/log.sh %D%/
 	%D%/mkl.sh %D%/getc2.sh %D%/neighbours.sh %D%/decisions.sh
 TESTS += $(front_unit_tests) $(front_scripts)
 EXTRA_DIST += $(front_scripts) %D%/common.sh %D%/.clang-tidy %D%/neighbours/constructor.c \
-	%D%/neighbours/jumper.c %D%/neighbours/own_names.c %D%/neighbours/profiler.c \
+	%D%/neighbours/jumper.c %D%/neighbours/profiler.c \
 	%D%/neighbours/tail_call.c %D%/neighbours/tail_host.c
 
 ## The scripts preload luge and a LAPACK into this program, which links neither.
@@ -26,7 +26,7 @@ check_PROGRAMS += $(front_unit_tests) %D%/client
 ## libtool makes a shared object only if it is told where that would be installed.
 front_shared = -avoid-version -rpath $(abs_builddir)/%D%/.libs
 check_LTLIBRARIES += %D%/mock_engine.la %D%/libmock_lapack.la %D%/mock_plugin.la \
-	%D%/openblas_plugin.la %D%/libmock_mkl.la %D%/libslow_blas.la
+	%D%/openblas_plugin.la %D%/libmock_mkl.la %D%/libslow_blas.la %D%/own_names.la
 %C%_libslow_blas_la_SOURCES = %D%/slow_blas.c
 %C%_libslow_blas_la_LDFLAGS = $(front_shared)
 %C%_libmock_mkl_la_SOURCES = %D%/mock_mkl.c
@@ -42,6 +42,9 @@ check_LTLIBRARIES += %D%/mock_engine.la %D%/libmock_lapack.la %D%/mock_plugin.la
 %C%_openblas_plugin_la_SOURCES = %D%/plugin.c
 %C%_openblas_plugin_la_LIBADD = $(OPENBLAS_LIBS)
 %C%_openblas_plugin_la_LDFLAGS = -module $(front_shared)
+## Its calls of its own functions must go through the loader, which clang would spare them.
+%C%_own_names_la_CFLAGS = $(AM_CFLAGS) -fvisibility=default -fsemantic-interposition
+%C%_own_names_la_LDFLAGS = -module $(front_shared)
 
 ## In a folder of its own, so that no other test takes it for the driver.
 check_LTLIBRARIES += %D%/driver/libcuda.la

@@ -8,7 +8,8 @@ run '' 'dgetrf_batch dgetri_batch_strided'
 check "with no library to tell the width, there is one warning" 1 err . 1 err "$assumed"
 
 lapack=$openblas
-for spelling in suffix=_ suffix= 'suffix=_64_ bits=64' 'suffix=_64 bits=64'; do
+for spelling in suffix=_ suffix= 'suffix=_64_ bits=64' 'suffix=_64 bits=64' 'suffix= upper' \
+    'suffix=_64 upper bits=64'; do
     run '' "$spelling mkl"
     check "$spelling: luge's loop does the work" 72 out 'info=0 right' 0 err . \
         24 log '^luge: routine=[sdcz]getr[fis]_batch m=3 n=3 route=cpu threads=1 reason=small count=3 '

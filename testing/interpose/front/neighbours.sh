@@ -94,15 +94,6 @@ library alone.so "$solver" "$luge" -Wl,-rpath,"${luge%/*}"
 start "$split" "$luge" "$client" plugin=./solver64.so plugin=./alone.so
 check "a plug-in linked so is not given another's width" 2 out 'plugin info=0' 1 err "$assumed"
 
-wide_registers=
-! grep -qw avx /proc/cpuinfo || wide_registers=-mavx
-library own.so "$here/own_names.c" $wide_registers
-for scope in '' ./own.so; do
-    start "$offload" "$luge $openblas $scope" "$client" plugin=./own.so
-    check "a ${scope:+global }library's own functions keep their bare names" \
-        1 out 'plugin info=0' 0 err . 0 log routine=
-done
-
 program tail_host "$here/tail_host.c"
 library tail32.so "$here/tail_call.c" "$openblas"
 library tail64.so "$here/tail_call.c" "$openblas64"

@@ -9,6 +9,7 @@ double dgesv(int a, int b, int c, int d, int e, int f, int g, int h, int i, doub
              double t, double u, double v, double w, double x, double y, double z);
 struct triple sgetrf_64(long first);
 double zgetrf_batch(int count, ...);
+int DGETRF(int n);
 int plugin_factor(void);
 
 static int calls;
@@ -43,14 +44,26 @@ double zgetrf_batch(int count, ...)
     return sum;
 }
 
-#ifdef __AVX__
+int DGETRF(int n)
+{
+    calls++;
+    return -n;
+}
+
+#ifdef __x86_64__
+#define AVX __attribute__((target("avx")))
 typedef double vector __attribute__((vector_size(32)));
-double cgetri(vector);
-double cgetri(vector v)
+AVX double cgetri(vector);
+AVX double cgetri(vector v)
 {
     return v[3];
 }
-#define WIDE_REGISTER_IS_LOST (cgetri((vector){1, 2, 3, 4}) != 4)
+
+AVX static double last_lane(void)
+{
+    return cgetri((vector){1, 2, 3, 4});
+}
+#define WIDE_REGISTER_IS_LOST (__builtin_cpu_supports("avx") && last_lane() != 4)
 #else
 #define WIDE_REGISTER_IS_LOST 0
 #endif
@@ -63,7 +76,8 @@ int plugin_factor(void)
         failures += dgesv(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18) != 18;
         failures += sgetrf_64(5).part[2] != 7;
         failures += zgetrf_batch(2, 0.5, 0.25) != 0.75;
+        failures += DGETRF(3) != -3;
         failures += WIDE_REGISTER_IS_LOST;
     }
-    return failures + (calls != 6);
+    return failures + (calls != 8);
 }
