@@ -220,7 +220,8 @@ cudaError_t launch_lasyf(cudaStream_t stream, const op *op, int max_blocks, void
         const unsigned blocks = min64(max_blocks, ceil_div(panel.n - panel.begin, THREADS));
         void *arguments[] = {&panel};
         if (blocks > 1)
-            cudaLaunchCooperativeKernel(lasyf<T>, blocks, THREADS, arguments, 0, stream);
+            cudaLaunchCooperativeKernel(reinterpret_cast<void *>(lasyf<T>), blocks, THREADS,
+                                        arguments, 0, stream);
         else
             lasyf<<<1, THREADS, 0, stream>>>(panel);
     });
