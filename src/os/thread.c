@@ -100,6 +100,8 @@ void thread_spin(unsigned *turns)
     ++*turns;
 #ifdef __x86_64__
     __builtin_ia32_pause();
+#else
+    __asm__ volatile("isb"); /* Arm's server cores take no time over `yield` */
 #endif
 }
 

@@ -2,7 +2,9 @@
  *
  *   REAL, NAME(function)       the type, and a suffix that keeps the copies apart
  *   TARGET, VECTOR_BYTES       the instruction set
- *   FUSES                      whether it has a fused multiply-add */
+ *   FUSES                      whether it has a fused multiply-add
+ *
+ * The baseline is SSE2 on x86-64, and NEON on AArch64. */
 #include <math.h>
 
 #define LANES ((int64_t)(VECTOR_BYTES / sizeof(REAL)))
@@ -18,7 +20,7 @@
 #endif
 
 #define TARGET
-#ifdef FP_FAST_FMA
+#if defined(FP_FAST_FMA) || defined(__aarch64__) /* clang leaves the first undefined */
 #define FUSES true
 #else
 #define FUSES false

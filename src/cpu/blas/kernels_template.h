@@ -1,7 +1,10 @@
 /* The bodies of struct kernels for one real type and its complex twin: see each_vector_unit.h. */
 
-/* The tile of C that fills the registers. */
-#if VECTOR_BYTES == 16
+/* The tile of C that fills the registers. NEON needs 16 sums to keep four FMA pipes busy, and with
+ * 24 gcc spills some. */
+#ifdef __aarch64__
+#define TILE_VECTORS 4
+#elif VECTOR_BYTES == 16
 #define TILE_VECTORS 2
 #else
 #define TILE_VECTORS 3

@@ -1,10 +1,13 @@
-/* The solves, condition numbers and symmetric norms that run on luge's threads. */
+/* The solves, condition numbers and symmetric norms that run on luge's threads. An argument names
+ * the only routine to test. */
 #include "cpu/lapack/algorithms.h"
 #include "testing/support/expect.h"
 #include "testing/support/placement.h"
 #include "testing/support/problem.h"
 #include "testing/support/random.h"
 #include "testing/support/tap.h"
+
+#include <string.h>
 
 enum { CASES = 24, MOST_COLUMNS = 5 };
 
@@ -66,11 +69,13 @@ static struct problem draw_problem(enum routine routine, int index, uint64_t *st
     return problem_from(shape, &original, 1, random_bits(state));
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     matrix_use_one_thread();
     uint64_t state = next_seed();
     for (int r = 0; r < COUNT_OF(routines); r++) {
+        if (argc > 1 && strcmp(argv[1], test_rows[routines[r].routine].name) != 0)
+            continue;
         int most_used = 0;
         for (int i = 0; i < 2 * CASES; i++) {
             const enum storage storage = i < CASES ? STORED_GUARDED : STORED_BY_ROWS;
