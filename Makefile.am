@@ -36,7 +36,6 @@ AM_TESTS_ENVIRONMENT = export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs
 	LUGE_TUNING=none LUGE_DEFAULTS=none;
 
 include src/local.mk
-bench_libs += $(CUSOLVER_NEEDS)
 include lapack_compat/local.mk
 include packaging/local.mk
 include examples/local.mk

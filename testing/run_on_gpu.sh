@@ -3,8 +3,8 @@
 # that the build may come from another machine.
 set -u
 suites=(engine green cuda_limits cuda_shapes contract device_memory cuda_guest hosts full_card ranks batch accuracy
-    symmetric properties soak huge lapack blas getc2 python package lapacke compiled interpreted onemkl
-    layouts resident)
+    emulated symmetric properties soak huge lapack blas getc2 python package lapacke compiled interpreted onemkl
+    layouts cusolvermp resident)
 if [ $# = 0 ]; then
     echo "usage: $0 BUILD_DIRECTORY [SUITE]..." >&2
     echo "suites: ${suites[*]}; and, only if named, memcheck racecheck batch:GROUP" >&2
@@ -58,9 +58,10 @@ run_suite() { # run_suite NAME
         ;;
     properties) "$top_builddir/testing/routines/properties/property_test" ;;
     soak) TEST_SOAK_PAIR=1 timeout "${TEST_SOAK_SECONDS:-120}" "$top_builddir/testing/interpose/soak/soak" ;;
+    emulated) LUGE_EMULATION=on "$top_builddir/testing/routines/numerics/accuracy_test" ;;
     accuracy | huge | symmetric) "$top_builddir/testing/routines/numerics/$1_test" ;;
     lapacke | compiled | interpreted | onemkl) "$(dirname "$0")/external/callers/$1.sh" ;;
-    layouts) "$(dirname "$0")/external/scalapack/layouts.sh" ;;
+    layouts | cusolvermp) "$(dirname "$0")/external/scalapack/$1.sh" ;;
     package) "$(dirname "$0")/python/package.sh" ;;
     resident) "$(dirname "$0")/install/resident.sh" ;;
     *) "$(dirname "$0")/external/foreign/$1.sh" ;;

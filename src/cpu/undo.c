@@ -213,17 +213,23 @@ bool undo_save_ahead(struct undo *undo)
     return has_saved;
 }
 
+void undo_restore(const struct undo *undo)
+{
+    for (int64_t index = 0; undo->is_written && index < undo->tiles; index++) {
+        const struct tile tile = tile_at(undo, index);
+        if (undo->state[index] == TILE_SAVED)
+            memcpy(tile.caller, tile.copy, tile.bytes);
+    }
+}
+
 void undo_end(struct undo *undo, bool restores)
 {
     if (!atomic_exchange(&undo->is_open, false))
         return;
     for (unsigned turns = 0; undo->threads_ahead > 0;)
         thread_spin(&turns);
-    for (int64_t index = 0; restores && undo->is_written && index < undo->tiles; index++) {
-        const struct tile tile = tile_at(undo, index);
-        if (undo->state[index] == TILE_SAVED)
-            memcpy(tile.caller, tile.copy, tile.bytes);
-    }
+    if (restores)
+        undo_restore(undo);
     /* Fresh pages cost the next call more than its copy, so these stay until anyone needs them. */
     if (undo->capacity > SMALL_BYTES &&
         (quota_free_addresses() < INT64_MAX ||

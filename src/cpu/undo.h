@@ -42,6 +42,9 @@ bool undo_allow_write(struct undo *, struct view part);
 /* Saves a few tiles before they are needed, on any thread at any time. False if none is left. */
 bool undo_save_ahead(struct undo *);
 
+/* While nothing writes to the arrays: they become what they were. The copy stays. */
+void undo_restore(const struct undo *);
+
 /* Once nothing writes to the arrays any more. With `restores` they become what they were. */
 void undo_end(struct undo *, bool restores);
 

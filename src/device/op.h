@@ -14,6 +14,7 @@ struct op {
     struct view b; /* the right factor */
     double _Complex alpha, beta; /* OP_GEMM; OP_LASET, off the diagonal and on it */
     enum uplo uplo; /* OP_LASET; OP_TRSM, always from the left; OP_LACPY, never lower; OP_LASYF */
+                    /* and OP_GEMM, see queue_gemmt */
     enum diag diag;
     enum norm norm; /* OP_COLUMN_NORMS, which has uplo and diag too */
     enum signs signs;

@@ -259,6 +259,22 @@ void queue_gemm(struct queue *queue, double _Complex alpha, struct view a, struc
         queue_submit(queue, &(struct op){OP_GEMM, c, a, b, .alpha = alpha, .beta = beta});
 }
 
+void queue_gemmt(struct queue *queue, struct view a, struct view b, struct view c, int64_t strip)
+{
+    assert(c.cols <= c.rows);
+    const struct op op = {OP_GEMM, c, a, b, .alpha = -1, .beta = 1, .uplo = UPLO_LOWER};
+    if (c.cols > strip && queue->ops->skips_upper_triangle &&
+        queue->ops->skips_upper_triangle(queue, &op)) {
+        queue_submit(queue, &op);
+        return;
+    }
+    for (int64_t left = 0; left < c.cols; left += strip) {
+        const int64_t right = min64(c.cols, left + strip);
+        queue_gemm(queue, -1, view_from_row(a, left), view_cols(b, left, right), 1,
+                   view_from_row(view_cols(c, left, right), left));
+    }
+}
+
 void queue_track_norm(struct queue *queue, double *norm, struct view a)
 {
     queue_submit(queue, &(struct op){OP_TRACK_NORM, .c = a, .result = norm});
@@ -288,7 +304,7 @@ void queue_getf2_in_panel(struct queue *queue, struct view panel, int64_t left, 
 
 void queue_potf2(struct queue *queue, struct view a, int64_t top, int32_t *info)
 {
-    assert(!a.by_rows && a.rows == a.cols && a.cols <= POTF2_MAX_COLS);
+    assert(!a.by_rows && a.rows >= a.cols && a.cols <= POTF2_MAX_COLS);
     queue_submit(queue, &(struct op){OP_POTF2, .c = a, .steps = {top, top + a.cols}, .info = info});
 }
 

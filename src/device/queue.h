@@ -21,6 +21,8 @@ struct queue_ops {
     bool (*after)(struct queue *, struct fence);
     bool (*passed)(struct fence);
     void (*wait)(struct fence);
+    /* Optional: whether it would save the work above the diagonal of an OP_GEMM with UPLO_LOWER. */
+    bool (*skips_upper_triangle)(struct queue *, const struct op *);
 };
 
 /* Back ends embed this as their first member. */
@@ -89,6 +91,10 @@ void queue_trsm(struct queue *, enum side, enum uplo, enum diag, struct view t, 
 void queue_gemm(struct queue *, double _Complex alpha, struct view a, struct view b,
                 double _Complex beta, struct view c);
 
+/* C := C - A B on and below the diagonal of C, which is not wide. What lies above is scratch. A
+ * device with no kernel for that does a GEMM for each strip of `strip` columns. */
+void queue_gemmt(struct queue *, struct view a, struct view b, struct view c, int64_t strip);
+
 /* A := factor A, where A is not read if that is 0. */
 static inline void queue_scale(struct queue *queue, double _Complex factor, struct view a)
 {
@@ -112,9 +118,10 @@ void queue_getf2(struct queue *, struct view a, struct swaps, int32_t *info);
 void queue_getf2_in_panel(struct queue *, struct view panel, int64_t left, struct swaps,
                           int32_t *info);
 
-/* A = L L^H for a lower triangle with contiguous columns, from row `top` of its matrix. The other
- * triangle is scratch. At a pivot that is not positive it stops, and *info becomes that pivot's
- * LAPACK index. It does nothing unless *info is 0. */
+/* The first columns of L in A = L L^H, from the diagonal down. They are contiguous, and begin at
+ * row `top` of their matrix; what lies above the diagonal is scratch. At a pivot that is not
+ * positive it stops, and *info becomes that pivot's LAPACK index. It does nothing unless *info is
+ * 0. */
 void queue_potf2(struct queue *, struct view a, int64_t top, int32_t *info);
 
 /* A = P L D L^T P^T on a device, or with L^H, in the format of ?sytrf's lower triangle. */

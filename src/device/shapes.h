@@ -45,6 +45,10 @@ struct launch_shapes {
     int swap_threads, swap_cols;   /* in a block that swaps rows, and the columns of each thread */
     int batch_warps[BATCH_ORDERS]; /* in a block, each with 1 to 32 members */
     struct gemm_design gemm[GEMM_DEPTHS][GEMM_SIZES];
+    struct gemm_design gemmt; /* for updates of a triangle */
+
+    /* A GEMM whose three sizes are at least this is emulated in fixed point. 0 if none is. */
+    int emulation_size;
 };
 
 enum {
@@ -63,7 +67,8 @@ enum {
 /* Good on any GPU. */
 static inline struct launch_shapes plain_launch_shapes(void)
 {
-    struct launch_shapes shapes = {32, 4, 128, 4, {4, 4, 4, 4}, {{{0, 0, 0, 0, 0, 0, 0, 0, 0}}}};
+    const struct gemm_design vendors = {0, 0, 0, 0, 0, 0, 0, 0, 0};
+    struct launch_shapes shapes = {32, 4, 128, 4, {4, 4, 4, 4}, {{vendors}}, vendors, 0};
     return shapes;
 }
 

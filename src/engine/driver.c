@@ -205,11 +205,63 @@ enum status driver_run_on(struct executor *executor, driver_request *request, vo
     return status;
 }
 
+static struct node node;
+static struct executor main_executor = EXECUTOR_ON(&node), side_executors[MOST_SIDE_CALLS];
+
 enum status driver_run(driver_request *request, void *context, char detail[STATUS_DETAIL_SIZE])
 {
-    static struct node node;
-    static struct executor executor = EXECUTOR_ON(&node);
-    return driver_run_on(&executor, request, context, detail);
+    return driver_run_on(&main_executor, request, context, detail);
+}
+
+/* A cap on memory holds for all calls together, and arithmetic on the CPU needs all its cores. */
+int driver_calls_at_once(const struct call *call, const struct settings *settings)
+{
+    int64_t bytes = 0;
+    for (int name = 0; name < MATRIX_OPERANDS; name++)
+        bytes += call->operand[name].access ? view_bytes(call->operand[name].view) : 0;
+    const bool suits = !call_runs_as_batch(call) && bytes <= node.side_bytes &&
+                       settings->memory.bytes == 0 && settings->memory.fraction == 0 &&
+                       settings->panel != PANEL_CPU && settings->steal.fraction == 0 &&
+                       settings->green == GREEN_OFF;
+    return suits ? (int)max64(1, node.side_calls) : 1;
+}
+
+static void set_up_side_executors(void)
+{
+    for (int i = 0; i < MOST_SIDE_CALLS; i++) {
+        side_executors[i] = (struct executor)EXECUTOR_ON(&node);
+        side_executors[i].side = i + 1;
+    }
+}
+
+/* The first of those that have the fewest callers. */
+static struct executor *join_side_executor(int count)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, set_up_side_executors);
+    for (int least = 0;; least++) {
+        for (struct executor *each = side_executors; each < side_executors + count; each++) {
+            if (each->driver.callers++ <= least)
+                return each;
+            each->driver.callers--;
+        }
+    }
+}
+
+enum status driver_run_beside(int calls_at_once, driver_request *request, void *context,
+                              char detail[STATUS_DETAIL_SIZE])
+{
+    static atomic_int callers;
+    static _Thread_local struct executor *chosen;
+    if (chosen) /* a signal handler has interrupted it, and is refused there */
+        return driver_run_on(chosen, request, context, detail);
+    const bool is_beside = callers++ > 0 && calls_at_once > 1;
+    chosen = is_beside ? join_side_executor(calls_at_once) : &main_executor;
+    const enum status status = driver_run_on(chosen, request, context, detail);
+    chosen->driver.callers -= is_beside;
+    chosen = NULL;
+    callers--;
+    return status;
 }
 
 struct open_request {

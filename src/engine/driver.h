@@ -5,6 +5,7 @@
 #ifndef LUGE_ENGINE_DRIVER_H
 #define LUGE_ENGINE_DRIVER_H
 #include "base/status.h"
+#include "routine/call.h"
 #include "settings/settings.h"
 
 #include <pthread.h>
@@ -24,6 +25,7 @@ struct driver {
     void *context;
     const char *refusal; /* why the request did not run, or null */
     bool has_started;
+    atomic_int callers; /* of a side executor: served or waiting */
     atomic_bool has_stopped_call;
     struct executor *older; /* whose driver started before */
 };
@@ -38,10 +40,18 @@ struct driver {
 enum status driver_run_on(struct executor *, driver_request *, void *context,
                           char detail[STATUS_DETAIL_SIZE]);
 
-/* The same on the engine's own executor. */
+/* The same on the engine's main executor, which has all the cores. */
 enum status driver_run(driver_request *, void *context, char detail[STATUS_DETAIL_SIZE]);
 
-/* The same, once that is open for the settings. Also returns a failure left in its monitor. */
+/* How many calls like this one the engine runs at once. */
+int driver_calls_at_once(const struct call *, const struct settings *);
+
+/* As driver_run; but while another call is under way, on one of so many side executors. */
+enum status driver_run_beside(int calls_at_once, driver_request *, void *context,
+                              char detail[STATUS_DETAIL_SIZE]);
+
+/* As driver_run, once that executor is open for the settings. Also returns a failure left in its
+ * monitor. */
 enum status driver_run_when_open(const struct settings *, driver_request *, void *context,
                                  char detail[STATUS_DETAIL_SIZE]);
 #endif

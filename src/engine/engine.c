@@ -109,7 +109,8 @@ static void run(const struct call *call, const struct settings *settings, struct
         return;
     *outcome = (struct outcome){.backend = "none", .panel = "none", .method = "none"};
     struct request request = {.call = call, .settings = settings, .outcome = outcome};
-    const enum status status = driver_run(serve_run, &request, outcome->detail);
+    const enum status status = driver_run_beside(driver_calls_at_once(call, settings), serve_run,
+                                                 &request, outcome->detail);
     if (status != STATUS_OK)
         outcome->status = status;
 }
@@ -168,6 +169,7 @@ __attribute__((visibility("default"))) const struct engine luge_engine = {
     .describe = describe,
     .open_devices = open_devices,
     .run = run,
+    .calls_at_once = driver_calls_at_once,
     .calibrate = measure_rates,
     .reference_rates = &reference_rates,
     .predict = simulate,

@@ -47,8 +47,13 @@ static void close_node(struct node *node)
 static int team_for(const struct executor *executor, const struct settings *settings)
 {
     return executor->pool && executor->pool_limit == executor->thread_limit
-               ? pool_team_limit(executor->pool)
+               ? executor->team
                : node_threads(executor->node, settings, executor->thread_limit);
+}
+
+static int pool_team(const struct executor *executor)
+{
+    return executor->side ? (int)min64(SIDE_THREADS, executor->team) : executor->team;
 }
 
 /* The driver does no staging, so even a team of one needs a worker. */
@@ -57,8 +62,9 @@ static int threads_for(int team)
     return (int)max64(2, team);
 }
 
-static void open_parts(struct executor *executor, int team)
+static void open_parts(struct executor *executor)
 {
+    const int team = pool_team(executor);
     struct node *node = executor->node;
     struct monitor *monitor = &executor->monitor;
     executor->handle = node->backend->open_handle(node->backend, monitor);
@@ -69,7 +75,8 @@ static void open_parts(struct executor *executor, int team)
     executor->next = node->executors;
     node->executors = executor;
     executor->arenas = (struct arenas){executor->handle, .ranks = node->ranks};
-    executor->pool = pool_open(node->topology, threads_for(team), team);
+    executor->pool =
+        (executor->side ? pool_open_unbound : pool_open)(node->topology, threads_for(team), team);
     if (!executor->pool) {
         monitor_fail(monitor, STATUS_NO_THREADS, "cannot start %d threads", team);
         return;
@@ -105,7 +112,8 @@ bool executor_prepare(struct executor *executor, const struct settings *settings
     const bool is_alone = node->running == 0;
     if (is_alone && !node_is_open_for(node, settings))
         close_node(node);
-    const int wanted = executor->pool ? team_for(executor, settings) : 0;
+    executor->team = executor->pool ? team_for(executor, settings) : 0;
+    const int wanted = pool_team(executor);
     if (executor->pool && wanted != pool_team_limit(executor->pool) &&
         !pool_resize(executor->pool, threads_for(wanted), wanted))
         close_parts(executor);
@@ -117,11 +125,12 @@ bool executor_prepare(struct executor *executor, const struct settings *settings
     if (!node->backend)
         node_open(node, settings, monitor);
     const bool was_open = executor->handle;
-    if (node->backend && !was_open)
-        open_parts(executor, team_for(executor, settings));
-    if (executor->pool && is_alone &&
-        !node_is_tuned_for(node, settings, pool_team_limit(executor->pool)))
-        node_load_tuning(node, settings, pool_team_limit(executor->pool));
+    if (node->backend && !was_open) {
+        executor->team = team_for(executor, settings);
+        open_parts(executor);
+    }
+    if (executor->pool && is_alone && !node_is_tuned_for(node, settings, executor->team))
+        node_load_tuning(node, settings, executor->team);
     set_running(executor, true);
     pthread_mutex_unlock(&node->lock);
 
@@ -132,6 +141,10 @@ bool executor_prepare(struct executor *executor, const struct settings *settings
         return false;
     }
     executor_take_tuning(executor);
+    for (int d = 0; d < node->backend->devices && settings->emulation != EMULATION_AUTO; d++)
+        for (int p = 0; p < PRECISION_COUNT; p++)
+            executor->handle->shapes[d][p].emulation_size =
+                settings->emulation == EMULATION_ON && scalars[p].is_double;
     return true;
 }
 
@@ -176,7 +189,11 @@ void executor_release_memory(struct executor *executor)
     } else if (is_open) {
         executor_close(executor);
     }
-    executor_leave(executor);
+    pthread_mutex_lock(&node->lock);
+    if (executor->side)
+        close_parts(executor);
+    set_running(executor, false);
+    pthread_mutex_unlock(&node->lock);
 }
 
 void executor_take_tuning(struct executor *executor)

@@ -10,6 +10,7 @@
 struct executor {
     struct node *node;
     struct driver driver; /* that thread, unless a test's stands in */
+    int side;             /* counts from 1 among those for calls side by side; else 0 */
     int thread_limit;     /* the caller's, or 0 */
     struct monitor monitor;
     char trace_asked[SETTING_PATH_SIZE];
@@ -20,6 +21,7 @@ struct executor {
     struct backend_handle *handle; /* null while it is closed */
     struct engine_pool *pool;
     int pool_limit; /* the thread limit that the pool follows */
+    int team;       /* that plans and tuning go by: a side executor's pool is smaller */
     struct queue *cpu;
     struct staging *staging;
     struct device device[MAX_DEVICES]; /* all zero until it has started them */
@@ -45,7 +47,8 @@ bool executor_open(struct executor *, const struct settings *);
 void executor_leave(struct executor *);
 void executor_close(struct executor *);
 
-/* Between calls: gives back what they reserved. Closes it if the program has reset a device. */
+/* Between calls: gives back what they reserved. Closes it if it is a side executor, or if the
+ * program has reset a device. */
 void executor_release_memory(struct executor *);
 
 /* Passes the node's tuning on to its kernels and its staging, as preparing does. */

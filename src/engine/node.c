@@ -83,6 +83,22 @@ static struct backend *open_gpus(struct node *node, const struct settings *setti
 }
 #endif
 
+/* A call of more bytes than this keeps the link to the host busy by itself. */
+static const int64_t MOST_SIDE_BYTES = INT64_C(512) << 20;
+enum { SIDE_CALLS_PER_DEVICE = 4, SIDE_MEMORY_PARTS = 64 };
+
+static void limit_side_calls(struct node *node, const struct settings *settings)
+{
+    int64_t bytes = MOST_SIDE_BYTES;
+    for (int d = 0; d < node->own; d++)
+        bytes =
+            min64(bytes, node->backend->facts[d].total_bytes / node->ranks[d] / SIDE_MEMORY_PARTS);
+    node->side_bytes = bytes;
+    node->side_calls =
+        (int)min64(min64(MOST_SIDE_CALLS, (int64_t)SIDE_CALLS_PER_DEVICE * node->own),
+                   node_threads(node, settings, 0) / SIDE_THREADS);
+}
+
 void node_open(struct node *node, const struct settings *settings, struct monitor *monitor)
 {
     node->list = settings->devices;
@@ -107,6 +123,8 @@ void node_open(struct node *node, const struct settings *settings, struct monito
     } else {
         node->backend = open_gpus(node, settings, monitor);
     }
+    if (node->backend)
+        limit_side_calls(node, settings);
 }
 
 /* A reset is looked for first, since closing must know of it. */

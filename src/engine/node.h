@@ -12,6 +12,8 @@ enum device_state { DEVICE_UNTRIED, DEVICE_STARTED, DEVICE_REFUSED };
 
 enum link { LINK_UNTRIED, LINK_WORKS, LINK_UNUSABLE };
 
+enum { SIDE_THREADS = 4, MOST_SIDE_CALLS = 16 };
+
 /* All zero at first. */
 struct node {
     /* Guarded by `lock`, which a call holds while it is prepared and planned, not while it runs. */
@@ -41,6 +43,10 @@ struct node {
     /* Read at any time. States change under the lock; a link is tried by whoever needs it. */
     _Atomic(enum device_state) state[MAX_DEVICES];
     _Atomic(enum link) link[MAX_DEVICES][MAX_DEVICES]; /* to the first from the second */
+
+    /* Read at any time: how many calls may run side by side, and the bytes that each may have. */
+    atomic_int side_calls;
+    _Atomic int64_t side_bytes;
 
     /* Guards the file in LUGE_TRACE, whose own lock only keeps other processes out. Each executor
      * has its own tracks there. */

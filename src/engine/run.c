@@ -25,6 +25,18 @@ void refuse_gpu(struct monitor *monitor, int gpu)
                  "the arrays are on GPU %d, which is not in LUGE_DEVICES", gpu);
 }
 
+/* Calls side by side that need one device each take different ones, of the planned one's kind. */
+static void prefer_own_device(const struct executor *executor, struct plan *plan,
+                              const int64_t *room)
+{
+    const struct node *node = executor->node;
+    const int own = (executor->side - 1) % node->own;
+    if (plan->devices == 1 && room[own] >= plan->layout.bytes &&
+        strcmp(node->backend->facts[own].name, node->backend->facts[plan->device[0]].name) == 0 &&
+        node->backend->facts[own].leaf_rows >= plan->leaf_rows)
+        plan->device[0] = own;
+}
+
 static struct choice plan_call(void *context, const int64_t *room)
 {
     struct reservation *held = context;
@@ -41,6 +53,13 @@ static struct choice plan_call(void *context, const int64_t *room)
     struct plan *plan = &held->plan;
     if (!plan_make(plan, held->call, &held->settings, candidate, node->backend->devices))
         return (struct choice){.is_cramped = true};
+    if (held->executor->side) {
+        int64_t least = INT64_MAX;
+        prefer_own_device(held->executor, plan, room);
+        for (int d = 0; d < plan->devices; d++)
+            least = min64(least, room[plan->device[d]]);
+        layout_widen_chunks(&plan->layout, least); /* such calls wait in line for CUDA's lock */
+    }
     return (struct choice){true, layout_slabs(&plan->layout) > 1, plan->devices, plan->device};
 }
 
@@ -137,6 +156,7 @@ static void run_reserved(struct executor *executor, const struct call *call,
     if (outcome->info != 0 || executor->monitor.status != STATUS_OK)
         return;
     staging_use_call(executor->staging, call);
+    work->undo = &executor->undo;
     work->b_is_identity = call_row(call)->looks_for_identity && !work->b.is_resident &&
                           !call->b.fill && scan_is_identity(executor->pool, call->b.view);
 
@@ -158,7 +178,7 @@ void run_prepared(struct executor *executor, const struct call *call,
 {
     const struct call form = algorithm_form(call);
     struct reservation held = {executor, &form, *settings, .most = -1};
-    held.settings.threads = pool_team_limit(executor->pool);
+    held.settings.threads = executor->team;
     if (!executor_reserve(executor, call_gpu(call), settings->memory, plan_call, take_memory,
                           &held)) {
         if (held.most < 0)

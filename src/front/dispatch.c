@@ -171,7 +171,8 @@ static void run_unless_busy(const struct engine *engine, struct call_record *rec
 {
     const struct offload_rates rates = decision_rates(record);
     const double seconds = (knows_devices ? 0 : offload_startup_seconds) +
-                           offload_device_seconds(record->call, record->settings, &rates);
+                           offload_device_seconds(record->call, record->settings, &rates) /
+                               engine->calls_at_once(record->call, record->settings);
     if (!queued_work_add(seconds, patience(record, &rates))) {
         record->reason = REASON_BUSY;
         return;

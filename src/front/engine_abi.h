@@ -9,7 +9,7 @@
 
 #define ENGINE_FILE "libluge-engine.so"
 #define ENGINE_SYMBOL "luge_engine"
-enum { ENGINE_ABI = 12, START_NO_DEVICE = -2 };
+enum { ENGINE_ABI = 13, START_NO_DEVICE = -2 };
 
 struct outcome {
     enum status status;
@@ -40,7 +40,7 @@ struct rates;
 struct scenario;
 
 /* The functions may be called from any thread, need little stack, and block until done; the
- * engine runs one at a time on threads of its own. Never call them in a forked child of a process
+ * engine runs them on threads of its own. Never call them in a forked child of a process
  * that has called them, or with DEVICES_NONE. */
 struct engine {
     int abi;
@@ -58,6 +58,9 @@ struct engine {
      * batch's finished members are right, and the rest are as they were, but for what is committed.
      * A resident batch needs no open_devices() first, and may run beside other calls. */
     void (*run)(const struct call *, const struct settings *, struct outcome *);
+
+    /* How many calls like this one can run side by side. It returns at once. */
+    int (*calls_at_once)(const struct call *, const struct settings *);
 
     /* Measures the simulator's rates on the first device, or explains why not. */
     enum status (*calibrate)(const struct settings *, const struct scalar *, struct rates *,

@@ -17,6 +17,8 @@ libluge_la_SOURCES += %D%/about.c %D%/asan_options.c %D%/context.c %D%/context.h
 	%D%/serve.c %D%/serve.h %D%/startup.c %D%/startup.h
 libluge_la_SOURCES += %D%/scalapack/arguments.c %D%/scalapack/arguments.h %D%/scalapack/blacs.c \
 	%D%/scalapack/blacs.h %D%/scalapack/entry.h %D%/scalapack/gather.c %D%/scalapack/gather.h \
-	%D%/scalapack/serve.c
+	%D%/scalapack/agreement.c %D%/scalapack/agreement.h %D%/scalapack/cusolvermp.c \
+	%D%/scalapack/cusolvermp.h %D%/scalapack/cusolvermp_route.c %D%/scalapack/gather_route.c \
+	%D%/scalapack/probe.c %D%/scalapack/probe.h %D%/scalapack/routes.h %D%/scalapack/serve.c
 libluge_la_SOURCES += %D%/timer/entry.c %D%/timer/entry.h %D%/timer/target.c %D%/timer/target.h
 libluge_timer_la_SOURCES = %D%/timer/names.c

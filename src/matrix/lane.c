@@ -212,7 +212,7 @@ void transfer_queues_give_back(struct transfer_queues *queues, const struct chun
 struct transfer_queues *transfer_queues_open(struct monitor *monitor, struct engine_pool *pool,
                                              int device)
 {
-    static const struct queue_ops ops = {submit, mark, after, passed, wait_for};
+    static const struct queue_ops ops = {submit, mark, after, passed, .wait = wait_for};
     struct transfer_queues *queues = calloc(1, sizeof *queues);
     if (!queues)
         return NULL;

@@ -1,6 +1,7 @@
 /* Everything that one call works with, laid over memory that was reserved for it beforehand. */
 #ifndef LUGE_MATRIX_WORKSPACE_H
 #define LUGE_MATRIX_WORKSPACE_H
+#include "cpu/undo.h"
 #include "energy/pacer.h"
 #include "matrix/matrix.h"
 #include "matrix/panel.h"
@@ -10,8 +11,9 @@
 struct workspace {
     const struct machine *machine;
     const struct plan *plan;
-    struct pacer *pacer; /* null unless the call is to save energy */
-    struct matrix a, b;  /* for a transposed solve, `a` is the transpose */
+    struct pacer *pacer;     /* null unless the call is to save energy */
+    const struct undo *undo; /* of the caller's arrays; null in a simulation */
+    struct matrix a, b;      /* for a transposed solve, `a` is the transpose */
     bool b_is_identity;
     bool is_simulated;         /* the caller's arrays have addresses, but cannot be read */
     struct matrix *unpermuted; /* stored, with its columns still to be swapped; or null */

@@ -285,15 +285,30 @@ double offload_saving(const struct call *call, enum baseline baseline,
     return held_to_threshold(on_cpu - on_devices, on_devices, call, rates);
 }
 
-double offload_gather_saving(const struct call *call, int ranks, bool is_one_node,
-                             const struct settings *settings, const struct offload_rates *rates)
+static double scalapack_seconds(const struct call *call, int ranks,
+                                const struct offload_rates *rates)
 {
     const double cores = (double)ranks * threads_within(rates->cores, thread_limit().threads);
     const double order = (double)call_order(call);
     const double flops = cores * OFFLOAD_CORE_FLOPS * (call->type->is_double ? 1 : 2) * order /
                          (order + SCALAPACK_HALF_ORDER * square_root(cores));
-    return call_flops(call) / flops - offload_device_seconds(call, settings, rates) -
+    return call_flops(call) / flops;
+}
+
+double offload_gather_saving(const struct call *call, int ranks, bool is_one_node,
+                             const struct settings *settings, const struct offload_rates *rates)
+{
+    return scalapack_seconds(call, ranks, rates) - offload_device_seconds(call, settings, rates) -
            bytes_moved(call) / (is_one_node ? GATHER_SHARED_BYTES : GATHER_MESSAGE_BYTES);
+}
+
+double offload_cusolvermp_saving(const struct call *call, int ranks,
+                                 const struct offload_rates *rates)
+{
+    const double flops =
+        CUSOLVERMP_EFFICIENCY * rates->device_flops[call->type->precision] / rates->gpus;
+    return scalapack_seconds(call, ranks, rates) - CUSOLVERMP_START_SECONDS -
+           (call_flops(call) / flops + bytes_moved(call) / CUSOLVERMP_RANK_BYTES) / ranks;
 }
 
 bool offload_is_worthwhile(const struct call *call, enum baseline baseline,

@@ -62,6 +62,9 @@ double offload_saving(const struct call *, enum baseline, const struct settings 
 double offload_gather_saving(const struct call *, int ranks, bool is_one_node,
                              const struct settings *, const struct offload_rates *);
 
+/* Or if each gives its part to cuSOLVERMp, on a GPU of its own. */
+double offload_cusolvermp_saving(const struct call *, int ranks, const struct offload_rates *);
+
 /* What luge's threads would save against LAPACK, or 0. */
 double offload_threads_saving(const struct call *, const struct settings *,
                               const struct offload_rates *);

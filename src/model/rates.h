@@ -52,6 +52,11 @@ static const double LAPACK_NARROW_BYTES = 12e9, LAPACK_CONDITION_SOLVES = 10, CO
 static const double SCALAPACK_HALF_ORDER = 512;
 static const double GATHER_SHARED_BYTES = 4e9, GATHER_MESSAGE_BYTES = 1e9;
 
+/* From a 1 x 1 grid: cuSOLVERMp's share of the GEMM rate, its start for each call, and the rate at
+ * which a rank moves and checks its part. */
+static const double CUSOLVERMP_EFFICIENCY = 0.15, CUSOLVERMP_START_SECONDS = 1.5;
+static const double CUSOLVERMP_RANK_BYTES = 1.5e9;
+
 /* numpy and SciPy copy a matrix at this rate, at best, before they give it to LAPACK. */
 static const double PYTHON_COPY_BYTES = 2e9;
 

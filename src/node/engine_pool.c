@@ -32,6 +32,7 @@ struct worker {
 
 struct engine_pool {
     const struct topology *topology;
+    bool is_unbound;
     atomic_int threads; /* that take part, of those that have started */
     int started, team_limit, first_team_limit;
     _Atomic(task_function *) task;
@@ -126,12 +127,18 @@ static enum task_result work_once(struct worker *worker)
     return takes_part ? task(pool->task_context, worker->index) : TASK_NONE;
 }
 
+static void bind_member(void *context, int member, int members)
+{
+    const struct engine_pool *pool = context;
+    topology_bind(pool->topology, pool->is_unbound ? 0 : member, pool->is_unbound ? 1 : members);
+}
+
 static void *work(void *argument)
 {
     struct worker *worker = argument;
     struct engine_pool *pool = worker->pool;
     pthread_setname_np(pthread_self(), "luge-worker");
-    topology_bind(pool->topology, worker->index, pool->threads);
+    bind_member(pool, worker->index, pool->threads);
 
     double last_busy = 0;
     unsigned turns = 0;
@@ -149,13 +156,15 @@ static void *work(void *argument)
     return NULL;
 }
 
-struct engine_pool *pool_open(const struct topology *topology, int threads, int team_limit)
+static struct engine_pool *open_pool(const struct topology *topology, int threads, int team_limit,
+                                     bool is_unbound)
 {
     struct engine_pool *pool = aligned_alloc(CACHE_LINE, sizeof *pool);
     if (!pool)
         return NULL;
     memset(pool, 0, sizeof *pool);
     pool->topology = topology;
+    pool->saves_energy = pool->is_unbound = is_unbound;
     pool->threads = threads;
     pool->team_limit = pool->first_team_limit = team_limit;
     pool->unparked = team_limit;
@@ -169,8 +178,18 @@ struct engine_pool *pool_open(const struct topology *topology, int threads, int 
             return NULL;
         }
     }
-    topology_bind(topology, 0, threads);
+    bind_member(pool, 0, threads);
     return pool;
+}
+
+struct engine_pool *pool_open(const struct topology *topology, int threads, int team_limit)
+{
+    return open_pool(topology, threads, team_limit, false);
+}
+
+struct engine_pool *pool_open_unbound(const struct topology *topology, int threads, int team_limit)
+{
+    return open_pool(topology, threads, team_limit, true);
 }
 
 void pool_close(struct engine_pool *pool)
@@ -184,11 +203,6 @@ void pool_close(struct engine_pool *pool)
     free(pool);
 }
 
-static void bind_member(void *topology, int member, int members)
-{
-    topology_bind(topology, member, members);
-}
-
 bool pool_resize(struct engine_pool *pool, int threads, int team_limit)
 {
     if (threads > pool->started || team_limit > pool->first_team_limit)
@@ -197,7 +211,7 @@ bool pool_resize(struct engine_pool *pool, int threads, int team_limit)
     pool->team_limit = team_limit;
     pool->unparked = team_limit;
     /* Or the few threads of every such process would meet on the first cores. */
-    pool_run(pool, threads, bind_member, (void *)pool->topology);
+    pool_run(pool, threads, bind_member, pool);
     return true;
 }
 

@@ -21,6 +21,10 @@ typedef void team_function(void *context, int member, int members);
 /* Starts threads 1 to threads - 1, and binds them and the driver. Teams have at most `team_limit`
  * members. Null if a thread cannot be started. */
 struct engine_pool *pool_open(const struct topology *, int threads, int team_limit);
+
+/* The same, but its threads may run on all the cores, since other pools use them too. They
+ * sleep between jobs. */
+struct engine_pool *pool_open_unbound(const struct topology *, int threads, int team_limit);
 void pool_close(struct engine_pool *);
 
 /* Between calls: goes on as if it had been opened with these numbers, and the other threads sleep.

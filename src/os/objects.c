@@ -125,6 +125,20 @@ const struct link_map *object_at(const void *address)
     return found;
 }
 
+bool object_calls_directly(const struct link_map *object, const void *return_address)
+{
+    const unsigned char *end = return_address;
+    int32_t word = 0;
+    memcpy(&word, end - sizeof word, sizeof word);
+#ifdef __x86_64__
+    const bool is_by_got = end[-6] == 0xff && end[-5] == 0x15; /* as -fno-plt has it */
+    return is_by_got || (end[-5] == 0xe8 && object_at(end + word) == object);
+#else
+    (void)object;
+    return (uint32_t)word >> 26 == 0x25; /* AArch64's BL */
+#endif
+}
+
 const struct link_map *object_named(const char *name)
 {
     for (const struct link_map *object = object_first(); object; object = object->l_next) {

@@ -19,6 +19,9 @@ const struct link_map *object_first(void);
 const struct link_map *object_at(const void *address);
 const struct link_map *object_named(const char *path_or_soname);
 
+/* Whether the call that returns there names its target, as one through a pointer does not. */
+bool object_calls_directly(const struct link_map *, const void *return_address);
+
 /* Those that the program started with are in the global scope, and stay. */
 bool object_is_initial(const struct link_map *);
 

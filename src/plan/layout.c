@@ -47,6 +47,16 @@ int64_t layout_chunk_bytes(const struct call *call, int64_t limit)
     return round_up(max64(1, bytes), ALIGNMENT);
 }
 
+void layout_widen_chunks(struct layout *layout, int64_t limit)
+{
+    const int64_t bytes = (int64_t)STAGING_CHANNELS * MAX_CHUNK_BYTES;
+    if (layout->bytes + ALIGNMENT + bytes > limit)
+        return;
+    layout->bytes = round_up(layout->bytes, ALIGNMENT);
+    layout->chunks = take(layout, bytes);
+    layout->chunk_bytes = MAX_CHUNK_BYTES;
+}
+
 static bool fit_a(struct layout *layout, const struct call *call, int64_t block, int devices,
                   int64_t limit)
 {

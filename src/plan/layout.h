@@ -72,4 +72,7 @@ int64_t layout_chunk_bytes(const struct call *, int64_t limit);
 /* Makes the slabs as wide as `limit` bytes per device allow. False if one block does not fit, or
  * an indefinite matrix does not fit one device with all of B. */
 bool layout_fit(struct layout *, const struct call *, int64_t block, int devices, int64_t limit);
+
+/* Has staging move the largest chunks, if they fit. */
+void layout_widen_chunks(struct layout *, int64_t limit);
 #endif

@@ -16,6 +16,8 @@ enum {
     LEAF = 64,
     /* A slab narrower than this, in blocks per device, wastes memory on panels. */
     MIN_SLAB_ROUNDS = 4,
+    MIN_DEFERRING_ROUNDS = 8,
+    DEFERRED_SLABS = 8,
 };
 
 static const int64_t MAX_LEAF_BYTES = INT64_C(256) << 20; /* it is pinned */
@@ -23,7 +25,23 @@ static const int64_t MAX_LEAF_BYTES = INT64_C(256) << 20; /* it is pinned */
 /* The part of the stolen work that an early start wastes, as simulated. */
 static const double EARLY_START_LOSS = 0.2;
 
+/* Of an inverse's steps. Their panels are not hidden, and their own columns leave last. */
+static const double MOST_DEFERRED = 0.18;
+
 static const struct tuning UNTUNED;
+
+/* With no transfers to hide, a factorisation on one GPU is quickest in these; or 0 for the usual.
+ */
+static int64_t resident_block(const struct call *call)
+{
+    const int64_t order = call_order(call);
+    if (order >= (int64_t)MIN_WIDE_BLOCKS * WIDE_BLOCK)
+        return (LARGE_BLOCK + WIDE_BLOCK) / 2;
+    if (order >= INT64_C(16) * LARGE_BLOCK)
+        return LARGE_BLOCK;
+    const bool is_real_lu = call->type->components == 1 && !call_row(call)->structure;
+    return is_real_lu && order <= INT64_C(16) * SMALL_BLOCK ? SMALL_BLOCK / 2 : 0;
+}
 
 /* Wide blocks make faster updates, but longer panels to wait for and more memory to hold them. */
 static int64_t preferred_block(const struct plan *plan, const struct call *call)
@@ -34,9 +52,13 @@ static int64_t preferred_block(const struct plan *plan, const struct call *call)
     const int64_t order = call_order(call);
     const bool only_factors = call_row(call)->tuning == SWEEP_FACTOR;
     const int64_t min_blocks = max64(only_factors ? 24 : 12, INT64_C(4) * devices);
-    if (call_factors_and_inverts(call) && call->a.at.place == PLACE_DEVICE && devices == 1 &&
+    const bool is_resident = call->a.at.place == PLACE_DEVICE && devices == 1;
+    if (is_resident && call_factors_and_inverts(call) &&
         order >= (int64_t)MIN_WIDE_BLOCKS * WIDE_BLOCK)
         return WIDE_BLOCK;
+    if (is_resident && only_factors && call->nrhs == 0 && call->type->is_double &&
+        resident_block(call) > 0)
+        return resident_block(call);
     int64_t block = LARGE_BLOCK;
     while (block > SMALL_BLOCK && ceil_div(order, block) < min_blocks)
         block /= 2;
@@ -146,6 +168,22 @@ static void plan_early_start(struct plan *plan, const struct call *call)
     plan->early[1] = 0;
 }
 
+/* The deferred steps last about as long as the download. They overwrite the caller's array before
+ * the result is checked, so that needs an undo copy; and they cannot hide the CPU's work. */
+static void plan_deferred_steps(struct plan *plan, const struct call *call)
+{
+    const int64_t rounds = call_order(call) / plan->block / plan->devices;
+    plan->deferred = plan->deferred_slab = 0;
+    if (!call_factors_and_inverts(call) || call->a.at.place == PLACE_DEVICE || call->a.is_scratch ||
+        call->a.view.by_rows || plan->panel == PANEL_CPU || plan->steal > 0 || !plan->look_ahead ||
+        !plan->merges_update || rounds < MIN_DEFERRING_ROUNDS)
+        return;
+    const double download = (double)view_bytes(call->a.view) / MEASURED_LINK_BYTES;
+    const double share = fmin(MOST_DEFERRED, download / (call_flops(call) / plan->flops));
+    plan->deferred = (rounds - (int64_t)ceil(share * (double)rounds)) * plan->devices;
+    plan->deferred_slab = ceil_div(rounds, DEFERRED_SLABS) * plan->devices;
+}
+
 /* A matrix that is on the GPU already is not sent through the host, unless that is asked for. Only
  * LU has panels for the CPU. */
 static enum panel_place panel_for(const struct call *call, enum panel_place asked,
@@ -176,6 +214,7 @@ static bool plan_sweeps(struct plan *plan, const struct call *call, const struct
     plan->steal =
         steal_fraction(plan, call, settings->steal, tuning_for_call(plan->tuning, call).steal);
     plan_early_start(plan, call);
+    plan_deferred_steps(plan, call);
     return true;
 }
 

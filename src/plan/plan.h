@@ -33,6 +33,10 @@ struct plan {
      * while the rest is still arriving. Zero if it waits for all. */
     int64_t early[EARLY_PHASES];
 
+    /* Gauss-Jordan defers its steps from this block column on, and then finishes a slab of
+     * `deferred_slab` block columns at a time, while the one before leaves. Zero if it does not. */
+    int64_t deferred, deferred_slab;
+
     bool look_ahead;
     bool merges_update; /* one GEMM per Gauss-Jordan step */
     struct layout layout;

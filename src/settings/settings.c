@@ -238,6 +238,40 @@ static void format_peer(const struct settings *settings, struct text *text)
     text_append(text, settings->avoids_peers ? "off" : "auto");
 }
 
+static const char *const emulations[] = {"auto", "on", "off"};
+
+static bool parse_emulation(struct word value, struct settings *settings)
+{
+    for (int mode = EMULATION_AUTO; mode <= EMULATION_OFF; mode++)
+        if (is_default(value, emulations[mode])) {
+            settings->emulation = (enum emulation)mode;
+            return true;
+        }
+    return false;
+}
+
+static void format_emulation(const struct settings *settings, struct text *text)
+{
+    text_append(text, "%s", emulations[settings->emulation]);
+}
+
+static const char *const distributed_routes[] = {"auto", "gather", "cusolvermp"};
+
+static bool parse_scalapack(struct word value, struct settings *settings)
+{
+    for (int route = DISTRIBUTED_AUTO; route <= DISTRIBUTED_CUSOLVERMP; route++)
+        if (is_default(value, distributed_routes[route])) {
+            settings->scalapack = (enum distributed_route)route;
+            return true;
+        }
+    return false;
+}
+
+static void format_scalapack(const struct settings *settings, struct text *text)
+{
+    text_append(text, "%s", distributed_routes[settings->scalapack]);
+}
+
 static bool parse_steal(struct word value, struct settings *settings)
 {
     struct steal steal = {.is_fixed = !is_default(value, "auto")};
@@ -407,6 +441,10 @@ const struct setting setting_table[SETTING_COUNT] = {
      "The most memory to use on each device", PATH_NONE, parse_memory, format_memory},
     {"LUGE_PEER", "auto or off", "Direct copies between devices", PATH_NONE, parse_peer,
      format_peer},
+    {"LUGE_EMULATION", "auto, on or off", "Emulating FP64 products in fixed point", PATH_NONE,
+     parse_emulation, format_emulation},
+    {"LUGE_SCALAPACK", "auto, gather or cusolvermp", "How ScaLAPACK's calls reach the GPUs",
+     PATH_NONE, parse_scalapack, format_scalapack},
     {"LUGE_STEAL", "auto, or a fraction from 0 to 1 (0.25, 25%)",
      "Fraction of each update that the CPU takes", PATH_NONE, parse_steal, format_steal},
     {"LUGE_GREEN", "off, threads or frequency", "Slowing the CPU to save energy", PATH_NONE,

@@ -66,6 +66,10 @@ struct ablation {
     bool no_merged_update;
 };
 
+enum emulation { EMULATION_AUTO, EMULATION_ON, EMULATION_OFF };
+
+enum distributed_route { DISTRIBUTED_AUTO, DISTRIBUTED_GATHER, DISTRIBUTED_CUSOLVERMP };
+
 struct settings {
     struct device_list devices;
     int64_t ranks;    /* that see the same GPUs; 0: as the launcher says */
@@ -75,6 +79,8 @@ struct settings {
     struct memory_cap memory;
     struct steal steal;
     enum green green;
+    enum emulation emulation;
+    enum distributed_route scalapack;
     int64_t threads;   /* 0: one per core that the process may use */
     int64_t schedule;  /* seeds the order in which the host back end runs operations */
     bool avoids_peers; /* panels go through host memory even between peers */
@@ -98,7 +104,7 @@ struct setting {
     void (*format)(const struct settings *, struct text *);
 };
 
-enum { SETTING_COUNT = 16, SETTING_VALUE_SIZE = SETTING_PATH_SIZE };
+enum { SETTING_COUNT = 18, SETTING_VALUE_SIZE = SETTING_PATH_SIZE };
 extern const struct setting setting_table[SETTING_COUNT];
 
 /* Null if there is no such setting. */

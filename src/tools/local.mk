@@ -35,6 +35,7 @@ noinst_LTLIBRARIES += %D%/libcommand.la %D%/libinspect.la %D%/libmeasure.la %D%/
 	%D%/bench/inputs.c %D%/bench/inputs.h %D%/bench/memory_space.h %D%/bench/memory_watch.c \
 	%D%/bench/memory_watch.h %D%/bench/modes/batch_report.c %D%/bench/modes/batch_report.h \
 	%D%/bench/modes/mode_batch.c %D%/bench/modes/mode_dense.c %D%/bench/modes/mode_gemm.c \
+	%D%/bench/modes/mode_callers.c \
 	%D%/bench/modes/mode_overhead.c %D%/bench/modes/mode_simulate.c %D%/bench/modes/mode_steps.c \
 	%D%/bench/modes/model.c %D%/bench/modes/model.h %D%/bench/modes/modes.h \
 	%D%/bench/modes/paired_timing.c %D%/bench/modes/selection.c %D%/bench/options.c \
@@ -49,7 +50,7 @@ if WITH_CUDA
 	%D%/bench/implementations/with_cublas.c %D%/bench/implementations/with_cublasxt.c \
 	%D%/bench/implementations/with_cusolver.c \
 	%D%/bench/implementations/with_luge_on_cuda.c
-bench_libs += $(CUDA_LIBS) -lcublas -lcusolver
+bench_libs += $(CUDA_LIBS) -lcublas -lcusolver $(CUSOLVER_NEEDS)
 bench_flags = $(CUDA_RPATH)
 else
 %C%_libbench_la_SOURCES += %D%/bench/gpu_absent.c

@@ -75,6 +75,7 @@ static const struct tuning_key keys[] = {
     {"batch_warps", OF_GPU(shapes.batch_warps), POWER_OF_TWO,
      FROM(LEAST_BATCH_WARPS, MOST_BATCH_WARPS), .axis = {&batch_orders}},
     {"gemm", OF_GPU(shapes.gemm), DESIGN, .axis = {&depths, &sizes}},
+    {"emulation_size", OF_GPU(shapes.emulation_size), COUNT, FROM(1, MAX_BLOCK)},
 
     {"cpu_gflops", OF_NODE(cpu_gemm_flops), FIGURE, FROM(0.01, 1e6), .unit = 1e9},
     {"cpu_column_us", OF_NODE(cpu_column_seconds), FIGURE, FROM(0.001, 1e6), .unit = 1e-6},

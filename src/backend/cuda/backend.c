@@ -47,7 +47,7 @@ static void estimate_flops(const struct cudaDeviceProp *gpu, int kilohertz, int 
     const int generation = generation_of(gpu);
     const int lanes = generation >= 70 && generation <= 80 ? 64 : 128;
     const double in_single = GEMM_EFFICIENCY * 2e3 * kilohertz * lanes * gpu->multiProcessorCount;
-    /* A100 and H100 double their FP64 rate in tensor cores. */
+    /* The driver's ratio leaves out tensor cores, in which A100 and H100 double their FP64 rate. */
     const bool has_double_tensors = generation == 80 || generation == 90;
     const double in_double = in_single / double_penalty * (has_double_tensors ? 2 : 1);
     for (int p = 0; p < PRECISION_COUNT; p++)
@@ -86,18 +86,26 @@ static cudaError_t read_facts(int gpu, struct device_facts *facts)
     return cudaSuccess;
 }
 
-/* On an H200 this SGEMM beats cuBLAS's in every class, by 2% at the greatest depth and 25% at the
- * least. The other precisions' gains are small enough to need a measurement on the node. */
+/* On an H200 these beat cuBLAS's GEMM within a factorisation: in double precision only up to a
+ * depth of 256, and in triangular updates. The rest needs a measurement on the node. */
 static struct launch_shapes built_in_shapes(const struct device_facts *facts,
                                             enum precision precision)
 {
-    static const struct gemm_design hopper_sgemm = {128, 64, 64, 32, 16, 16, 0, 2, 8};
+    static const struct {
+        struct gemm_design design;
+        int depths;
+    } hopper[PRECISION_COUNT] = {
+        [PRECISION_S] = {{128, 64, 64, 32, 16, 16, 0, 2, 8}, GEMM_DEPTHS},
+        [PRECISION_D] = {{128, 64, 64, 32, 16, 16, 8, 4, 8}, 2},
+        [PRECISION_Z] = {{64, 64, 32, 32, 16, 16, 4, 3, 16}, GEMM_DEPTHS},
+    };
     struct launch_shapes shapes = plain_launch_shapes();
-    if (facts->generation != 90 || precision != PRECISION_S)
+    if (facts->generation != 90)
         return shapes;
-    for (int depth = 0; depth < GEMM_DEPTHS; depth++)
+    shapes.gemmt = hopper[precision].design;
+    for (int depth = 0; depth < hopper[precision].depths; depth++)
         for (int size = 0; size < GEMM_SIZES; size++)
-            shapes.gemm[depth][size] = hopper_sgemm;
+            shapes.gemm[depth][size] = hopper[precision].design;
     return shapes;
 }
 

@@ -10,6 +10,8 @@
 
 enum { LARGE_ELEMENTS = 1 << 22 };
 
+#define HAS_EMULATION (100 * CUBLAS_VER_MAJOR + CUBLAS_VER_MINOR >= 1301)
+
 #define EACH_FUNCTION(X)                                                                           \
     X(cublasCreate_v2)                                                                             \
     X(cublasDestroy_v2)                                                                            \
@@ -18,6 +20,9 @@ enum { LARGE_ELEMENTS = 1 << 22 };
 static struct {
 #define DECLARE(function) __typeof__ (&(function))(function);
     EACH_FUNCTION(DECLARE)
+#if HAS_EMULATION
+    DECLARE(cublasSetEmulationStrategy) /* null unless the cuBLAS that was found emulates FP64 */
+#endif
     char problem[STATUS_DETAIL_SIZE];
 } library;
 
@@ -30,6 +35,10 @@ static void load(void)
     if (!(handle EACH_FUNCTION(FIND)))
         /* NOLINTNEXTLINE(concurrency-mt-unsafe): per thread */
         snprintf(library.problem, sizeof library.problem, "%s", dlerror());
+#if HAS_EMULATION
+    if (handle && dlsym(handle, "cublasSetFixedPointEmulationMantissaControl"))
+        library.cublasSetEmulationStrategy = dlsym(handle, "cublasSetEmulationStrategy");
+#endif
 }
 
 bool cublas_load(struct monitor *monitor)
@@ -51,14 +60,30 @@ void cublas_close(cublasHandle_t handle)
     library.cublasDestroy_v2(handle);
 }
 
-/* Never cleared, as cuBLAS may remember the variable. */
-static atomic_bool may_emulate_double;
+/* Never cleared, as cuBLAS may remember the variables. */
+static atomic_bool may_emulate_unasked, is_emulation_weakened;
+
+struct arithmetic {
+    cublasMath_t mode;
+    cublasComputeType_t type;
+};
 
 /* The environment can talk cuBLAS's default mode into TF32 or emulated arithmetic; pedantic mode
  * refuses. It may be slower in double, so there it is used only when the environment asks. */
-static cublasMath_t math_mode(const struct scalar *type)
+static struct arithmetic arithmetic_for(const struct scalar *type, bool emulates)
 {
-    return type->is_double && !may_emulate_double ? CUBLAS_DEFAULT_MATH : CUBLAS_PEDANTIC_MATH;
+    if (!type->is_double)
+        return (struct arithmetic){CUBLAS_PEDANTIC_MATH, CUBLAS_COMPUTE_32F_PEDANTIC};
+#if HAS_EMULATION
+    /* By default it takes as many bits as the data need for FP64's accuracy, or else uses FP64. */
+    if (emulates && library.cublasSetEmulationStrategy && !is_emulation_weakened)
+        return (struct arithmetic){CUBLAS_FP64_EMULATED_FIXEDPOINT_MATH,
+                                   CUBLAS_COMPUTE_64F_EMULATED_FIXEDPOINT};
+#endif
+    (void)emulates;
+    return may_emulate_unasked
+               ? (struct arithmetic){CUBLAS_PEDANTIC_MATH, CUBLAS_COMPUTE_64F_PEDANTIC}
+               : (struct arithmetic){CUBLAS_DEFAULT_MATH, CUBLAS_COMPUTE_64F};
 }
 
 static cublasOperation_t operation_for(struct view a)
@@ -68,18 +93,14 @@ static cublasOperation_t operation_for(struct view a)
 }
 
 /* C has contiguous columns. Sizes fit an int, because pivots must. */
-static cublasStatus_t call_gemm(cublasHandle_t handle, double _Complex alpha, struct view a,
-                                struct view b, double _Complex beta, struct view c)
+static cublasStatus_t call_gemm(cublasHandle_t handle, cublasComputeType_t arithmetic,
+                                double _Complex alpha, struct view a, struct view b,
+                                double _Complex beta, struct view c)
 {
     const cudaDataType type = cuda_type_of(c.type);
     _Alignas(cuDoubleComplex) double _Complex typed_alpha, typed_beta;
     scalar_store(c.type, &typed_alpha, alpha);
     scalar_store(c.type, &typed_beta, beta);
-
-    const bool pedantic = math_mode(c.type) == CUBLAS_PEDANTIC_MATH;
-    cublasComputeType_t arithmetic = CUBLAS_COMPUTE_32F_PEDANTIC;
-    if (c.type->is_double)
-        arithmetic = pedantic ? CUBLAS_COMPUTE_64F_PEDANTIC : CUBLAS_COMPUTE_64F;
     return library.cublasGemmEx(handle, operation_for(a), operation_for(b), (int)c.rows,
                                 (int)c.cols, (int)a.cols, &typed_alpha, a.data, type, (int)a.ld,
                                 b.data, type, (int)b.ld, &typed_beta, c.data, type, (int)c.ld,
@@ -88,7 +109,8 @@ static cublasStatus_t call_gemm(cublasHandle_t handle, double _Complex alpha, st
 
 /* cuBLAS's fast kernels need sizes that are multiples of 16 bytes, so a large GEMM leaves its
  * last row, column and term to thin ones. */
-static cublasStatus_t call_on_aligned_parts(cublasHandle_t handle, const struct op *op)
+static cublasStatus_t call_on_aligned_parts(cublasHandle_t handle, cublasComputeType_t arithmetic,
+                                            const struct op *op)
 {
     /* If C is stored by rows, C^T := alpha B^T A^T + beta C^T. */
     const struct view c = view_as_stored(op->c);
@@ -112,29 +134,39 @@ static cublasStatus_t call_on_aligned_parts(cublasHandle_t handle, const struct 
     cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
     for (size_t p = 0; p < sizeof parts / sizeof *parts && status == CUBLAS_STATUS_SUCCESS; p++)
         if (!view_is_empty(parts[p].c) && !view_is_empty(parts[p].a))
-            status =
-                call_gemm(handle, op->alpha, parts[p].a, parts[p].b, parts[p].beta, parts[p].c);
+            status = call_gemm(handle, arithmetic, op->alpha, parts[p].a, parts[p].b, parts[p].beta,
+                               parts[p].c);
     return status;
 }
 
 cublasStatus_t cublas_open(cublasHandle_t *handle, cudaStream_t stream)
 {
-    /* NOLINTNEXTLINE(concurrency-mt-unsafe): as cuBLAS does */
+    /* NOLINTBEGIN(concurrency-mt-unsafe): as cuBLAS does */
     if (getenv("CUBLAS_EMULATE_DOUBLE_PRECISION"))
-        may_emulate_double = true;
+        may_emulate_unasked = true;
+    if (getenv("CUBLAS_FIXEDPOINT_EMULATION_MANTISSA_BIT_COUNT") ||
+        getenv("CUBLAS_EMULATION_SPECIAL_VALUES_SUPPORT_MASK"))
+        is_emulation_weakened = true;
+    /* NOLINTEND(concurrency-mt-unsafe) */
     cublasHandle_t created = NULL;
     const cublasStatus_t status = library.cublasCreate_v2(&created);
     if (status != CUBLAS_STATUS_SUCCESS)
         return status;
     *handle = created;
+#if HAS_EMULATION
+    if (library.cublasSetEmulationStrategy) /* luge has timed it, and cuBLAS need not guess */
+        library.cublasSetEmulationStrategy(created, CUBLAS_EMULATION_STRATEGY_EAGER);
+#endif
     return library.cublasSetStream_v2(created, stream);
 }
 
-cublasStatus_t cublas_gemm(cublasHandle_t handle, const struct op *op)
+cublasStatus_t cublas_gemm(cublasHandle_t handle, const struct op *op, bool emulates)
 {
     /* Padding can take these past an int, and cuBLAS would print a complaint. */
     if (max64(op->c.ld, max64(op->a.ld, op->b.ld)) > INT32_MAX)
         return CUBLAS_STATUS_NOT_SUPPORTED;
-    const cublasStatus_t status = library.cublasSetMathMode(handle, math_mode(op->c.type));
-    return status == CUBLAS_STATUS_SUCCESS ? call_on_aligned_parts(handle, op) : status;
+    const struct arithmetic arithmetic = arithmetic_for(op->c.type, emulates);
+    const cublasStatus_t status = library.cublasSetMathMode(handle, arithmetic.mode);
+    return status == CUBLAS_STATUS_SUCCESS ? call_on_aligned_parts(handle, arithmetic.type, op)
+                                           : status;
 }

@@ -27,6 +27,7 @@ void cublas_close(cublasHandle_t);
  */
 cublasStatus_t cublas_open(cublasHandle_t *, cudaStream_t);
 
-/* An OP_GEMM that has terms, with the handle's device current. */
-cublasStatus_t cublas_gemm(cublasHandle_t, const struct op *);
+/* An OP_GEMM that has terms, with the handle's device current. FP64 is emulated if that is asked
+ * for, and cuBLAS can do it at full accuracy. */
+cublasStatus_t cublas_gemm(cublasHandle_t, const struct op *, bool emulates);
 #endif

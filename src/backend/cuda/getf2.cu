@@ -11,6 +11,7 @@
 namespace
 {
 constexpr int MIN_ROW_WARPS = 4;
+constexpr unsigned QUIET_CYCLES = 1250, QUIET_CYCLES_IN_CLUSTER = 700;
 
 /* Registers need constant indices, so this many steps are unrolled; then the rows are rotated. */
 constexpr int GROUP = 8;
@@ -72,13 +73,13 @@ struct Rows {
             shared.candidate[threadIdx.y] = best;
     }
 
-    __device__ static void post_candidate(const Leaf<T, WIDTH> &leaf, int j, unsigned row, T pivot,
-                                          T next, T l)
+    __device__ static void post_candidate(const Leaf<T, WIDTH> &leaf, Shared<T, WIDTH> &shared,
+                                          int j, unsigned row, T pivot, T next, T l)
     {
-        auto &boxes = leaf.mailboxes->candidates[j % 2];
-        Mailbox<T>::post(&boxes.pivot[blockIdx.x], pivot, leaf.stamp(j), row);
-        Mailbox<T>::post(&boxes.next[blockIdx.x], next, leaf.stamp(j));
-        Mailbox<T>::post(&boxes.multiplier[blockIdx.x], l, leaf.stamp(j));
+        Mailbox<T>::post(candidate_box(leaf, shared, j, PIVOT, blockIdx.x), pivot, leaf.stamp(j),
+                         row);
+        Mailbox<T>::post(candidate_box(leaf, shared, j, NEXT, blockIdx.x), next, leaf.stamp(j));
+        Mailbox<T>::post(candidate_box(leaf, shared, j, MULTIPLIER, blockIdx.x), l, leaf.stamp(j));
     }
 
     /* The warp with the block's best row posts it. Column j is in register c. */
@@ -96,7 +97,8 @@ struct Rows {
                 (best_place == Candidate::none().row ? r == 0 : place[r] == best_place);
             if (!leads_warp || !is_best)
                 continue;
-            post_candidate(leaf, j, best_place, a[r][c], a[r][(c + 1) % WIDTH], multiplier[r]);
+            post_candidate(leaf, shared, j, best_place, a[r][c], a[r][(c + 1) % WIDTH],
+                           multiplier[r]);
 #pragma unroll
             for (int k = 0; k < WIDTH; k++)
                 if (base + k / GROUP * GROUP < WIDTH)
@@ -104,7 +106,7 @@ struct Rows {
         }
         __syncwarp();
         for (int col = j + 2 + lane(); col < WIDTH; col += WARP)
-            Mailbox<T>::post(&leaf.mailboxes->row[j % 3][blockIdx.x][col], shared.best_row[col],
+            Mailbox<T>::post(row_boxes(leaf, shared, j, blockIdx.x) + col, shared.best_row[col],
                              leaf.stamp(j));
     }
 
@@ -218,7 +220,10 @@ __global__ void __launch_bounds__(LEAF_BLOCK_ROWS + WARP, 1)
     const int thread = threadIdx.y * WARP + lane();
     if (thread < WIDTH)
         shared.pivot_row[1][thread] = T{}; /* step 0 has no update due */
-    __syncthreads();
+    for (int i = thread; !leaf.mailboxes && i < sizeof shared.mailboxes / sizeof(Message);
+         i += blockDim.y * WARP)
+        reinterpret_cast<Message *>(&shared.mailboxes)[i] = Message{};
+    sync_all(leaf);
 
     if (threadIdx.y == row_warps()) {
         PivotWarp<T, WIDTH>(leaf, shared).run();
@@ -231,8 +236,24 @@ __global__ void __launch_bounds__(LEAF_BLOCK_ROWS + WARP, 1)
 
     if (thread < leaf.cols)
         shared.move[thread] = move_of(shared.partner, leaf.cols, thread);
-    __syncthreads();
+    sync_all(leaf);
     laswp_beside(leaf, shared.move);
+}
+
+/* The most blocks of the kernel that the device can run as a cluster, or -1. */
+int largest_cluster(const void *kernel)
+{
+    enum { MOST_BLOCKS = 16 };
+    cudaFuncAttributes attributes;
+    const cudaLaunchConfig_t config = {
+        MOST_BLOCKS, dim3(WARP, MAX_ROW_WARPS + 1), 0, nullptr, nullptr, 0};
+    int blocks = 0;
+    if (cudaFuncGetAttributes(&attributes, kernel) == cudaSuccess && attributes.ptxVersion >= 90 &&
+        cudaFuncSetAttribute(kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 1) ==
+            cudaSuccess)
+        cudaOccupancyMaxPotentialClusterSize(&blocks, kernel, &config);
+    cudaGetLastError();
+    return blocks > 1 ? std::min<int>(blocks, MOST_BLOCKS) : -1;
 }
 
 template <class T, int FOLD>
@@ -248,18 +269,35 @@ void launch_folded(cudaStream_t stream, const op *op, leaf_state *state)
     }
     assert(op->c.cols <= WIDTH);
 
+    const auto kernel = getf2<T, WIDTH, FOLD>;
+    int &cluster_blocks = state->cluster_blocks[op->c.type->precision];
+    if (FOLD == 1 && cluster_blocks == 0)
+        cluster_blocks = largest_cluster(reinterpret_cast<const void *>(kernel));
+    const bool is_cluster = FOLD == 1 && row_sets <= MAX_ROW_WARPS * cluster_blocks;
+
     /* Small blocks step faster, as long as a lane has only one candidate to read. */
-    const int warps = min64(
-        MAX_ROW_WARPS, max64(MIN_ROW_WARPS, ceil_div(row_sets, min64(WARP, state->max_blocks))));
-    Leaf<T, WIDTH> leaf = {Strided<T>(op->a),  int(op_leaf_left(op)),
-                           int(op->c.cols),    op->swaps,
-                           op->info,           static_cast<Mailboxes<T, WIDTH> *>(state->mailboxes),
-                           state->stamps_used, state->gave_up};
+    const int64_t blocks_wanted = is_cluster ? cluster_blocks : min64(WARP, state->max_blocks);
+    const int warps = min64(MAX_ROW_WARPS, max64(MIN_ROW_WARPS, ceil_div(row_sets, blocks_wanted)));
+    Leaf<T, WIDTH> leaf = {Strided<T>(op->a),
+                           int(op_leaf_left(op)),
+                           int(op->c.cols),
+                           op->swaps,
+                           op->info,
+                           is_cluster ? nullptr
+                                      : static_cast<Mailboxes<T, WIDTH> *>(state->mailboxes),
+                           is_cluster ? QUIET_CYCLES_IN_CLUSTER : QUIET_CYCLES,
+                           state->stamps_used,
+                           state->gave_up};
     state->stamps_used += leaf.cols;
-    void *arguments[] = {&leaf};
-    cudaLaunchCooperativeKernel(reinterpret_cast<void *>(getf2<T, WIDTH, FOLD>),
-                                ceil_div(row_sets, warps), dim3(WARP, warps + 1), arguments, 0,
-                                stream);
+    const unsigned blocks = ceil_div(row_sets, warps);
+    cudaLaunchAttribute together{};
+    together.id = is_cluster ? cudaLaunchAttributeClusterDimension : cudaLaunchAttributeCooperative;
+    if (is_cluster)
+        together.val.clusterDim = {blocks, 1, 1};
+    else
+        together.val.cooperative = true;
+    const cudaLaunchConfig_t config = {blocks, dim3(WARP, warps + 1), 0, stream, &together, 1};
+    cudaLaunchKernelEx(&config, kernel, leaf);
 }
 } // namespace
 

@@ -4,24 +4,27 @@
  * per block, the pivot warp, reads all candidates and picks the winner. A candidate carries all
  * that the next search needs, so the critical path has one trip through memory per column, and the
  * winner's row is fetched while that search is on. Rows are posted before step j - 1's update has
- * reached them, and each pivot warp applies it for itself. */
+ * reached them, and each pivot warp applies it for itself.
+ *
+ * A leaf that fits one cluster keeps each block's boxes in its shared memory, which is nearer. */
 #ifndef LUGE_BACKEND_CUDA_GETF2_EXCHANGE_CUH
 #define LUGE_BACKEND_CUDA_GETF2_EXCHANGE_CUH
 #include "backend/cuda/mailbox.cuh"
 #include "backend/cuda/moves.cuh"
 #include "backend/cuda/pivot.cuh"
 
+#include <cooperative_groups.h>
+
 constexpr int MAX_ROW_WARPS = LEAF_BLOCK_ROWS / WARP;
+
+enum CandidatePart { PIVOT, NEXT, MULTIPLIER, CANDIDATE_PARTS }; /* the pivot's note is its row */
 
 /* Steps take turns with the boxes. A block can be one step ahead of another's reading of the
  * candidates, and two ahead of its reading of a row. */
-template <class T, int WIDTH>
+template <class T, int WIDTH, int BLOCKS = LEAF_MAX_BLOCKS>
 struct Mailboxes {
-    struct Candidates {
-        Mailbox<T> pivot[LEAF_MAX_BLOCKS]; /* its note is the row */
-        Mailbox<T> next[LEAF_MAX_BLOCKS], multiplier[LEAF_MAX_BLOCKS];
-    } candidates[2];
-    Mailbox<T> row[3][LEAF_MAX_BLOCKS][WIDTH];
+    Mailbox<T> candidate[2][CANDIDATE_PARTS][BLOCKS];
+    Mailbox<T> row[3][BLOCKS][WIDTH];
 };
 
 template <class T, int WIDTH>
@@ -30,7 +33,9 @@ struct Leaf {
     int left, cols;   /* where the leaf is in it */
     swaps pivots;
     int32_t *info;
-    Mailboxes<T, WIDTH> *mailboxes;
+    Mailboxes<T, WIDTH> *mailboxes; /* null in a cluster */
+    unsigned
+        quiet_cycles; /* no candidate can be in sooner, and reading a box slows the write to it */
     unsigned stamps_used;
     volatile int *gave_up;
 
@@ -48,7 +53,45 @@ struct Shared {
     Divisor<T> divisor;
     int partner[WIDTH];
     Move move[WIDTH];
+    Mailboxes<T, WIDTH, 1> mailboxes;
 };
+
+template <class Box>
+__device__ Box *in_block(Box *own, int block)
+{
+#if __CUDA_ARCH__ >= 900
+    return cooperative_groups::this_cluster().map_shared_rank(own, block);
+#else
+    return own;
+#endif
+}
+
+template <class T, int WIDTH>
+__device__ Mailbox<T> *candidate_box(const Leaf<T, WIDTH> &leaf, Shared<T, WIDTH> &shared, int j,
+                                     CandidatePart part, int block)
+{
+    return leaf.mailboxes ? &leaf.mailboxes->candidate[j % 2][part][block]
+                          : in_block(shared.mailboxes.candidate[j % 2][part], block);
+}
+
+template <class T, int WIDTH>
+__device__ Mailbox<T> *row_boxes(const Leaf<T, WIDTH> &leaf, Shared<T, WIDTH> &shared, int j,
+                                 int block)
+{
+    return leaf.mailboxes ? leaf.mailboxes->row[j % 3][block]
+                          : in_block(shared.mailboxes.row[j % 3][0], block);
+}
+
+/* Of the block, and of its cluster if that has the boxes. */
+template <class T, int WIDTH>
+__device__ void sync_all(const Leaf<T, WIDTH> &leaf)
+{
+#if __CUDA_ARCH__ >= 900
+    if (!leaf.mailboxes)
+        return cooperative_groups::this_cluster().sync();
+#endif
+    __syncthreads();
+}
 
 __device__ inline int lane()
 {
@@ -76,15 +119,6 @@ __device__ void arrive_at()
     asm volatile("barrier.arrive %0, %1;" ::"n"(int(barrier)), "r"(blockDim.y * WARP) : "memory");
 }
 
-template <class T>
-__device__ T from_lane(T x, int source)
-{
-    if constexpr (std::is_floating_point_v<T>)
-        return __shfl_sync(WHOLE_WARP, x, source);
-    else
-        return {from_lane(x.re, source), from_lane(x.im, source)};
-}
-
 /* A lane owns blocks lane, lane + WARP, ... and likewise columns of the pivot row. */
 template <class T, int WIDTH>
 class PivotWarp
@@ -93,9 +127,6 @@ class PivotWarp
 
     /* Many seconds' worth. All blocks are resident, so only a faulty GPU gets there. */
     static constexpr unsigned MAX_POLLS = 1 << 25;
-
-    /* No candidate can be in sooner, and reading a box slows the write to it. */
-    static constexpr unsigned QUIET_CYCLES = 1250;
 
     struct Pivot {
         Candidate candidate;
@@ -121,7 +152,6 @@ class PivotWarp
     template <int PER_LANE>
     __device__ Pivot best_of_own_candidates(int j)
     {
-        const auto &boxes = leaf.mailboxes->candidates[j % 2];
         const auto block_at = [](int b) { return min(b * WARP + lane(), int(gridDim.x) - 1); };
         const uint16_t stamp = leaf.stamp(j);
         Mailbox<T> pivot[PER_LANE], next[PER_LANE], multiplier[PER_LANE];
@@ -129,9 +159,10 @@ class PivotWarp
         do {
 #pragma unroll
             for (int b = 0; b < PER_LANE; b++) {
-                pivot[b] = Mailbox<T>::peek(&boxes.pivot[block_at(b)]);
-                next[b] = Mailbox<T>::peek(&boxes.next[block_at(b)]);
-                multiplier[b] = Mailbox<T>::peek(&boxes.multiplier[block_at(b)]);
+                pivot[b] = Mailbox<T>::peek(candidate_box(leaf, shared, j, PIVOT, block_at(b)));
+                next[b] = Mailbox<T>::peek(candidate_box(leaf, shared, j, NEXT, block_at(b)));
+                multiplier[b] =
+                    Mailbox<T>::peek(candidate_box(leaf, shared, j, MULTIPLIER, block_at(b)));
             }
             arrived = true;
 #pragma unroll
@@ -187,7 +218,7 @@ class PivotWarp
     /* The columns from j + 2 on. */
     __device__ void fetch_row(int j, Source winner)
     {
-        const Mailbox<T> *box = leaf.mailboxes->row[j % 3][winner.block];
+        const Mailbox<T> *box = row_boxes(leaf, shared, j, winner.block);
         Mailbox<T> entry[COLS];
         bool arrived;
         do {
@@ -217,7 +248,7 @@ class PivotWarp
         unsigned step_began = clock();
         for (int j = 0; j < leaf.cols; j++) {
             arrive_at<ROW_FETCHED>();
-            while (unsigned(clock()) - step_began < QUIET_CYCLES)
+            while (unsigned(clock()) - step_began < leaf.quiet_cycles)
                 ;
             const Source winner = choose_pivot(j);
             step_began = clock();

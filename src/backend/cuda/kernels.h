@@ -21,9 +21,12 @@ enum {
 
 /* What a stream's leaves keep between them. */
 struct leaf_state {
-    int max_blocks;        /* that are resident at once */
-    void *mailboxes;       /* LEAF_MAILBOX_BYTES on the device */
-    unsigned stamps_used;  /* 0 at first */
+    int max_blocks;                      /* that are resident at once */
+    void *mailboxes;                     /* LEAF_MAILBOX_BYTES on the device */
+    unsigned *arrivals;                  /* on the device; 0 between kernels */
+    int cluster_blocks[PRECISION_COUNT]; /* the most in a cluster; -1 if there are none, 0 if
+                                            unknown */
+    unsigned stamps_used;                /* 0 at first */
     volatile int *gave_up; /* in pinned memory: set if a leaf's blocks lost touch with each other */
 };
 
@@ -45,7 +48,7 @@ cudaError_t launch_laswp(cudaStream_t, const struct op *, const struct launch_sh
 cudaError_t launch_trsm(cudaStream_t, const struct op *);
 cudaError_t launch_getf2(cudaStream_t, const struct op *, struct leaf_state *, void *scratch);
 cudaError_t launch_tall_column(cudaStream_t, const struct op *, void *scratch);
-cudaError_t launch_potf2(cudaStream_t, const struct op *);
+cudaError_t launch_potf2(cudaStream_t, const struct op *, unsigned *arrivals);
 cudaError_t launch_lasyf(cudaStream_t, const struct op *, int max_blocks, void *scratch);
 cudaError_t launch_syconv(cudaStream_t, const struct op *);
 cudaError_t launch_divide_by_d(cudaStream_t, const struct op *);

@@ -1,4 +1,5 @@
-/* Messages between the running blocks of one grid, through global memory.
+/* Messages between the running blocks of one grid, through global memory, or through the
+ * shared memory of a cluster.
  *
  * Each 8-byte half of a message, which the hardware moves whole, carries a stamp beside its data. A
  * reader that sees the stamp it expects has the data too, so no fence is needed. */
@@ -34,15 +35,14 @@ struct alignas(16) Message {
 
     __device__ void post(Message *box) const
     {
-        asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(box), "l"(half[0]),
-                     "l"(half[1])
+        asm volatile("st.relaxed.gpu.v2.u64 [%0], {%1, %2};" ::"l"(box), "l"(half[0]), "l"(half[1])
                      : "memory");
     }
 
     __device__ static Message peek(const Message *box)
     {
         Message message;
-        asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
+        asm volatile("ld.relaxed.gpu.v2.u64 {%0, %1}, [%2];"
                      : "=l"(message.half[0]), "=l"(message.half[1])
                      : "l"(box)
                      : "memory");

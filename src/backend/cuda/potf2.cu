@@ -1,31 +1,37 @@
-/* Cholesky's method in one block, for a panel's leaf or for a member of a batch. It is
- * left-looking, by square tiles. A thread owns every SIDE-th row and column of the tile, in
- * registers, and each finished column passes through shared memory. */
+/* Cholesky's method by square tiles, for a panel's leaf or for a member of a batch. A thread owns
+ * every SIDE-th row and column of a tile, in registers, and each finished column passes through
+ * shared memory. A block factors the diagonal tile and one below it together. Every block does the
+ * diagonal tile anew, which is quicker than waiting for another's. */
 #include "backend/cuda/batch/member.cuh"
 
 namespace
 {
 constexpr int SIDE = 16, OWNED = POTF2_MAX_COLS / SIDE, TILE = SIDE * OWNED;
 
-template <class T>
-struct CholeskyTile {
+__device__ int own_row(int r)
+{
+    return threadIdx.x + r * SIDE;
+}
+
+__device__ int own_col(int c)
+{
+    return threadIdx.y + c * SIDE;
+}
+
+__device__ bool is_first_thread()
+{
+    return threadIdx.x == 0 && threadIdx.y == 0;
+}
+
+template <class T, bool IS_DIAGONAL>
+struct Tile {
     const Strided<T> &a; /* its lower triangle */
     const int top, left;
     T x[OWNED][OWNED];
 
-    __device__ static int row(int r)
-    {
-        return threadIdx.x + r * SIDE;
-    }
-
-    __device__ static int col(int c)
-    {
-        return threadIdx.y + c * SIDE;
-    }
-
     __device__ bool holds(int i, int j) const
     {
-        return j <= i && i < a.rows;
+        return j <= i && i < a.rows && j < a.cols;
     }
 
     __device__ T entry(int i, int j) const
@@ -34,121 +40,156 @@ struct CholeskyTile {
     }
 
     template <class Act>
-    __device__ __forceinline__ void for_each(Act act)
+    __device__ __forceinline__ void for_each(int first_c, int end_c, Act act)
     {
 #pragma unroll
-        for (int c = 0; c < OWNED; c++)
+        for (int c = first_c; c < end_c; c++)
 #pragma unroll
-            for (int r = 0; r < OWNED; r++)
+            for (int r = IS_DIAGONAL ? c : 0; r < OWNED; r++)
                 act(r, c);
     }
 
-    /* A := A - l m^H, right of column `done` of the tile. */
-    template <class OfRow, class OfCol>
-    __device__ __forceinline__ void subtract(int done, OfRow of_row, OfCol of_col)
+    /* With the columns left of the tile subtracted. */
+    __device__ __forceinline__ void load()
     {
-        T l[OWNED], m[OWNED];
-#pragma unroll
-        for (int i = 0; i < OWNED; i++) {
-            l[i] = of_row(row(i));
-            m[i] = conjugate(of_col(col(i)));
-        }
-        for_each([&](int r, int c) {
-            if (col(c) > done)
-                x[r][c] = minus_product(x[r][c], l[r], m[c]);
-        });
-    }
-
-    __device__ __forceinline__ void load_and_update()
-    {
-        for_each([&](int r, int c) { x[r][c] = entry(top + row(r), left + col(c)); });
+        for_each(0, OWNED,
+                 [&](int r, int c) { x[r][c] = entry(top + own_row(r), left + own_col(c)); });
         for (int p = 0; p < left; p++)
-            subtract(
-                -1, [&](int i) { return entry(top + i, p); },
-                [&](int j) { return entry(left + j, p); });
+            for_each(0, OWNED, [&](int r, int c) {
+                x[r][c] = minus_product(x[r][c], entry(top + own_row(r), p),
+                                        conjugate(entry(left + own_col(c), p)));
+            });
     }
 
-    /* Finishes column j, which is the c-th of the threads that own it. False at a pivot that is not
-     * positive, which is left without its root. */
-    __device__ __forceinline__ bool eliminate(int j, int c, T (&column)[TILE])
+    /* Column j is the first_c-th of the threads that own it. */
+    __device__ __forceinline__ void share(int j, int first_c, T *column)
     {
-        const bool is_owner = col(c) == j, is_diagonal = top == left;
-#pragma unroll
-        for (int r = 0; r < OWNED; r++)
-            if (is_owner)
-                column[row(r)] = x[r][c];
-        __syncthreads();
-        const auto pivot = real_part(is_diagonal ? column[j] : a(left + j, left + j));
-        const bool is_positive = pivot > 0;
-        const auto root = is_diagonal && is_positive ? sqrt(pivot) : pivot;
-        const auto inverse = is_positive ? 1 / root : 1;
-        const auto finished = [&](int i) { return column[i] * inverse; };
-#pragma unroll
-        for (int r = 0; r < OWNED; r++)
-            if (is_owner)
-                x[r][c] = is_diagonal && row(r) == j ? from_real<T>(root) : finished(row(r));
-        if (is_positive)
-            subtract(j, finished,
-                     [&](int i) { return is_diagonal ? finished(i) : entry(left + i, left + j); });
-        return is_positive;
+        if (own_col(first_c) == j)
+            for_each(first_c, first_c + 1, [&](int r, int c) { column[own_row(r)] = x[r][c]; });
     }
 
-    /* Returns INFO. */
-    __device__ __forceinline__ int factor()
+    /* The pivot stays as it is. `above` is the diagonal tile's column. */
+    template <class R>
+    __device__ __forceinline__ void eliminate(int j, int first_c, const T *column, const T *above,
+                                              R inverse)
     {
-        __shared__ T columns[2][TILE]; /* one is written while the other is still being read */
-        load_and_update();
-        int info = 0;
-#pragma unroll
-        for (int c = 0; c < OWNED; c++)
-            for (int j = c * SIDE; j < (c + 1) * SIDE && left + j < a.cols && info == 0; j++)
-                info = eliminate(j, c, columns[j % 2]) ? 0 : left + j + 1;
-        for_each([&](int r, int c) {
-            if (holds(top + row(r), left + col(c)))
-                a(top + row(r), left + col(c)) = x[r][c];
+        for_each(first_c, OWNED, [&](int r, int c) {
+            const T l = column[own_row(r)] * inverse;
+            if (c > first_c || own_col(c) > j)
+                x[r][c] = minus_product(x[r][c], l, conjugate(above[own_col(c)] * inverse));
+            else if (own_col(c) == j && !(IS_DIAGONAL && own_row(r) == j))
+                x[r][c] = l;
         });
-        __syncthreads();
-        return info;
+    }
+
+    /* A pivot that is not positive is left without its root. */
+    __device__ __forceinline__ void store(int info)
+    {
+        for_each(0, OWNED, [&](int r, int c) {
+            const int i = top + own_row(r), j = left + own_col(c);
+            if (IS_DIAGONAL && r == c && i == j) {
+                const auto pivot = real_part(x[r][c]);
+                x[r][c] = from_real<T>(info == 0 || j + 1 < info ? sqrt(pivot) : pivot);
+            }
+            if (holds(i, j))
+                a(i, j) = x[r][c];
+        });
     }
 };
 
-template <class T>
-__device__ int factor_in_block(const Strided<T> &a)
+/* Returns INFO. Roots are taken later, as each step waits for the one before. */
+template <bool HAS_BELOW, class T>
+__device__ __forceinline__ int factor(Tile<T, true> &diagonal, Tile<T, false> &below)
 {
-    for (int left = 0; left < a.cols; left += TILE)
-        for (int top = left; top < a.rows; top += TILE)
-            if (const int info = CholeskyTile<T>{a, top, left}.factor())
-                return info;
+    __shared__ T columns[2][2 * TILE]; /* one is written while the other is still being read */
+    const int cols = int(diagonal.a.cols) - diagonal.left;
+#pragma unroll
+    for (int c = 0; c < OWNED; c++) {
+#pragma unroll 1
+        for (int j = c * SIDE; j < (c + 1) * SIDE && j < cols; j++) {
+            T *column = columns[j % 2];
+            diagonal.share(j, c, column);
+            if (HAS_BELOW)
+                below.share(j, c, column + TILE);
+            __syncthreads();
+            const auto pivot = real_part(column[j]);
+            if (!(pivot > 0))
+                return diagonal.left + j + 1;
+            const decltype(pivot) inverse = rsqrt(double(pivot));
+            diagonal.eliminate(j, c, column, column, inverse);
+            if (HAS_BELOW)
+                below.eliminate(j, c, column + TILE, column, inverse);
+        }
+    }
     return 0;
 }
 
-__device__ bool is_first_thread()
-{
-    return threadIdx.x == 0 && threadIdx.y == 0;
-}
-
+/* The last block to have read the diagonal tile and INFO writes them. */
 template <class T>
-__global__ void __launch_bounds__(SIDE *SIDE) potf2(Strided<T> a, int top, int32_t *info)
+__global__ void __launch_bounds__(SIDE *SIDE)
+    potf2(const __grid_constant__ Strided<T> a, int top, int32_t *info, unsigned *arrivals)
 {
-    const int failed = *info == 0 ? factor_in_block(a) : 0;
+    Tile<T, true> diagonal{a, 0, 0};
+    Tile<T, false> below{a, int(blockIdx.x + 1) * TILE, 0};
+    const bool has_failed = *info != 0;
+    diagonal.load();
+    below.load();
+    const int failed = factor<true>(diagonal, below);
+    __syncthreads(); /* every thread has used what it read */
+    const bool is_last =
+        __syncthreads_or(is_first_thread() && atomicInc(arrivals, gridDim.x - 1) == gridDim.x - 1);
+    if (has_failed)
+        return;
+    below.store(failed);
+    if (!is_last)
+        return;
+    diagonal.store(failed);
     if (failed && is_first_thread())
         *info = top + failed;
 }
 
 template <class T>
+__device__ int factor_member(const Strided<T> &a)
+{
+    for (int left = 0; left < a.cols; left += TILE) {
+        for (int top = left + TILE;; top += TILE) {
+            Tile<T, true> diagonal{a, left, left};
+            Tile<T, false> below{a, top, left};
+            diagonal.load();
+            if (top < a.rows)
+                below.load();
+            const int info =
+                top < a.rows ? factor<true>(diagonal, below) : factor<false>(diagonal, below);
+            const bool is_last = info != 0 || top + TILE >= a.rows;
+            if (top < a.rows)
+                below.store(info);
+            if (is_last)
+                diagonal.store(info);
+            __syncthreads();
+            if (info != 0)
+                return info;
+            if (is_last)
+                break;
+        }
+    }
+    return 0;
+}
+
+template <class T>
 __global__ void __launch_bounds__(SIDE *SIDE) potrf_in_blocks(LowerTriangles<T> triangles)
 {
-    const int info = factor_in_block(triangles[blockIdx.x]);
+    const int info = factor_member(triangles[blockIdx.x]);
     if (is_first_thread())
         triangles.members.info[blockIdx.x] = info;
 }
 } // namespace
 
-cudaError_t launch_potf2(cudaStream_t stream, const op *op)
+cudaError_t launch_potf2(cudaStream_t stream, const op *op, unsigned *arrivals)
 {
+    const unsigned blocks = max64(1, ceil_div(op->c.rows, TILE) - 1);
     return with_element_type(op->c.type, [&](auto element) {
-        potf2<<<1, dim3(SIDE, SIDE), 0, stream>>>(Strided<decltype(element)>(op->c),
-                                                  int(op->steps.begin), op->info);
+        potf2<<<blocks, dim3(SIDE, SIDE), 0, stream>>>(Strided<decltype(element)>(op->c),
+                                                       int(op->steps.begin), op->info, arrivals);
     });
 }
 

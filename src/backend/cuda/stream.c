@@ -88,14 +88,41 @@ static const struct launch_shapes *shapes_for(const struct stream *stream, const
     return &stream->shapes[op->c.type->precision];
 }
 
+static bool is_emulated(const struct stream *stream, const struct op *op)
+{
+    const int least = shapes_for(stream, op)->emulation_size;
+    return least > 0 && min64(op->a.cols, min64(op->c.rows, op->c.cols)) >= least;
+}
+
+static struct gemm_design design_for(const struct stream *stream, const struct op *op)
+{
+    const struct launch_shapes *shapes = shapes_for(stream, op);
+    const int size = gemm_size_class(op->c.rows * op->c.cols);
+    if (op->uplo == UPLO_LOWER)
+        return shapes->gemmt;
+    return size < 0 ? (struct gemm_design){0} : shapes->gemm[gemm_depth_class(op->a.cols)][size];
+}
+
+static bool prepare_generated(const struct stream *stream, const struct op *op,
+                              struct gemm_launch *generated)
+{
+    return !is_emulated(stream, op) && gemm_prepare(generated, op, design_for(stream, op));
+}
+
+static bool skips_upper_triangle(struct queue *queue, const struct op *op)
+{
+    HOLD_FORKS();
+    return prepare_generated(enter(queue), op, &(struct gemm_launch){0});
+}
+
 static void submit_gemm(struct stream *stream, const struct op *op)
 {
     struct gemm_launch generated;
-    const int size = gemm_size_class(op->c.rows * op->c.cols), depth = gemm_depth_class(op->a.cols);
-    if (size >= 0 && gemm_prepare(&generated, op, shapes_for(stream, op)->gemm[depth][size]))
+    if (prepare_generated(stream, op, &generated))
         check(stream, gemm_launch(stream->stream, &generated), "gemm");
     else
-        blas_check(stream->queue.monitor, cublas_gemm(stream->blas, op), "gemm");
+        blas_check(stream->queue.monitor, cublas_gemm(stream->blas, op, is_emulated(stream, op)),
+                   "gemm");
 }
 
 static cudaError_t launch(struct stream *stream, const struct op *op)
@@ -122,7 +149,7 @@ static cudaError_t launch(struct stream *stream, const struct op *op)
     case OP_GETF2:
         return launch_getf2(stream->stream, op, &stream->leaves, stream->scratch);
     case OP_POTF2:
-        return launch_potf2(stream->stream, op);
+        return launch_potf2(stream->stream, op, stream->leaves.arrivals);
     case OP_LASYF:
         return launch_lasyf(stream->stream, op, stream->leaves.max_blocks, stream->scratch);
     case OP_SYCONV:
@@ -232,9 +259,14 @@ static cudaError_t create_parts(struct stream *stream, enum duty duty)
         error = cudaEventCreateWithFlags(&stream->event[e], cudaEventDisableTiming);
     if (error == cudaSuccess)
         error = cudaMalloc(&stream->scratch, KERNEL_SCRATCH_BYTES);
-    if (error == cudaSuccess && duty != DUTY_MOVES)
-        error = cudaMalloc(&stream->leaves.mailboxes, LEAF_MAILBOX_BYTES);
-    return error;
+    struct leaf_state *leaves = &stream->leaves;
+    if (error != cudaSuccess || duty == DUTY_MOVES)
+        return error;
+    error = cudaMalloc(&leaves->mailboxes, LEAF_MAILBOX_BYTES + sizeof *leaves->arrivals);
+    if (error != cudaSuccess)
+        return error;
+    leaves->arrivals = (unsigned *)((char *)leaves->mailboxes + LEAF_MAILBOX_BYTES);
+    return cudaMemsetAsync(leaves->arrivals, 0, sizeof *leaves->arrivals, stream->stream);
 }
 
 struct queue *stream_open(struct backend_handle *handle, int device, enum duty duty,
@@ -242,7 +274,8 @@ struct queue *stream_open(struct backend_handle *handle, int device, enum duty d
 {
     struct monitor *monitor = handle->monitor;
     const struct device_facts *facts = &handle->backend->facts[device];
-    static const struct queue_ops ops = {submit, mark, after, passed, wait_for};
+    static const struct queue_ops ops = {submit, mark,     after,
+                                         passed, wait_for, skips_upper_triangle};
     struct stream *stream = calloc(1, sizeof *stream);
     if (!stream) {
         monitor_lacks_memory(monitor);

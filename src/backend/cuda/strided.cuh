@@ -8,6 +8,15 @@ constexpr int WARP = 32;
 constexpr unsigned WHOLE_WARP = 0xffffffff;
 
 template <class T>
+__device__ T from_lane(T x, int source)
+{
+    if constexpr (std::is_floating_point_v<T>)
+        return __shfl_sync(WHOLE_WARP, x, source);
+    else
+        return {from_lane(x.re, source), from_lane(x.im, source)};
+}
+
+template <class T>
 struct Strided {
     T *data;
     int64_t row_step, col_step;

@@ -147,7 +147,7 @@ static void wait_for(struct fence fence)
 
 static struct queue *open_queue(struct backend_handle *handle, int device, enum duty duty)
 {
-    static const struct queue_ops ops = {submit, mark, after, passed, wait_for};
+    static const struct queue_ops ops = {submit, mark, after, passed, .wait = wait_for};
     struct host_handle *host = (struct host_handle *)handle;
     pthread_mutex_lock(&host->lock);
     assert(host->queues < MAX_QUEUES);

@@ -111,7 +111,7 @@ static void for_each_device(const struct machine *machine, device_task *task, vo
 static struct queue *add_queue(struct simulator *simulator, int device, enum role role,
                                const char *name)
 {
-    static const struct queue_ops ops = {submit, mark, after, passed, wait_for};
+    static const struct queue_ops ops = {submit, mark, after, passed, .wait = wait_for};
     struct event_loop *loop = &simulator->loop;
     struct timed_queue *queue = &loop->queue[loop->queues++];
     *queue = (struct timed_queue){

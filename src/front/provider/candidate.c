@@ -210,8 +210,10 @@ static void find_origin(void *context)
     const bool has_function = function_in(object, query->symbol);
     const bool imports = !has_function && object_imports(object, symbol_name(query->symbol).text);
     const bool defines = has_function && !is_luge(object) && !needs_next(object, query->symbol);
-    query->origin = (struct call_origin){imports || defines, imports && scope_has(object, is_luge),
-                                         defines_any(object, *query->symbol)};
+    const bool is_lapack = defines_any(object, *query->symbol);
+    query->origin = (struct call_origin){
+        imports || defines, imports && scope_has(object, is_luge), is_lapack,
+        imports && !is_lapack && !object_calls_directly(object, query->object)};
 }
 
 struct call_origin candidate_origin(const void *call_site, const struct symbol *symbol)

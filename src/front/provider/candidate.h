@@ -30,6 +30,7 @@ struct call_origin {
     bool has_name;   /* it imports or defines the name, so it needed no tail call to reach luge */
     bool links_luge; /* and luge may be the only LAPACK that it has */
     bool is_lapack;  /* it defines some name of luge's: a LAPACK, a LAPACKE, a wrapper or luge */
+    bool is_unsure;  /* it has the name, but called a pointer, which may have led to a tail call */
 };
 struct call_origin candidate_origin(const void *call_site, const struct symbol *);
 #endif

@@ -96,7 +96,7 @@ static void ask_objects(const struct search *search, const struct symbol *symbol
         if (!provider->function)
             *provider = own;
         else if (own.function && !are_alike(provider, &own))
-            provider->doubt = DOUBT_MIXED;
+            provider->doubt = search->origin.is_unsure ? DOUBT_LIKELY : DOUBT_MIXED;
     }
 }
 
@@ -109,7 +109,7 @@ static struct provider look_in(enum place place, const struct search *search,
         return with_width(look_after_luge(symbol), symbol);
     case PLACE_CALLER:
         provider = with_width(look_at(search->request.call_site, symbol), symbol);
-        if (provider.function && !search->origin.has_name)
+        if (provider.function && (!search->origin.has_name || search->origin.is_unsure))
             ask_objects(search, symbol, ROLE_USER, &provider);
         return provider;
     case PLACE_LOADED:
@@ -201,8 +201,9 @@ struct provider provider_search(const struct provider_request *request)
 
     if (provider.found_by == place_names[PLACE_NEXT])
         return provider; /* whoever calls */
-    provider.may_change = request->is_callers && (!search.origin.has_name ||
-                                                  provider.found_by == place_names[PLACE_LOADED]);
+    provider.may_change =
+        request->is_callers && (!search.origin.has_name || search.origin.is_unsure ||
+                                provider.found_by == place_names[PLACE_LOADED]);
     /* Other code at the same address would inherit the answer. Generated code is in no object. */
     if (provider.is_kept && !provider.may_change &&
         !objects_keep(request->call_site, &provider.is_kept))

@@ -8,6 +8,7 @@
 enum doubt {
     DOUBT_NONE,
     DOUBT_UNTOLD, /* nothing tells it, and 32 bits are assumed */
+    DOUBT_LIKELY, /* the likely caller's is assumed, but another library's differs */
     DOUBT_MIXED   /* the caller is hidden, and those that it may be differ */
 };
 

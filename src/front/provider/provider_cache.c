@@ -56,10 +56,12 @@ static void move_to_object(void *request)
 {
     const void **site = &((struct provider_request *)request)->call_site;
     const struct link_map *object = object_at(*site);
-    *site = object ? object->l_ld : NULL;
+    const bool is_callers = ((struct provider_request *)request)->is_callers;
+    *site = object && (!is_callers || object_calls_directly(object, *site)) ? object->l_ld : NULL;
 }
 
-/* The answer depends on the caller's object alone, and a LAPACK has hundreds of call sites. */
+/* For a direct call the answer depends on its object alone, and a LAPACK has hundreds of call
+ * sites. */
 static struct provider search_once_per_object(const struct provider_request *request)
 {
     struct provider_request shared = *request;
@@ -104,7 +106,8 @@ static struct provider look_up(const struct provider_request *request)
     if (!provider.may_change)
         add(request, &provider, &never, never);
     else if (old && old->provider.function == provider.function &&
-             old->provider.caller_width == provider.caller_width)
+             old->provider.caller_width == provider.caller_width &&
+             old->provider.doubt == provider.doubt)
         old->count = count;
     else if (loads)
         add(request, &provider, loads, count);
@@ -140,11 +143,16 @@ static void voice_doubt(const struct provider *provider)
     }
     if (atomic_exchange(&has_warned, true))
         return;
-    text_append(&line,
-                "luge: warning: no library of the program's tells how wide the integers of %s are, "
-                "so 32 bits are assumed. Link that library with --no-as-needed, or name it in "
-                "LUGE_LAPACK",
-                symbol_name(&provider->symbol).text);
+    text_append(
+        &line,
+        provider->doubt == DOUBT_LIKELY
+            ? "luge: warning: libraries with integers of two widths use %s, and one reaches it "
+              "through a pointer, so its own width is assumed. If the pointer leads to another "
+              "library's tail call, compile that with -fno-optimize-sibling-calls"
+            : "luge: warning: no library of the program's tells how wide the integers of %s are, "
+              "so 32 bits are assumed. Link that library with --no-as-needed, or name it in "
+              "LUGE_LAPACK",
+        symbol_name(&provider->symbol).text);
     text_write_line(&line, STDERR_FILENO);
 }
 

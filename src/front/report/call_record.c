@@ -157,7 +157,9 @@ void record_log(const struct call_record *record)
                         option_letter(option, call->option[option]));
     if (record->is_distributed)
         append_integer(&line, "ranks", record->ranks);
-    if (record->is_distributed && record->route == ROUTE_DEVICE)
+    if (record->is_distributed && record->route == ROUTE_DEVICE && record->root < 0)
+        append_word(&line, "method", "cusolvermp");
+    else if (record->is_distributed && record->route == ROUTE_DEVICE)
         append_integer(&line, "root", record->root);
     if (record->route == ROUTE_DEVICE && record->outcome.backend)
         append_outcome(&line, &record->outcome);

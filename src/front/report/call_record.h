@@ -37,7 +37,8 @@ struct call_record {
     const char *provider, *found_by; /* for ROUTE_FORWARDED; may be null */
     int threads;                     /* for ROUTE_CPU */
     bool is_distributed;
-    int ranks, root; /* in the grid; and for ROUTE_DEVICE, the one that ran the call */
+    int ranks,
+        root; /* in the grid; and for ROUTE_DEVICE, the one that ran the call, or -1 if all did */
 };
 
 static inline enum form record_form(const struct call_record *record)

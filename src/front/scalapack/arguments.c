@@ -87,13 +87,6 @@ static bool holds(struct dealing x, int64_t count)
            count >= 0 && (count == 0 || count <= x.length - x.first);
 }
 
-/* As NUMROC. */
-static int64_t share_of(struct dealing x, int64_t rank)
-{
-    const int64_t turn = (rank + x.ranks - x.source) % x.ranks, round = x.block * x.ranks;
-    return x.length / round * x.block + min64(x.block, max64(0, x.length % round - turn * x.block));
-}
-
 static bool is_valid(const struct distributed_call *x, enum operand_name name)
 {
     const struct distributed_matrix *y = &x->matrix[name];
@@ -101,8 +94,8 @@ static bool is_valid(const struct distributed_call *x, enum operand_name name)
     const struct grid *grid = &x->grid;
     return y->kind == BLOCK_CYCLIC_2D && y->context == grid->context &&
            holds(y->rows, shape.rows) && holds(y->cols, shape.cols) && y->ld > 0 &&
-           (y->ld >= share_of(y->rows, grid->rank / grid->cols) ||
-            share_of(y->cols, grid->rank % grid->cols) == 0) &&
+           (y->ld >= dealing_count(y->rows, grid->rank / grid->cols, y->rows.length) ||
+            dealing_count(y->cols, grid->rank % grid->cols, y->cols.length) == 0) &&
            y->rows.first % y->rows.block == 0;
 }
 
@@ -159,6 +152,8 @@ void distributed_list_globals(const struct distributed_call *x, double value[GLO
     }
 }
 
+_Thread_local bool distributed_is_forwarding __attribute__((tls_model("initial-exec")));
+
 /* The query also leaves in them what the call itself would. */
 bool distributed_has_workspace(const struct distributed_call *x)
 {
@@ -173,8 +168,39 @@ bool distributed_has_workspace(const struct distributed_call *x)
     word[x->work] = has_room ? word[x->work] : &length;
     word[x->work + 2] = has_room ? word[x->work + 2] : &integers;
     word[x->work + 1] = word[x->work + 3] = &query;
+    distributed_is_forwarding = true;
     scalapack_call(library, word);
+    distributed_is_forwarding = false;
     return integer_at(library, x->info, 0) == 0 &&
            (double)workspace_length(x, 0) >= (double)scalar_load(x->call.type, word[x->work]) &&
            workspace_length(x, 1) >= integer_at(library, word[x->work + 2], 0);
+}
+
+/* IPIV is dealt as A's rows are, in every column of the grid, and counts the whole matrix's rows.
+ */
+static int64_t place_in_ipiv(const struct distributed_call *x, int64_t i)
+{
+    const struct dealing rows = x->matrix[OPERAND_A].rows;
+    const bool is_own = dealing_owner(rows, rows.first + i) == x->grid.rank / x->grid.cols;
+    return is_own ? dealing_local(rows, rows.first + i) : -1;
+}
+
+void distributed_read_pivots(const struct distributed_call *x, double *pivots)
+{
+    const int64_t first = x->matrix[OPERAND_A].rows.first;
+    for (int64_t i = 0; i < call_order(&x->call); i++) {
+        const int64_t place = place_in_ipiv(x, i);
+        const int64_t pivot = place < 0 ? 0 : integer_load(x->grid.library->width, x->ipiv, place);
+        const bool is_inside = pivot > first && pivot <= INT32_MAX;
+        pivots[i] = place < 0 ? 0 : (double)(is_inside ? pivot - first : INT32_MAX);
+    }
+    grid_max(&x->grid, pivots, call_order(&x->call));
+}
+
+void distributed_write_pivots(const struct distributed_call *x, const double *pivots)
+{
+    for (int64_t i = 0; i < call_order(&x->call); i++)
+        if (place_in_ipiv(x, i) >= 0)
+            integer_store(x->grid.library->width, x->ipiv, place_in_ipiv(x, i),
+                          x->matrix[OPERAND_A].rows.first + (int64_t)pivots[i]);
 }

@@ -22,6 +22,13 @@ static inline int64_t dealing_local(struct dealing x, int64_t global)
     return global / x.block / x.ranks * x.block + global % x.block;
 }
 
+/* How many of the indices below `end` a rank has, as NUMROC. */
+static inline int64_t dealing_count(struct dealing x, int64_t rank, int64_t end)
+{
+    const int64_t turn = (rank + x.ranks - x.source) % x.ranks, round = x.block * x.ranks;
+    return end / round * x.block + min64(x.block, max64(0, end % round - turn * x.block));
+}
+
 struct distributed_matrix {
     struct dealing rows, cols;
     char *local;
@@ -51,4 +58,12 @@ void distributed_list_globals(const struct distributed_call *, double value[GLOB
 
 /* Whether ScaLAPACK would accept this rank's workspaces. All ranks call it. */
 bool distributed_has_workspace(const struct distributed_call *);
+
+/* All pivots, counted within the submatrix, in the type that BLACS reduces. All ranks call the
+ * first; a pivot above the submatrix becomes INT32_MAX. */
+void distributed_read_pivots(const struct distributed_call *, double *pivots);
+void distributed_write_pivots(const struct distributed_call *, const double *pivots);
+
+/* While the program's ScaLAPACK has a call, the decision stands for the calls that it makes. */
+extern _Thread_local bool distributed_is_forwarding __attribute__((tls_model("initial-exec")));
 #endif

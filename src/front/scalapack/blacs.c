@@ -54,8 +54,8 @@ struct search {
 
 static void search_objects(void *context)
 {
-    static const char *const names[BLACS_COUNT] = {"numroc_", "blacs_gridinfo_", "dgamx2d_",
-                                                   "sgesd2d_", "sgerv2d_"};
+    static const char *const names[BLACS_COUNT] = {"numroc_",  "blacs_gridinfo_", "dgamx2d_",
+                                                   "dgsum2d_", "sgesd2d_",        "sgerv2d_"};
     struct search *search = context;
     const struct link_map *library = definer(object_at(search->call_site), search->name);
     if (!library)
@@ -104,6 +104,13 @@ void grid_max(const struct grid *grid, double *values, int64_t count)
     int64_t none = -1; /* for no locations, and for every rank as the destination */
     INVOKE(grid->library->blacs[BLACS_MAX], INTEGER(grid->context), "All", " ", &count, INTEGER(1),
            values, &count, &none, &none, &none, &none, &none);
+}
+
+void grid_sum(const struct grid *grid, double *values, int64_t count)
+{
+    int64_t every = -1;
+    INVOKE(grid->library->blacs[BLACS_SUM], INTEGER(grid->context), "All", " ", &count, INTEGER(1),
+           values, &count, &every, &every);
 }
 
 static void move(const struct grid *grid, enum blacs_routine routine, int rank, void *data,

@@ -9,6 +9,7 @@ enum blacs_routine {
     BLACS_NUMROC,
     BLACS_GRIDINFO,
     BLACS_MAX,
+    BLACS_SUM,
     BLACS_SEND,
     BLACS_RECEIVE,
     BLACS_COUNT
@@ -36,6 +37,9 @@ struct grid grid_of(const struct scalapack *, int64_t context);
 
 /* Each value, which is not negative, becomes the largest that any rank has. All ranks call it. */
 void grid_max(const struct grid *, double *values, int64_t count);
+
+/* Likewise their sum, whose last bits may differ from rank to rank. */
+void grid_sum(const struct grid *, double *values, int64_t count);
 
 /* The bytes are a multiple of 4. A send does not wait for its receiver: BLACS keeps a copy. */
 void grid_send(const struct grid *, int rank, const char *data, int64_t bytes);

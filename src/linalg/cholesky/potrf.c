@@ -8,17 +8,13 @@
 /* NOLINTNEXTLINE(misc-no-recursion): halves the columns each time */
 static void factor_columns(struct queue *queue, struct view a, int64_t top, int32_t *info)
 {
-    const bool is_leaf = a.cols <= POTF2_MAX_COLS;
-    const int64_t half = is_leaf ? a.cols : half_in_grains(a.cols, POTF2_MAX_COLS);
-    const struct view l11 = view_square(a, 0, half), below = view_from_row(a, half);
-    const struct view l21 = view_cols(below, 0, half), a22 = view_from_col(below, half);
-    if (is_leaf) { /* L21 L11^H = A21 is conj(L21) L11^T = conj(A21) */
-        queue_potf2(queue, l11, top, info);
-        queue_flip_signs(queue, l21, SIGNS_CONJUGATE);
-        queue_trsm(queue, SIDE_RIGHT, UPLO_UPPER, DIAG_NON_UNIT, view_transposed(l11), l21);
-        queue_flip_signs(queue, l21, SIGNS_CONJUGATE);
+    if (a.cols <= POTF2_MAX_COLS) {
+        queue_potf2(queue, a, top, info);
         return;
     }
+    const int64_t half = half_in_grains(a.cols, POTF2_MAX_COLS);
+    const struct view below = view_from_row(a, half);
+    const struct view l21 = view_cols(below, 0, half), a22 = view_from_col(below, half);
     factor_columns(queue, view_cols(a, 0, half), top, info);
     queue_gemm(queue, -1, l21, view_adjoint(view_rows(l21, 0, a22.cols)), 1, a22);
     factor_columns(queue, a22, top + half, info);
@@ -35,36 +31,37 @@ static void prepare(const struct sweep *sweep, const struct step *step)
         return;
     struct workspace *work = sweep->work;
     const int64_t top = step->diagonal.begin;
+    struct queue *queue = step_panel_queue(sweep, step);
+    const struct view panel = view_from_row(step_panel(sweep, step, step->origin), top);
     workspace_count_gpu_panel(work);
-    factor_columns(step_panel_queue(sweep, step),
-                   view_from_row(step_panel(sweep, step, step->origin), top), top,
-                   work->device_info[step->origin]);
+    factor_columns(queue, panel, top, work->device_info[step->origin]);
     workspace_fetch_info(work, step->origin);
+    queue_lacpy(queue, UPLO_GENERAL, panel,
+                view_from_row(cyclic_block(&work->a.dist, step->k), top));
     if (work->info == 0 || work->machine->monitor->status != STATUS_OK)
         return;
 
     /* The sweep stops here. The rows down to the failed pivot are as LAPACK leaves them. */
-    const struct range rows = {top, work->info};
-    queue_lacpy(sweep_compute(sweep, step->origin), UPLO_GENERAL,
-                view_rows(step_panel(sweep, step, step->origin), top, rows.end),
-                view_rows(cyclic_block(&work->a.dist, step->k), top, rows.end));
-    matrix_store(&work->a, step->k, rows);
+    queue_after(sweep_compute(sweep, step->origin), queue_mark(queue));
+    matrix_store(&work->a, step->k, (struct range){top, work->info});
 }
 
 static void update(const struct sweep *sweep, const struct step *step, int d, struct range blocks)
 {
     struct queue *queue = sweep_compute(sweep, d);
     const struct cyclic *a = &sweep->target->dist;
-    for (int64_t j = max64(blocks.begin, step->k); j < blocks.end; j++) {
-        if (cyclic_owner(a, j) != d)
-            continue;
+    const struct view panel = step_panel(sweep, step, d);
+
+    /* A lone device's blocks are neighbours in the matrix too, and make one trapezoid. */
+    const struct range right = range_from(blocks, step->k + 1);
+    const int64_t together = a->devices == 1 ? range_length(right) : 1;
+    for (int64_t j = right.begin; j < right.end; j += together) {
         const int64_t top = cyclic_columns(a, j).begin;
-        const struct view l = view_from_row(step_panel(sweep, step, d), top);
-        const struct view c = view_from_row(cyclic_block(a, j), top);
-        if (j == step->k)
-            queue_lacpy(queue, UPLO_GENERAL, l, c);
-        else /* A22 := A22 - L21 L21^H, from the diagonal down */
-            queue_gemm(queue, -1, l, view_adjoint(view_rows(l, 0, c.cols)), 1, c);
+        const struct view l = view_from_row(panel, top);
+        const struct view c =
+            view_from_row(cyclic_local(a, d, (struct range){j, j + together}), top);
+        queue_gemmt(queue, l, view_adjoint(view_rows(l, 0, c.cols)), c,
+                    a->block); /* A22 := A22 - L21 L21^H */
     }
 }
 

@@ -19,13 +19,10 @@ static void factor_panel(struct workspace *work, const struct ldl *f, struct ran
     queue_laset(queue, UPLO_GENERAL, 0, 0, view_from_row(w, steps.begin));
     queue_lasyf(queue, f, steps, l, w);
 
-    /* A22 := A22 - L21 W21^T, in strips from the diagonal down */
-    for (int64_t left = steps.end; left < n; left += work->plan->block) {
-        const int64_t right = min64(n, left + work->plan->block);
-        queue_gemm(queue, -1, view_from_row(view_cols(l, 0, depth), left),
-                   view_transposed(view_rows(view_cols(w, 0, depth), left, right)), 1,
-                   view_from_row(view_cols(f->a, left, right), left));
-    }
+    const struct view l21 = view_from_row(view_cols(l, 0, depth), steps.end);
+    const struct view w21 = view_from_row(view_cols(w, 0, depth), steps.end);
+    queue_gemmt(queue, l21, view_transposed(w21), view_square(f->a, steps.end, n),
+                work->plan->block); /* A22 := A22 - L21 W21^T */
 }
 
 static void factor(struct workspace *work, const struct ldl *f)

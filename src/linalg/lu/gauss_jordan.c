@@ -7,7 +7,10 @@
  * so a single GEMM eliminates above and below, and forms the new block row and column too.
  *
  * Wide steps are long enough to hide a late panel and more launches. They form all of R in one
- * solve, and the block row and column apart, which skips the zeros of inv(U11) and inv(L11). */
+ * solve, and the block row and column apart, which skips the zeros of inv(U11) and inv(L11).
+ *
+ * No column is final before the last step. So the last steps may be deferred: their panels are
+ * made first and kept in A, and then applied to a slab at a time, which leaves at once. */
 #include "linalg/lu/inverse.h"
 #include "linalg/lu/lu.h"
 
@@ -129,9 +132,76 @@ static void update(const struct sweep *sweep, const struct step *step, int d, st
     eliminate(sweep, step, d, range_from(right, factored_blocks(sweep)));
 }
 
+static void update_upwards(const struct sweep *sweep, const struct step *step, int d,
+                           struct range blocks)
+{
+    eliminate_upwards(sweep, step, d, range_from(blocks, step->k + 1));
+    if (!step_is_among(step, d, blocks))
+        return;
+    /* G takes the block column's place, but for its zeros, where L11 stays. */
+    const struct view g = step_panel(sweep, step, d),
+                      a = cyclic_block(&sweep->target->dist, step->k);
+    const int64_t top = step->diagonal.begin;
+    queue_lacpy(sweep_compute(sweep, d), UPLO_GENERAL, view_rows(g, 0, top), view_rows(a, 0, top));
+    queue_lacpy(sweep_compute(sweep, d), UPLO_UPPER, step_rows_of(step, g), step_rows_of(step, a));
+}
+
+static void prepare_deferred(const struct sweep *sweep, const struct step *step)
+{
+    struct queue *queue = step_panel_queue(sweep, step);
+    const struct view diagonal = step_rows_of(step, step_panel(sweep, step, step->origin));
+    queue_lacpy(queue, UPLO_GENERAL, diagonal, saved_diagonal(sweep, step, step->origin));
+    queue_laset(queue, UPLO_LOWER, 0, 0, view_from_row(diagonal, 1));
+    if (range_holds(sweep->slab, step->k))
+        queue_laset(queue, UPLO_GENERAL, 0, 0, cyclic_block(&sweep->target->dist, step->k));
+}
+
+static void update_deferred(const struct sweep *sweep, const struct step *step, int d,
+                            struct range blocks)
+{
+    eliminate(sweep, step, d, range_before(blocks, step->k + 1));
+}
+
+/* LU has factored the block columns `steps`, which are the last. */
+static void run_deferred_steps(struct workspace *work, struct range steps)
+{
+    struct sweep sweep = {.work = work,
+                          .target = &work->a,
+                          .slab = steps,
+                          .steps = steps,
+                          .rows = ROWS_UP,
+                          .options = &steps.end,
+                          .prepare = divide_panel_by_u,
+                          .update = update_upwards};
+    sweep_run(&sweep);
+    sweep.rows = ROWS_SAVED;
+    sweep.prepare = prepare_deferred;
+    sweep.update = update_deferred;
+    for (int64_t j = 0; j < steps.end;) {
+        const int64_t end = min64(steps.begin, j + work->plan->deferred_slab);
+        sweep.slab = j < steps.begin ? (struct range){j, end} : steps;
+        sweep_run(&sweep);
+        for (; j < sweep.slab.end; j++)
+            matrix_store(&work->a, j, (struct range){0, work->order});
+    }
+}
+
+static bool finish_with_deferred_steps(struct workspace *work, struct range steps)
+{
+    permute_when_stored(work, &work->a);
+    run_deferred_steps(work, steps);
+    if (inverse_check_passes(work))
+        return true;
+    if (machine_finish(work->machine) == STATUS_OK && work->undo)
+        undo_restore(work->undo);
+    memset(work->a.column_order, 0, sizeof work->a.column_order);
+    return false;
+}
+
 bool gauss_jordan_invert(struct workspace *work)
 {
     const struct range all = cyclic_slab(&work->a.dist, 0);
+    const int64_t deferred = work->plan->deferred > 0 ? work->plan->deferred : all.end;
     assert(matrix_is_in_core(&work->a));
 
     matrix_load_all(&work->a, all);
@@ -144,7 +214,7 @@ bool gauss_jordan_invert(struct workspace *work)
         .work = work,
         .target = &work->a,
         .slab = all,
-        .steps = all,
+        .steps = {0, deferred},
         .rows = ROWS_SAVED,
         .stops_at_zero_pivot = true,
         .options = &factored,
@@ -152,9 +222,15 @@ bool gauss_jordan_invert(struct workspace *work)
         .begin_update = forms_r_at_once ? begin_wide_update : NULL,
         .update = update,
     });
-    await_pivots(work);
-    if (work->info != 0)
+    if (deferred < all.end && workspace_can_go_on(work))
+        lu_factor_trailing(work, deferred);
+    else
+        await_pivots(work);
+    if (!workspace_can_go_on(work)) /* after a failure the pivots may be anything */
         return true;
+    inverse_check_take_pivots(work);
+    if (deferred < all.end)
+        return finish_with_deferred_steps(work, range_from(all, deferred));
     if (!inverse_check_passes(work))
         return false;
     store_inverse(work);

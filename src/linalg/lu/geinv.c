@@ -40,7 +40,7 @@ static void factor_for_inverse(struct workspace *work)
     machine_finish(work->machine);
 }
 
-/* One sweep can only be tried if the caller's array stays intact to fall back on. */
+/* One sweep can only be tried if the caller's array is there to fall back on. */
 struct method geinv_run(struct workspace *work, const struct call *call)
 {
     (void)call;

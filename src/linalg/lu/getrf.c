@@ -174,6 +174,18 @@ static void factor_out_of_core(struct workspace *work)
     laswp_in_user_array(work);
 }
 
+void lu_factor_trailing(struct workspace *work, int64_t first)
+{
+    const struct range all = cyclic_slab(&work->a.dist, 0), trailing = range_from(all, first);
+    const int64_t top = cyclic_columns(&work->a.dist, first).begin;
+    factor_steps(work, trailing, trailing, NULL);
+    for (int d = 0; d < work->machine->devices; d++)
+        queue_laswp(work->machine->device[d].compute,
+                    view_from_row(cyclic_local(&work->a.dist, d, range_before(all, first)), top),
+                    swaps_of(work->device_pivots[d], top, work->order));
+    await_pivots(work);
+}
+
 void lu_factor(struct workspace *work)
 {
     if (matrix_is_in_core(&work->a))

@@ -10,7 +10,7 @@ void invert_in_two_sweeps(struct workspace *);
 
 /* In one sweep of blocked Gauss-Jordan elimination, in core, by a plan with room for probes. False
  * if they find the result inaccurate, as it is when inv(L) is much larger than inv(A). Then, and if
- * the matrix is singular, the caller's array is untouched. */
+ * the matrix is singular, the caller's array is as it was. */
 bool gauss_jordan_invert(struct workspace *);
 
 /* Device d's copy of the diagonal block's factors, as they were before divide_panel_by_u. */
@@ -50,6 +50,9 @@ void store_inverse(struct workspace *);
  * It forms A v as the blocks arrive. */
 void inverse_check_begin(struct workspace *);
 
-/* With inv(U) inv(L) in A's place, and all pivots known. */
+/* Once they are all known, and before permute_when_stored. */
+void inverse_check_take_pivots(const struct workspace *);
+
+/* With inv(U) inv(L) in A's place. */
 bool inverse_check_passes(const struct workspace *);
 #endif

@@ -125,9 +125,6 @@ static void subtract_terms(const struct workspace *work, int d)
     const struct probes on = probes_on(work, d);
     queue_track_norm(on.queue, &work->device_norms[d][NORM_OF_X],
                      cyclic_local(x, d, cyclic_slab(x, 0)));
-    const struct range all = {0, work->order};
-    queue_upload(on.queue, indices_as_view(work->device_columns[d], all),
-                 indices_as_view(work->columns, all));
     queue_copy_scattered(on.queue, view_transposed(on.permuted), work->device_columns[d],
                          view_transposed(on.av));
     take_residual(work, d);
@@ -135,12 +132,23 @@ static void subtract_terms(const struct workspace *work, int d)
         queue_gemm(on.queue, -1, cyclic_block(x, j), rows_for(work, on.permuted, j), 1, on.av);
 }
 
+void inverse_check_take_pivots(const struct workspace *work)
+{
+    const struct range all = {0, work->order};
+    list_permutation(work, true);
+    for (int d = 0; d < work->machine->devices; d++) {
+        struct queue *queue = work->machine->device[d].panel;
+        queue_upload(queue, indices_as_view(work->device_columns[d], all),
+                     indices_as_view(work->columns, all));
+        queue_finish(queue);
+    }
+}
+
 bool inverse_check_passes(const struct workspace *work)
 {
     const int last = work->machine->devices - 1;
-    if (work->machine->monitor->status != STATUS_OK) /* then the pivots may be anything */
-        return false;
-    list_permutation(work, true);
+    if (work->plan->deferred > 0) /* a transfer that waits for them would hold up the stores */
+        finish_all(work);
     if (last > 0)
         allgather_av(work);
     for (int d = 0; d <= last; d++)

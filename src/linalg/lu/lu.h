@@ -31,4 +31,7 @@ void solve_from_factors(struct workspace *, enum trans);
 
 /* B is known to be the identity, so it is not loaded and its zeros are skipped. */
 void solve_for_identity(struct workspace *);
+
+/* In core: factors A from the diagonal block `first` on, and swaps the rows left of it too. */
+void lu_factor_trailing(struct workspace *, int64_t first);
 #endif

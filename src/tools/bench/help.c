@@ -54,6 +54,7 @@ void print_bench_help(const struct server *server)
         "      --overhead         Measure instead what luge adds to a small call and to the\n"
         "                         start of a process, and with --sizes to these at each:\n"
         "                         -r %s [getrf]\n"
+        "      --callers=N        Time instead calls from N threads at once [-r gesv -n 2048]\n"
         "      --batch            Time instead batches of small matrices\n"
         "      --steps            Time instead geinv as it gains its techniques one by one\n"
         "      --gemm             Time instead the generated GEMM beside cuBLAS's [-n 16384]\n"

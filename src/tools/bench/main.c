@@ -7,8 +7,10 @@
 int main(int argc, char **argv)
 {
     static void (*const modes[])(struct bench *) = {
-        [MODE_DENSE] = mode_dense, [MODE_OVERHEAD] = mode_overhead, [MODE_SIMULATE] = mode_simulate,
-        [MODE_STEPS] = mode_steps, [MODE_BATCH] = mode_batch,       [MODE_GEMM] = mode_gemm};
+        [MODE_DENSE] = mode_dense,       [MODE_OVERHEAD] = mode_overhead,
+        [MODE_SIMULATE] = mode_simulate, [MODE_STEPS] = mode_steps,
+        [MODE_BATCH] = mode_batch,       [MODE_GEMM] = mode_gemm,
+        [MODE_CALLERS] = mode_callers};
     static struct bench bench;
     options_parse(argc, argv, &bench.options);
     bench.report.is_csv = bench.options.is_csv;

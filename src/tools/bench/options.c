@@ -23,6 +23,7 @@ static const struct {
     [MODE_DENSE] = {FOR_DENSE, "getrf,getrf+getri"},  [MODE_OVERHEAD] = {FOR_OVERHEAD, "getrf"},
     [MODE_SIMULATE] = {FOR_SIMULATOR, "getrf,geinv"}, [MODE_STEPS] = {FOR_DENSE, "geinv"},
     [MODE_BATCH] = {FOR_BATCH, "getrf,geinv"},        [MODE_GEMM] = {FOR_DENSE, "getrf"},
+    [MODE_CALLERS] = {FOR_OVERHEAD, "gesv"},
 };
 
 /* An option's kind is the mode that it chooses, or one of these. */
@@ -109,7 +110,7 @@ static enum mode read_mode(int argc, char **argv, const struct option_rule *rule
         if (rule->letter == 'h')
             print_bench_help(&typical_server);
         if (rule->kind > MODE_DENSE && mode != MODE_DENSE && mode != rule->kind)
-            refuse("choose one of --batch, --gemm, --overhead, --simulate and --steps");
+            refuse("choose one of --batch, --callers, --gemm, --overhead, --simulate and --steps");
         mode = rule->kind > MODE_DENSE ? rule->kind : mode;
     }
     return (enum mode)mode;
@@ -138,6 +139,7 @@ static void read_arguments(int argc, char **argv, struct options *o)
         {"simulate", .kind = MODE_SIMULATE},
         {"steps", .kind = MODE_STEPS},
         {"gemm", .kind = MODE_GEMM},
+        {"callers", .kind = MODE_CALLERS, .number = &o->callers, .least = 2},
         {"batch", .kind = MODE_BATCH},
         {"count", .kind = OF_BATCH, .list = &o->counts},
         {"family", .kind = OF_BATCH, .number = &o->family, .names = family_names},

@@ -5,7 +5,15 @@
 #include "tools/bench/implementation.h"
 #include "tools/values.h"
 
-enum mode { MODE_DENSE, MODE_OVERHEAD, MODE_SIMULATE, MODE_STEPS, MODE_BATCH, MODE_GEMM };
+enum mode {
+    MODE_DENSE,
+    MODE_OVERHEAD,
+    MODE_SIMULATE,
+    MODE_STEPS,
+    MODE_BATCH,
+    MODE_GEMM,
+    MODE_CALLERS
+};
 
 enum { LEAST_GEMM_ORDER = 2048, MOST_GEMM_ORDER = 16384 };
 
@@ -17,7 +25,7 @@ struct options {
     int variant_count;
     const char *variants[MAX_LIST];
     char varied[4096]; /* empty without --vary; else it holds the variants, one after another */
-    int64_t nrhs, extra_ld, repeats, openblas_limit;
+    int64_t nrhs, extra_ld, repeats, openblas_limit, callers;
     bool has_repeats; /* --repeats was given */
     bool skips_warm_up, skips_memory, is_csv;
 

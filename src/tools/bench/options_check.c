@@ -64,6 +64,11 @@ void options_check(const struct options *options)
                "leave out full pivoting and Cholesky");
     if (times_luge && options->mode != MODE_BATCH && devices_in_environment() == DEVICES_NONE)
         refuse("LUGE_DEVICES is none, so luge has nothing to run on");
+    if (options->mode == MODE_CALLERS &&
+        (options->callers > MAX_THREADS ||
+         options->implementations.count + options->variant_count > 0))
+        refuse("--callers takes up to %d threads, and neither --contenders nor --variant",
+               MAX_THREADS);
     if (options->mode == MODE_GEMM)
         check_gemm(options);
 }

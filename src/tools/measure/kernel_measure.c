@@ -10,7 +10,7 @@ static const double REST = 1.5, LONGEST_SHORT_SECONDS = 0.02;
 /* A design goes into every class, so that a check's other sizes meet it too. */
 static struct launch_shapes shapes_of(const struct timed_kernel *timed)
 {
-    if (timed->piece.kernel != KERNEL_GEMM)
+    if (!timed->design)
         return *timed->shapes;
     struct launch_shapes shapes = plain_launch_shapes();
     for (int depth = 0; depth < GEMM_DEPTHS; depth++)

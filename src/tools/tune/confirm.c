@@ -85,6 +85,7 @@ static void take_back_gemms(struct tuner *tuner, const struct sample *sample)
     const enum precision p = tuner->type->precision;
     memcpy(tuner->found.gpu[p].shapes.gemm, tuner->built_in.gpu[p].shapes.gemm,
            sizeof tuner->found.gpu[p].shapes.gemm);
+    tuner->found.gpu[p].shapes.emulation_size = 0;
 }
 
 /* All that the plan goes by, but the offload thresholds. */

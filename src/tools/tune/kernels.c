@@ -16,6 +16,9 @@ enum { LATER_GEMM_TRIES = 24, LEAST_PRODUCTS = 16 };
 
 static const double QUICK_SECONDS = 2e-3, CAREFUL_SECONDS = 5e-3, MARGIN = 0.02;
 
+/* Real matrices need more bits than the timed ones, and a generated GEMM may beat cuBLAS's FP64. */
+static const double EMULATION_MARGIN = 0.3;
+
 static struct timed_kernel timed_kernel_of(struct tuner *tuner, struct kernel_timer *kernel_timer,
                                            struct piece piece)
 {
@@ -197,14 +200,44 @@ static void tune_gemm_class(struct tuner *tuner, struct kernel_timer *kernel_tim
     free(search);
 }
 
+static void describe_emulation(const union value *value, struct text *text)
+{
+    text_append(text, value->number[0] > 0 ? "from size %d" : "off", value->number[0]);
+}
+
+/* Emulation gains most in deep products, so it is extended to shallower ones while it wins. */
+static void tune_emulation(struct tuner *tuner, struct kernel_timer *kernel_timer)
+{
+    int *size = &current_gpu(tuner)->shapes.emulation_size;
+    *size = 0;
+    for (int depth = 2 * BLOCK; depth >= BLOCK / 4 && tuner_seconds_left(tuner) > 0; depth /= 2) {
+        const struct piece piece = {KERNEL_GEMM, min64(kernel_timer->order, 4096), depth};
+        struct timed_kernel timed = timed_kernel_of(tuner, kernel_timer, piece);
+        struct parameter_search *search = parameter_search_create(
+            size, sizeof *size, kernel_measure(&timed), 1, describe_emulation);
+        add_numbers(search, depth, 0);
+        const struct rules rules = {.is_exhaustive = true,
+                                    .rounds = ROUNDS,
+                                    .margin = EMULATION_MARGIN,
+                                    .deadline = tuner_slice(tuner, 2)};
+        tuner_run(tuner, search, &rules, "FP64 emulation");
+        free(search);
+        if (*size != depth)
+            return;
+    }
+}
+
 void tune_gemms(struct tuner *tuner, struct kernel_timer *kernel_timer)
 {
     static const int64_t orders[GEMM_SIZES] = {LARGE_GEMM_ORDER, 7168, 3072};
     static const int64_t depths[GEMM_DEPTHS] = {BLOCK, 256, 128, 1024};
     struct neighbours known = {0};
+    if (tuner->type->is_double && kernel_timer->order >= orders[GEMM_SIZES - 1])
+        tune_emulation(tuner, kernel_timer);
+    const int emulated = current_gpu(tuner)->shapes.emulation_size;
     for (int c = 0; c < GEMM_SIZES * GEMM_DEPTHS; c++) {
         const struct piece piece = {KERNEL_GEMM, orders[c / GEMM_DEPTHS], depths[c % GEMM_DEPTHS]};
-        if (piece.order <= kernel_timer->order)
+        if (piece.order <= kernel_timer->order && (emulated == 0 || piece.width < emulated))
             tune_gemm_class(tuner, kernel_timer, piece, GEMM_SIZES * GEMM_DEPTHS - c, &known);
     }
 }

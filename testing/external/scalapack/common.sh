@@ -21,9 +21,21 @@ has_mpi() { # has_mpi openmpi|mpich
 # A rank that hangs is a failure.
 launch() { # launch openmpi|mpich COMMAND...
     rm -f luge.log
-    timeout "${TEST_HANG_SECONDS:-240}" "mpirun.$1" -n 4 --bind-to none "${@:2}" </dev/null
+    timeout "${TEST_HANG_SECONDS:-240}" "mpirun.$1" -n "${TEST_RANKS:-4}" --bind-to none "${@:2}" </dev/null
 }
 
 calls() { # calls PATTERN: how many ScaLAPACK calls in the log match
     grep '^luge: routine=p' luge.log | grep -Ec -- "$1"
+}
+
+client=$build/testing/external/scalapack/client
+scalapack=$libraries/libscalapack-openmpi.so.2.2
+
+# The ranks that match the pattern get the first settings, and the others the second.
+check() { # check PATTERN 'SETTING...' 'SETTING...' [few]
+    # shellcheck disable=SC2016 # each rank expands these
+    launch openmpi bash -c '[[ $OMPI_COMM_WORLD_RANK = $0 ]] && own=$1 || own=$2; exec env $own "${@:3}"' \
+        "${@:1:3}" LD_PRELOAD="$with_scalapack $scalapack" "$client" check "$scratch/expected" "${@:4}" |
+        grep -v 'had an illegal value'
+    return "${PIPESTATUS[0]}"
 }

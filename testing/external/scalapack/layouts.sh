@@ -3,18 +3,7 @@
 set -u
 # shellcheck source=testing/external/scalapack/common.sh
 . "$(dirname "$0")/common.sh"
-client=$build/testing/external/scalapack/client
-scalapack=$libraries/libscalapack-openmpi.so.2.2
 example=$(realpath "$(dirname "$0")/../../../examples/distributed.f90")
-
-# The ranks that match the pattern get the first settings, and the others the second.
-check() { # check PATTERN 'SETTING...' 'SETTING...' [few]
-    # shellcheck disable=SC2016 # each rank expands these
-    launch openmpi bash -c '[[ $OMPI_COMM_WORLD_RANK = $0 ]] && own=$1 || own=$2; exec env $own "${@:3}"' \
-        "${@:1:3}" LD_PRELOAD="$with_scalapack $scalapack" "$client" check "$scratch/expected" "${@:4}" |
-        grep -v 'had an illegal value'
-    return "${PIPESTATUS[0]}"
-}
 
 all_layouts() { # all_layouts DEVICES REMOTE_RANKS
     check "$2" "LUGE_DEVICES=$1 TEST_FAULT=remote" "LUGE_DEVICES=$1" || return

@@ -2,5 +2,10 @@ check_PROGRAMS += %D%/client
 %C%_client_LDADD = src/libbase.la -lm
 %C%_client_LDFLAGS = -export-dynamic
 
-TESTS += %D%/layouts.sh %D%/testers.sh
-EXTRA_DIST += %D%/common.sh %D%/layouts.sh %D%/testers.sh
+check_LTLIBRARIES += %D%/libcusolverMp.la
+%C%_libcusolverMp_la_SOURCES = %D%/cusolvermp.c
+%C%_libcusolverMp_la_LIBADD = src/libbase.la
+%C%_libcusolverMp_la_LDFLAGS = -rpath $(abs_builddir)/%D%/.libs
+
+TESTS += %D%/cusolvermp.sh %D%/layouts.sh %D%/testers.sh
+EXTRA_DIST += %D%/common.sh %D%/cusolvermp.sh %D%/layouts.sh %D%/testers.sh

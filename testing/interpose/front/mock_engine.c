@@ -73,8 +73,16 @@ static void run(const struct call *batch, const struct settings *settings, struc
         *operand_integers(&batch->info, k) = (int32_t)outcome->info;
 }
 
+static int one_at_a_time(const struct call *call, const struct settings *settings)
+{
+    (void)call;
+    (void)settings;
+    return 1;
+}
+
 __attribute__((visibility("default"))) struct engine luge_engine = {
-    ENGINE_ABI, PACKAGE_VERSION, .open_devices = open_devices, .run = run};
+    ENGINE_ABI, PACKAGE_VERSION, .open_devices = open_devices, .run = run,
+    .calls_at_once = one_at_a_time};
 
 __attribute__((constructor)) static void choose_version(void)
 {

@@ -106,6 +106,14 @@ for log in log ''; do
     start LUGE_LOG=$log "$luge" ./tail_host ./tail32.so 32 32 ./tail64.so 64
     check_end "a second width from the same place is not guessed${log:+, logged}" 2 out right 0 out wrong
 done
+library direct32.so -fno-optimize-sibling-calls "$here/tail_call.c" "$openblas"
+library pointer32.so -fno-optimize-sibling-calls -DBY_POINTER "$here/tail_call.c" "$openblas"
+start '' "$luge" ./tail_host ./tail64.so ./direct32.so 32
+check "a direct call has its own library's width" 1 out right 0 err .
+start '' "$luge" ./tail_host ./pointer32.so 32 ./tail32b.so ./pointer32.so 32
+check "so has one through a pointer" 2 out right 0 err .
+start '' "$luge" ./tail_host ./pointer32.so 32 ./tail64.so ./pointer32.so 32 32
+check "which is said once if it may be another's tail call" 3 out right 1 err 'own width is assumed'
 start '' "$luge" ./tail_host "$openblas" ./tail64.so 64
 check "a LAPACK that no one imports from is no candidate" 1 out right 0 err .
 

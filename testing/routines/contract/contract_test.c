@@ -48,6 +48,7 @@ static void test_native_api(const struct backend *backend)
     test_all_inputs(&route, alone, 5);
     route.block = 64;
     test_threads(&route);
+    test_threads(&(struct route){.devices = route.devices, .block = 64, .threads = 12});
 
     route = (struct route){.devices = backend->is_gpu ? "0" : "host", .threads = 3};
     route.panel = "gpu";

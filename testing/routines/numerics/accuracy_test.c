@@ -6,6 +6,8 @@
 #include "testing/support/tap.h"
 #include "testing/support/variables.h"
 
+#include <complex.h>
+#include <math.h>
 #include <stdio.h>
 
 enum memory { IN_CORE, CAPPED };
@@ -97,6 +99,51 @@ static void test_row(const struct backend *backend, const struct row *row, int n
     }
 }
 
+/* The largest |P A - L U| / (n eps |L| |U|) of any element. It overwrites A. */
+static double componentwise_ratio(struct view a, struct view lu, const int32_t *ipiv)
+{
+    const int64_t n = a.rows;
+    double worst = 0;
+    for (int64_t j = 0; j < n; j++) {
+        for (int64_t i = 0; i < n; i++) {
+            double complex rest = matrix_get(a, ipiv[i] - 1, j);
+            matrix_set(a, ipiv[i] - 1, j, matrix_get(a, i, j));
+            double size = 0;
+            for (int64_t k = 0; k <= min64(i, j); k++) {
+                const double complex term =
+                    (k == i ? 1 : matrix_get(lu, i, k)) * matrix_get(lu, k, j);
+                rest -= term;
+                size += fabs(creal(term)) + fabs(cimag(term));
+            }
+            worst = ratio_worst(worst, cabs(rest) / ((double)n * a.type->epsilon * size));
+        }
+    }
+    return worst;
+}
+
+/* A norm would hide errors in the small rows and columns, which fixed-point products can make. */
+static void test_bad_scaling(const struct route *route, const struct scalar *type, int most_bits)
+{
+    enum { N = 130 };
+    const struct view a = family_matrix(FAMILY_RANDOM, type, N, N, next_seed());
+    const struct arrays given =
+        arrays_create((struct shape){ROUTINE_GETRF, type, N, N, .count = 1});
+    for (int j = 0; j < N; j++)
+        for (int i = 0; i < N; i++)
+            matrix_set(a, i, j,
+                       matrix_get(a, i, j) * exp2(i * 37 % most_bits - j * 61 % most_bits));
+    matrix_copy(all_members(&given, OPERAND_A), a);
+    const struct arrays result = route_call(route, &given);
+    const double ratio = componentwise_ratio(a, all_members(&result, OPERAND_A),
+                                             (int32_t *)all_members(&result, OPERAND_IPIV).data);
+    expect(ratio < RATIO_LIMIT, "the factors are inaccurate");
+    verdict("%c, rows and columns scaled by up to 2^%d: worst element's ratio %.2g", type->letter,
+            most_bits, ratio);
+    matrix_free(a);
+    arrays_free(&given);
+    arrays_free(&result);
+}
+
 static void test_table(const struct backend *backend)
 {
     if (!backend->is_gpu)
@@ -110,6 +157,10 @@ static void test_table(const struct backend *backend)
             tap_check(true, "n = %d # SKIP above TEST_LARGEST_ORDER", rows[number].n);
     }
     test_methods(&backend->environment);
+    const struct route one = {.devices = backend->is_gpu ? "0" : "host", .block = 32};
+    for (const struct scalar *type = scalars; type < scalars + PRECISION_COUNT; type++)
+        for (int bits = 10; bits <= (type->is_double ? 270 : 30); bits *= 3)
+            test_bad_scaling(&one, type, bits);
     const int64_t n = backend->is_gpu ? 2048 : 700;
     for (int precision = 0; precision < PRECISION_COUNT && n <= largest_order; precision++) {
         char devices[64];

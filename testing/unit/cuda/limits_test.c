@@ -24,7 +24,7 @@ static void test_wide_leading_dimension(void)
     const struct view one = view_of(&scalars[PRECISION_S], &x, 1, 1, 1);
     const struct view wide = view_of(one.type, &x, 1, 1, INT64_C(1) << 31);
     const struct op op = {OP_GEMM, one, wide, one, .alpha = -1, .beta = 1};
-    tap_check(cublas_gemm(NULL, &op) == CUBLAS_STATUS_NOT_SUPPORTED,
+    tap_check(cublas_gemm(NULL, &op, false) == CUBLAS_STATUS_NOT_SUPPORTED,
               "a leading dimension past an int does not reach cuBLAS");
 }
 
@@ -44,6 +44,7 @@ static void test_exact_products(struct stage *stage)
     for (int p = 0; p < PRECISION_COUNT; p++) {
         stage_clear(stage, &scalars[p], 0);
         const int64_t n = TENSOR_CORE_ORDER;
+        stage->fixture->executor.handle->shapes[0][p].emulation_size = p == PRECISION_Z;
         tap_check(gemm_agrees(stage, (struct gemm_case){n, n, n, .alpha = -1, .beta = 1}),
                   "%c: products stay exact when the environment asks for TF32 and emulation",
                   scalars[p].letter);

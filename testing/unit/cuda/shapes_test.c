@@ -52,6 +52,37 @@ static bool design_agrees(struct stage *stage, struct gemm_design design, int64_
            stage_agrees(stage);
 }
 
+/* What lies above the diagonal is scratch, so it is cleared before the comparison. */
+static bool gemmt_agrees(struct stage *stage, int64_t m, int64_t n, bool by_rows)
+{
+    enum { TERMS = 5, STRIP = 16 };
+    struct mirrored c = aligned_matrix(stage, by_rows ? n : m, by_rows ? m : n, 1000);
+    c.actual = by_rows ? view_transposed(c.actual) : c.actual;
+    c.expected = by_rows ? view_transposed(c.expected) : c.expected;
+    const struct mirrored a = aligned_matrix(stage, m, TERMS, 8000),
+                          b = aligned_matrix(stage, n, TERMS, 2);
+    stage_send(stage);
+    queue_gemmt(stage->queue, a.actual, view_transposed(b.actual), c.actual, STRIP);
+    queue_laset(stage->queue, UPLO_UPPER, 0, 0, view_from_col(c.actual, 1));
+    plain_gemm(-1, a.expected, view_transposed(b.expected), c.expected);
+    for (int64_t j = 1; j < n; j++)
+        matrix_fill(view_rows(view_cols(c.expected, j, j + 1), 0, j), 0);
+    return stage_agrees(stage);
+}
+
+static void test_gemmt(struct stage *stage, const struct scalar *type,
+                       struct launch_shapes *in_force)
+{
+    static const int64_t sizes[][2] = {{17, 17}, {130, 129}, {600, 200}, {515, 515}};
+    bool agrees = true;
+    for (int turn = 0; turn < 4 * COUNT_OF(sizes); turn++) {
+        stage_clear(stage, type, 0);
+        in_force->gemmt.band = turn % 2 ? 2 : 8;
+        agrees &= gemmt_agrees(stage, sizes[turn / 4][0], sizes[turn / 4][1], turn & 2);
+    }
+    tap_check(agrees, "%c: updates of a trapezoid", type->letter);
+}
+
 /* Each kernel with each number of stages, and the bands in turn. */
 static void test_designs(struct stage *stage, const struct scalar *type)
 {
@@ -163,6 +194,7 @@ static void suite(struct fixture *fixture)
         test_designs(&stage, &scalars[p]);
         test_copies(&stage, &scalars[p], &fixture->executor.handle->shapes[0][p]);
         test_swaps(&stage, &scalars[p], &fixture->executor.handle->shapes[0][p]);
+        test_gemmt(&stage, &scalars[p], &fixture->executor.handle->shapes[0][p]);
     }
     test_refusals();
     stage_close(&stage);

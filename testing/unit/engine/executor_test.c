@@ -24,6 +24,7 @@ static struct job {
     bool meets;         /* the other job, in mid-call */
     int64_t failing_at; /* the operation after that, or 0 */
     bool is_right;
+    int side; /* of the executor that the engine chose */
     struct arrays input, work, expected;
 } jobs[2] = {{EXECUTOR_ON(&node), .routine = ROUTINE_GESV},
              {EXECUTOR_ON(&node), .routine = ROUTINE_GEINV}};
@@ -125,6 +126,47 @@ static void check_timeline(void)
     unlink(path);
 }
 
+/* Each call waits for the other, so they must be running at once. */
+static void serve_beside(struct executor *executor, void *context)
+{
+    struct job *job = context;
+    pthread_barrier_wait(&meeting);
+    job->side = executor->side;
+    serve(executor, job);
+}
+
+static void *call_beside(void *context)
+{
+    char detail[STATUS_DETAIL_SIZE];
+    struct job *job = context;
+    job->is_right &= driver_run_beside(2, serve_beside, job, detail) == STATUS_OK &&
+                     memcmp((void *)&job->work, (void *)&job->expected, sizeof job->work) == 0;
+    return NULL;
+}
+
+static void check_side_by_side(void)
+{
+    pthread_t thread[2];
+    set_up(&jobs[0], 2, 8);
+    set_up(&jobs[1], 2, 8);
+    for (int j = 0; j < 2; j++)
+        if (pthread_create(&thread[j], NULL, call_beside, &jobs[j]) != 0)
+            abort();
+    for (int j = 0; j < 2; j++)
+        pthread_join(thread[j], NULL);
+    tap_check(jobs[0].is_right && jobs[1].is_right && jobs[0].side + jobs[1].side == 1,
+              "a call that finds another under way runs beside it, and gets the same bits");
+
+    struct call call = call_shaped(ROUTINE_GETRF, &scalars[PRECISION_D], N, N, 0);
+    struct settings capped = jobs[1].settings;
+    capped.memory.bytes = 1 << 20;
+    const int small = driver_calls_at_once(&call, &jobs[1].settings),
+              under_cap = driver_calls_at_once(&call, &capped);
+    call = call_shaped(ROUTINE_GETRF, call.type, 16384, 16384, 0);
+    tap_check(small == 2 && under_cap == 1 && driver_calls_at_once(&call, &jobs[1].settings) == 1,
+              "eight threads serve two calls at once, unless those are large or memory is capped");
+}
+
 int main(void)
 {
     alarm(HANG_SECONDS);
@@ -145,5 +187,6 @@ int main(void)
     set_up(&jobs[0], 2, 2);
     set_up(&jobs[1], 3, 3);
     tap_check(are_both_right(8, false), "calls that need the node reopened wait for each other");
+    check_side_by_side();
     return tap_finish();
 }

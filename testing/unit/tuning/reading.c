@@ -43,7 +43,8 @@ static bool has_the_sample_gpu(const struct gpu_tuning *gpu)
         512,
         8,
         {1, 2, 4, 2},
-        {[0][2] = {128, 64, 32, 16, 8, 4, 2, 3, 5}, [1][1] = {64, 64, 32, 32, 16, 16, 0, 2, 1}}};
+        .gemm = {
+            [0][2] = {128, 64, 32, 16, 8, 4, 2, 3, 5}, [1][1] = {64, 64, 32, 32, 16, 16, 0, 2, 1}}};
     return is_near(gpu->gemm_flops, 52000.5e9) && is_near(gpu->leaf_column_seconds, 2.25e-6) &&
            gpu->leaf == 32 && memcmp(&gpu->shapes, &shapes, sizeof shapes) == 0;
 }

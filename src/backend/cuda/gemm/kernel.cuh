@@ -43,10 +43,15 @@ struct Design {
 template <class D>
 __device__ int2 block_corner(const gemm_arguments &p)
 {
-    const int down = (p.rows - 1) / D::rows + 1, across = (p.cols - 1) / D::cols + 1;
-    const int top = blockIdx.x / (p.band * across) * p.band, within = blockIdx.x - top * across;
-    const int height = min(p.band, down - top);
-    return {(top + within % height) * D::rows, within / height * D::cols};
+    int top = 0, within = blockIdx.x;
+    gemm_band band = gemm_band_at(&p, top, D::rows, D::cols);
+    if (p.uplo == UPLO_GENERAL) { /* its bands are alike */
+        top = within / band.blocks * p.band;
+        within %= band.blocks;
+    }
+    for (; band = gemm_band_at(&p, top, D::rows, D::cols), within >= band.blocks; top += p.band)
+        within -= band.blocks;
+    return {(top + within % band.height) * D::rows, (band.left + within / band.height) * D::cols};
 }
 
 template <class D, class T = typename D::T>
@@ -64,6 +69,9 @@ __global__ void __launch_bounds__(D::threads, D::blocks_at_once) gemm(const gemm
 #endif
 
     const int2 corner = block_corner<D>(p), warp = D::warp_corner();
+    if (p.uplo == UPLO_LOWER ? corner.y >= corner.x + D::rows
+                             : p.uplo == UPLO_UPPER && corner.x >= corner.y + D::cols)
+        return;
     const Target<T> c = Target<T>{static_cast<T *>(p.c), p.ldc, p.rows, p.cols}.from(corner);
     typename D::AFeed a(static_cast<const T *>(p.a) + corner.x, p.lda, c.rows, p.terms);
     typename D::BFeed b(static_cast<const T *>(p.b) + corner.y, p.ldb, c.cols, p.terms);

@@ -69,7 +69,8 @@ bool gemm_prepare(struct gemm_launch *launch, const struct op *op, struct gemm_d
     *launch = (struct gemm_launch){
         variant,
         {c.data, a.data, b.data, c.ld, a.ld, b.ld, (int)c.rows, (int)c.cols, (int)a.cols,
-         design.stages, design.band},
+         design.stages, design.band,
+         op->uplo == UPLO_LOWER && op->c.by_rows ? UPLO_UPPER : op->uplo},
         (int)max64((int64_t)design.stages * variant->stage_bytes, sum_bytes(variant, &kernel))};
     return true;
 }
@@ -78,8 +79,10 @@ cudaError_t gemm_launch(cudaStream_t stream, struct gemm_launch *launch)
 {
     const struct gemm_variant *variant = launch->variant;
     struct gemm_arguments *arguments = &launch->arguments;
-    const int64_t blocks = ceil_div(arguments->rows, variant->design.block_rows) *
-                           ceil_div(arguments->cols, variant->design.block_cols);
+    const struct gemm_design *design = &variant->design;
+    int64_t blocks = 0;
+    for (int top = 0; top * design->block_rows < arguments->rows; top += arguments->band)
+        blocks += gemm_band_at(arguments, top, design->block_rows, design->block_cols).blocks;
     return cudaLaunchKernel(variant->kernel, (dim3){(unsigned)blocks, 1, 1},
                             (dim3){(unsigned)variant->threads, 1, 1}, (void *[]){arguments},
                             (size_t)launch->shared_bytes, stream);

@@ -16,7 +16,30 @@ struct gemm_arguments {
     int64_t ldc, lda, ldb;
     int rows, cols, terms;
     int stages, band;
+    enum uplo uplo; /* blocks wholly outside this part of C do nothing */
 };
+
+#ifdef __CUDACC__
+#define ON_HOST_AND_DEVICE __host__ __device__
+#else
+#define ON_HOST_AND_DEVICE
+#endif
+
+/* The blocks that are launched for the band that begins with row of blocks `top`. */
+struct gemm_band {
+    int height, left, blocks;
+};
+
+ON_HOST_AND_DEVICE static inline struct gemm_band
+gemm_band_at(const struct gemm_arguments *p, int top, int block_rows, int block_cols)
+{
+    const int below = (p->rows - 1) / block_rows + 1 - top;
+    const int height = below < p->band ? below : p->band, bottom = (top + height) * block_rows;
+    const int cols = p->uplo == UPLO_LOWER && bottom < p->cols ? bottom : p->cols;
+    const int left = p->uplo == UPLO_UPPER ? top * block_rows / block_cols : 0;
+    const struct gemm_band band = {height, left, height * ((cols - 1) / block_cols + 1 - left)};
+    return band;
+}
 
 struct gemm_variant {
     struct gemm_design design; /* without the stages and the band, which a launch chooses */

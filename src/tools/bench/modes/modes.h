@@ -17,6 +17,7 @@ struct bench {
 void mode_dense(struct bench *);
 void mode_batch(struct bench *);
 void mode_overhead(struct bench *);
+void mode_callers(struct bench *);
 void mode_gemm(struct bench *);
 void mode_steps(struct bench *);
 void mode_simulate(struct bench *);
