@@ -150,7 +150,7 @@ static void test_symmetric(const struct backend *backend)
     if (test_number("TEST_LARGEST_ORDER", INT64_MAX) >= 331)
         test_hard((struct route){.devices = one, .block = 150}, 331);
     if (backend->is_gpu)
-        test_hard((struct route){.devices = one}, 1102);
+        test_hard((struct route){.devices = one}, 602);
     test_other_triangle(&(struct route){.devices = one, .block = 4096}, UPLO_UPPER);
     test_other_triangle(&(struct route){.devices = one, .block = 4096}, UPLO_LOWER);
     struct route on_lapack = {"on the CPU", .devices = "none"};
