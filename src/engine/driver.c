@@ -16,7 +16,7 @@ enum {
     IDLE_SECONDS = 2,   /* without a call; then device memory goes back for others to use */
     GRACE_SECONDS = 2,  /* that exit() gives a call to finish */
     WRITE_SECONDS = 60, /* more, if the call is writing its result */
-    STOP_SECONDS = 5,   /* that it then gives the call to leave the devices */
+    STOP_SECONDS = 30,  /* that it then gives the call to leave the devices, however crowded */
     HOLD_SECONDS = 5,   /* that the caller of a stopped call waits for the process to end */
 };
 
@@ -56,9 +56,7 @@ static void stop_call(struct executor *executor)
     }
 }
 
-/* CUDA takes itself down in exit handlers. This one runs first, and keeps the drivers away from
- * CUDA from then on. */
-static void stop_at_exit(void)
+void driver_stop_at_exit(void)
 {
     if (process.id != getpid() || atomic_exchange(&process.exiting, true))
         return;
@@ -66,14 +64,15 @@ static void stop_at_exit(void)
         stop_call(each);
 }
 
-/* The handler registered last runs first, and CUDA's libraries register theirs as their parts are
- * first used. None can be taken back, so ours is renewed ever more rarely. */
+/* For exits that libluge.so does not see. The handler registered last runs first, and CUDA's
+ * libraries register theirs as their parts are first used. None can be taken back, so ours is
+ * renewed ever more rarely. */
 static void watch_exit(uint64_t requests)
 {
     if ((requests & (requests - 1)) != 0 || process.exiting)
         return;
     loader_enter();
-    atexit(stop_at_exit);
+    atexit(driver_stop_at_exit);
     loader_leave();
 }
 

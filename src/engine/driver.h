@@ -43,6 +43,10 @@ enum status driver_run_on(struct executor *, driver_request *, void *context,
 /* The same on the engine's main executor, which has all the cores. */
 enum status driver_run(driver_request *, void *context, char detail[STATUS_DETAIL_SIZE]);
 
+/* CUDA takes itself down in exit handlers. This comes before them, and keeps the drivers away from
+ * CUDA from then on. */
+void driver_stop_at_exit(void);
+
 /* How many calls like this one the engine runs at once. */
 int driver_calls_at_once(const struct call *, const struct settings *);
 

@@ -174,5 +174,6 @@ __attribute__((visibility("default"))) const struct engine luge_engine = {
     .reference_rates = &reference_rates,
     .predict = simulate,
     .tuning = &tuning_entries,
+    .stop_at_exit = driver_stop_at_exit,
     .share_descriptors = descriptors_share,
 };

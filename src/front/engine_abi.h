@@ -73,6 +73,7 @@ struct engine {
 
     const struct tuning_entries *tuning; /* see engine/probe/tuning_entries.h */
 
+    void (*stop_at_exit)(void); /* ends the calls under way, and refuses any further */
     void (*share_descriptors)(struct reservations *); /* descriptors_share, if it opens files */
 };
 #endif

@@ -18,7 +18,9 @@ static void load_engine(void *unused)
     (void)unused;
     if (!exit_watch_enter())
         return;
-    engine_load(&(const char *){NULL});
+    const struct engine *engine = engine_load(&(const char *){NULL});
+    if (engine)
+        exit_watch_stop_by(engine->stop_at_exit);
     has_tried_engine = true;
     exit_watch_leave();
 }

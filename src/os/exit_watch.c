@@ -15,6 +15,7 @@ static const double START_SECONDS = 30, CALL_SECONDS = 1;
 static atomic_bool has_started;
 static atomic_int threads_inside;
 static atomic_long exiting_thread;
+static void (*_Atomic stop)(void);
 
 /* A child of vfork shares these variables with its parent, which is not exiting. */
 static _Atomic pid_t process;
@@ -36,6 +37,11 @@ void exit_watch_leave(void)
 void exit_watch_note_start(void)
 {
     has_started = true;
+}
+
+void exit_watch_stop_by(void (*stop_calls)(void))
+{
+    stop = stop_calls;
 }
 
 bool exit_watch_is_another_threads(void)
@@ -61,6 +67,8 @@ static void begin_exit(void *unused)
     exiting_thread = syscall(SYS_gettid);
     await_calls(true, START_SECONDS);
     await_calls(false, CALL_SECONDS);
+    if (stop)
+        stop();
     has_waited = true;
 }
 

@@ -17,6 +17,9 @@ void exit_watch_leave(void);
 /* The devices are open, so a call that is still inside can be stopped. */
 void exit_watch_note_start(void);
 
+/* An exit calls this before any handler runs, once calls have had a moment to end. */
+void exit_watch_stop_by(void (*stop_calls)(void));
+
 /* Whether the process is exiting, and not on this thread. */
 bool exit_watch_is_another_threads(void);
 

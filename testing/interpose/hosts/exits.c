@@ -94,6 +94,13 @@ static void exit_and_join(void)
     hold_call();
 }
 
+/* cuBLAS registers such handlers in mid-call, and they must not run under it. */
+static void exit_with_late_handler(void)
+{
+    hold_call();
+    atexit(join_held_thread);
+}
+
 static void exit_at_signal(int number)
 {
     (void)number;
@@ -345,6 +352,8 @@ const struct scenario exit_scenarios[] = {
      2 * JOB_KINDS, 4 * JOB_KINDS, .each_other = "*reason=no-threads*inside dlopen*"},
     {"exit_and_join", "exit stops a long call, and a handler that joins its thread gets the answer",
      exit_and_join, 1, 1, .each_other = EXITING},
+    {"late_handler", "exit stops it before a handler that was registered during the call",
+     exit_with_late_handler, 1, 1, .each_other = EXITING},
     {"exit_at_signal", "a signal handler exits in the middle of its own thread's call",
      exit_from_signal_handler, 1, 2 * JOB_KINDS, .each_other = "@(*signal handler*|" EXITING ")"},
     {"exit_often", "exit while other threads load the engine and call", exit_often_from_main_thread,
