@@ -56,12 +56,29 @@ static void stop_call(struct executor *executor)
     }
 }
 
+/* The main executor comes first, since the others may be waiting for it. */
+/* NOLINTNEXTLINE(misc-no-recursion): once for each executor */
+static void stop_oldest_first(struct executor *newest)
+{
+    if (!newest)
+        return;
+    stop_oldest_first(newest->driver.older);
+    stop_call(newest);
+}
+
+/* False if another thread has begun to. */
+static bool stop_all(void)
+{
+    const bool is_first = !atomic_exchange(&process.exiting, true);
+    if (is_first)
+        stop_oldest_first(process.newest);
+    return is_first;
+}
+
 void driver_stop_at_exit(void)
 {
-    if (process.id != getpid() || atomic_exchange(&process.exiting, true))
-        return;
-    for (struct executor *each = process.newest; each; each = each->driver.older)
-        stop_call(each);
+    if (process.id == getpid())
+        stop_all();
 }
 
 /* For exits that libluge.so does not see. The handler registered last runs first, and CUDA's
@@ -113,8 +130,7 @@ static void await_request(struct executor *executor)
         if (!has_released)
             run_unless_refused(executor, release_memory, NULL);
         /* libc does this as the last thread ends, which CUDA's never do. */
-        if (!process.exiting && process_has_no_threads() &&
-            !atomic_exchange(&process.exiting, true))
+        if (!process.exiting && process_has_no_threads() && stop_all())
             exit(0); /* NOLINT(concurrency-mt-unsafe): the program has no thread left */
     }
 }

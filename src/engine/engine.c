@@ -13,6 +13,7 @@ struct request {
     struct node_report *report;
     bool starts; /* a device, for the report */
     int gpu;
+    bool was_beside; /* it ran on a side executor */
 };
 
 __attribute__((constructor)) static void prepare_for_cuda(void)
@@ -82,7 +83,8 @@ static void open_devices(const struct settings *settings, int gpu, struct node_r
 
 static void serve_run(struct executor *executor, void *context)
 {
-    const struct request *request = context;
+    struct request *request = context;
+    request->was_beside = executor->side;
     executor_begin_trace(executor, request->settings);
     if (call_runs_as_batch(request->call))
         run_batch(executor, request->call, request->settings, request->outcome);
@@ -109,8 +111,12 @@ static void run(const struct call *call, const struct settings *settings, struct
         return;
     *outcome = (struct outcome){.backend = "none", .panel = "none", .method = "none"};
     struct request request = {.call = call, .settings = settings, .outcome = outcome};
-    const enum status status = driver_run_beside(driver_calls_at_once(call, settings), serve_run,
-                                                 &request, outcome->detail);
+    enum status status = driver_run_beside(driver_calls_at_once(call, settings), serve_run,
+                                           &request, outcome->detail);
+    /* Another call may hold the memory or the threads that it lacked to begin. */
+    if (status == STATUS_OK && request.was_beside && outcome->devices == 0 &&
+        (outcome->status == STATUS_NO_MEMORY || outcome->status == STATUS_NO_THREADS))
+        status = driver_run_beside(1, serve_run, &request, outcome->detail);
     if (status != STATUS_OK)
         outcome->status = status;
 }

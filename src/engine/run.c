@@ -51,7 +51,8 @@ static struct choice plan_call(void *context, const int64_t *room)
             held->most = max64(held->most, room[d]);
     }
     struct plan *plan = &held->plan;
-    if (!plan_make(plan, held->call, &held->settings, candidate, node->backend->devices))
+    if (!plan_make(plan, held->call, &held->settings, candidate, node->backend->devices) ||
+        (held->executor->side && layout_slabs(&plan->layout) > 1))
         return (struct choice){.is_cramped = true};
     if (held->executor->side) {
         int64_t least = INT64_MAX;

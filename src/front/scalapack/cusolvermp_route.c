@@ -12,12 +12,14 @@
 #include "os/rank.h"
 #include "os/thread.h"
 
+#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* After a failure, the other ranks' steps get this long to end. */
-static const double GRACE_SECONDS = 2;
+/* After a failure, the other ranks' steps get this long to end. NCCL waits for ever if it has
+ * chosen a network that does not connect them. */
+static const double GRACE_SECONDS = 2, CONNECTING_SECONDS = 120;
 
 /* By a lack or a failure that the next call would meet again. */
 static atomic_bool is_ruled_out;
@@ -118,28 +120,32 @@ static bool agree_or_say(struct call_record *record, const struct grid *grid, en
     return agree(record, grid, own, &(double){0}, 1);
 }
 
-/* A step that reads the caller's arrays waits for no other rank, and must be waited for. */
+/* Only the steps that wait for other ranks may be left running. */
 static bool step_together(struct call_record *record, const struct grid *grid, struct run *run,
                           mp_step *step)
 {
-    char *detail = record->outcome.detail; /* it outlives the run */
     const double since = clock_seconds();
-    double failed_at = 0;
+    double deadline = step == mp_connect ? since + CONNECTING_SECONDS : INFINITY;
+    bool has_any_failed = false;
     start_step(run, step);
     for (;; thread_doze(since)) {
         look_at_step(run);
-        const bool is_patient =
-            step == mp_upload || failed_at == 0 || clock_seconds() < failed_at + GRACE_SECONDS;
-        double any[] = {run->is_running && is_patient, !run->is_running && run->job.failure};
+        const bool is_awaited =
+            (step != mp_connect && step != mp_solve) || clock_seconds() < deadline;
+        double any[] = {run->is_running && is_awaited, !run->is_running && run->job.failure};
         grid_max(grid, any, 2);
+        if (any[1] > 0 && !has_any_failed)
+            deadline = clock_seconds() + GRACE_SECONDS;
+        has_any_failed = any[1] > 0;
         if (any[0] == 0)
             break;
-        if (any[1] > 0 && failed_at == 0)
-            failed_at = clock_seconds();
     }
-    if (!run->is_running)
-        memcpy(detail, run->job.detail, sizeof run->job.detail);
-    return agree_or_say(record, grid, run->is_running ? REASON_NONE : run->job.failure, detail);
+    if (run->is_running)
+        return agree_or_say(record, grid, has_any_failed ? REASON_NONE : REASON_DEVICE_FAILED,
+                            "NCCL could not connect the ranks");
+    memcpy(record->outcome.detail, run->job.detail,
+           sizeof run->job.detail); /* it outlives the run */
+    return agree_or_say(record, grid, run->job.failure, record->outcome.detail);
 }
 
 /* NCCL takes one rank for each GPU. */
@@ -198,12 +204,13 @@ static bool is_right(struct call_record *record, const struct distributed_call *
                                 job->result[OPERAND_B],
                                 run->pivots,
                                 run->scratch};
+    if (!agree_or_say(record, &x->grid, job->info != 0 ? REASON_BAD_PIVOTS : REASON_NONE,
+                      "cuSOLVERMp met a pivot that it cannot use"))
+        return false;
     const bool passes =
         (probe.is_cholesky || are_regular(run->pivots, x->call.n)) && probe_passes(&probe);
-    return agree_or_say(record, &x->grid,
-                        passes && job->info == 0 ? REASON_NONE : REASON_DEVICE_FAILED,
-                        job->info != 0 ? "cuSOLVERMp met a pivot that it cannot use"
-                                       : "cuSOLVERMp's result failed its check");
+    return agree_or_say(record, &x->grid, passes ? REASON_NONE : REASON_DEVICE_FAILED,
+                        "cuSOLVERMp's result failed its check");
 }
 
 static void store(struct share to, struct view from, enum uplo uplo)
@@ -243,8 +250,8 @@ static void run_steps(struct call_record *record, const struct distributed_call 
     record_result(record, 0);
 }
 
-/* A thread that never returns keeps its memory, on the GPU too. */
-static void finish(struct run *run)
+/* A thread that never returns keeps its memory, on the GPU too. False if there is one. */
+static bool finish(struct run *run)
 {
     free(run->pivots);
     free(run->scratch);
@@ -255,13 +262,22 @@ static void finish(struct run *run)
         look_at_step(run);
     if (!run->is_running) {
         free(run);
-        return;
+        return true;
     }
     pthread_detach(run->thread);
-    is_ruled_out = true;
+    return false;
 }
 
-void route_to_cusolvermp(struct call_record *record, const struct distributed_call *x)
+/* Its kernels may wait for ever, and anything else on that GPU for them. */
+static void give_up_gpu(const struct device_list *devices)
+{
+    is_ruled_out = true;
+    device_cache_keep(&(struct device_cache_entry){*devices, STATUS_DEVICE_FAILED,
+                                                   "a call of cuSOLVERMp's has not ended",
+                                                   *device_cache_rates(devices)});
+}
+
+bool route_to_cusolvermp(struct call_record *record, const struct distributed_call *x)
 {
     const struct device_list *devices = &record->settings->devices;
     struct run *run = calloc(1, sizeof *run);
@@ -281,8 +297,13 @@ void route_to_cusolvermp(struct call_record *record, const struct distributed_ca
         run_steps(record, x, run);
     if (record->reason == REASON_NO_DEVICE || record->reason == REASON_NO_ENGINE)
         is_ruled_out = true;
-    if (run)
-        finish(run);
-    if (record->reason != REASON_NONE && record->settings->scalapack == DISTRIBUTED_CUSOLVERMP)
+    const bool has_ended = !run || finish(run);
+    if (!has_ended)
+        give_up_gpu(devices);
+    const bool is_only_route = record->settings->scalapack == DISTRIBUTED_CUSOLVERMP;
+    if (is_only_route && record->reason != REASON_NONE && record->reason != REASON_BAD_PIVOTS)
         dispatch_give_up(record, record->reason, record->detail);
+    double is_settled = record->route != ROUTE_FORWARDED || is_only_route || !has_ended;
+    grid_max(&x->grid, &is_settled, 1);
+    return is_settled > 0;
 }

@@ -8,6 +8,10 @@
 enum { PROBES = 2 };
 static const double LARGEST_RATIO = 30;
 
+/* In single precision LAPACK's ratios would pass a wholly wrong result of a large order. So a
+ * residual must also be under these shares of the norms in them, and of the right-hand side. */
+static const double MOST_OF_NORMS = 0.01, MOST_OF_B = 0.25;
+
 /* Every rank has the whole of each: so many rows, of PROBES numbers. The last two are in the call's
  * precision, for a rank's own rows or columns. */
 enum vector { RANDOM, HALFWAY, FOUND, EXPECTED, SOLUTION, LOCAL_IN, LOCAL_OUT, VECTORS };
@@ -142,8 +146,9 @@ static double largest(const struct probe *probe, probe_row *one, probe_row *othe
 
 static bool is_as_expected(const struct probe *probe, double scale)
 {
-    const double limit =
-        LARGEST_RATIO * (double)probe->a.rows.length * probe->a.local.type->epsilon * scale;
+    const double share =
+        LARGEST_RATIO * (double)probe->a.rows.length * probe->a.local.type->epsilon;
+    const double limit = (share < MOST_OF_NORMS ? share : MOST_OF_NORMS) * scale;
     return __builtin_isfinite(limit) &&
            largest(probe, vector(probe, FOUND), vector(probe, EXPECTED)) <= limit;
 }
@@ -173,5 +178,7 @@ bool probe_passes(const struct probe *probe)
     multiply_by(probe, &probe->x, RANDOM, SOLUTION);
     multiply_by(probe, &probe->b, RANDOM, EXPECTED);
     multiply_by_factors(probe, SOLUTION);
-    return passes && is_as_expected(probe, norm * largest(probe, vector(probe, SOLUTION), NULL));
+    return passes && is_as_expected(probe, norm * largest(probe, vector(probe, SOLUTION), NULL)) &&
+           largest(probe, vector(probe, FOUND), vector(probe, EXPECTED)) <=
+               MOST_OF_B * largest(probe, vector(probe, EXPECTED), NULL);
 }

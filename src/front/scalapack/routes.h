@@ -10,5 +10,7 @@ void route_by_gathering(struct call_record *, struct distributed_call *);
 
 /* To cuSOLVERMp, on a GPU for each rank, if all ranks want that. */
 bool wants_cusolvermp(const struct call_record *, const struct distributed_call *);
-void route_to_cusolvermp(struct call_record *, const struct distributed_call *);
+
+/* Returns, on all ranks, whether that settles the call; or else they may still gather it. */
+bool route_to_cusolvermp(struct call_record *, const struct distributed_call *);
 #endif

@@ -20,13 +20,7 @@ static void try_routes(struct call_record *record, struct distributed_call *x)
     bool all_want_cusolvermp = false;
     if (!agree_on_arguments(record, x, wants_cusolvermp, &all_want_cusolvermp))
         return;
-    if (all_want_cusolvermp)
-        route_to_cusolvermp(record, x);
-    double is_settled =
-        record->route != ROUTE_FORWARDED || record->settings->scalapack == DISTRIBUTED_CUSOLVERMP;
-    if (all_want_cusolvermp) /* the ranks' settings may differ */
-        grid_max(&x->grid, &is_settled, 1);
-    if (all_want_cusolvermp && is_settled > 0)
+    if (all_want_cusolvermp && route_to_cusolvermp(record, x))
         return;
     record->reason = REASON_NONE;
     record->detail = NULL;

@@ -70,7 +70,8 @@ static void search_objects(void *context)
         if (own && own != search->found)
             *(search->found ? &search->rival : &search->found) = own;
     }
-    search->found = search->found ? search->found : search->global;
+    if (!search->found) /* the caller may have asked dlsym */
+        search->found = search->global || !caller ? search->global : bound_for(caller, search);
     for (const struct link_map *any = object_first(); any && !search->found; any = any->l_next)
         search->found = function_in(any, search->name);
 }
@@ -104,6 +105,8 @@ static struct search search_for(const struct timed_name *name, const void *call_
         objects_visit(search_objects, &search);
     if (!search.found)
         give_up(name->text, "no library has this routine");
+    if (!search.is_final) /* the loader does not know that the caller depends on it */
+        objects_keep(search.found, &(bool){false});
     const bool is_plain = strlen(name->text) == strlen(timed_name(name->routine)) + 1;
     if (search.rival && is_plain && width_beside(search.found) != width_beside(search.rival))
         give_up(name->text, "cannot tell which library made this call, and the candidates differ "

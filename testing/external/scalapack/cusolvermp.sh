@@ -23,7 +23,7 @@ expect() { # expect NAME LOG_PATTERN RANK SETTING [TAKEN]
 with_stand_in() {
     launch openmpi env LD_PRELOAD="$scalapack" "$client" write expected >/dev/null
     stand_in="LD_LIBRARY_PATH=$build/testing/external/scalapack/.libs:$LD_LIBRARY_PATH CUDA_VISIBLE_DEVICES="
-    check '?' "$stand_in" '' && has_taken_all && [ "$(calls 'failed its check')" = 0 ]
+    check '?' "$stand_in" '' && has_taken_all && [ "$(calls 'cannot use')" -gt 0 ] && [ "$(calls 'failed its check')" = 0 ]
     report $? "every layout" || grep -v method=cusolvermp luge.log | head -n 20 | sed 's/^/# /'
     for rank in 0 3; do
         expect "rank $rank's GPU is lost while the others wait" "status 7" $rank TEST_FAULT=lost
