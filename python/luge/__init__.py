@@ -44,8 +44,13 @@ def _hooks(name: str) -> ModuleType:
 
 
 def _print_summary(library: _library.Library, process: int, started: float) -> None:
-    if os.getpid() == process:
-        library.print_summary(time.monotonic() - started)
+    if os.getpid() != process:
+        return
+    library.print_summary(time.monotonic() - started)
+    if not library.sees_lapack_calls:
+        print(
+            "  numpy was imported before luge, so forwarded calls are not timed.", file=sys.stderr
+        )
 
 
 def load_ipython_extension(ipython: object) -> None:

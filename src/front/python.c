@@ -158,8 +158,10 @@ static int serve(struct python_call *given, enum routine routine, struct caller_
     else if (serve_locate(&record, signature) && (decide(&record, given) || suits_loop(&record)))
         fill_and_run(&record, given);
 
+    const bool was_early = record.is_early;
     if (!record.has_info)
         stats_forget_miss(&record);
+    record.is_early = was_early; /* if it is logged, no LAPACK call of the caller's will be */
     if (record.has_info || given->logs_refusal)
         record_log(&record);
     else if (stats_is_kept())

@@ -164,6 +164,13 @@ def test_other_threads_run_meanwhile(python):
     assert python("-m", "luge", "script.py", script=script).routines == {"dgeinv"}
 
 
+def test_summary_of_a_late_install(python):
+    script = "import numpy, luge; luge.install(); numpy.linalg.inv(numpy.eye(9))"
+    assert "not timed" in python("script.py", script=script).stderr
+    script = "import luge; luge.install(); import numpy; numpy.linalg.inv(numpy.eye(9))"
+    assert "not timed" not in python("script.py", script=script).stderr
+
+
 def test_summary_as_json(python):
     script = """
         import numpy as np
