@@ -16,9 +16,13 @@ static void open_queues(struct executor *executor, int d)
 {
     struct device *device = &executor->device[d];
     device->compute = open_queue(executor, d, DUTY_UPDATES, "compute");
-    device->panel = open_queue(executor, d, DUTY_PANELS, "panel");
-    device->transfer = open_queue(executor, d, DUTY_MOVES, "transfer");
-    device->copier = open_queue(executor, d, DUTY_MOVES, "copier");
+    if (executor->side) { /* a GPU has eight queues in hardware, for all executors */
+        device->panel = device->transfer = device->copier = device->compute;
+    } else {
+        device->panel = open_queue(executor, d, DUTY_PANELS, "panel");
+        device->transfer = open_queue(executor, d, DUTY_MOVES, "transfer");
+        device->copier = open_queue(executor, d, DUTY_MOVES, "copier");
+    }
     for (int lane = 0; lane < LANE_COUNT; lane++)
         device->lane[lane] = staging_lane(executor->staging, d, (enum lane)lane);
 }
@@ -37,7 +41,7 @@ static void start(struct executor *executor, int d, struct monitor *refusal)
     node->state[d] = runs || starts ? DEVICE_STARTED : DEVICE_REFUSED;
     if (!starts)
         return;
-    staging_start(executor->staging, executor->pool, d);
+    staging_start(executor->staging, executor->pool, d, executor->side ? 1 : STAGING_CHANNELS);
     if (executor->monitor.status == STATUS_OK)
         open_queues(executor, d);
     node->is_stale |= executor->monitor.status != STATUS_OK;

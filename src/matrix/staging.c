@@ -24,6 +24,7 @@ struct channel {
 struct device_channels {
     struct transfer_queues *queues;
     atomic_uint turn;
+    int count;
     struct channel channel[STAGING_CHANNELS];
 };
 
@@ -145,7 +146,7 @@ static void copy_on_host(const struct staging *staging, const struct staging_wor
 static void queue_on_device(struct bounce_buffer *bounce)
 {
     struct channel *channel =
-        &bounce->channels->channel[bounce->channels->turn++ % STAGING_CHANNELS];
+        &bounce->channels->channel[bounce->channels->turn++ % (unsigned)bounce->channels->count];
     const struct view device = bounce->chunk.device;
     const struct view pinned =
         bounce->is_direct ? bounce->chunk.host : packed(bounce, bounce->pinned);
@@ -309,10 +310,11 @@ struct staging *staging_open(struct backend_handle *handle, struct engine_pool *
     return staging;
 }
 
-void staging_start(struct staging *staging, struct engine_pool *pool, int device)
+void staging_start(struct staging *staging, struct engine_pool *pool, int device, int channels)
 {
     struct backend_handle *handle = staging->handle;
-    for (int c = 0; c < STAGING_CHANNELS; c++) {
+    staging->channels[device].count = channels;
+    for (int c = 0; c < channels; c++) {
         struct channel *channel = &staging->channels[device].channel[c];
         channel->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
         channel->queue = handle->ops->open_queue(handle, device, DUTY_MOVES);

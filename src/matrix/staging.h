@@ -16,8 +16,9 @@ struct staging *staging_open(struct backend_handle *, struct engine_pool *, cons
                              struct undo *);
 void staging_close(struct staging *);
 
-/* Serves a device that has started. With the first it becomes the pool's background task. */
-void staging_start(struct staging *, struct engine_pool *, int device);
+/* Serves a device that has started, through up to STAGING_CHANNELS queues. With the first it
+ * becomes the pool's background task. */
+void staging_start(struct staging *, struct engine_pool *, int device, int channels);
 
 struct queue *staging_lane(const struct staging *, int device, enum lane);
 

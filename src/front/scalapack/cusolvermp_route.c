@@ -297,6 +297,7 @@ bool route_to_cusolvermp(struct call_record *record, const struct distributed_ca
         run_steps(record, x, run);
     if (record->reason == REASON_NO_DEVICE || record->reason == REASON_NO_ENGINE)
         is_ruled_out = true;
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a thread that is left running keeps it */
     const bool has_ended = !run || finish(run);
     if (!has_ended)
         give_up_gpu(devices);
