@@ -36,7 +36,7 @@ program distributed
     allocate (a(m_local, n_local), b(m_local), ipiv(m_local + block), work(n_local))
     do j = 1, n_local
         do i = 1, m_local
-            a(i, j) = sin(dble(indxl2g(i, block, row, 0, rows))**2*indxl2g(j, block, col, 0, cols))
+            a(i, j) = noise(indxl2g(i, block, row, 0, rows), indxl2g(j, block, col, 0, cols))
         end do
     end do
     b = 1
@@ -57,4 +57,12 @@ program distributed
         dble(finish - start)/rate, ', ratio = ', ratio
     call blacs_exit(0)
     if (info /= 0 .or. .not. ratio < 30) error stop 'the answer is wrong'
+contains
+    double precision function noise(i, j)
+        integer, intent(in) :: i, j
+        integer(8), parameter :: prime = 2147483647
+        integer(8) :: x
+        x = mod(48271_8*i + 1103515245_8*j, prime)
+        noise = dble(mod(mod(x*x, prime)*x, prime))/prime - 0.5d0
+    end function
 end program

@@ -7,6 +7,8 @@ enum status {
     STATUS_NO_DEVICE,     /* no driver, no such GPU, or a build without CUDA */
     STATUS_NO_MEMORY,     /* on a device, pinned, or under LUGE_MEMORY; a later call may fit */
     STATUS_NO_THREADS,    /* a thread could not be started */
+    STATUS_OTHER_GPU,     /* the arrays are on a GPU that the settings leave out */
+    STATUS_LOADER_BUSY,   /* another thread keeps the dynamic loader locked */
     STATUS_DEVICE_FAILED, /* an operation failed */
 };
 

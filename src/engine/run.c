@@ -21,7 +21,7 @@ struct reservation {
 
 void refuse_gpu(struct monitor *monitor, int gpu)
 {
-    monitor_fail(monitor, STATUS_NO_MEMORY,
+    monitor_fail(monitor, STATUS_OTHER_GPU,
                  "the arrays are on GPU %d, which is not in LUGE_DEVICES", gpu);
 }
 

@@ -80,6 +80,10 @@ static enum reason reason_for(enum status status)
         return REASON_NO_MEMORY;
     case STATUS_NO_THREADS:
         return REASON_NO_THREADS;
+    case STATUS_OTHER_GPU:
+        return REASON_OTHER_GPU;
+    case STATUS_LOADER_BUSY:
+        return REASON_LOADER_BUSY;
     default:
         return REASON_DEVICE_FAILED;
     }
@@ -196,7 +200,7 @@ static void load_and_run(struct call_record *record, bool knows_devices)
 {
     const char *obstacle = loader_obstacle(record);
     if (obstacle) {
-        dispatch_give_up(record, REASON_NO_THREADS, obstacle);
+        dispatch_give_up(record, REASON_LOADER_BUSY, obstacle);
         return;
     }
     const char *problem = NULL;
@@ -263,7 +267,7 @@ static void run_on_devices(struct call_record *record)
     } else if (engine_is_inherited()) {
         dispatch_give_up(record, REASON_FORKED, NULL);
     } else if (is_before_main()) {
-        dispatch_give_up(record, REASON_NO_DEVICE, "main has not begun");
+        dispatch_give_up(record, REASON_BEFORE_MAIN, "main has not begun");
     } else if (!exit_watch_enter()) {
         dispatch_give_up(record, REASON_NO_DEVICE, EXIT_WATCH_IS_EXITING);
     } else {

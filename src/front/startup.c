@@ -60,7 +60,7 @@ void startup_open_devices(const struct engine *engine, const struct settings *se
     if (loading_run(urgency, open_devices, &meeting, sizeof meeting))
         *report = meeting.report;
     else
-        *report = (struct node_report){STATUS_NO_THREADS, .detail = LOADING_IS_BLOCKED};
+        *report = (struct node_report){STATUS_LOADER_BUSY, .detail = LOADING_IS_BLOCKED};
 }
 
 bool startup_is_over(void)

@@ -7,7 +7,7 @@
 /* True once engine_load will answer at once. */
 bool startup_load_engine(enum urgency);
 
-/* The engine's meet(). If the loader is locked, the report has STATUS_NO_THREADS. */
+/* The engine's meet(). If the loader is locked, the report has STATUS_LOADER_BUSY. */
 void startup_open_devices(const struct engine *, const struct settings *, int gpu, enum urgency,
                           struct node_report *);
 

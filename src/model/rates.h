@@ -29,7 +29,7 @@ static const double OFFLOAD_PANEL_SECONDS = 2.5e-6, OFFLOAD_SWEEP_SECONDS = 1e-6
                     OFFLOAD_SOLVE_SECONDS = 2e-6;
 
 /* Per column of Bunch and Kaufman's method, which searches twice and has no look-ahead. */
-static const double OFFLOAD_LASYF_SECONDS = 20e-6;
+static const double OFFLOAD_LASYF_SECONDS = 11e-6;
 
 /* LAPACK does much of that method with matrix-vector products: at n = 12000 on 16 cores, its dsytrf
  * takes four times as long as its dpotrf. */

@@ -3,14 +3,25 @@
 const char *reason_name(enum reason reason)
 {
     static const char *const names[REASON_COUNT] = {
-        [REASON_SMALL] = "small",           [REASON_BUSY] = "busy",
-        [REASON_DISABLED] = "disabled",     [REASON_EMPTY] = "empty",
-        [REASON_QUERY] = "query",           [REASON_BAD_ARGUMENT] = "bad-argument",
-        [REASON_BAD_PIVOTS] = "bad-pivots", [REASON_NOT_FINITE] = "not-finite",
-        [REASON_TOO_LARGE] = "too-large",   [REASON_NO_ENGINE] = "no-engine",
-        [REASON_NO_DEVICE] = "no-device",   [REASON_NO_MEMORY] = "no-memory",
-        [REASON_NO_THREADS] = "no-threads", [REASON_DEVICE_FAILED] = "device-failed",
-        [REASON_FORKED] = "forked",         [REASON_RANKS] = "ranks",
+        [REASON_SMALL] = "small",
+        [REASON_BUSY] = "busy",
+        [REASON_DISABLED] = "disabled",
+        [REASON_EMPTY] = "empty",
+        [REASON_QUERY] = "query",
+        [REASON_BAD_ARGUMENT] = "bad-argument",
+        [REASON_BAD_PIVOTS] = "bad-pivots",
+        [REASON_NOT_FINITE] = "not-finite",
+        [REASON_TOO_LARGE] = "too-large",
+        [REASON_NO_ENGINE] = "no-engine",
+        [REASON_NO_DEVICE] = "no-device",
+        [REASON_NO_MEMORY] = "no-memory",
+        [REASON_NO_THREADS] = "no-threads",
+        [REASON_DEVICE_FAILED] = "device-failed",
+        [REASON_FORKED] = "forked",
+        [REASON_RANKS] = "ranks",
+        [REASON_OTHER_GPU] = "other-gpu",
+        [REASON_LOADER_BUSY] = "loader-busy",
+        [REASON_BEFORE_MAIN] = "before-main",
     };
     return names[reason];
 }

@@ -209,7 +209,7 @@ static void describe_emulation(const union value *value, struct text *text)
 static void tune_emulation(struct tuner *tuner, struct kernel_timer *kernel_timer)
 {
     int *size = &current_gpu(tuner)->shapes.emulation_size;
-    *size = 0;
+    int least = 0;
     for (int depth = 2 * BLOCK; depth >= BLOCK / 4 && tuner_seconds_left(tuner) > 0; depth /= 2) {
         const struct piece piece = {KERNEL_GEMM, min64(kernel_timer->order, 4096), depth};
         struct timed_kernel timed = timed_kernel_of(tuner, kernel_timer, piece);
@@ -223,8 +223,11 @@ static void tune_emulation(struct tuner *tuner, struct kernel_timer *kernel_time
         tuner_run(tuner, search, &rules, "FP64 emulation");
         free(search);
         if (*size != depth)
-            return;
+            break;
+        least = depth;
     }
+    *size = least;
+    tuner_keep(tuner, size, sizeof *size);
 }
 
 void tune_gemms(struct tuner *tuner, struct kernel_timer *kernel_timer)

@@ -127,5 +127,5 @@ done
 
 start "$split OMP_PROC_BIND=true" "$luge" "$client" plugin=./waiting.so
 check "a constructor may wait for another thread's first calls" 2 out info=0 0 err . \
-    5 log 'n=50 route=forwarded reason=no-threads .*lock of the dynamic loader' 5 log route=device
+    5 log 'n=50 route=forwarded reason=loader-busy .*lock of the dynamic loader' 5 log route=device
 finish

@@ -341,7 +341,7 @@ static void end_main_thread(void)
 
 const struct scenario exit_scenarios[] = {
     {"constructor", "calls before main use the CPU", work, 0, JOB_KINDS,
-     .each_other = "*main has not begun*", .runs_before_main = true},
+     .each_other = "*reason=before-main*", .runs_before_main = true},
     {"atexit", "exit handlers registered before and after luge started, and a destructor",
      call_around_exit, JOB_KINDS, 3 * JOB_KINDS, .each_other = EXITING},
     {"late_atexit", "the first call is in an exit handler", start_in_exit_handler, 0, JOB_KINDS,
@@ -349,7 +349,7 @@ const struct scenario exit_scenarios[] = {
     {"destructor", "the first call is in a destructor", start_in_destructor, 0, JOB_KINDS,
      .each_other = EXITING},
     {"plugin", "a plug-in's constructor and destructor use the CPU", load_and_unload_plugin,
-     2 * JOB_KINDS, 4 * JOB_KINDS, .each_other = "*reason=no-threads*inside dlopen*"},
+     2 * JOB_KINDS, 4 * JOB_KINDS, .each_other = "*reason=loader-busy*inside dlopen*"},
     {"exit_and_join", "exit stops a long call, and a handler that joins its thread gets the answer",
      exit_and_join, 1, 1, .each_other = EXITING},
     {"late_handler", "exit stops it before a handler that was registered during the call",

@@ -10,7 +10,7 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-#define LOCKED "*reason=no-threads*lock of the dynamic loader*"
+#define LOCKED "*reason=loader-busy*lock of the dynamic loader*"
 
 static _Atomic enum { FREE, ASKED, HELD } list;
 

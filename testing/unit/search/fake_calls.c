@@ -139,8 +139,45 @@ static void test_confirming(void)
     tap_check(!keeps_stored(INT32_MAX, AMPLE_SECONDS), "a second slow timing does");
 }
 
+static int64_t gaining_depth;
+
+static double emulated_seconds(struct kernel_timer *timer, struct piece piece,
+                               const struct launch_shapes *shapes, double least_seconds)
+{
+    (void)timer, (void)least_seconds;
+    const bool is_emulated = shapes->emulation_size > 0 && piece.width >= shapes->emulation_size;
+    return !is_emulated ? 1e-4 : piece.width >= gaining_depth ? 3e-5 : 0.9e-4;
+}
+
+static bool is_always_right(struct kernel_timer *timer, struct piece piece,
+                            const struct launch_shapes *shapes)
+{
+    (void)timer, (void)piece, (void)shapes;
+    return true;
+}
+
+/* So no generated GEMM is searched. */
+static double endless_work(struct kernel_timer *timer, struct piece piece)
+{
+    (void)timer, (void)piece;
+    return INFINITY;
+}
+
+static int emulation_found(int64_t depth)
+{
+    start_tuner(NULL, 1e12);
+    tuner.type = &scalars[PRECISION_D];
+    gaining_depth = depth;
+    tune_gemms(&tuner, &(struct kernel_timer){tuner.type, 4096, .seconds = emulated_seconds,
+                                              .is_right = is_always_right, .amount = endless_work});
+    return tuner.found.gpu[PRECISION_D].shapes.emulation_size;
+}
+
 void test_fake_calls(void)
 {
+    tap_check(emulation_found(512) == 512 && emulation_found(1) == 128 &&
+                  emulation_found(2048) == 0,
+              "FP64 is emulated from the least depth at which that gains much");
     test_stealing();
     test_thresholds();
     test_confirming();
