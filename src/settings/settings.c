@@ -238,16 +238,23 @@ static void format_peer(const struct settings *settings, struct text *text)
     text_append(text, settings->avoids_peers ? "off" : "auto");
 }
 
+/* The first is the default. -1 if it is none of them. */
+static int choice_among(const char *const names[static 3], struct word value)
+{
+    for (int choice = 0; choice < 3; choice++)
+        if (is_default(value, names[choice]))
+            return choice;
+    return -1;
+}
+
 static const char *const emulations[] = {"auto", "on", "off"};
 
 static bool parse_emulation(struct word value, struct settings *settings)
 {
-    for (int mode = EMULATION_AUTO; mode <= EMULATION_OFF; mode++)
-        if (is_default(value, emulations[mode])) {
-            settings->emulation = (enum emulation)mode;
-            return true;
-        }
-    return false;
+    const int choice = choice_among(emulations, value);
+    if (choice >= 0)
+        settings->emulation = (enum emulation)choice;
+    return choice >= 0;
 }
 
 static void format_emulation(const struct settings *settings, struct text *text)
@@ -259,12 +266,10 @@ static const char *const distributed_routes[] = {"auto", "gather", "cusolvermp"}
 
 static bool parse_scalapack(struct word value, struct settings *settings)
 {
-    for (int route = DISTRIBUTED_AUTO; route <= DISTRIBUTED_CUSOLVERMP; route++)
-        if (is_default(value, distributed_routes[route])) {
-            settings->scalapack = (enum distributed_route)route;
-            return true;
-        }
-    return false;
+    const int choice = choice_among(distributed_routes, value);
+    if (choice >= 0)
+        settings->scalapack = (enum distributed_route)choice;
+    return choice >= 0;
 }
 
 static void format_scalapack(const struct settings *settings, struct text *text)
@@ -300,12 +305,10 @@ static const char *const green_modes[] = {"off", "threads", "frequency"};
 
 static bool parse_green(struct word value, struct settings *settings)
 {
-    for (int mode = GREEN_OFF; mode <= GREEN_FREQUENCY; mode++)
-        if (is_default(value, green_modes[mode])) {
-            settings->green = (enum green)mode;
-            return true;
-        }
-    return false;
+    const int choice = choice_among(green_modes, value);
+    if (choice >= 0)
+        settings->green = (enum green)choice;
+    return choice >= 0;
 }
 
 static void format_green(const struct settings *settings, struct text *text)
