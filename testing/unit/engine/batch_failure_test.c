@@ -89,10 +89,10 @@ static void check_scenario(struct fixture *fixture, const struct scenario *scena
         fixture_describe(fixture);
 }
 
-static bool is_refused(struct fixture *fixture, const char *cause)
+static bool is_refused(struct fixture *fixture, enum status status, const char *cause)
 {
     const struct outcome *outcome = &fixture->outcome;
-    return outcome->status == STATUS_NO_MEMORY && !outcome->committed && outcome->finished == 0 &&
+    return outcome->status == status && !outcome->committed && outcome->finished == 0 &&
            strstr(outcome->detail, cause) && fixture_is_truthful(fixture);
 }
 
@@ -103,7 +103,7 @@ static void check_caps_below_a_member(struct fixture *fixture)
     fixture_use_devices(fixture, 1);
     fixture_load(fixture, spec);
     fixture_run(fixture);
-    tap_check(is_refused(fixture, "full pivoting"),
+    tap_check(is_refused(fixture, STATUS_NO_MEMORY, "full pivoting"),
               "full pivoting is refused if no device holds a member");
 
     spec.routine = ROUTINE_GETRF;
@@ -124,7 +124,8 @@ static void check_gpus(struct fixture *fixture)
     fixture_cap_chunks(fixture, 1, 1);
     fixture_share_gpu(fixture, 1);
     fixture_run(fixture);
-    tap_check(is_refused(fixture, "GPU 0"), "a batch on a GPU that is not listed is refused");
+    tap_check(is_refused(fixture, STATUS_OTHER_GPU, "GPU 0"),
+              "a batch on a GPU that is not listed is refused");
 
     fixture->node.backend->facts[2].gpu = 0;
     fixture_run(fixture);
@@ -140,7 +141,8 @@ static void check_inverse_on_gpu(struct fixture *fixture, enum operand_name name
     spec.placement.memory[name] = PLACE_DEVICE;
     fixture_load(fixture, spec);
     fixture_run(fixture);
-    tap_check(is_refused(fixture, "in place"), "getri out of place is refused %s on the GPU", what);
+    tap_check(is_refused(fixture, STATUS_NO_MEMORY, "in place"),
+              "getri out of place is refused %s on the GPU", what);
 }
 
 static void check_empty_members(struct fixture *fixture, enum memory_kind info_at,
