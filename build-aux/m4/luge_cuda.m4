@@ -10,7 +10,7 @@ AC_ARG_WITH([cuda-arch],
      @<:@those of 80,90,100,120 that nvcc knows@:>@])])
 AC_ARG_VAR([NVCC], [CUDA compiler])
 AC_ARG_VAR([NVCCFLAGS], [CUDA compiler flags])
-: "${NVCCFLAGS=-O2 -lineinfo}"
+: "${NVCCFLAGS=-O2}"
 
 luge_has_cuda=no
 AS_IF([test "$with_cuda" != no], [

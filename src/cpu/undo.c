@@ -12,6 +12,7 @@
 enum {
     TILE_BYTES = 8 << 10,
     RUN_TILES = 32, /* saved together; an idle thread is then soon free for other work */
+    LEAST_PAGE_BYTES = 4 << 10,
     HUGE_PAGE_BYTES = 2 << 20,
     SMALL_BYTES = 4 << 20, /* reading the limits would take a noticeable part of such a call */
     SPARE_BYTES = 32 << 20,
@@ -60,7 +61,7 @@ static bool reserve(struct undo *undo, int64_t bytes)
     return undo->memory;
 }
 
-bool undo_begin(struct undo *undo, const struct region arrays[UNDO_ARRAYS])
+static bool begin(struct undo *undo, const struct region arrays[UNDO_ARRAYS], bool only_touches)
 {
     int64_t offset[UNDO_ARRAYS], bytes = 0, tiles = 0;
     for (int i = 0; i < UNDO_ARRAYS; i++) {
@@ -82,8 +83,20 @@ bool undo_begin(struct undo *undo, const struct region arrays[UNDO_ARRAYS])
     undo->tiles = tiles;
     undo->bytes = bytes;
     undo->next_ahead = undo->bytes_saved = 0;
+    undo->only_touches = only_touches;
     undo->is_open = true;
     return true;
+}
+
+bool undo_begin(struct undo *undo, const struct region arrays[UNDO_ARRAYS])
+{
+    return begin(undo, arrays, false);
+}
+
+/* Under a limit on addresses, the memory would not stay. */
+bool undo_begin_touching(struct undo *undo, const struct region arrays[UNDO_ARRAYS])
+{
+    return quota_free_addresses() == INT64_MAX && begin(undo, arrays, true);
 }
 
 struct tile {
@@ -142,7 +155,10 @@ static bool save_run(struct undo *undo, struct run *run)
     }
     int64_t bytes = 0;
     for (int i = 0; i < count; i++) {
-        stream_copy(tile[i].copy, tile[i].caller, tile[i].bytes, tile[i + 1].caller);
+        for (size_t at = 0; undo->only_touches && at < tile[i].bytes; at += LEAST_PAGE_BYTES)
+            tile[i].copy[at] = 0;
+        if (!undo->only_touches)
+            stream_copy(tile[i].copy, tile[i].caller, tile[i].bytes, tile[i + 1].caller);
         bytes += (int64_t)tile[i].bytes;
     }
     if (count > 0)

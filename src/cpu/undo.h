@@ -22,6 +22,7 @@ struct undo {
     int64_t tiles, bytes;
     _Atomic int64_t next_ahead, bytes_saved;
     atomic_bool is_open, is_written, is_short;
+    bool only_touches;
     atomic_int threads_ahead;
 };
 
@@ -30,6 +31,10 @@ bool undo_would_fit(int64_t bytes);
 
 /* Takes arrays with contiguous columns, or empty ones. False if there is no room for their copy. */
 bool undo_begin(struct undo *, const struct region arrays[UNDO_ARRAYS]);
+
+/* The same, but saving only brings in the copy's pages, and the arrays need not exist. A later copy
+ * then finds them there. */
+bool undo_begin_touching(struct undo *, const struct region arrays[UNDO_ARRAYS]);
 
 /* Saves part of an array, on any thread; other memory is ignored. False if others have taken the
  * room meanwhile. Just before the part is read, this costs a fifth of what it does at other times.

@@ -20,9 +20,9 @@ struct device_facts {
     double flops[PRECISION_COUNT]; /* estimated GEMM rate */
 };
 
-/* What a queue is for. The others overtake updates. One for moves is spared what gemm, trsm and
- * getf2 need, and takes none of them. */
-enum duty { DUTY_UPDATES, DUTY_PANELS, DUTY_MOVES };
+/* What a queue is for. The others overtake updates, and panels overtake solves. One for solves
+ * factors nothing, and one for moves takes no gemm or trsm either. */
+enum duty { DUTY_UPDATES, DUTY_PANELS, DUTY_SOLVES, DUTY_MOVES };
 
 struct backend_handle;
 

@@ -11,7 +11,7 @@ enum lane { LANE_PANELS, LANE_OUT, LANE_IN, LANE_COUNT };
 struct device {
     struct queue *compute;  /* the updates */
     struct queue *panel;    /* the next panel, overtaking them */
-    struct queue *transfer; /* panels on their way to or from other devices */
+    struct queue *transfer; /* panels to or from other devices; or a lone one's solves */
     struct queue *lane[LANE_COUNT];
     /* Carries the CPU's tiles, and stands in for the lanes if the caller's array is on the device.
      */

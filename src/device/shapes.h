@@ -73,18 +73,16 @@ static inline struct launch_shapes plain_launch_shapes(void)
 }
 
 enum { POTF2_MAX_COLS = 64, LASYF_MAX_COLS = 65 };
-enum { LEAF_MAX_COLS = 64, LEAF_MAX_ROW_BYTES = 512, LEAF_MAX_FOLD = 4 };
+enum { LEAF_MAX_COLS = 64, LEAF_MAX_ROW_BYTES = 512 };
 
-/* A leaf lives in registers, which hold `full_rows` rows at full width, twice as many at half of
- * it, and so on. Taller ones go a column at a time. */
-static inline int64_t leaf_cols(const struct scalar *type, int64_t rows, int64_t full_rows)
+/* A leaf that is taller than the device's registers allow goes a column at a time. */
+static inline int64_t leaf_cols(const struct scalar *type, int64_t rows, int64_t most_rows)
 {
-    const int64_t full_cols = min64(LEAF_MAX_COLS, LEAF_MAX_ROW_BYTES / (int64_t)type->size);
-    for (int64_t fold = 1; fold <= LEAF_MAX_FOLD; fold *= 2)
-        if (rows <= fold * full_rows)
-            return full_cols / fold;
-    return 1;
+    return rows > most_rows ? 1 : min64(LEAF_MAX_COLS, LEAF_MAX_ROW_BYTES / (int64_t)type->size);
 }
+
+/* As a rule a leaf takes a multiprocessor for every half of the rows that one could hold. */
+enum { LEAF_SPREAD = 2 };
 
 /* The most that a device does per second, in loops that do nothing else. Zero if unknown. */
 struct device_peaks {

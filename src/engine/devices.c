@@ -20,11 +20,50 @@ static void open_queues(struct executor *executor, int d)
         device->panel = device->transfer = device->copier = device->compute;
     } else {
         device->panel = open_queue(executor, d, DUTY_PANELS, "panel");
-        device->transfer = open_queue(executor, d, DUTY_MOVES, "transfer");
+        device->transfer = open_queue(executor, d, DUTY_SOLVES, "transfer");
         device->copier = open_queue(executor, d, DUTY_MOVES, "copier");
     }
     for (int lane = 0; lane < LANE_COUNT; lane++)
         device->lane[lane] = staging_lane(executor->staging, d, (enum lane)lane);
+}
+
+struct context_start {
+    struct executor *executor;
+    int device;
+    struct monitor *refusal;
+    bool has_succeeded;
+    atomic_bool is_over;
+};
+
+static void start_or_touch_undo(void *context, int member, int members)
+{
+    (void)members;
+    struct context_start *start = context;
+    struct backend_handle *handle = start->executor->handle;
+    while (member > 0 && !start->is_over && undo_save_ahead(&start->executor->undo))
+        continue;
+    if (member > 0)
+        return;
+    start->has_succeeded =
+        !handle->ops->start || handle->ops->start(handle, start->device, start->refusal);
+    start->is_over = true;
+}
+
+/* A GPU's context takes a tenth of a second, in which half the workers get the undo copy its pages.
+ * Threads that the back end starts meanwhile inherit this one's cores, so it takes them all. */
+static bool start_context(struct executor *executor, int d, struct monitor *refusal)
+{
+    struct context_start start = {executor, d, .refusal = refusal};
+    const bool touches =
+        executor->expected && undo_begin_touching(&executor->undo, executor->expected);
+    executor->expected = NULL;
+    pool_bind_caller(executor->pool, false);
+    pool_run(executor->pool, touches ? 1 + pool_threads(executor->pool) / 2 : 1,
+             start_or_touch_undo, &start);
+    pool_bind_caller(executor->pool, true);
+    if (touches)
+        undo_end(&executor->undo, false);
+    return start.has_succeeded;
 }
 
 /* Under the node's lock. It is tried even if it has refused before. A GPU that refuses a context
@@ -32,12 +71,10 @@ static void open_queues(struct executor *executor, int d)
 static void start(struct executor *executor, int d, struct monitor *refusal)
 {
     struct node *node = executor->node;
-    struct backend_handle *handle = executor->handle;
     if (executor->device[d].compute || executor->monitor.status != STATUS_OK)
         return;
     const bool runs = node->state[d] == DEVICE_STARTED; /* for another executor */
-    const bool starts =
-        !handle->ops->start || handle->ops->start(handle, d, runs ? &executor->monitor : refusal);
+    const bool starts = start_context(executor, d, runs ? &executor->monitor : refusal);
     node->state[d] = runs || starts ? DEVICE_STARTED : DEVICE_REFUSED;
     if (!starts)
         return;

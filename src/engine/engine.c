@@ -41,11 +41,17 @@ static void serve_describe(struct executor *executor, void *context)
     const struct request *request = context;
     struct node *node = executor->node;
     struct node_report *report = request->report;
+    struct region overwritten[UNDO_ARRAYS];
+    if (request->call) {
+        run_list_overwritten(request->call, overwritten);
+        executor->expected = overwritten;
+    }
     const bool is_open =
         executor_prepare(executor, request->settings, request->gpu) &&
         (request->starts
              ? request->gpu == START_NO_DEVICE || executor_start_one(executor, request->gpu)
              : !node->backend->load_libraries || node->backend->load_libraries(&executor->monitor));
+    executor->expected = NULL;
     pthread_mutex_lock(&node->lock);
     if (is_open) {
         report->backend = node->backend->name;
@@ -75,10 +81,11 @@ static void describe(const struct settings *settings, struct node_report *report
     report_on_driver((struct request){.settings = settings, .report = report, .gpu = -1});
 }
 
-static void open_devices(const struct settings *settings, int gpu, struct node_report *report)
+static void open_devices(const struct settings *settings, int gpu, const struct call *next,
+                         struct node_report *report)
 {
     report_on_driver(
-        (struct request){.settings = settings, .report = report, .starts = true, .gpu = gpu});
+        (struct request){next, settings, .report = report, .starts = true, .gpu = gpu});
 }
 
 static void serve_run(struct executor *executor, void *context)

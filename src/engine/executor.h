@@ -13,6 +13,7 @@ struct executor {
     int side;             /* counts from 1 among those for calls side by side; else 0 */
     int thread_limit;     /* the caller's, or 0 */
     struct monitor monitor;
+    const struct region *expected; /* the next undo copy's arrays, while a device starts for them */
     char trace_asked[SETTING_PATH_SIZE];
 
     /* While it does not run, whoever holds the node's lock may close the rest. */

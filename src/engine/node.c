@@ -85,7 +85,7 @@ static struct backend *open_gpus(struct node *node, const struct settings *setti
 
 /* A call of more bytes than this keeps the link to the host busy by itself. */
 static const int64_t MOST_SIDE_BYTES = INT64_C(512) << 20;
-enum { SIDE_CALLS_PER_DEVICE = 4, SIDE_MEMORY_PARTS = 64 };
+enum { SIDE_CALLS_PER_DEVICE = 8, CORES_PER_SIDE_CALL = 2, SIDE_MEMORY_PARTS = 64 };
 
 static void limit_side_calls(struct node *node, const struct settings *settings)
 {
@@ -96,7 +96,7 @@ static void limit_side_calls(struct node *node, const struct settings *settings)
     node->side_bytes = bytes;
     node->side_calls =
         (int)min64(min64(MOST_SIDE_CALLS, (int64_t)SIDE_CALLS_PER_DEVICE * node->own),
-                   node_threads(node, settings, 0) / SIDE_THREADS);
+                   node_threads(node, settings, 0) / CORES_PER_SIDE_CALL);
 }
 
 void node_open(struct node *node, const struct settings *settings, struct monitor *monitor)

@@ -12,7 +12,7 @@ enum device_state { DEVICE_UNTRIED, DEVICE_STARTED, DEVICE_REFUSED };
 
 enum link { LINK_UNTRIED, LINK_WORKS, LINK_UNUSABLE };
 
-enum { SIDE_THREADS = 4, MOST_SIDE_CALLS = 16 };
+enum { SIDE_THREADS = 3, MOST_SIDE_CALLS = 16 };
 
 /* All zero at first. */
 struct node {

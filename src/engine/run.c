@@ -245,9 +245,9 @@ static bool has_full_gpu(struct executor *executor)
     return is_full && executor->monitor.status == STATUS_OK;
 }
 
-bool run_keep_input(struct executor *executor, const struct call *call)
+void run_list_overwritten(const struct call *call, struct region arrays[UNDO_ARRAYS])
 {
-    struct region arrays[UNDO_ARRAYS] = {0};
+    memset(arrays, 0, UNDO_ARRAYS * sizeof *arrays);
     for (int name = 0, kept = 0; name < MATRIX_OPERANDS; name++) {
         const struct operand *x = &call->operand[name];
         /* If beta is 0, whoever finishes the product overwrites all of C. */
@@ -256,6 +256,12 @@ bool run_keep_input(struct executor *executor, const struct call *call)
         if (is_wanted && x->at.place != PLACE_DEVICE && !x->is_scratch)
             arrays[kept++] = region_as_stored(operand_region(x));
     }
+}
+
+bool run_keep_input(struct executor *executor, const struct call *call)
+{
+    struct region arrays[UNDO_ARRAYS];
+    run_list_overwritten(call, arrays);
     if (undo_begin(&executor->undo, arrays))
         return true;
     monitor_lacks_undo(&executor->monitor);

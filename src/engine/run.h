@@ -14,8 +14,11 @@ void run_prepared(struct executor *, const struct call *, const struct settings 
                   struct outcome *);
 void run_end(struct executor *, struct outcome *);
 
-/* Opens the executor's undo copy for what the call overwrites in host memory, or fails the call if
- * there is no room for that. After a failure run_end puts the input back. */
+/* What the call overwrites in host memory. The rest are left empty. */
+void run_list_overwritten(const struct call *, struct region arrays[UNDO_ARRAYS]);
+
+/* Opens the executor's undo copy for that, or fails the call if there is no room for it.
+ * After a failure run_end puts the input back. */
 bool run_keep_input(struct executor *, const struct call *);
 
 /* The devices that a plan has chosen. */

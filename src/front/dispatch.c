@@ -129,7 +129,9 @@ static bool open_devices(const struct engine *engine, struct call_record *record
 {
     const struct settings *settings = record->settings;
     struct node_report node = {0};
-    startup_open_devices(engine, settings, gpu_of(record), urgency_of(record), &node);
+    const bool has_next = !record->only_starts && !call_runs_as_batch(record->call);
+    startup_open_devices(engine, settings, gpu_of(record), has_next ? record->call : NULL,
+                         urgency_of(record), &node);
     if (node.status != STATUS_OK) {
         record->outcome.status = node.status;
         memcpy(record->outcome.detail, node.detail, sizeof node.detail);

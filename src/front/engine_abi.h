@@ -9,7 +9,7 @@
 
 #define ENGINE_FILE "libluge-engine.so"
 #define ENGINE_SYMBOL "luge_engine"
-enum { ENGINE_ABI = 13, START_NO_DEVICE = -2 };
+enum { ENGINE_ABI = 14, START_NO_DEVICE = -2 };
 
 struct outcome {
     enum status status;
@@ -50,8 +50,10 @@ struct engine {
     void (*describe)(const struct settings *, struct node_report *);
 
     /* The same, but it starts one device, for a call with arrays on `gpu` or -1. An exit allows
-     * this more time than it does a call. START_NO_DEVICE stops before the first context. */
-    void (*open_devices)(const struct settings *, int gpu, struct node_report *);
+     * this more time than it does a call. START_NO_DEVICE stops before the first context. It reads
+     * only the shapes of the `next` call, which is no batch and may be null. */
+    void (*open_devices)(const struct settings *, int gpu, const struct call *next,
+                         struct node_report *);
 
     /* The call is valid and measured, its integers have 32 bits, and at most one GPU holds any of
      * it. One matrix is not empty, and its pivots on the host are regular. After a failure a

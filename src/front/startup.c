@@ -34,6 +34,8 @@ struct meeting {
     const struct engine *engine;
     struct settings settings;
     int gpu;
+    bool has_next;
+    struct call next;
     struct node_report report;
 };
 
@@ -47,16 +49,19 @@ static void open_devices(void *context)
     /* A fork that began before the engine was loaded would not wait for CUDA, so it goes first. */
     loader_enter();
     loader_leave();
-    meeting->engine->open_devices(&meeting->settings, meeting->gpu, &meeting->report);
+    meeting->engine->open_devices(&meeting->settings, meeting->gpu,
+                                  meeting->has_next ? &meeting->next : NULL, &meeting->report);
     if (meeting->gpu != START_NO_DEVICE)
         exit_watch_note_start();
     exit_watch_leave();
 }
 
 void startup_open_devices(const struct engine *engine, const struct settings *settings, int gpu,
-                          enum urgency urgency, struct node_report *report)
+                          const struct call *next, enum urgency urgency, struct node_report *report)
 {
-    struct meeting meeting = {engine, *settings, .gpu = gpu};
+    struct meeting meeting = {engine, *settings, gpu, .has_next = next != NULL};
+    if (next)
+        meeting.next = *next;
     if (loading_run(urgency, open_devices, &meeting, sizeof meeting))
         *report = meeting.report;
     else
@@ -80,7 +85,7 @@ static struct meeting background;
 static void *start_device(void *unused)
 {
     pthread_setname_np(pthread_self(), "luge-start");
-    startup_open_devices(background.engine, &background.settings, -1, URGENCY_LOW,
+    startup_open_devices(background.engine, &background.settings, -1, NULL, URGENCY_LOW,
                          &background.report);
     if (background.report.status == STATUS_OK)
         device_cache_learn(&background.settings.devices, &background.report);
@@ -98,7 +103,7 @@ static bool survey(const struct settings *settings)
     background.engine =
         startup_load_engine(URGENCY_LOW) ? engine_load(&(const char *){NULL}) : NULL;
     if (background.engine)
-        startup_open_devices(background.engine, settings, START_NO_DEVICE, URGENCY_LOW,
+        startup_open_devices(background.engine, settings, START_NO_DEVICE, NULL, URGENCY_LOW,
                              &background.report);
     exit_watch_leave();
     return background.report.status == STATUS_OK;

@@ -7,9 +7,9 @@
 /* True once engine_load will answer at once. */
 bool startup_load_engine(enum urgency);
 
-/* The engine's meet(). If the loader is locked, the report has STATUS_LOADER_BUSY. */
-void startup_open_devices(const struct engine *, const struct settings *, int gpu, enum urgency,
-                          struct node_report *);
+/* The engine's open_devices(). If the loader is locked, the report has STATUS_LOADER_BUSY. */
+void startup_open_devices(const struct engine *, const struct settings *, int gpu,
+                          const struct call *next, enum urgency, struct node_report *);
 
 /* Loads the engine, and starts a device on a thread of its own, once, while the program goes on.
  * False if a call has to take them itself: that can stop at a limit, and tell why. */

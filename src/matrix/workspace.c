@@ -76,6 +76,8 @@ static void place_on_devices(struct workspace *work, enum structure structure, c
             panel->copy[d] = view_of(a.type, memory[d] + layout->panel[p], layout->panel_rows,
                                      layout->panel_cols, layout->panel_ld);
     }
+    work->third_panel = work->panel[0].copy[0];
+    work->third_panel.data = layout->third_panel ? memory[0] + layout->third_panel : NULL;
     for (int d = 0; d < plan->devices; d++) {
         work->memory[d] = memory[d];
         work->device_pivots[d] = (int32_t *)(memory[d] + layout->pivots);

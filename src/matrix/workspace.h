@@ -20,6 +20,7 @@ struct workspace {
     int64_t order;             /* the number of pivots */
 
     struct panel panel[PANEL_BUFFERS];
+    struct view third_panel; /* on the first device; null unless the plan has one */
     int64_t panels_made;
     struct relay relay;
     struct steal_run steal;

@@ -215,6 +215,11 @@ bool pool_resize(struct engine_pool *pool, int threads, int team_limit)
     return true;
 }
 
+void pool_bind_caller(struct engine_pool *pool, bool binds)
+{
+    bind_member(pool, 0, binds ? pool->threads : 1);
+}
+
 int pool_threads(const struct engine_pool *pool)
 {
     return pool->threads;

@@ -31,6 +31,9 @@ void pool_close(struct engine_pool *);
  * False if it was opened with smaller ones. */
 bool pool_resize(struct engine_pool *, int threads, int team_limit);
 
+/* Gives the thread that opened the pool its own cores, as at first, or all of them. */
+void pool_bind_caller(struct engine_pool *, bool binds);
+
 int pool_threads(const struct engine_pool *);
 int pool_team_limit(const struct engine_pool *);
 

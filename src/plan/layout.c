@@ -47,14 +47,28 @@ int64_t layout_chunk_bytes(const struct call *call, int64_t limit)
     return round_up(max64(1, bytes), ALIGNMENT);
 }
 
+/* 0 if there is no room. */
+static int64_t append(struct layout *layout, int64_t bytes, int64_t limit)
+{
+    if (round_up(layout->bytes, ALIGNMENT) + round_up(bytes, ALIGNMENT) > limit)
+        return 0;
+    layout->bytes = round_up(layout->bytes, ALIGNMENT);
+    return take(layout, bytes);
+}
+
 void layout_widen_chunks(struct layout *layout, int64_t limit)
 {
-    const int64_t bytes = (int64_t)STAGING_CHANNELS * MAX_CHUNK_BYTES;
-    if (layout->bytes + ALIGNMENT + bytes > limit)
+    const int64_t chunks = append(layout, (int64_t)STAGING_CHANNELS * MAX_CHUNK_BYTES, limit);
+    if (chunks == 0)
         return;
-    layout->bytes = round_up(layout->bytes, ALIGNMENT);
-    layout->chunks = take(layout, bytes);
+    layout->chunks = chunks;
     layout->chunk_bytes = MAX_CHUNK_BYTES;
+}
+
+void layout_add_third_panel(struct layout *layout, const struct scalar *type, int64_t limit)
+{
+    layout->third_panel =
+        append(layout, layout->panel_ld * layout->panel_cols * (int64_t)type->size, limit);
 }
 
 static bool fit_a(struct layout *layout, const struct call *call, int64_t block, int devices,

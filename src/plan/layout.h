@@ -38,7 +38,8 @@ struct layout {
     int64_t columns; /* a permutation, for probes or an array on the device; or L D L^T's two */
     int64_t chunks, chunk_bytes; /* a chunk per staging channel */
     int64_t panel[PANEL_BUFFERS], panel_rows, panel_cols, panel_ld;
-    int64_t saved_row; /* inversion only: where in a panel its diagonal block is saved */
+    int64_t third_panel; /* or 0: see linalg/lu/getrf_alone.c */
+    int64_t saved_row;   /* inversion only: where in a panel its diagonal block is saved */
     int64_t row_block[PANEL_BUFFERS]; /* inversion only: `block` rows as wide as A's slab */
     struct slab_room a, b;
     struct tiling tiling; /* a product has nothing else */
@@ -73,6 +74,7 @@ int64_t layout_chunk_bytes(const struct call *, int64_t limit);
  * an indefinite matrix does not fit one device with all of B. */
 bool layout_fit(struct layout *, const struct call *, int64_t block, int devices, int64_t limit);
 
-/* Has staging move the largest chunks, if they fit. */
+/* These do nothing unless there is room. The first has staging move the largest chunks. */
 void layout_widen_chunks(struct layout *, int64_t limit);
+void layout_add_third_panel(struct layout *, const struct scalar *, int64_t limit);
 #endif

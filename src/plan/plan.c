@@ -31,16 +31,19 @@ static const double MOST_DEFERRED = 0.18;
 static const struct tuning UNTUNED;
 
 /* With no transfers to hide, a factorisation on one GPU is quickest in these; or 0 for the usual.
- */
+ * LU's panels narrow by themselves. */
 static int64_t resident_block(const struct call *call)
 {
+    enum { LEAST_WIDENING_ORDER = 4096, ORDER_PER_WIDTH = 12 };
     const int64_t order = call_order(call);
-    if (order >= (int64_t)MIN_WIDE_BLOCKS * WIDE_BLOCK)
-        return (LARGE_BLOCK + WIDE_BLOCK) / 2;
-    if (order >= INT64_C(16) * LARGE_BLOCK)
-        return LARGE_BLOCK;
-    const bool is_real_lu = call->type->components == 1 && !call_row(call)->structure;
-    return is_real_lu && order <= INT64_C(16) * SMALL_BLOCK ? SMALL_BLOCK / 2 : 0;
+    if (!call_row(call)->structure) {
+        const int64_t width = (order - LEAST_WIDENING_ORDER) / ORDER_PER_WIDTH;
+        return min64(WIDE_BLOCK, max64(1, width / SMALL_BLOCK) * SMALL_BLOCK);
+    }
+    if (!call->type->is_double || order < INT64_C(16) * LARGE_BLOCK)
+        return 0;
+    return order < (int64_t)MIN_WIDE_BLOCKS * WIDE_BLOCK ? LARGE_BLOCK
+                                                         : (LARGE_BLOCK + WIDE_BLOCK) / 2;
 }
 
 /* Wide blocks make faster updates, but longer panels to wait for and more memory to hold them. */
@@ -56,8 +59,7 @@ static int64_t preferred_block(const struct plan *plan, const struct call *call)
     if (is_resident && call_factors_and_inverts(call) &&
         order >= (int64_t)MIN_WIDE_BLOCKS * WIDE_BLOCK)
         return WIDE_BLOCK;
-    if (is_resident && only_factors && call->nrhs == 0 && call->type->is_double &&
-        resident_block(call) > 0)
+    if (is_resident && only_factors && call->nrhs == 0 && resident_block(call) > 0)
         return resident_block(call);
     int64_t block = LARGE_BLOCK;
     while (block > SMALL_BLOCK && ceil_div(order, block) < min_blocks)
@@ -203,6 +205,20 @@ static void apply_ablation(struct plan *plan, const struct call *call, struct ab
         plan->leaf = min64(CPU_PANEL_MAX_COLS, min64(plan->block, call->n));
 }
 
+/* If any panel is for the CPU, the first or the last is. */
+static void plan_factoring_alone(struct plan *plan, const struct call *call, int64_t limit)
+{
+    const double elements = (double)call->m * (double)call->n;
+    plan->factors_alone = plan->devices == 1 && plan->layout.a.slabs == 1 && plan->look_ahead &&
+                          plan->steal == 0 &&
+                          !plan_factors_on_cpu(plan, call->type, call->m, elements) &&
+                          !plan_factors_on_cpu(plan, call->type, 1, 0);
+    /* From host memory, the transfers set the time. */
+    if (plan->factors_alone && call->a.at.place == PLACE_DEVICE && call_row(call)->factors &&
+        !call_row(call)->inverts && !call_row(call)->structure)
+        layout_add_third_panel(&plan->layout, call->type, limit);
+}
+
 static bool plan_sweeps(struct plan *plan, const struct call *call, const struct settings *settings,
                         int64_t limit)
 {
@@ -213,6 +229,7 @@ static bool plan_sweeps(struct plan *plan, const struct call *call, const struct
     apply_ablation(plan, call, settings->ablation);
     plan->steal =
         steal_fraction(plan, call, settings->steal, tuning_for_call(plan->tuning, call).steal);
+    plan_factoring_alone(plan, call, limit);
     plan_early_start(plan, call);
     plan_deferred_steps(plan, call);
     return true;
@@ -283,7 +300,8 @@ double plan_gpu_column_seconds(const struct plan *plan, const struct scalar *typ
     if (cols == 1)
         return GPU_TALL_COLUMN_SECONDS;
     /* A leaf's arithmetic takes as long as if it filled every multiprocessor. */
-    const double arithmetic = flops_per_term(type) * (double)(cols * plan->leaf_rows) / plan->flops;
+    const double terms = (double)(cols * plan->leaf_rows) / 2 / LEAF_SPREAD;
+    const double arithmetic = flops_per_term(type) * terms / plan->flops;
     return tuned_or(plan->tuning->gpu[type->precision].leaf_column_seconds,
                     GPU_COLUMN_SECONDS + arithmetic);
 }

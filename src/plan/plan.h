@@ -38,6 +38,7 @@ struct plan {
     int64_t deferred, deferred_slab;
 
     bool look_ahead;
+    bool factors_alone; /* LU needs no other device, no slabs and no help from the CPU */
     bool merges_update; /* one GEMM per Gauss-Jordan step */
     struct layout layout;
 };

@@ -269,9 +269,7 @@ static bool start_context(struct cuda_backend *cuda, int device, struct monitor 
 static bool start_with_cublas(struct cuda_backend *cuda, int device, struct monitor *refusal)
 {
     pthread_t helper;
-    struct cores cores; /* this thread is bound to one */
-    const bool has_helper =
-        cores_of_program(&cores) && thread_start_on(&cores, &helper, load_cublas, NULL);
+    const bool has_helper = thread_start(&helper, load_cublas, NULL);
     const bool has_context = start_context(cuda, device, refusal);
     if (has_helper)
         pthread_join(helper, NULL);

@@ -1,262 +1,240 @@
-/* How the blocks of a leaf kernel agree on each pivot and share its row.
+/* Two ways for the blocks of a leaf kernel to send each other a packet at every step.
  *
- * At step j every block posts its best row: first a candidate, then the whole row. One further warp
- * per block, the pivot warp, reads all candidates and picks the winner. A candidate carries all
- * that the next search needs, so the critical path has one trip through memory per column, and the
- * winner's row is fetched while that search is on. Rows are posted before step j - 1's update has
- * reached them, and each pivot warp applies it for itself.
- *
- * A leaf that fits one cluster keeps each block's boxes in its shared memory, which is nearer. */
+ * Threads call `send` if sends() is true for them, and all call the rest. `receive` returns every
+ * block's packet, and those last until the block's next barrier. After `finish`, each block sees
+ * what the others have written to global memory. No block gets more than one step ahead, so two
+ * sets of boxes do. */
 #ifndef LUGE_BACKEND_CUDA_GETF2_EXCHANGE_CUH
 #define LUGE_BACKEND_CUDA_GETF2_EXCHANGE_CUH
-#include "backend/cuda/mailbox.cuh"
-#include "backend/cuda/moves.cuh"
-#include "backend/cuda/pivot.cuh"
+#include "backend/cuda/strided.cuh"
 
 #include <cooperative_groups.h>
 
-constexpr int MAX_ROW_WARPS = LEAF_BLOCK_ROWS / WARP;
+constexpr int LEAF_THREADS = 256;
 
-enum CandidatePart { PIVOT, NEXT, MULTIPLIER, CANDIDATE_PARTS }; /* the pivot's note is its row */
-
-/* Steps take turns with the boxes. A block can be one step ahead of another's reading of the
- * candidates, and two ahead of its reading of a row. */
-template <class T, int WIDTH, int BLOCKS = LEAF_MAX_BLOCKS>
-struct Mailboxes {
-    Mailbox<T> candidate[2][CANDIDATE_PARTS][BLOCKS];
-    Mailbox<T> row[3][BLOCKS][WIDTH];
+struct alignas(16) Packet {
+    static constexpr int WORDS = 20, PIECES = WORDS / 4;
+    uint4 piece[PIECES];
 };
 
-template <class T, int WIDTH>
-struct Leaf {
-    Strided<T> panel; /* from the leaf's top row */
-    int left, cols;   /* where the leaf is in it */
-    swaps pivots;
-    int32_t *info;
-    Mailboxes<T, WIDTH> *mailboxes; /* null in a cluster */
-    unsigned
-        quiet_cycles; /* no candidate can be in sooner, and reading a box slows the write to it */
+struct Route {
+    void *mailboxes; /* LEAF_MAILBOX_BYTES */
     unsigned stamps_used;
     volatile int *gave_up;
-
-    __device__ uint16_t stamp(int j) const
-    {
-        return stamps_used + j + 1;
-    }
 };
 
-template <class T, int WIDTH>
-struct Shared {
-    alignas(16) T pivot_row[2][WIDTH]; /* step j's is at j % 2 */
-    alignas(16) T best_row[WIDTH];
-    Candidate candidate[MAX_ROW_WARPS];
-    Divisor<T> divisor;
-    int partner[WIDTH];
-    Move move[WIDTH];
-    Mailboxes<T, WIDTH, 1> mailboxes;
-};
-
-template <class Box>
-__device__ Box *in_block(Box *own, int block)
+class BoundedWait
 {
-#if __CUDA_ARCH__ >= 900
-    return cooperative_groups::this_cluster().map_shared_rank(own, block);
-#else
-    return own;
-#endif
-}
-
-template <class T, int WIDTH>
-__device__ Mailbox<T> *candidate_box(const Leaf<T, WIDTH> &leaf, Shared<T, WIDTH> &shared, int j,
-                                     CandidatePart part, int block)
-{
-    return leaf.mailboxes ? &leaf.mailboxes->candidate[j % 2][part][block]
-                          : in_block(shared.mailboxes.candidate[j % 2][part], block);
-}
-
-template <class T, int WIDTH>
-__device__ Mailbox<T> *row_boxes(const Leaf<T, WIDTH> &leaf, Shared<T, WIDTH> &shared, int j,
-                                 int block)
-{
-    return leaf.mailboxes ? leaf.mailboxes->row[j % 3][block]
-                          : in_block(shared.mailboxes.row[j % 3][0], block);
-}
-
-/* Of the block, and of its cluster if that has the boxes. */
-template <class T, int WIDTH>
-__device__ void sync_all(const Leaf<T, WIDTH> &leaf)
-{
-#if __CUDA_ARCH__ >= 900
-    if (!leaf.mailboxes)
-        return cooperative_groups::this_cluster().sync();
-#endif
-    __syncthreads();
-}
-
-__device__ inline int lane()
-{
-    return threadIdx.x;
-}
-
-/* The pivot warp is the last warp. */
-__device__ inline int row_warps()
-{
-    return blockDim.y - 1;
-}
-
-enum Barrier { CANDIDATES_FOUND = 1, ROW_FETCHED, PIVOT_CHOSEN };
-
-template <Barrier barrier>
-__device__ void wait_at()
-{
-    const int warps = barrier == CANDIDATES_FOUND ? row_warps() : blockDim.y;
-    asm volatile("barrier.sync %0, %1;" ::"n"(int(barrier)), "r"(warps * WARP) : "memory");
-}
-
-template <Barrier barrier>
-__device__ void arrive_at()
-{
-    asm volatile("barrier.arrive %0, %1;" ::"n"(int(barrier)), "r"(blockDim.y * WARP) : "memory");
-}
-
-/* A lane owns blocks lane, lane + WARP, ... and likewise columns of the pivot row. */
-template <class T, int WIDTH>
-class PivotWarp
-{
-    static constexpr int COLS = (WIDTH + WARP - 1) / WARP;
-
     /* Many seconds' worth. All blocks are resident, so only a faulty GPU gets there. */
     static constexpr unsigned MAX_POLLS = 1 << 25;
-
-    struct Pivot {
-        Candidate candidate;
-        int block;
-        T pivot, next, multiplier;
-    };
-
-    struct Source {
-        int block;
-        T multiplier;
-    };
-
-    const Leaf<T, WIDTH> &leaf;
-    Shared<T, WIDTH> &shared;
     unsigned polls = 0;
 
-    __device__ bool keeps_waiting(bool arrived)
-    {
-        return !__all_sync(WHOLE_WARP, arrived) && polls < MAX_POLLS && ++polls;
-    }
-
-    /* Lanes past the last block read its candidate again, and ignore it. */
-    template <int PER_LANE>
-    __device__ Pivot best_of_own_candidates(int j)
-    {
-        const auto block_at = [](int b) { return min(b * WARP + lane(), int(gridDim.x) - 1); };
-        const uint16_t stamp = leaf.stamp(j);
-        Mailbox<T> pivot[PER_LANE], next[PER_LANE], multiplier[PER_LANE];
-        bool arrived;
-        do {
-#pragma unroll
-            for (int b = 0; b < PER_LANE; b++) {
-                pivot[b] = Mailbox<T>::peek(candidate_box(leaf, shared, j, PIVOT, block_at(b)));
-                next[b] = Mailbox<T>::peek(candidate_box(leaf, shared, j, NEXT, block_at(b)));
-                multiplier[b] =
-                    Mailbox<T>::peek(candidate_box(leaf, shared, j, MULTIPLIER, block_at(b)));
-            }
-            arrived = true;
-#pragma unroll
-            for (int b = 0; b < PER_LANE; b++)
-                arrived &=
-                    pivot[b].bears(stamp) & next[b].bears(stamp) & multiplier[b].bears(stamp);
-        } while (keeps_waiting(arrived));
-
-        Pivot best = {Candidate::none(), 0, T{}, T{}, T{}};
-#pragma unroll
-        for (int b = 0; b < PER_LANE; b++) {
-            const unsigned row = pivot[b].note();
-            const Candidate candidate = Candidate::of(pivot[b].value(), row, row == j);
-            if (b * WARP + lane() < gridDim.x && row != Candidate::none().row &&
-                (b == 0 || candidate.beats(best.candidate)))
-                best = {candidate, block_at(b), pivot[b].value(), next[b].value(),
-                        multiplier[b].value()};
-        }
-        return best;
-    }
-
-    __device__ Source choose_pivot(int j)
-    {
-        const Pivot mine = gridDim.x <= WARP       ? best_of_own_candidates<1>(j)
-                           : gridDim.x <= 2 * WARP ? best_of_own_candidates<2>(j)
-                           : gridDim.x <= 3 * WARP
-                               ? best_of_own_candidates<3>(j)
-                               : best_of_own_candidates<LEAF_MAX_BLOCKS / WARP>(j);
-        const int holder = best_lane(mine.candidate);
-        if (lane() == holder)
-            announce(j, mine);
-        wait_at<PIVOT_CHOSEN>();
-        if (lane() == holder && blockIdx.x == 0)
-            record_pivot(leaf.pivots, leaf.info, j, shared.partner[j], mine.pivot);
-        return {__shfl_sync(WHOLE_WARP, mine.block, holder), from_lane(mine.multiplier, holder)};
-    }
-
-    __device__ void announce(int j, const Pivot &winner)
-    {
-        shared.divisor = Divisor<T>::of(winner.pivot);
-        if (j + 1 < WIDTH)
-            set_pivot_row(j, j + 1, winner.next, winner.multiplier);
-        shared.partner[j] =
-            polls < MAX_POLLS ? winner.candidate.row : j; /* in range, come what may */
-    }
-
-    __device__ void set_pivot_row(int j, int col, T posted, T multiplier)
-    {
-        shared.pivot_row[j % 2][col] =
-            minus_product(posted, multiplier, shared.pivot_row[(j + 1) % 2][col]);
-    }
-
-    /* The columns from j + 2 on. */
-    __device__ void fetch_row(int j, Source winner)
-    {
-        const Mailbox<T> *box = row_boxes(leaf, shared, j, winner.block);
-        Mailbox<T> entry[COLS];
-        bool arrived;
-        do {
-#pragma unroll
-            for (int c = 0; c < COLS; c++)
-                entry[c] = Mailbox<T>::peek(&box[min(WIDTH - 1, max(j + 2, c * WARP + lane()))]);
-            arrived = entry[0].bears(leaf.stamp(j)) & entry[COLS - 1].bears(leaf.stamp(j));
-        } while (keeps_waiting(arrived));
-#pragma unroll
-        for (int c = 0; c < COLS; c++) {
-            const int col = c * WARP + lane();
-            if (col >= j + 2 && col < WIDTH)
-                set_pivot_row(j, col, entry[c].value(), winner.multiplier);
-        }
-        __syncwarp();
-    }
-
   public:
-    __device__ PivotWarp(const Leaf<T, WIDTH> &work, Shared<T, WIDTH> &block)
-        : leaf(work), shared(block)
+    template <class Poll>
+    __device__ void until(Poll has_arrived)
+    {
+        while (!has_arrived() && polls < MAX_POLLS)
+            polls++;
+    }
+
+    __device__ void report(const Route &route) const
+    {
+        if (polls == MAX_POLLS)
+            *route.gave_up = 1;
+    }
+};
+
+/* A block writes straight into the others' shared memory, where a barrier counts the bytes. */
+class InCluster
+{
+  public:
+    static constexpr int MOST_BLOCKS = 16;
+
+    struct Inbox {
+        Packet packet[2][MOST_BLOCKS];
+        uint64_t barrier[2];
+    };
+
+    static cudaLaunchAttribute launch_attribute(unsigned blocks)
+    {
+        cudaLaunchAttribute attribute{};
+        attribute.id = cudaLaunchAttributeClusterDimension;
+        attribute.val.clusterDim = {blocks, 1, 1};
+        return attribute;
+    }
+
+#if !defined __CUDA_ARCH__ || __CUDA_ARCH__ < 900
+    static constexpr bool IS_BUILT = false;
+#else
+    static constexpr bool IS_BUILT = true;
+
+    __device__ InCluster(const Route &way, Inbox &own) : route(way), inbox(own)
+    {
+        if (threadIdx.x < 2)
+            asm volatile("mbarrier.init.shared.b64 [%0], 1;" ::"r"(barrier_at(threadIdx.x))
+                         : "memory");
+        asm("mapa.shared::cluster.u32 %0, %1, %2;"
+            : "=r"(their_inbox)
+            : "r"(address_of(&inbox)), "r"(min(threadIdx.x / Packet::PIECES, gridDim.x - 1)));
+        cooperative_groups::this_cluster().sync();
+    }
+
+    __device__ static bool sends()
+    {
+        return threadIdx.x / WARP * WARP < MOST_BLOCKS * Packet::PIECES;
+    }
+
+    __device__ void send(unsigned step, const Packet &packet)
+    {
+        const int piece = threadIdx.x % Packet::PIECES;
+        const uint4 data = packet.piece[piece];
+        const uint32_t shift = their_inbox - address_of(&inbox);
+        if (threadIdx.x < gridDim.x * Packet::PIECES)
+            asm volatile("st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.b32 "
+                         "[%0], {%1, %2, %3, %4}, [%5];" ::"r"(
+                             address_of(&inbox.packet[step % 2][blockIdx.x].piece[piece]) + shift),
+                         "r"(data.x), "r"(data.y), "r"(data.z), "r"(data.w),
+                         "r"(barrier_at(step % 2) + shift)
+                         : "memory");
+    }
+
+    __device__ const Packet *receive(unsigned step)
+    {
+        if (threadIdx.x == LEAF_THREADS - 1)
+            asm volatile(
+                "mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(barrier_at(step % 2)),
+                "r"(gridDim.x * int(sizeof(Packet)))
+                : "memory");
+        wait.until([&] {
+            uint32_t has_arrived;
+            asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], %2;"
+                         "selp.b32 %0, 1, 0, p; }"
+                         : "=r"(has_arrived)
+                         : "r"(barrier_at(step % 2)), "r"(step / 2 % 2)
+                         : "memory");
+            return has_arrived;
+        });
+        return inbox.packet[step % 2];
+    }
+
+    __device__ void finish()
+    {
+        wait.report(route);
+        cooperative_groups::this_cluster().sync();
+    }
+
+  private:
+    const Route &route;
+    Inbox &inbox;
+    uint32_t their_inbox; /* in the block that this thread sends to */
+    BoundedWait wait;
+
+    __device__ static uint32_t address_of(const void *shared)
+    {
+        return __cvta_generic_to_shared(shared);
+    }
+
+    __device__ uint32_t barrier_at(int set) const
+    {
+        return address_of(&inbox.barrier[set]);
+    }
+#endif
+};
+
+/* A block posts messages in global memory, and the others poll. */
+class ThroughMemory
+{
+  public:
+    static constexpr int MOST_BLOCKS = LEAF_MAX_BLOCKS;
+
+    struct Inbox {
+        Packet packet[MOST_BLOCKS];
+    };
+
+    static cudaLaunchAttribute launch_attribute(unsigned)
+    {
+        cudaLaunchAttribute attribute{};
+        attribute.id = cudaLaunchAttributeCooperative;
+        attribute.val.cooperative = true;
+        return attribute;
+    }
+
+    static constexpr bool IS_BUILT = true;
+
+    __device__ ThroughMemory(const Route &way, Inbox &own) : route(way), inbox(own)
     {
     }
 
-    __device__ void run()
+    __device__ static bool sends()
     {
-        static_assert(COLS <= 2);
-        unsigned step_began = clock();
-        for (int j = 0; j < leaf.cols; j++) {
-            arrive_at<ROW_FETCHED>();
-            while (unsigned(clock()) - step_began < leaf.quiet_cycles)
-                ;
-            const Source winner = choose_pivot(j);
-            step_began = clock();
-            if (j + 2 < leaf.cols)
-                fetch_row(j, winner);
+        return threadIdx.x < WARP;
+    }
+
+    /* Each half of a message, which the hardware moves whole, carries a stamp beside its data. A
+     * reader that sees the stamp it expects has the data too, so no fence is needed. */
+    __device__ void send(unsigned step, const Packet &packet)
+    {
+        if (threadIdx.x >= MESSAGES)
+            return;
+        const uint32_t *word = reinterpret_cast<const uint32_t *>(&packet);
+        const int first = threadIdx.x * MESSAGE_WORDS;
+        const uint32_t split = word[min(first + 2, Packet::WORDS - 1)], mark = stamp(step) << 16;
+        asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(box(step, blockIdx.x) +
+                                                                          threadIdx.x),
+                     "l"(uint64_t(mark | (split & 0xffff)) << 32 | word[first]),
+                     "l"(uint64_t(mark | split >> 16) << 32 | word[first + 1])
+                     : "memory");
+    }
+
+    __device__ const Packet *receive(unsigned step)
+    {
+        const int message = threadIdx.x % BOX_MESSAGES, first = message * MESSAGE_WORDS;
+#pragma unroll 1
+        for (int block = threadIdx.x / BOX_MESSAGES; block < gridDim.x && message < MESSAGES;
+             block += LEAF_THREADS / BOX_MESSAGES) {
+            uint64_t low, high;
+            wait.until([&] {
+                asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
+                             : "=l"(low), "=l"(high)
+                             : "l"(box(step, block) + message)
+                             : "memory");
+                return uint32_t(low >> 48) == stamp(step) && uint32_t(high >> 48) == stamp(step);
+            });
+            uint32_t *word = reinterpret_cast<uint32_t *>(&inbox.packet[block]);
+            word[first] = low;
+            word[first + 1] = high;
+            if (first + 2 < Packet::WORDS)
+                word[first + 2] = uint32_t(high >> 32) << 16 | uint16_t(low >> 32);
         }
-        if (polls == MAX_POLLS)
-            *leaf.gave_up = 1;
+        __syncthreads();
+        return inbox.packet;
+    }
+
+    __device__ void finish()
+    {
+        wait.report(route);
+        cooperative_groups::this_grid().sync();
+    }
+
+  private:
+    static constexpr int MESSAGE_WORDS = 3, BOX_MESSAGES = 8;
+    static constexpr int MESSAGES = (Packet::WORDS + MESSAGE_WORDS - 1) / MESSAGE_WORDS;
+    static_assert(MESSAGES <= BOX_MESSAGES && Packet::WORDS % MESSAGE_WORDS != 1 &&
+                  2 * MOST_BLOCKS * BOX_MESSAGES * sizeof(uint4) <= LEAF_MAILBOX_BYTES);
+
+    const Route &route;
+    Inbox &inbox;
+    BoundedWait wait;
+
+    __device__ uint32_t stamp(unsigned step) const
+    {
+        return route.stamps_used + step + 1;
+    }
+
+    __device__ uint4 *box(unsigned step, int block) const
+    {
+        return static_cast<uint4 *>(route.mailboxes) +
+               (step % 2 * MOST_BLOCKS + block) * BOX_MESSAGES;
     }
 };
 #endif

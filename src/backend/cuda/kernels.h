@@ -14,19 +14,20 @@ extern "C" {
 enum { KERNEL_TRSM_ROWS = 128, KERNEL_SCRATCH_BYTES = 8 * MAX_BLOCK };
 
 enum {
-    LEAF_BLOCK_ROWS = 352, /* what one multiprocessor's registers hold at full width */
+    LEAF_BLOCK_ROWS = 2048,   /* the most that one multiprocessor takes */
+    LEAF_CLUSTER_KERNELS = 4, /* with so many rows for each thread, or fewer */
     LEAF_MAX_BLOCKS = 160,
-    LEAF_MAILBOX_BYTES = 512 << 10,
+    LEAF_MAILBOX_BYTES = 40 << 10,
 };
 
 /* What a stream's leaves keep between them. */
 struct leaf_state {
-    int max_blocks;                      /* that are resident at once */
-    void *mailboxes;                     /* LEAF_MAILBOX_BYTES on the device */
-    unsigned *arrivals;                  /* on the device; 0 between kernels */
-    int cluster_blocks[PRECISION_COUNT]; /* the most in a cluster; -1 if there are none, 0 if
-                                            unknown */
-    unsigned stamps_used;                /* 0 at first */
+    int max_blocks;     /* that are resident at once */
+    void *mailboxes;    /* LEAF_MAILBOX_BYTES on the device */
+    unsigned *arrivals; /* on the device; 0 between kernels */
+    /* The most in a cluster; -1 if there are none, 0 if unknown. */
+    int cluster_blocks[PRECISION_COUNT][LEAF_CLUSTER_KERNELS];
+    unsigned stamps_used;  /* 0 at first */
     volatile int *gave_up; /* in pinned memory: set if a leaf's blocks lost touch with each other */
 };
 

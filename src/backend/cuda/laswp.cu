@@ -113,6 +113,41 @@ __global__ void __launch_bounds__(MOST_SWAP_THREADS)
         at = move.next;
     } while (at != first);
 }
+constexpr int FEW_SWAPS = 256, FEW_COLS = 1024, NARROW_COLS = 4;
+
+/* With few swaps and columns, each block plans for itself, and then moves all its rows at once. */
+template <class T>
+__global__ void __launch_bounds__(FEW_SWAPS) laswp_narrow(Strided<T> a, swaps pivots)
+{
+    __shared__ int partner[FEW_SWAPS];
+    __shared__ Move moves[FEW_SWAPS];
+    const int count = pivots.count;
+    if (threadIdx.x < count)
+        partner[threadIdx.x] = pivots.with[threadIdx.x] - pivots.origin;
+    __syncthreads();
+    if (threadIdx.x < count)
+        moves[threadIdx.x] = move_of(partner, count, threadIdx.x);
+    const int64_t col = int64_t(blockIdx.x) * NARROW_COLS + threadIdx.x % NARROW_COLS;
+    T rising[NARROW_COLS], sinking[NARROW_COLS];
+    const auto for_each_move = [&](auto act) {
+        __syncthreads();
+#pragma unroll
+        for (int k = 0; k < NARROW_COLS; k++) {
+            const int i = (k * FEW_SWAPS + threadIdx.x) / NARROW_COLS;
+            if (i < count && col < a.cols)
+                act(rising[k], sinking[k], i, moves[i]);
+        }
+    };
+    for_each_move([&](T &up, T &down, int, Move move) {
+        up = a(move.from, col);
+        down = a(move.next, col);
+    });
+    for_each_move([&](T &up, T &down, int i, Move move) {
+        a(i, col) = up;
+        if (move.from >= count)
+            a(move.from, col) = down;
+    });
+}
 } // namespace
 
 cudaError_t launch_laswp(cudaStream_t stream, const op *op, const launch_shapes *shapes,
@@ -120,6 +155,11 @@ cudaError_t launch_laswp(cudaStream_t stream, const op *op, const launch_shapes 
 {
     const view a = op->kind == OP_EXTRACT_ROWS ? op->a : op->c;
     const int count = op->swaps.count, threads = shapes->swap_threads;
+    if (op->kind == OP_LASWP && !op->swaps.undo && count <= FEW_SWAPS && a.cols <= FEW_COLS)
+        return with_element_type(a.type, [&](auto element) {
+            laswp_narrow<<<ceil_div(a.cols, NARROW_COLS), FEW_SWAPS, 0, stream>>>(
+                Strided<decltype(element)>(a), op->swaps);
+        });
     Move *moves = static_cast<Move *>(scratch);
     plan_moves<<<ceil_div(count, PLANNERS), PLANNERS, 0, stream>>>(moves, op->swaps.with, count,
                                                                    op->swaps.origin);

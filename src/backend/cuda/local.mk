@@ -7,7 +7,8 @@ cuda_kernels = %D%/architectures.cu %D%/elementwise.cu %D%/getf2.cu %D%/lacpy.cu
 if WITH_CUDA
 src_libengine_la_SOURCES += $(cuda_kernels) %D%/backend.c %D%/backend.h %D%/check.c %D%/check.h \
 	%D%/context.c %D%/context.h %D%/cublas_gemm.c %D%/cublas_gemm.h %D%/kernels.h \
-	%D%/getf2_exchange.cuh %D%/mailbox.cuh %D%/moves.cuh %D%/number.cuh %D%/pivot.cuh %D%/stream.c \
+	%D%/getf2_exchange.cuh %D%/getf2_offer.cuh %D%/getf2_rows.cuh \
+	%D%/moves.cuh %D%/number.cuh %D%/pivot.cuh %D%/stream.c \
 	%D%/stream.h %D%/pinned.c %D%/pinned.h %D%/pivot_block.cuh \
 	%D%/strided.cuh %D%/resident.c %D%/batch/block.cuh %D%/batch/block_factor.cuh \
 	%D%/batch/launch.c %D%/batch/member.cuh %D%/batch/row.cuh %D%/batch/rules.cuh \

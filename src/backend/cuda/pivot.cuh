@@ -93,11 +93,10 @@ struct Divisor {
 };
 
 /* For the one thread that records pivot j of a leaf. */
-template <class T>
-__device__ void record_pivot(swaps pivots, int32_t *info, int j, unsigned row, T pivot)
+__device__ inline void record_pivot(swaps pivots, int32_t *info, int j, unsigned row, bool is_zero)
 {
     pivots.with[j] = int32_t(row + pivots.origin);
-    if (magnitude(pivot) == 0 && *info == 0)
+    if (is_zero && *info == 0)
         *info = int32_t(j + pivots.origin);
 }
 #endif

@@ -31,8 +31,8 @@ struct stream {
     struct leaf_state leaves;
     bool unmarked; /* something was queued since the last mark */
     uint64_t marks;
-    _Atomic uint64_t passed; /* every ticket up to this one is known to have passed */
-    cudaEvent_t event[EVENTS];
+    _Atomic uint64_t passed;   /* every ticket up to this one is known to have passed */
+    cudaEvent_t event[EVENTS]; /* each made when it is first needed */
     struct stamp *stamps;
 };
 
@@ -115,12 +115,19 @@ static bool skips_upper_triangle(struct queue *queue, const struct op *op)
     return prepare_generated(enter(queue), op, &(struct gemm_launch){0});
 }
 
+static bool has_blas(struct stream *stream)
+{
+    return stream->blas ||
+           blas_check(stream->queue.monitor, cublas_open(&stream->blas, stream->stream),
+                      "starting cuBLAS");
+}
+
 static void submit_gemm(struct stream *stream, const struct op *op)
 {
     struct gemm_launch generated;
     if (prepare_generated(stream, op, &generated))
         check(stream, gemm_launch(stream->stream, &generated), "gemm");
-    else
+    else if (has_blas(stream))
         blas_check(stream->queue.monitor, cublas_gemm(stream->blas, op, is_emulated(stream, op)),
                    "gemm");
 }
@@ -206,7 +213,10 @@ static struct fence mark(struct queue *queue)
         enter(queue);
         stream->unmarked = false;
         const struct fence fence = {queue, ++stream->marks};
-        check(stream, cudaEventRecord(event_of(fence), stream->stream), "recording an event");
+        cudaEvent_t *event = &stream->event[fence.ticket % EVENTS];
+        if (*event || check(stream, cudaEventCreateWithFlags(event, cudaEventDisableTiming),
+                            "creating an event"))
+            check(stream, cudaEventRecord(*event, stream->stream), "recording an event");
     }
     return (struct fence){queue, stream->marks};
 }
@@ -254,13 +264,13 @@ static cudaError_t create_parts(struct stream *stream, enum duty duty)
     cudaError_t error = cudaDeviceGetStreamPriorityRange(&lowest, &highest);
     if (error == cudaSuccess)
         error = cudaStreamCreateWithPriority(&stream->stream, cudaStreamNonBlocking,
-                                             duty == DUTY_UPDATES ? lowest : highest);
-    for (int e = 0; e < EVENTS && error == cudaSuccess; e++)
-        error = cudaEventCreateWithFlags(&stream->event[e], cudaEventDisableTiming);
+                                             duty == DUTY_UPDATES  ? lowest
+                                             : duty == DUTY_SOLVES ? (lowest + highest) / 2
+                                                                   : highest);
     if (error == cudaSuccess)
         error = cudaMalloc(&stream->scratch, KERNEL_SCRATCH_BYTES);
     struct leaf_state *leaves = &stream->leaves;
-    if (error != cudaSuccess || duty == DUTY_MOVES)
+    if (error != cudaSuccess || duty > DUTY_PANELS)
         return error;
     error = cudaMalloc(&leaves->mailboxes, LEAF_MAILBOX_BYTES + sizeof *leaves->arrivals);
     if (error != cudaSuccess)
@@ -291,9 +301,9 @@ struct queue *stream_open(struct backend_handle *handle, int device, enum duty d
         free(stream);
         return NULL;
     }
+    /* Few calls need cuBLAS for other duties, and it takes device memory. */
     if (check(stream, create_parts(stream, duty), "creating a stream") &&
-        (duty == DUTY_MOVES ||
-         blas_check(monitor, cublas_open(&stream->blas, stream->stream), "starting cuBLAS")))
+        (duty > DUTY_PANELS || has_blas(stream)))
         return &stream->queue;
     stream_close(&stream->queue);
     return NULL;
@@ -304,8 +314,9 @@ void stream_close(struct queue *queue)
     struct stream *stream = enter(queue);
     if (stream->blas)
         cublas_close(stream->blas);
-    for (int e = 0; e < EVENTS && stream->event[e]; e++)
-        cudaEventDestroy(stream->event[e]);
+    for (int e = 0; e < EVENTS; e++)
+        if (stream->event[e])
+            cudaEventDestroy(stream->event[e]);
     if (stream->stream)
         cudaStreamDestroy(stream->stream);
     cudaFree(stream->scratch);

@@ -1,4 +1,4 @@
-/* A leaf of one column, too tall for registers: search, swap and scale as three kernels. In the
+/* A leaf of one column, too tall for getf2.cu: search, swap and scale as three kernels. In the
  * first and last a thread owns every so many rows. */
 #include "backend/cuda/pivot.cuh"
 
@@ -50,7 +50,7 @@ __global__ void __launch_bounds__(THREADS)
         panel(0, col) = rising;
         if (col == left) {
             scratch->divisor = Divisor<T>::of(rising);
-            record_pivot(pivots, info, 0, row, rising);
+            record_pivot(pivots, info, 0, row, magnitude(rising) == 0);
         }
     }
 }

@@ -10,7 +10,7 @@
 enum {
     MAX_QUEUES = 8 * MAX_DEVICES,
     TRSM_ROWS = 8,       /* small, so that small tests go through the recursion */
-    LEAF_ROWS = 64,      /* likewise, for leaves of every width */
+    LEAF_ROWS = 256,     /* likewise, for leaves of one column */
     RESHUFFLE_ODDS = 48, /* one in this many operations */
     EAGER_ODDS = 4,
     ALIGNMENT = 256,
@@ -99,8 +99,10 @@ static void add(struct host_handle *host, struct queue *queue, struct entry entr
 
 static void submit(struct queue *queue, const struct op *op)
 {
-    assert(((struct host_queue *)queue)->duty != DUTY_MOVES ||
-           (op->kind != OP_GEMM && op->kind != OP_TRSM && op->kind != OP_GETF2));
+    const enum duty duty = ((struct host_queue *)queue)->duty;
+    assert((duty != DUTY_MOVES || (op->kind != OP_GEMM && op->kind != OP_TRSM)) &&
+           (duty <= DUTY_PANELS || op->kind != OP_GETF2));
+    (void)duty;
     struct host_handle *host = lock_host(queue);
     add(host, queue, (struct entry){.op = *op});
     if (next_random(host) % EAGER_ODDS == 0)

@@ -215,7 +215,7 @@ void calibrate(struct executor *executor, const struct scalar *type, struct memo
         .device_bytes = arenas_allowance(&executor->arenas, 0, (struct memory_cap){0}),
         .trsm_rows = executor->device[0].compute->trsm_rows,
         .threads = pool_team_limit(executor->pool),
-        .leaf_rows_per_gpu = (double)executor->node->backend->facts[0].leaf_rows,
+        .leaf_rows_per_gpu = (double)executor->node->backend->facts[0].leaf_rows / LEAF_SPREAD,
     };
     memcpy(rates->device, executor->node->backend->facts[0].name, sizeof rates->device);
 

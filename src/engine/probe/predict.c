@@ -23,7 +23,7 @@ static bool make_plan(struct plan *plan, const struct call *call, const struct s
         candidate[d] =
             (struct candidate){.bytes = memory_cap_bytes(settings.memory, rates->device_bytes),
                                .flops = curve_at(&rates->gemm, RATED_DEPTH),
-                               .leaf_rows = (int64_t)rates->leaf_rows_per_gpu,
+                               .leaf_rows = LEAF_SPREAD * (int64_t)rates->leaf_rows_per_gpu,
                                .tuning = tuning};
     }
     return plan_make(plan, call, &settings, candidate, scenario->server.gpus);

@@ -7,6 +7,9 @@
 /* Few rows at a time make many short copies; many leave more to wait for at the end. */
 enum { MIN_ROWS_STORED = 256, MAX_ROWS_STORED = 1024, STORES_WANTED = 16 };
 
+/* In the last quarter of the steps, a GPU mostly waits for panels. */
+enum { IDLE_PART = 4 };
+
 static void prepare(const struct sweep *sweep, const struct step *step)
 {
     const struct matrix *a = sweep->target;
@@ -39,26 +42,39 @@ static int64_t panels_of(const struct workspace *work)
     return ceil_div(work->order, work->a.dist.block);
 }
 
-/* The rows of L and U down to the diagonal block are final, and leave while the rest goes on. That
- * gains nothing if the same GPU does the copying. */
+/* The rows of L and U down to the last pivot are final, and leave while the rest goes on. If the
+ * same GPU does the copying, they wait until the updates are too small to keep it busy. */
+static int64_t rows_due(const struct workspace *work, int64_t pivots)
+{
+    const int64_t height =
+        round_up(min64(MAX_ROWS_STORED, max64(MIN_ROWS_STORED, work->order / STORES_WANTED)),
+                 work->a.is_resident ? MIN_ROWS_STORED : work->a.dist.block);
+    if (pivots == work->order)
+        return work->a.user.rows;
+    if (work->a.is_resident)
+        pivots = max64(0, work->order - IDLE_PART * (work->order - pivots));
+    return pivots / height * height;
+}
+
+void lu_store_final_rows(struct workspace *work, struct range pivots)
+{
+    const struct range rows = {rows_due(work, pivots.begin), rows_due(work, pivots.end)};
+    if (range_length(rows) > 0)
+        matrix_store_all(&work->a, rows);
+}
+
 static void store_final_rows(const struct sweep *sweep, const struct step *step)
 {
-    struct matrix *a = sweep->target;
-    const int64_t panels = panels_of(sweep->work);
-    const int64_t height =
-        min64(MAX_ROWS_STORED, max64(MIN_ROWS_STORED, sweep->work->order / STORES_WANTED));
-    const int64_t steps_per_store = a->is_resident ? panels : ceil_div(height, a->dist.block);
-    const bool is_last = step->k + 1 == panels;
-    if (!is_last && (step->k + 1) % steps_per_store != 0)
-        return;
-    const struct range rows = {(step->k - step->k % steps_per_store) * a->dist.block,
-                               is_last ? a->user.rows : step->diagonal.end};
-    matrix_store_all(a, rows);
+    lu_store_final_rows(sweep->work, step->diagonal);
 }
 
 static void factor_steps(struct workspace *work, struct range slab, struct range steps,
                          step_hook *retire)
 {
+    if (work->plan->factors_alone) {
+        lu_factor_alone(work, slab, steps, retire == store_final_rows);
+        return;
+    }
     sweep_run(&(struct sweep){
         .work = work,
         .target = &work->a,

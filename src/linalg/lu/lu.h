@@ -19,11 +19,24 @@ int64_t lu_factor_while_loading(struct workspace *);
  * meanwhile. */
 void factor_panel(const struct sweep *, const struct step *, double beside);
 
+/* The same on a lone device, for a panel from its diagonal down, which begins at row `top`. */
+void factor_panel_alone(struct workspace *, struct view a, int64_t top);
+
+/* If the plan `factors_alone`: factors the block columns `steps`, and applies them to those of the
+ * slab. With `stores`, rows leave as they become final. */
+void lu_factor_alone(struct workspace *, struct range slab, struct range steps, bool stores);
+
+/* Once all columns have had the step with these pivots: stores what is due. */
+void lu_store_final_rows(struct workspace *, struct range pivots);
+
 /* Waits until the workspace has the pivots and info of all the panels so far. */
 void await_pivots(struct workspace *);
 
 /* Right-looking update of swapped columns A by factored columns L, which start at the same row. */
 void eliminate_downwards(const struct sweep *, int d, struct view a, struct view l);
+
+/* Its first half. Returns the GEMM that completes it: A22 := A22 - L21 A12. */
+struct gemm_operands trsm_block_row(struct queue *, struct view a, struct view l);
 
 /* The factors are on the devices or in the caller's array. B is distributed like A, and goes
  * through the devices in slabs if it must. */

@@ -10,8 +10,7 @@ struct factoring {
     int64_t leaf;
 };
 
-/* Returns the GEMM that completes the elimination: A22 := A22 - L21 A12. */
-static struct gemm_operands trsm_block_row(struct queue *queue, struct view a, struct view l)
+struct gemm_operands trsm_block_row(struct queue *queue, struct view a, struct view l)
 {
     const struct view l11 = view_rows(l, 0, l.cols), l21 = view_from_row(l, l.cols);
     const struct view a12 = view_rows(a, 0, l.cols), a22 = view_from_row(a, l.cols);
@@ -114,6 +113,14 @@ void factor_panel(const struct sweep *sweep, const struct step *step, double bes
         pacer_end_panels(work->pacer);
     update_columns(&f, 0, width, a.cols); /* only a wide matrix's last panel has more columns */
     spread_pivots(&f, step->diagonal);
+}
+
+void factor_panel_alone(struct workspace *work, struct view a, int64_t top)
+{
+    const struct factoring f = {work, 0,   work->machine->device[0].panel,
+                                a,    top, .leaf = plan_gpu_leaf(work->plan, a.type, a.rows)};
+    workspace_count_gpu_panel(work);
+    factor_columns(&f, 0, a.cols);
 }
 
 void await_pivots(struct workspace *work)

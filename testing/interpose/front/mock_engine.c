@@ -20,8 +20,10 @@ static bool is(const char *behaviour)
     return chosen && strcmp(chosen, behaviour) == 0;
 }
 
-static void open_devices(const struct settings *settings, int gpu, struct node_report *node)
+static void open_devices(const struct settings *settings, int gpu, const struct call *next,
+                         struct node_report *node)
 {
+    (void)next;
     (void)settings;
     if (gpu != START_NO_DEVICE)
         puts("engine describe");

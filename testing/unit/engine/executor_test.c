@@ -163,8 +163,8 @@ static void check_side_by_side(void)
     const int small = driver_calls_at_once(&call, &jobs[1].settings),
               under_cap = driver_calls_at_once(&call, &capped);
     call = call_shaped(ROUTINE_GETRF, call.type, 16384, 16384, 0);
-    tap_check(small == 2 && under_cap == 1 && driver_calls_at_once(&call, &jobs[1].settings) == 1,
-              "eight threads serve two calls at once, unless those are large or memory is capped");
+    tap_check(small == 4 && under_cap == 1 && driver_calls_at_once(&call, &jobs[1].settings) == 1,
+              "eight threads serve four calls at once, unless those are large or memory is capped");
 }
 
 int main(void)

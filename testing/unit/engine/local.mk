@@ -10,6 +10,7 @@ endif
 
 engine_tests = %D%/batch_failure_test %D%/batch_plan_test %D%/batch_seeded_test \
 	%D%/cyclic_test %D%/failure_test %D%/kernels_test %D%/panel_test %D%/plan_test %D%/queue_test \
+	%D%/lone_lu_test %D%/start_test \
 	%D%/seeded_test %D%/topology_test %D%/trace_test %D%/peer_test %D%/undo_test \
 	%D%/executor_test
 check_PROGRAMS += $(engine_tests)
@@ -20,6 +21,10 @@ TESTS += $(engine_tests)
 %C%_queue_test_LDADD = $(engine_test_libs)
 %C%_queue_test_LDFLAGS = $(engine_test_flags)
 
+%C%_lone_lu_test_LDADD = $(engine_test_libs)
+%C%_lone_lu_test_LDFLAGS = $(engine_test_flags)
+%C%_start_test_LDADD = $(engine_test_libs)
+%C%_start_test_LDFLAGS = $(engine_test_flags)
 %C%_seeded_test_LDADD = $(engine_test_libs)
 %C%_seeded_test_LDFLAGS = $(engine_test_flags)
 

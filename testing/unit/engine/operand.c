@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PLACE_BYTES = 48 << 20, ALIGNMENT = 256 };
+enum { PLACE_BYTES = 160 << 20, ALIGNMENT = 256 };
 
 void stage_open(struct stage *stage, struct fixture *fixture)
 {

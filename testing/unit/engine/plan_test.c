@@ -10,7 +10,7 @@
 
 #define GIB (INT64_C(1) << 30)
 
-enum { SEEDED_PLANS = 20000, ALIGNMENT = 16, MOST_BUFFERS = 7 + 2 * PANEL_BUFFERS };
+enum { SEEDED_PLANS = 20000, ALIGNMENT = 16, MOST_BUFFERS = 8 + 2 * PANEL_BUFFERS };
 
 static const double H100_FLOPS = 55e12;
 
@@ -74,6 +74,8 @@ static int list_buffers(const struct call *call, const struct plan *plan, struct
         if (inverts)
             buffer[count++] = (struct buffer){at->row_block[p], bytes_of(call, width, at->a.ld)};
     }
+    if (at->third_panel)
+        buffer[count++] = (struct buffer){at->third_panel, bytes_of(call, at->panel_ld, width)};
     struct buffer a = {at->a.offset, bytes_of(call, call->m, at->a.ld)};
     const struct buffer b = {at->b.offset, bytes_of(call, call->m, at->b.ld)};
     if (at->b_replaces_a)

@@ -10,6 +10,9 @@
 
 enum { MAGNITUDE = 1000, ORIGIN = 41, EARLIER_ZERO = 7, FEW_COLS = 3 };
 
+/* More than a GPU holds in registers at a time. */
+enum { SOME_COLS = 10 };
+
 /* The swaps' partners and then first_zero, where the device writes them. */
 static struct mirrored index_operand(struct stage *stage, int64_t count)
 {
@@ -71,22 +74,25 @@ bool case_leaf(struct stage *stage, int number)
     return leaf_agrees(stage, widest_leaf(stage, shape.rows, shape.cols), number % LEAF_KINDS);
 }
 
-/* On either side of each height at which the leaf narrows. */
+/* On either side of each height at which an H200 changes kernels, and of the device's limit. */
 bool case_tall_leaf(struct stage *stage, int number)
 {
-    const int64_t rows = (full_rows(stage) << number / 2) + number % 2;
-    return leaf_agrees(stage, widest_leaf(stage, rows, FEW_COLS),
+    const int64_t most = full_rows(stage);
+    const int64_t heights[TALL_LEAF_CASES / 2] = {4096, 8192, 12288, 16384, 32768, most / 2, most};
+    const int64_t rows = min64(most, heights[number / 2]) + number % 2;
+    return leaf_agrees(stage, widest_leaf(stage, rows, rows < most / 2 ? 2 * SOME_COLS : SOME_COLS),
                        number % 2 ? LEAF_DENSE : LEAF_TIED);
 }
 
 /* As i?amax does, it keeps a NaN that is on the diagonal and passes over any other. */
 bool case_leaf_with_nan(struct stage *stage, int number)
 {
-    const int64_t rows = number % 2 ? LEAF_MAX_FOLD * full_rows(stage) + 1 : 60;
+    const int64_t heights[] = {60, full_rows(stage) / 4, full_rows(stage) + 1};
+    const int64_t rows = heights[number / 2];
     const struct dims shape = widest_leaf(stage, rows, FEW_COLS);
     const struct mirrored panel = stage_matrix(stage, 0, rows, shape.cols, MAGNITUDE);
     const struct mirrored indices = index_operand(stage, shape.cols);
-    const bool starts_with_nan = number / 2 % 2;
+    const bool starts_with_nan = number % 2;
     matrix_fill(view_rows(panel.expected, starts_with_nan ? 0 : 1, rows - 1), NAN);
     matrix_set(panel.expected, rows - 1, 0, 10 * MAGNITUDE);
     int32_t *pivots = (int32_t *)indices.expected.data;
