@@ -48,11 +48,15 @@ cudaError_t launch_laswp(cudaStream_t, const struct op *, const struct launch_sh
                          void *scratch);
 cudaError_t launch_trsm(cudaStream_t, const struct op *);
 cudaError_t launch_getf2(cudaStream_t, const struct op *, struct leaf_state *, void *scratch);
-cudaError_t launch_tall_column(cudaStream_t, const struct op *, void *scratch);
 cudaError_t launch_potf2(cudaStream_t, const struct op *, unsigned *arrivals);
 cudaError_t launch_lasyf(cudaStream_t, const struct op *, int max_blocks, void *scratch);
 cudaError_t launch_syconv(cudaStream_t, const struct op *);
 cudaError_t launch_divide_by_d(cudaStream_t, const struct op *);
+
+/* getf2's parts. Each precision has a file, since CUDA unpacks a whole file for one kernel. */
+typedef cudaError_t leaf_launcher(cudaStream_t, const struct op *, struct leaf_state *);
+leaf_launcher launch_sgetf2, launch_dgetf2, launch_cgetf2, launch_zgetf2;
+cudaError_t launch_tall_column(cudaStream_t, const struct op *, void *scratch);
 
 /* Any batch that queue_batch takes. One that suits the pipeline needs no scratch. */
 cudaError_t launch_batch(cudaStream_t, const struct call *, const struct launch_shapes *,

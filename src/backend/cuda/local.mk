@@ -1,14 +1,15 @@
 ## The CUDA back end, as part of the engine.
-cuda_kernels = %D%/architectures.cu %D%/elementwise.cu %D%/getf2.cu %D%/lacpy.cu %D%/laswp.cu \
-	%D%/norm.cu %D%/trsm.cu %D%/tall_column.cu %D%/batch/block_factor.cu \
+cuda_kernels = %D%/architectures.cu %D%/elementwise.cu %D%/lacpy.cu %D%/laswp.cu \
+	%D%/norm.cu %D%/trsm.cu %D%/getf2/tall_column.cu %D%/getf2/sgetf2.cu \
+	%D%/getf2/dgetf2.cu %D%/getf2/cgetf2.cu %D%/getf2/zgetf2.cu %D%/batch/block_factor.cu \
 	%D%/batch/block_invert.cu %D%/batch/block_solve.cu %D%/batch/full.cu %D%/batch/warp_factor.cu \
 	%D%/batch/warp_invert.cu %D%/batch/warp_solve.cu %D%/peaks.cu %D%/gemm/in_double.cu \
 	%D%/gemm/in_single.cu %D%/potf2.cu %D%/lasyf.cu %D%/syconv.cu %D%/batch/warp_potrf.cu
 if WITH_CUDA
 src_libengine_la_SOURCES += $(cuda_kernels) %D%/backend.c %D%/backend.h %D%/check.c %D%/check.h \
 	%D%/context.c %D%/context.h %D%/cublas_gemm.c %D%/cublas_gemm.h %D%/kernels.h \
-	%D%/getf2_exchange.cuh %D%/getf2_offer.cuh %D%/getf2_rows.cuh \
-	%D%/moves.cuh %D%/number.cuh %D%/pivot.cuh %D%/stream.c \
+	%D%/getf2/exchange.cuh %D%/getf2/kernel.cuh %D%/getf2/launch.c %D%/getf2/offer.cuh \
+	%D%/getf2/rows.cuh %D%/moves.cuh %D%/number.cuh %D%/pivot.cuh %D%/stream.c \
 	%D%/stream.h %D%/pinned.c %D%/pinned.h %D%/pivot_block.cuh \
 	%D%/strided.cuh %D%/resident.c %D%/batch/block.cuh %D%/batch/block_factor.cuh \
 	%D%/batch/launch.c %D%/batch/member.cuh %D%/batch/row.cuh %D%/batch/rules.cuh \

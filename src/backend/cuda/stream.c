@@ -10,8 +10,8 @@
 #include <stdlib.h>
 
 /* Fences reuse events in a ring. A fence that is a whole ring old then stands for a later point
- * in the same stream, already queued, which is safe. */
-enum { EVENTS = 1024 };
+ * in the same stream, already queued, which is safe. Making them in mid-call is slow. */
+enum { EVENTS = 1024, EVENTS_FOR_MOVES = 128 };
 
 enum { MAX_PITCH_BYTES = INT32_MAX }; /* of a 2-D copy, on every GPU */
 
@@ -31,8 +31,9 @@ struct stream {
     struct leaf_state leaves;
     bool unmarked; /* something was queued since the last mark */
     uint64_t marks;
-    _Atomic uint64_t passed;   /* every ticket up to this one is known to have passed */
-    cudaEvent_t event[EVENTS]; /* each made when it is first needed */
+    _Atomic uint64_t passed; /* every ticket up to this one is known to have passed */
+    int events;
+    cudaEvent_t event[EVENTS];
     struct stamp *stamps;
 };
 
@@ -186,7 +187,8 @@ static void submit(struct queue *queue, const struct op *op)
 
 static cudaEvent_t event_of(struct fence fence)
 {
-    return ((struct stream *)fence.queue)->event[fence.ticket % EVENTS];
+    const struct stream *stream = (struct stream *)fence.queue;
+    return stream->event[fence.ticket % (unsigned)stream->events];
 }
 
 static bool known_to_have_passed(struct fence fence)
@@ -213,10 +215,7 @@ static struct fence mark(struct queue *queue)
         enter(queue);
         stream->unmarked = false;
         const struct fence fence = {queue, ++stream->marks};
-        cudaEvent_t *event = &stream->event[fence.ticket % EVENTS];
-        if (*event || check(stream, cudaEventCreateWithFlags(event, cudaEventDisableTiming),
-                            "creating an event"))
-            check(stream, cudaEventRecord(*event, stream->stream), "recording an event");
+        check(stream, cudaEventRecord(event_of(fence), stream->stream), "recording an event");
     }
     return (struct fence){queue, stream->marks};
 }
@@ -267,6 +266,9 @@ static cudaError_t create_parts(struct stream *stream, enum duty duty)
                                              duty == DUTY_UPDATES  ? lowest
                                              : duty == DUTY_SOLVES ? (lowest + highest) / 2
                                                                    : highest);
+    stream->events = duty == DUTY_MOVES ? EVENTS_FOR_MOVES : EVENTS;
+    for (int e = 0; e < stream->events && error == cudaSuccess; e++)
+        error = cudaEventCreateWithFlags(&stream->event[e], cudaEventDisableTiming);
     if (error == cudaSuccess)
         error = cudaMalloc(&stream->scratch, KERNEL_SCRATCH_BYTES);
     struct leaf_state *leaves = &stream->leaves;
@@ -314,9 +316,8 @@ void stream_close(struct queue *queue)
     struct stream *stream = enter(queue);
     if (stream->blas)
         cublas_close(stream->blas);
-    for (int e = 0; e < EVENTS; e++)
-        if (stream->event[e])
-            cudaEventDestroy(stream->event[e]);
+    for (int e = 0; e < EVENTS && stream->event[e]; e++)
+        cudaEventDestroy(stream->event[e]);
     if (stream->stream)
         cudaStreamDestroy(stream->stream);
     cudaFree(stream->scratch);

@@ -1,4 +1,4 @@
-/* A leaf of one column, too tall for getf2.cu: search, swap and scale as three kernels. In the
+/* A leaf of one column, too tall for kernel.cuh: search, swap and scale as three kernels. In the
  * first and last a thread owns every so many rows. */
 #include "backend/cuda/pivot.cuh"
 

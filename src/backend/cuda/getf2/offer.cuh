@@ -1,7 +1,7 @@
 /* How a leaf kernel finds a pivot: each warp offers its best row, and the best offer wins. */
 #ifndef LUGE_BACKEND_CUDA_GETF2_OFFER_CUH
 #define LUGE_BACKEND_CUDA_GETF2_OFFER_CUH
-#include "backend/cuda/getf2_exchange.cuh"
+#include "backend/cuda/getf2/exchange.cuh"
 #include "backend/cuda/pivot.cuh"
 
 /* The columns that are in registers at a time. */

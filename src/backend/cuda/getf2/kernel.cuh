@@ -1,8 +1,8 @@
 /* LU of a leaf in one kernel, whose blocks agree on each pivot. */
-#include "backend/cuda/getf2_rows.cuh"
+#ifndef LUGE_BACKEND_CUDA_GETF2_KERNEL_CUH
+#define LUGE_BACKEND_CUDA_GETF2_KERNEL_CUH
+#include "backend/cuda/getf2/rows.cuh"
 
-namespace
-{
 /* More blocks than this take a second trip to memory for each other's offers. */
 constexpr int FEW_BLOCKS = 32;
 
@@ -65,7 +65,7 @@ __global__ void __launch_bounds__(LEAF_THREADS, 1) getf2(const __grid_constant__
 }
 
 /* The most blocks of the kernel that the device can run as a cluster, or -1. */
-int largest_cluster(const void *kernel)
+inline int largest_cluster(const void *kernel)
 {
     cudaFuncAttributes attributes;
     const cudaLaunchConfig_t config = {
@@ -117,7 +117,7 @@ bool launch_in_cluster(cudaStream_t stream, const op *op, leaf_state *state)
 }
 
 template <class T>
-void launch(cudaStream_t stream, const op *op, leaf_state *state)
+cudaError_t launch_leaf(cudaStream_t stream, const op *op, leaf_state *state)
 {
     constexpr int MOST_ROWS = LEAF_BLOCK_ROWS / LEAF_THREADS;
     const int all = state->max_blocks, few = min64(all, FEW_BLOCKS);
@@ -126,21 +126,6 @@ void launch(cudaStream_t stream, const op *op, leaf_state *state)
         !launch_on<T, MOST_ROWS / 4, ThroughMemory>(few, stream, op, state) &&
         !launch_on<T, MOST_ROWS / 2, ThroughMemory>(all, stream, op, state))
         launch_on<T, MOST_ROWS, ThroughMemory>(all, stream, op, state);
+    return cudaGetLastError();
 }
-} // namespace
-
-cudaError_t launch_getf2(cudaStream_t stream, const op *op, leaf_state *state, void *scratch)
-{
-    if (op->c.rows > int64_t(LEAF_BLOCK_ROWS) * state->max_blocks)
-        return launch_tall_column(stream, op, scratch);
-
-    /* No stamp may be used twice while old messages lie about. */
-    if (state->stamps_used == 0 || state->stamps_used + LEAF_MAX_COLS > UINT16_MAX) {
-        state->stamps_used = 0;
-        const cudaError_t error = cudaMemsetAsync(state->mailboxes, 0, LEAF_MAILBOX_BYTES, stream);
-        if (error != cudaSuccess)
-            return error;
-    }
-    return with_element_type(op->c.type,
-                             [&](auto element) { launch<decltype(element)>(stream, op, state); });
-}
+#endif

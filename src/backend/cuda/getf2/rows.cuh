@@ -5,7 +5,7 @@
  * stay where they are until the end: a swap only changes their places in the order. */
 #ifndef LUGE_BACKEND_CUDA_GETF2_ROWS_CUH
 #define LUGE_BACKEND_CUDA_GETF2_ROWS_CUH
-#include "backend/cuda/getf2_offer.cuh"
+#include "backend/cuda/getf2/offer.cuh"
 #include "backend/cuda/moves.cuh"
 #include "device/shapes.h"
 

@@ -1,0 +1,6 @@
+#include "backend/cuda/getf2/kernel.cuh"
+
+cudaError_t launch_zgetf2(cudaStream_t stream, const op *op, leaf_state *state)
+{
+    return launch_leaf<Complex<double>>(stream, op, state);
+}
