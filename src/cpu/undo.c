@@ -75,7 +75,8 @@ static bool begin(struct undo *undo, const struct region arrays[UNDO_ARRAYS], bo
     undo->is_written = undo->is_short = false;
     if (tiles == 0)
         return true;
-    if (!reserve(undo, bytes + tiles))
+    if ((only_touches && !undo_would_fit(bytes + ENGINE_START_BYTES)) ||
+        !reserve(undo, bytes + tiles))
         return false;
     for (int i = 0; i < UNDO_ARRAYS; i++)
         undo->array[i].copy = undo->memory + offset[i];

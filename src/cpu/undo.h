@@ -33,7 +33,7 @@ bool undo_would_fit(int64_t bytes);
 bool undo_begin(struct undo *, const struct region arrays[UNDO_ARRAYS]);
 
 /* The same, but saving only brings in the copy's pages, and the arrays need not exist. A later copy
- * then finds them there. */
+ * then finds them there. It is for the engine's start, and leaves room for that. */
 bool undo_begin_touching(struct undo *, const struct region arrays[UNDO_ARRAYS]);
 
 /* Saves part of an array, on any thread; other memory is ignored. False if others have taken the

@@ -143,13 +143,8 @@ void matrix_store(struct matrix *a, int64_t j, struct range rows)
     a->stored[j] = queue_mark(lane);
 }
 
-/* A lone device's blocks are neighbours in the matrix too. If it does the copying, that must not
- * overtake its panels. */
-static void store_in_one_piece(struct matrix *a, struct range rows)
+void matrix_store_band(struct matrix *a, struct queue *lane, struct range rows)
 {
-    struct queue *compute = a->machine->device[0].compute;
-    struct queue *lane = a->is_resident ? compute : matrix_lane(a, 0, LANE_OUT);
-    queue_after(lane, queue_mark(compute));
     if (a->is_resident)
         monitor_commit(a->machine->monitor);
     move_rows(a, lane, OP_DOWNLOAD, rows.begin, 0,
@@ -162,7 +157,9 @@ static void store_in_one_piece(struct matrix *a, struct range rows)
 void matrix_store_all(struct matrix *a, struct range rows)
 {
     if (a->dist.devices == 1 && a->uplo == UPLO_GENERAL && !a->column_order[0]) {
-        store_in_one_piece(a, rows);
+        struct queue *lane = matrix_lane(a, 0, LANE_OUT);
+        queue_after(lane, queue_mark(a->machine->device[0].compute));
+        matrix_store_band(a, lane, rows);
         return;
     }
     for (int64_t j = 0; j < cyclic_blocks(&a->dist); j++)

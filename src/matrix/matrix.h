@@ -67,6 +67,10 @@ void matrix_read(const struct matrix *, int d, struct view to, struct range rows
 void matrix_store(struct matrix *, int64_t j, struct range rows);
 void matrix_store_all(struct matrix *, struct range rows);
 
+/* The same in one piece, for a general matrix that is in core on a lone device. The queue is a
+ * lane, or any of the device's if `user` is resident; it must have waited for the rows. */
+void matrix_store_band(struct matrix *, struct queue *, struct range rows);
+
 /* Frees block j's slot for another block, after its stores. */
 void matrix_evict(struct matrix *, int64_t j);
 

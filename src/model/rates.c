@@ -20,7 +20,7 @@ const struct rates reference_rates = {
         },
     .gemm = {{64, 128, 256, 512, 1024}, {19.5e12, 34.1e12, 44.6e12, 53.5e12, MEASURED_GPU_FLOPS}},
     .cpu_leaf = {{1032, 4104, 16392, 32776, 65528}, {286e-6, 315e-6, 657e-6, 1164e-6, 1987e-6}},
-    .gpu_leaf = {{1032, 4104, 16392, 32776, 65528}, {96e-6, 101e-6, 120e-6, 135e-6, 168e-6}},
+    .gpu_leaf = {{1032, 4104, 16392, 32776, 65528}, {68e-6, 82e-6, 128e-6, 140e-6, 160e-6}},
     .cpu_gemm = MEASURED_CPU_FLOPS,
     .leaf_rows_per_gpu = MEASURED_MULTIPROCESSORS * 1024,
     .retirement = 66.8e-6,

@@ -5,13 +5,10 @@
 /* OpenBLAS maps 128 MiB for each thread, and tries for ever if it cannot. */
 static const int64_t BYTES_PER_THREAD = 256 << 20;
 
-/* What CUDA, cuBLAS and the staging buffers fill as they start. */
-static const int64_t START_BYTES = 512 << 20;
-
 bool headroom_hold(struct headroom *headroom, bool is_starting, int threads)
 {
     *headroom = (struct headroom){0};
-    if (is_starting && quota_free_memory() < START_BYTES)
+    if (is_starting && quota_free_memory() < ENGINE_START_BYTES)
         return false;
     const int64_t addresses = quota_free_addresses();
     if (addresses == INT64_MAX)

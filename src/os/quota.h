@@ -15,6 +15,9 @@ int64_t quota_free_memory(void);
 /* The bytes that it can still map under `ulimit -v` and `ulimit -d`; INT64_MAX without those. */
 int64_t quota_free_addresses(void);
 
+/* What CUDA, cuBLAS and the staging buffers fill as they start. */
+enum { ENGINE_START_BYTES = 512 << 20 };
+
 /* Under `ulimit -v` or `ulimit -d`, the addresses that the engine takes are the program's loss, and
  * CUDA keeps them even if it fails to start. So half of the free ones are put out of its reach. */
 struct headroom {

@@ -10,7 +10,8 @@
 #include <stdlib.h>
 
 /* Fences reuse events in a ring. A fence that is a whole ring old then stands for a later point
- * in the same stream, already queued, which is safe. Making them in mid-call is slow. */
+ * in the same stream, already queued, which is safe. Making them delays the start, or in mid-call
+ * much more, and moves keep few fences. */
 enum { EVENTS = 1024, EVENTS_FOR_MOVES = 128 };
 
 enum { MAX_PITCH_BYTES = INT32_MAX }; /* of a 2-D copy, on every GPU */

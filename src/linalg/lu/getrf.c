@@ -7,9 +7,6 @@
 /* Few rows at a time make many short copies; many leave more to wait for at the end. */
 enum { MIN_ROWS_STORED = 256, MAX_ROWS_STORED = 1024, STORES_WANTED = 16 };
 
-/* In the last quarter of the steps, a GPU mostly waits for panels. */
-enum { IDLE_PART = 4 };
-
 static void prepare(const struct sweep *sweep, const struct step *step)
 {
     const struct matrix *a = sweep->target;
@@ -42,18 +39,16 @@ static int64_t panels_of(const struct workspace *work)
     return ceil_div(work->order, work->a.dist.block);
 }
 
-/* The rows of L and U down to the last pivot are final, and leave while the rest goes on. If the
- * same GPU does the copying, they wait until the updates are too small to keep it busy. */
+/* The rows of L and U down to the last pivot are final, and leave while the rest goes on. But an
+ * array on a GPU has no undo copy, so it waits until no launch can fail. */
 static int64_t rows_due(const struct workspace *work, int64_t pivots)
 {
     const int64_t height =
         round_up(min64(MAX_ROWS_STORED, max64(MIN_ROWS_STORED, work->order / STORES_WANTED)),
-                 work->a.is_resident ? MIN_ROWS_STORED : work->a.dist.block);
-    if (pivots == work->order)
-        return work->a.user.rows;
-    if (work->a.is_resident)
-        pivots = max64(0, work->order - IDLE_PART * (work->order - pivots));
-    return pivots / height * height;
+                 work->a.dist.block);
+    return pivots == work->order ? work->a.user.rows
+           : work->a.is_resident ? 0
+                                 : pivots / height * height;
 }
 
 void lu_store_final_rows(struct workspace *work, struct range pivots)
@@ -71,10 +66,6 @@ static void store_final_rows(const struct sweep *sweep, const struct step *step)
 static void factor_steps(struct workspace *work, struct range slab, struct range steps,
                          step_hook *retire)
 {
-    if (work->plan->factors_alone) {
-        lu_factor_alone(work, slab, steps, retire == store_final_rows);
-        return;
-    }
     sweep_run(&(struct sweep){
         .work = work,
         .target = &work->a,
@@ -85,6 +76,15 @@ static void factor_steps(struct workspace *work, struct range slab, struct range
         .update = update,
         .retire = retire,
     });
+}
+
+static void factor_steps_in_core(struct workspace *work, struct range slab, struct range steps,
+                                 bool stores)
+{
+    if (work->plan->factors_alone)
+        lu_factor_alone(work, slab, steps, stores);
+    else
+        factor_steps(work, slab, steps, stores ? store_final_rows : NULL);
 }
 
 /* Block columns that arrived late get all the swaps so far at once, as L has had them too. */
@@ -128,7 +128,7 @@ int64_t lu_factor_while_loading(struct workspace *work)
             swap_late_blocks(work, arriving);
             catch_up(work, arriving, NULL);
         }
-        factor_steps(work, range_before(all, arriving.end), arriving, NULL);
+        factor_steps_in_core(work, range_before(all, arriving.end), arriving, false);
         factored = arriving.end;
     }
     if (factored > 0)
@@ -136,12 +136,12 @@ int64_t lu_factor_while_loading(struct workspace *work)
     return factored;
 }
 
-static void factor_in_core(struct workspace *work, step_hook *retire)
+static void factor_in_core(struct workspace *work, bool stores)
 {
     const struct range all = cyclic_slab(&work->a.dist, 0);
     const int64_t factored = lu_factor_while_loading(work);
-    catch_up(work, range_from(all, factored), retire);
-    factor_steps(work, all, (struct range){factored, panels_of(work)}, retire);
+    catch_up(work, range_from(all, factored), stores ? store_final_rows : NULL);
+    factor_steps_in_core(work, all, (struct range){factored, panels_of(work)}, stores);
     await_pivots(work);
 }
 
@@ -194,7 +194,7 @@ void lu_factor_trailing(struct workspace *work, int64_t first)
 {
     const struct range all = cyclic_slab(&work->a.dist, 0), trailing = range_from(all, first);
     const int64_t top = cyclic_columns(&work->a.dist, first).begin;
-    factor_steps(work, trailing, trailing, NULL);
+    factor_steps_in_core(work, trailing, trailing, false);
     for (int d = 0; d < work->machine->devices; d++)
         queue_laswp(work->machine->device[d].compute,
                     view_from_row(cyclic_local(&work->a.dist, d, range_before(all, first)), top),
@@ -205,14 +205,14 @@ void lu_factor_trailing(struct workspace *work, int64_t first)
 void lu_factor(struct workspace *work)
 {
     if (matrix_is_in_core(&work->a))
-        factor_in_core(work, store_final_rows);
+        factor_in_core(work, true);
     else
         factor_out_of_core(work);
 }
 
 void lu_factor_unless_singular(struct workspace *work)
 {
-    factor_in_core(work, NULL);
+    factor_in_core(work, false);
     if (work->info == 0)
         matrix_store_all(&work->a, (struct range){0, work->a.user.rows});
 }

@@ -14,6 +14,10 @@
 enum { NARROW_GRAINS = 2, FIRST_GRAINS = 4, UNHIDDEN_GRAINS = 16 };
 enum { ORDER_PER_WIDTH = 8 };
 
+/* In the last quarter of the steps the device mostly waits for panels, and has time to store a
+ * resident matrix in so many bands of rows. */
+enum { IDLE_PART = 4, BANDS = 16 };
+
 struct held_panel {
     struct range cols;
     struct view copy; /* in the matrix's rows */
@@ -28,6 +32,8 @@ struct chain {
     int64_t grain;
     int64_t split; /* the first of the far columns */
     struct fence near_updated, far_updated;
+    int bands_due;
+    struct fence band_due[BANDS];
 };
 
 /* A side executor has one queue for everything, which needs no fences. */
@@ -143,6 +149,31 @@ static void put_back(const struct chain *chain, const struct held_panel *panel,
                     view_rows(part_of(chain, next->cols, top), 0, width));
 }
 
+static struct range band(const struct chain *chain, int b)
+{
+    const int64_t order = chain->work->order,
+                  height = round_up(ceil_div(order, BANDS), chain->grain);
+    return (struct range){min64(order, b * height),
+                          b + 1 < BANDS ? min64(order, (b + 1) * height) : chain->a.rows};
+}
+
+static void note_bands_due(struct chain *chain, const struct held_panel *panel)
+{
+    const int64_t order = chain->work->order, left = order - panel->cols.end;
+    while (chain->bands_due < BANDS &&
+           (left == 0 || band(chain, chain->bands_due).end <= order - IDLE_PART * left))
+        chain->band_due[chain->bands_due++] = panel->applied;
+}
+
+/* They are queued last, when no launch can fail any more. The device is still far behind. */
+static void store_bands(const struct chain *chain)
+{
+    for (int b = 0; b < chain->bands_due; b++) {
+        queue_after(chain->device->transfer, chain->band_due[b]);
+        matrix_store_band(&chain->work->a, chain->device->transfer, band(chain, b));
+    }
+}
+
 static struct range columns_of(const struct matrix *a, struct range blocks, int64_t most)
 {
     return (struct range){blocks.begin * a->dist.block, min64(most, blocks.end * a->dist.block)};
@@ -182,7 +213,10 @@ void lu_factor_alone(struct workspace *work, struct range slab, struct range ste
         update_rest(&chain, panel, next->cols.end, made, mark(&chain, device->panel));
         put_back(&chain, panel, next);
         panel->applied = mark(&chain, device->compute);
-        if (stores)
+        if (stores && work->a.is_resident)
+            note_bands_due(&chain, panel);
+        else if (stores)
             lu_store_final_rows(work, panel->cols);
     }
+    store_bands(&chain);
 }

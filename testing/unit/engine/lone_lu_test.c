@@ -22,7 +22,7 @@ static const struct lu_case {
 
 static const struct queue_ops *real_ops;
 static struct queue *panel_queue, *transfer_queue;
-static int64_t narrowest, widest, solves_apart;
+static int64_t narrowest, widest, solves_apart, leaves_after_commit;
 
 /* Only the next panel's update has swaps of its own on the panel queue. */
 static void watch(struct queue *queue, const struct op *op)
@@ -32,6 +32,7 @@ static void watch(struct queue *queue, const struct op *op)
         widest = max64(widest, op->swaps.count);
     }
     solves_apart += queue == transfer_queue && op->kind == OP_TRSM;
+    leaves_after_commit += op->kind == OP_GETF2 && queue->monitor->committed;
     real_ops->submit(queue, op);
 }
 
@@ -61,7 +62,7 @@ static void check_case(struct fixture *fixture, const struct lu_case *lu)
     fixture_load(fixture, spec);
     fixture->settings.block = lu->block;
     narrowest = INT64_MAX;
-    widest = solves_apart = 0;
+    widest = solves_apart = leaves_after_commit = 0;
     bool right = true;
     for (int turn = 0; right && turn < SCHEDULES; turn++) {
         fixture->settings.schedule = fixture_draw(fixture, 1, INT32_MAX);
@@ -69,8 +70,8 @@ static void check_case(struct fixture *fixture, const struct lu_case *lu)
         right = turn == 0 ? fixture_is_solved(fixture) : fixture_is_as_kept(fixture);
         fixture_keep(fixture);
     }
-    if (!tap_check(right && narrowest == panel_queue->trsm_rows && widest == lu->block &&
-                       (solves_apart > 0) == (lu->place == PLACE_DEVICE),
+    if (!tap_check(right && leaves_after_commit == 0 && narrowest == panel_queue->trsm_rows &&
+                       widest == lu->block && (solves_apart > 0) == (lu->place == PLACE_DEVICE),
                    "%s: %s, in panels of %d to %d columns", fixture->name, lu->name, (int)narrowest,
                    (int)widest))
         fixture_describe(fixture);

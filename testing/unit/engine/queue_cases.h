@@ -48,7 +48,7 @@ enum { TRSM_CASES = 64, SUBNORMAL_CASES = 4 };
 bool case_trsm(struct stage *, int number);
 bool case_trsm_subnormal(struct stage *, int number);
 
-enum { LEAF_CASES = 28, TALL_LEAF_CASES = 14, NAN_LEAF_CASES = 6 };
+enum { LEAF_CASES = 32, TALL_LEAF_CASES = 14, NAN_LEAF_CASES = 6 };
 bool case_leaf(struct stage *, int number);
 bool case_tall_leaf(struct stage *, int number);
 bool case_leaf_with_nan(struct stage *, int number);

@@ -55,21 +55,22 @@ static bool leaf_agrees(struct stage *stage, struct dims shape, enum leaf_kind k
     return stage_agrees(stage);
 }
 
-static int64_t full_rows(const struct stage *stage)
+static int64_t most_rows(const struct stage *stage)
 {
     return stage->fixture->node.backend->facts[0].leaf_rows;
 }
 
 static struct dims widest_leaf(const struct stage *stage, int64_t rows, int64_t most_cols)
 {
-    const int64_t cols = leaf_cols(stage->type, rows, full_rows(stage));
+    const int64_t cols = leaf_cols(stage->type, rows, most_rows(stage));
     return (struct dims){rows, min64(min64(rows, cols), most_cols)};
 }
 
+/* The last is too tall for a cluster. */
 bool case_leaf(struct stage *stage, int number)
 {
     static const struct dims shapes[LEAF_CASES / LEAF_KINDS] = {
-        {1, 1}, {9, 9}, {64, 64}, {50, 1}, {127, 17}, {250, 64}, {700, 31}};
+        {1, 1}, {9, 9}, {64, 64}, {50, 1}, {127, 17}, {250, 64}, {700, 31}, {16500, 64}};
     const struct dims shape = shapes[number / LEAF_KINDS];
     return leaf_agrees(stage, widest_leaf(stage, shape.rows, shape.cols), number % LEAF_KINDS);
 }
@@ -77,7 +78,7 @@ bool case_leaf(struct stage *stage, int number)
 /* On either side of each height at which an H200 changes kernels, and of the device's limit. */
 bool case_tall_leaf(struct stage *stage, int number)
 {
-    const int64_t most = full_rows(stage);
+    const int64_t most = most_rows(stage);
     const int64_t heights[TALL_LEAF_CASES / 2] = {4096, 8192, 12288, 16384, 32768, most / 2, most};
     const int64_t rows = min64(most, heights[number / 2]) + number % 2;
     return leaf_agrees(stage, widest_leaf(stage, rows, rows < most / 2 ? 2 * SOME_COLS : SOME_COLS),
@@ -87,7 +88,7 @@ bool case_tall_leaf(struct stage *stage, int number)
 /* As i?amax does, it keeps a NaN that is on the diagonal and passes over any other. */
 bool case_leaf_with_nan(struct stage *stage, int number)
 {
-    const int64_t heights[] = {60, full_rows(stage) / 4, full_rows(stage) + 1};
+    const int64_t heights[] = {60, most_rows(stage) / 4, most_rows(stage) + 1};
     const int64_t rows = heights[number / 2];
     const struct dims shape = widest_leaf(stage, rows, FEW_COLS);
     const struct mirrored panel = stage_matrix(stage, 0, rows, shape.cols, MAGNITUDE);

@@ -135,6 +135,24 @@ static void check_shortages(struct fixture *fixture)
     tap_check(was_passed_on(fixture), "and the copy never takes the last of them");
 }
 
+/* CUDA takes half a gigabyte as it starts, and touched pages cannot be taken back meanwhile. */
+static void check_touching(void)
+{
+    static const struct limits tight = {.files = {{"/proc/meminfo", "MemAvailable: 530000 kB\n"}}};
+    const struct region arrays[UNDO_ARRAYS] = {
+        {.view = view_of(&scalars[PRECISION_D], NULL, 7000, 7000, 7000)}};
+    struct undo undo = {0};
+    limits = &tight;
+    const bool touches_when_tight = undo_begin_touching(&undo, arrays),
+               would_fit = undo_would_fit(view_bytes(arrays[0].view));
+    limits = ample;
+    tap_check(would_fit && !touches_when_tight && undo_begin_touching(&undo, arrays),
+              "a copy's pages are touched ahead only if that leaves room for the start");
+    undo_end(&undo, false);
+    undo_release(&undo);
+    limits = NULL;
+}
+
 static void suite(struct fixture *fixture)
 {
     for (int e = 0; e < COUNT_OF(examples); e++) {
@@ -146,6 +164,7 @@ static void suite(struct fixture *fixture)
         check_restoring(fixture, type, true);
         check_restoring(fixture, type, false);
     }
+    check_touching();
     check_shortages(fixture);
 }
 

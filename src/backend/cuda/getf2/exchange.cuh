@@ -48,6 +48,7 @@ class BoundedWait
 class InCluster
 {
   public:
+    static constexpr int LEAST_BLOCKS = 2; /* or st.async is undefined */
     static constexpr int MOST_BLOCKS = 16;
 
     struct Inbox {
@@ -145,7 +146,7 @@ class InCluster
 class ThroughMemory
 {
   public:
-    static constexpr int MOST_BLOCKS = LEAF_MAX_BLOCKS;
+    static constexpr int LEAST_BLOCKS = 1, MOST_BLOCKS = LEAF_MAX_BLOCKS;
 
     struct Inbox {
         Packet packet[MOST_BLOCKS];

@@ -95,7 +95,7 @@ bool launch_on(int most_blocks, cudaStream_t stream, const op *op, leaf_state *s
                           op->info,
                           {state->mailboxes, state->stamps_used, state->gave_up}};
     state->stamps_used += leaf.cols;
-    const unsigned blocks = ceil_div(op->c.rows, block_rows);
+    const unsigned blocks = max64(Exchange::LEAST_BLOCKS, ceil_div(op->c.rows, block_rows));
     cudaLaunchAttribute together = Exchange::launch_attribute(blocks);
     const cudaLaunchConfig_t config = {blocks, LEAF_THREADS, 0, stream, &together, 1};
     cudaLaunchKernelEx(&config, getf2<T, ROWS, Exchange>, leaf);

@@ -220,6 +220,8 @@ class Rows
                     a[r][c] = shared.u[place[r]][left - COLS + c];
     }
 
+    /* Blocks read each other's L a group after it was stored. The exchange of a group's second step
+     * orders that, with a fence on either side, by a warp that has time for it. */
     template <class Exchange>
     __device__ void step(Exchange &exchange, int j, int c)
     {
@@ -228,7 +230,7 @@ class Rows
         __syncthreads();
         if (Exchange::sends())
             exchange.send(j, best_offer<LEAF_WARPS, T>(own, LEAF_WARPS, j, c));
-        else if (c == 0 && j > 0 && warp == LEAF_WARPS - 1) /* the next offer vouches for L */
+        else if ((c == 0 || c == 2) && j >= COLS && warp == LEAF_WARPS - 1)
             asm volatile("fence.acq_rel.gpu;" ::: "memory");
         const Packet &pivot =
             best_offer<Exchange::MOST_BLOCKS, T>(exchange.receive(j), gridDim.x, j, c);
