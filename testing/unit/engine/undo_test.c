@@ -139,12 +139,12 @@ static void check_shortages(struct fixture *fixture)
 static void check_touching(void)
 {
     static const struct limits tight = {.files = {{"/proc/meminfo", "MemAvailable: 530000 kB\n"}}};
-    const struct region arrays[UNDO_ARRAYS] = {
-        {.view = view_of(&scalars[PRECISION_D], NULL, 7000, 7000, 7000)}};
+    const struct view a = view_of(&scalars[PRECISION_D], NULL, 7000, 7000, 7000);
+    const struct region arrays[UNDO_ARRAYS] = {{.view = a}};
     struct undo undo = {0};
     limits = &tight;
     const bool touches_when_tight = undo_begin_touching(&undo, arrays),
-               would_fit = undo_would_fit(view_bytes(arrays[0].view));
+               would_fit = undo_would_fit(view_bytes(a));
     limits = ample;
     tap_check(would_fit && !touches_when_tight && undo_begin_touching(&undo, arrays),
               "a copy's pages are touched ahead only if that leaves room for the start");
