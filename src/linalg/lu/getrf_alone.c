@@ -3,9 +3,8 @@
  *
  * - panels narrow as the updates that hide them shrink;
  * - the panel queue itself updates the next panel's columns;
- * - with a third buffer, wide steps update their near and far columns apart. One part is swapped
- * and solved during the other's GEMM, and a panel can begin before the step before last has ended.
- */
+ * - with a third buffer, wide steps update their near and far columns apart. One part is
+ *   solved during the other's GEMM, and the next panel waits only for the near one. */
 #include "linalg/lu/lu.h"
 
 #include <math.h>
