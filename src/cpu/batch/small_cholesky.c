@@ -1,11 +1,21 @@
 #include "cpu/batch/small_cholesky.h"
 
 #include "cpu/blas/dense.h"
+#include "cpu/blas/kernels.h"
 #include "cpu/blas/narrow_solve.h"
 
 enum { LEAF_COLS = 16, WHOLE_LEAF_COLS = 32 };
 
-/* L21^H is copied above the diagonal, as the quick GEMM conjugates nothing. */
+/* C := C - A B on and below the diagonal. dense_gemm needs more stack than a caller may have. */
+static void update_lower(struct view a, struct view b, struct view c)
+{
+    const struct kernels *kernels = kernels_for(c.type);
+    for (int64_t j = 0; j < c.cols; j++)
+        for (int64_t k = 0; k < a.cols; k++)
+            kernels->axpy(c.rows - j, view_at(c, j, j), view_at(b, k, j), view_at(a, j, k));
+}
+
+/* L21^H is copied above the diagonal, as the kernels conjugate nothing. */
 /* NOLINTNEXTLINE(misc-no-recursion): halves the columns each time */
 int32_t small_potf2(struct view a)
 {
@@ -19,7 +29,7 @@ int32_t small_potf2(struct view a)
         return info;
     dense_copy(adjoint, view_transposed(view_rows(l21, 0, adjoint.cols)));
     dense_conjugate(adjoint);
-    dense_gemm(-1, l21, adjoint, 1, view_from_col(below, half));
+    update_lower(l21, adjoint, view_from_col(below, half));
     info = small_potf2(view_from_col(below, half));
     return info != 0 ? (int32_t)half + info : 0;
 }
