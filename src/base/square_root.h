@@ -3,11 +3,14 @@
 #define LUGE_BASE_SQUARE_ROOT_H
 #include <complex.h>
 #include <math.h>
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
 
 static inline double square_root(double x)
 {
 #ifdef __x86_64__
-    __asm__("sqrtsd %0, %0" : "+x"(x));
+    x = _mm_sqrt_sd((__m128d){x}, (__m128d){x})[0]; /* assembly for SSE would stall amid AVX */
 #else
     __asm__("fsqrt %d0, %d0" : "+w"(x));
 #endif

@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-/* With its copies, a thread of luge's takes up to three times as long over these as numpy does. */
+/* With its copies, a thread of luge's takes up to twice as long over these as numpy does. */
 enum { LEAST_CHOLESKY_THREADS = 4 };
 
 int luge_private_python_abi(void)

@@ -2,7 +2,6 @@
 
 #include "backend/host/ldl.h"
 #include "cpu/batch/batch_loop.h"
-#include "cpu/batch/small_cholesky.h"
 #include "cpu/blas/dense.h"
 #include "cpu/blas/kernels.h"
 #include "cpu/lapack/lange.h"
@@ -97,9 +96,18 @@ static void getf2_in_panel(const struct op *op)
 
 static void potf2(const struct op *op)
 {
-    const int32_t info = *op->info == 0 ? small_potf2(op->c) : 0;
-    if (info != 0)
-        *op->info = (int32_t)op->steps.begin + info;
+    for (int64_t j = 0; *op->info == 0 && j < op->c.cols; j++) {
+        const struct view a = view_from_row(op->c, j), column = view_cols(a, j, j + 1);
+        struct view adjoint = view_transposed(view_cols(view_rows(a, 0, 1), 0, j));
+        adjoint.conjugated = a.type->components == 2;
+        dense_gemm(-1, view_cols(a, 0, j), adjoint, 1, column);
+        const double pivot = creal(scalar_load(a.type, column.data));
+        scalar_store(a.type, column.data, pivot > 0 ? sqrt(pivot) : pivot);
+        if (pivot > 0)
+            dense_divide(view_from_row(column, 1), column.data);
+        else
+            *op->info = (int32_t)(op->steps.begin + j + 1);
+    }
 }
 
 void host_execute(const struct op *op, struct monitor *monitor)

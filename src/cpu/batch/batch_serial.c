@@ -1,6 +1,5 @@
 #include "cpu/batch/batch_loop.h"
 
-#include "cpu/batch/small_cholesky.h"
 #include "cpu/batch/small_lu.h"
 #include "cpu/blas/dense.h"
 #include "os/thread.h"
@@ -36,7 +35,7 @@ static inline struct layout layout_of(const struct call *batch, enum vector_unit
     const int64_t cols = call_pivots_fully(batch) && rows
                              ? all_cols
                              : min64(all_cols, small_strip_cols(kernels, rows));
-    const int64_t order = call_row(batch)->inverts || call_row(batch)->structure ? rows : 0;
+    const int64_t order = call_row(batch)->inverts || batch->routine == ROUTINE_POTRF ? rows : 0;
 
     /* Odd steps keep neighbouring micro-panels and columns out of each other's cache sets. */
     const int64_t pitch = (rows | 1) * kernels->row_bytes;
@@ -128,13 +127,18 @@ static int32_t invert(const struct call *batch, int64_t index, const struct memb
     return info;
 }
 
-static int32_t cholesky(const struct call *batch, int64_t index,
-                        const struct member_scratch *scratch)
+/* An upper triangle's transpose is the lower one of conj(A), whose factor is U^T. */
+static int32_t potrf(const struct call *batch, int64_t index, const struct member_scratch *scratch)
 {
-    const struct region a = {operand_member(&batch->a, index), batch->uplo, DIAG_NON_UNIT};
-    if (call_row(batch)->factors)
-        return small_potrf(scratch->factors, a);
-    small_potrs(scratch->factors, a, operand_member(&batch->b, index));
+    const struct view a = operand_member(&batch->a, index);
+    const struct view lower = batch->uplo == UPLO_LOWER ? a : view_transposed(a);
+    return scratch->layout.kernels->potrf(&scratch->factors, &lower);
+}
+
+static int32_t potrs(const struct call *batch, int64_t index, const struct member_scratch *scratch)
+{
+    const struct view a = operand_member(&batch->a, index), b = operand_member(&batch->b, index);
+    small_potrs(&scratch->layout, &b, &a, batch->uplo);
     return 0;
 }
 
@@ -148,7 +152,7 @@ void members_run_in(const struct call *batch, const struct member_scratch *scrat
     static kernel *const kernels[ROUTINE_COUNT] = {
         [ROUTINE_GETRF] = factor, [ROUTINE_GETRF_FULL] = factor, [ROUTINE_GETC2] = factor,
         [ROUTINE_GETRS] = solve,  [ROUTINE_GETRS_FULL] = solve,  [ROUTINE_GETRI] = invert,
-        [ROUTINE_GEINV] = invert, [ROUTINE_POTRF] = cholesky,    [ROUTINE_POTRS] = cholesky,
+        [ROUTINE_GEINV] = invert, [ROUTINE_POTRF] = potrf,       [ROUTINE_POTRS] = potrs,
     };
     kernel *const run = kernels[batch->routine];
     const bool is_empty = call_is_empty(batch);

@@ -1,9 +1,11 @@
 #include "cpu/batch/packed_block.h"
 
+#include "base/square_root.h"
+
 #include <float.h>
 #include <string.h>
 
-enum { HALF_HEIGHT = 3, TILE_HEIGHT = 2 * HALF_HEIGHT };
+enum { HALF_HEIGHT = 3, TILE_HEIGHT = 2 * HALF_HEIGHT, POTRF_COLS = 4 };
 
 /* A lower triangle or trapezoid, which may lie backwards in memory. Steps are in reals. */
 struct walk {

@@ -45,6 +45,10 @@ struct packed_kernels {
     /* The same for a whole batch of at most TINY_ORDER rows and columns, which needs no packed
      * block. */
     void (*factor_tiny_fully)(const struct call *);
+
+    /* Cholesky's method on a lower triangle in either layout. The scratch is as large, and its
+     * columns are whole, aligned vectors. Returns INFO. */
+    int32_t (*potrf)(const struct view *scratch, const struct view *lower);
 };
 
 const struct packed_kernels *packed_kernels_on(enum vector_unit, const struct scalar *type);

@@ -22,6 +22,10 @@ int32_t small_factor_fully(const struct scratch_layout *, const struct view *a, 
 void small_solve(const struct scratch_layout *, const struct view *b, const struct view *factors,
                  enum trans, int32_t *row_pivots, int32_t *col_pivots);
 
+/* The same from Cholesky's factor, in that triangle. */
+void small_potrs(const struct scratch_layout *, const struct view *b, const struct view *factor,
+                 enum uplo);
+
 /* X := inv(A), from factors that lie elsewhere and have no zero pivot. */
 void small_invert(const struct scratch_layout *, const struct view *x, const struct view *factors,
                   const int32_t *pivots);

@@ -107,48 +107,6 @@ INLINED void NAME(trsv)(struct region t, struct view x, int parts)
     }
 }
 
-/* Column j less the finished columns from p on, `cols` of them. */
-INLINED void NAME(subtract_finished)(struct view a, int64_t j, int64_t p, int cols, int parts)
-{
-    const REAL *row = (const REAL *)a.data + (j + p * a.ld) * parts;
-    REAL conjugate[2 * COLUMNS];
-    for (int64_t i = 0; i < (int64_t)cols * parts; i++)
-        conjugate[i] = i % parts ? -row[i / parts * a.ld * parts + 1] : row[i * a.ld];
-    NAME(subtract_columns)
-    ((REAL *)a.data + j * (a.ld + 1) * parts, row, a.ld, conjugate, a.rows - j, cols, parts);
-}
-
-INLINED int32_t NAME(potf2)(struct view a, int parts)
-{
-    for (int64_t j = 0; j < a.cols; j++) {
-        for (int64_t p = 0; p + COLUMNS <= j; p += COLUMNS)
-            NAME(subtract_finished)(a, j, p, COLUMNS, parts);
-        for (int64_t p = j - j % COLUMNS; p < j; p++)
-            NAME(subtract_finished)(a, j, p, 1, parts);
-        REAL *column = (REAL *)a.data + j * (a.ld + 1) * parts;
-        if (parts == 2)
-            column[1] = 0;
-        if (!(column[0] > 0))
-            return (int32_t)j + 1;
-        column[0] = (REAL)square_root(column[0]);
-        const REAL inverse = 1 / column[0];
-#pragma omp simd
-        for (int64_t i = parts; i < (a.rows - j) * parts; i++)
-            column[i] *= inverse;
-    }
-    return 0;
-}
-
-TARGET static int32_t NAME(potf2_real)(struct view a)
-{
-    return NAME(potf2)(a, 1);
-}
-
-TARGET static int32_t NAME(potf2_complex)(struct view a)
-{
-    return NAME(potf2)(a, 2);
-}
-
 TARGET static void NAME(gemv_real)(struct view y, struct view a, struct view x)
 {
     NAME(gemv)(y, a, x, 1);
@@ -170,5 +128,4 @@ TARGET static void NAME(trsv_complex)(struct region t, struct view x)
 }
 
 static const struct narrow_kernels NAME(narrow_kernels)[2] = {
-    {NAME(gemv_real), NAME(trsv_real), NAME(potf2_real)},
-    {NAME(gemv_complex), NAME(trsv_complex), NAME(potf2_complex)}};
+    {NAME(gemv_real), NAME(trsv_real)}, {NAME(gemv_complex), NAME(trsv_complex)}};

@@ -2,7 +2,6 @@
  * known, waits for the others, and solves with its diagonal block. */
 #include "cpu/blas/narrow_solve.h"
 
-#include "base/square_root.h"
 #include "cpu/batch/batch_pool.h"
 #include "cpu/blas/dense.h"
 #include "cpu/blas/kernels.h"

@@ -8,9 +8,6 @@
 struct narrow_kernels {
     void (*gemv)(struct view y, struct view a, struct view x); /* Y := Y - A X */
     void (*trsv)(struct region t, struct view x);              /* T has contiguous columns too */
-
-    /* The first columns of Cholesky's L, from the diagonal down. Returns INFO. */
-    int32_t (*potf2)(struct view a);
 };
 
 const struct narrow_kernels *narrow_kernels_for(const struct scalar *);

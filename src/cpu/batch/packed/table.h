@@ -4,6 +4,7 @@
 #include "cpu/batch/packed/copy.h"
 #include "cpu/batch/packed/substitute.h"
 #include "cpu/batch/packed/column.h"
+#include "cpu/batch/packed/cholesky.h"
 #include "cpu/batch/packed/partial_pivoting.h"
 #include "cpu/batch/packed/full_pivoting.h"
 #include "cpu/batch/packed/tiny.h"
@@ -22,4 +23,5 @@ static const struct packed_kernels TYPED(kernels) = {
     .factor = TYPED(factor),
     .factor_fully = TYPED(factor_fully),
     .factor_tiny_fully = TYPED(factor_tiny_fully),
+    .potrf = TYPED(potrf),
 };
