@@ -24,6 +24,11 @@ struct device_facts {
  * factors nothing, and one for moves takes no gemm or trsm either. */
 enum duty { DUTY_UPDATES, DUTY_PANELS, DUTY_SOLVES, DUTY_MOVES };
 
+static inline bool duty_takes_leaves(enum duty duty)
+{
+    return duty == DUTY_UPDATES || duty == DUTY_PANELS;
+}
+
 struct backend_handle;
 
 struct handle_ops {

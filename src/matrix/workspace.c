@@ -68,7 +68,7 @@ static void place_on_devices(struct workspace *work, enum structure structure, c
         work->a.dist.local[d] =
             view_of(a.type, memory[d] + layout->a.offset, a.rows, layout->a.ld, layout->panel_ld);
     work->b.dist = distribute(plan, work->b.user, &layout->b, layout->b.offset, memory);
-    for (int p = 0; p < PANEL_BUFFERS; p++) {
+    for (int p = 0; p < layout->panels; p++) {
         struct panel *panel = &work->panel[p];
         panel->row_block = distribute(plan, view_rows(a, 0, min64(a.rows, plan->block)), &layout->a,
                                       layout->row_block[p], memory);
@@ -76,8 +76,6 @@ static void place_on_devices(struct workspace *work, enum structure structure, c
             panel->copy[d] = view_of(a.type, memory[d] + layout->panel[p], layout->panel_rows,
                                      layout->panel_cols, layout->panel_ld);
     }
-    work->third_panel = work->panel[0].copy[0];
-    work->third_panel.data = layout->third_panel ? memory[0] + layout->third_panel : NULL;
     for (int d = 0; d < plan->devices; d++) {
         work->memory[d] = memory[d];
         work->device_pivots[d] = (int32_t *)(memory[d] + layout->pivots);

@@ -19,8 +19,7 @@ struct workspace {
     struct matrix *unpermuted; /* stored, with its columns still to be swapped; or null */
     int64_t order;             /* the number of pivots */
 
-    struct panel panel[PANEL_BUFFERS];
-    struct view third_panel; /* on the first device; null unless the plan has one */
+    struct panel panel[MOST_PANEL_BUFFERS]; /* as many as the layout has */
     int64_t panels_made;
     struct relay relay;
     struct steal_run steal;

@@ -65,10 +65,16 @@ void layout_widen_chunks(struct layout *layout, int64_t limit)
     layout->chunk_bytes = MAX_CHUNK_BYTES;
 }
 
-void layout_add_third_panel(struct layout *layout, const struct scalar *type, int64_t limit)
+static int64_t panel_bytes(const struct layout *layout, const struct scalar *type)
 {
-    layout->third_panel =
-        append(layout, layout->panel_ld * layout->panel_cols * (int64_t)type->size, limit);
+    return layout->panel_ld * layout->panel_cols * (int64_t)type->size;
+}
+
+void layout_add_panel(struct layout *layout, const struct scalar *type, int64_t limit)
+{
+    const int64_t panel = append(layout, panel_bytes(layout, type), limit);
+    if (panel != 0)
+        layout->panel[layout->panels++] = panel;
 }
 
 static bool fit_a(struct layout *layout, const struct call *call, int64_t block, int devices,
@@ -121,9 +127,8 @@ static bool fit_all(struct layout *layout, const struct call *call, int64_t bloc
     layout->panel_rows = inverts ? layout->saved_row + min64(block, a.cols) : a.rows;
     layout->panel_ld = padded(layout->panel_rows, block);
     layout->panel_cols = min64(block, a.cols) + (call_is_indefinite(call) ? LASYF_SPARE_COLS : 0);
-    for (int p = 0; p < PANEL_BUFFERS; p++)
-        layout->panel[p] =
-            take(layout, layout->panel_ld * layout->panel_cols * (int64_t)a.type->size);
+    while (layout->panels < PANEL_BUFFERS)
+        layout->panel[layout->panels++] = take(layout, panel_bytes(layout, a.type));
     layout->probes =
         take(layout, layout->panel_ld * layout_probe_cols(layout) * (int64_t)a.type->size);
 

@@ -4,8 +4,9 @@
 #include "routine/call.h"
 
 enum {
-    PANEL_BUFFERS = 2,    /* one is applied while the next is made */
-    STAGING_CHANNELS = 4, /* queues per device that the staging threads share */
+    PANEL_BUFFERS = 2,      /* one is applied while the next is made */
+    MOST_PANEL_BUFFERS = 3, /* see linalg/lu/getrf_alone.c */
+    STAGING_CHANNELS = 4,   /* queues per device that the staging threads share */
     MAX_CHUNK_BYTES = 2 << 20,
     PROBES_PER_GROUP = 8, /* see linalg/lu/inverse_check.c */
     LASYF_SPARE_COLS = 5, /* see linalg/indefinite/sytrf.c */
@@ -37,10 +38,9 @@ struct layout {
     int64_t probes, probe_groups; /* for geinv in core; no groups if there is no room for them */
     int64_t columns; /* a permutation, for probes or an array on the device; or L D L^T's two */
     int64_t chunks, chunk_bytes; /* a chunk per staging channel */
-    int64_t panel[PANEL_BUFFERS], panel_rows, panel_cols, panel_ld;
-    int64_t third_panel; /* or 0: see linalg/lu/getrf_alone.c */
-    int64_t saved_row;   /* inversion only: where in a panel its diagonal block is saved */
-    int64_t row_block[PANEL_BUFFERS]; /* inversion only: `block` rows as wide as A's slab */
+    int64_t panel[MOST_PANEL_BUFFERS], panels, panel_rows, panel_cols, panel_ld;
+    int64_t saved_row; /* inversion only: where in a panel its diagonal block is saved */
+    int64_t row_block[MOST_PANEL_BUFFERS]; /* inversion only: `block` rows as wide as A's slab */
     struct slab_room a, b;
     struct tiling tiling; /* a product has nothing else */
     bool b_replaces_a;    /* they share their room, so B's solve reads the factors from the host */
@@ -76,5 +76,5 @@ bool layout_fit(struct layout *, const struct call *, int64_t block, int devices
 
 /* These do nothing unless there is room. The first has staging move the largest chunks. */
 void layout_widen_chunks(struct layout *, int64_t limit);
-void layout_add_third_panel(struct layout *, const struct scalar *, int64_t limit);
+void layout_add_panel(struct layout *, const struct scalar *, int64_t limit);
 #endif

@@ -216,7 +216,7 @@ static void plan_factoring_alone(struct plan *plan, const struct call *call, int
     /* From host memory, the transfers set the time. */
     if (plan->factors_alone && call->a.at.place == PLACE_DEVICE && call_row(call)->factors &&
         !call_row(call)->inverts && !call_row(call)->structure)
-        layout_add_third_panel(&plan->layout, call->type, limit);
+        layout_add_panel(&plan->layout, call->type, limit);
 }
 
 static bool plan_sweeps(struct plan *plan, const struct call *call, const struct settings *settings,

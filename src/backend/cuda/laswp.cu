@@ -128,25 +128,18 @@ __global__ void __launch_bounds__(FEW_SWAPS) laswp_narrow(Strided<T> a, swaps pi
     if (threadIdx.x < count)
         moves[threadIdx.x] = move_of(partner, count, threadIdx.x);
     const int64_t col = int64_t(blockIdx.x) * NARROW_COLS + threadIdx.x % NARROW_COLS;
-    T rising[NARROW_COLS], sinking[NARROW_COLS];
+    MovingPair<T> pairs[NARROW_COLS];
     const auto for_each_move = [&](auto act) {
         __syncthreads();
 #pragma unroll
         for (int k = 0; k < NARROW_COLS; k++) {
             const int i = (k * FEW_SWAPS + threadIdx.x) / NARROW_COLS;
             if (i < count && col < a.cols)
-                act(rising[k], sinking[k], i, moves[i]);
+                act(pairs[k], i);
         }
     };
-    for_each_move([&](T &up, T &down, int, Move move) {
-        up = a(move.from, col);
-        down = a(move.next, col);
-    });
-    for_each_move([&](T &up, T &down, int i, Move move) {
-        a(i, col) = up;
-        if (move.from >= count)
-            a(move.from, col) = down;
-    });
+    for_each_move([&](MovingPair<T> &pair, int i) { pair.load(a, moves[i], col); });
+    for_each_move([&](MovingPair<T> &pair, int i) { pair.store(a, moves[i], count, i, col); });
 }
 } // namespace
 

@@ -26,16 +26,6 @@ __device__ void sync_grid()
         cooperative_groups::this_grid().sync();
 }
 
-__device__ Candidate best_of_block(Candidate mine)
-{
-    __shared__ Candidate of_warp[THREADS / WARP];
-    mine = best_in_warp(mine);
-    if (threadIdx.x % WARP == 0)
-        of_warp[threadIdx.x / WARP] = mine;
-    __syncthreads();
-    return best_in_warp(of_warp[threadIdx.x % (THREADS / WARP)]);
-}
-
 template <class T>
 struct Panel {
     using Real = decltype(magnitude(T{}));
@@ -96,11 +86,12 @@ struct Panel {
             best = i != col && mine.beats(best) ? mine : best;
         });
         Candidate *of_block = (*candidates)[col != k];
-        best = best_of_block(best);
+        best = best_in_block<THREADS>(best);
         if (threadIdx.x == 0)
             of_block[blockIdx.x] = best;
         sync_grid();
-        best = best_of_block(threadIdx.x < gridDim.x ? of_block[threadIdx.x] : Candidate::none());
+        best = best_in_block<THREADS>(threadIdx.x < gridDim.x ? of_block[threadIdx.x]
+                                                              : Candidate::none());
         const int row = key_of(best.row);
         return best.rank > 1 ? Peak{row, magnitude(x[row])} : Peak{col, 0}; /* or all 0 and NaN */
     }

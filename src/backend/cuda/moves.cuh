@@ -4,6 +4,7 @@
  * cycle is a ring of top rows with at most one lower row between two of them. */
 #ifndef LUGE_BACKEND_CUDA_MOVES_CUH
 #define LUGE_BACKEND_CUDA_MOVES_CUH
+#include "backend/cuda/strided.cuh"
 
 /* Top row i receives row `from`. The ring goes on at top row `next`: that is `from` itself, or the
  * row that `from` receives. */
@@ -26,4 +27,23 @@ __device__ inline Move move_of(const int *partner, int count, int i)
     const int from = trace_back(partner, partner[i], i);
     return {from, from < count ? from : trace_back(partner, from, count)};
 }
+
+/* One column's part in top row i's move. All of a column's moves load before any stores. */
+template <class T>
+struct MovingPair {
+    T rising, sinking;
+
+    __device__ void load(const Strided<T> &a, Move move, int64_t col)
+    {
+        rising = a(move.from, col);
+        sinking = a(move.next, col);
+    }
+
+    __device__ void store(const Strided<T> &a, Move move, int count, int i, int64_t col) const
+    {
+        a(i, col) = rising;
+        if (move.from >= count)
+            a(move.from, col) = sinking;
+    }
+};
 #endif

@@ -55,7 +55,19 @@ __device__ inline Candidate best_in_warp(Candidate mine)
     return {rank, ~warp_max(mine.rank == rank ? ~mine.row : 0)};
 }
 
-/* The first lane that has it. Nearly always the ranks' upper halves decide. */
+/* Every thread gets the best of the block's. */
+template <int THREADS>
+__device__ Candidate best_in_block(Candidate mine)
+{
+    __shared__ Candidate of_warp[THREADS / WARP];
+    mine = best_in_warp(mine);
+    if (threadIdx.x % WARP == 0)
+        of_warp[threadIdx.x / WARP] = mine;
+    __syncthreads();
+    return best_in_warp(of_warp[threadIdx.x % (THREADS / WARP)]);
+}
+
+/* The first lane that has the warp's best. Nearly always the ranks' upper halves decide. */
 __device__ inline int best_lane(Candidate mine)
 {
     const unsigned my_high = mine.rank >> 32;

@@ -117,7 +117,7 @@ static bool skips_upper_triangle(struct queue *queue, const struct op *op)
     return prepare_generated(enter(queue), op, &(struct gemm_launch){0});
 }
 
-static bool has_blas(struct stream *stream)
+static bool open_blas_once(struct stream *stream)
 {
     return stream->blas ||
            blas_check(stream->queue.monitor, cublas_open(&stream->blas, stream->stream),
@@ -129,7 +129,7 @@ static void submit_gemm(struct stream *stream, const struct op *op)
     struct gemm_launch generated;
     if (prepare_generated(stream, op, &generated))
         check(stream, gemm_launch(stream->stream, &generated), "gemm");
-    else if (has_blas(stream))
+    else if (open_blas_once(stream))
         blas_check(stream->queue.monitor, cublas_gemm(stream->blas, op, is_emulated(stream, op)),
                    "gemm");
 }
@@ -273,7 +273,7 @@ static cudaError_t create_parts(struct stream *stream, enum duty duty)
     if (error == cudaSuccess)
         error = cudaMalloc(&stream->scratch, KERNEL_SCRATCH_BYTES);
     struct leaf_state *leaves = &stream->leaves;
-    if (error != cudaSuccess || duty > DUTY_PANELS)
+    if (error != cudaSuccess || !duty_takes_leaves(duty))
         return error;
     error = cudaMalloc(&leaves->mailboxes, LEAF_MAILBOX_BYTES + sizeof *leaves->arrivals);
     if (error != cudaSuccess)
@@ -306,7 +306,7 @@ struct queue *stream_open(struct backend_handle *handle, int device, enum duty d
     }
     /* Few calls need cuBLAS for other duties, and it takes device memory. */
     if (check(stream, create_parts(stream, duty), "creating a stream") &&
-        (duty > DUTY_PANELS || has_blas(stream)))
+        (!duty_takes_leaves(duty) || open_blas_once(stream)))
         return &stream->queue;
     stream_close(&stream->queue);
     return NULL;

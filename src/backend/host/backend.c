@@ -101,7 +101,7 @@ static void submit(struct queue *queue, const struct op *op)
 {
     const enum duty duty = ((struct host_queue *)queue)->duty;
     assert((duty != DUTY_MOVES || (op->kind != OP_GEMM && op->kind != OP_TRSM)) &&
-           (duty <= DUTY_PANELS || op->kind != OP_GETF2));
+           (duty_takes_leaves(duty) || op->kind != OP_GETF2));
     (void)duty;
     struct host_handle *host = lock_host(queue);
     add(host, queue, (struct entry){.op = *op});

@@ -116,7 +116,7 @@ static void update_rest(struct chain *chain, const struct held_panel *panel, int
     struct queue *compute = chain->device->compute;
     const int64_t top = panel->cols.begin, end = chain->slab.end, before = chain->split;
     const int64_t needed = left < chain->steps.end ? panel_from(chain, left).end : end;
-    if (is_narrow(chain, panel) || !chain->work->third_panel.data)
+    if (is_narrow(chain, panel) || chain->work->plan->layout.panels == PANEL_BUFFERS)
         chain->split = end;
     else if (chain->split < needed)
         chain->split = min64(end, max64(needed, round_up((left + end) / 2, chain->grain)));
@@ -189,11 +189,10 @@ void lu_factor_alone(struct workspace *work, struct range slab, struct range ste
                           .grain = device->compute->trsm_rows};
     if (range_length(steps) == 0)
         return;
-    const int buffers = PANEL_BUFFERS + (work->third_panel.data != NULL);
-    struct held_panel held[PANEL_BUFFERS + 1] = {0};
+    const int64_t buffers = work->plan->layout.panels;
+    struct held_panel held[MOST_PANEL_BUFFERS] = {0};
     for (int b = 0; b < buffers; b++)
-        held[b].copy = view_rows(b < PANEL_BUFFERS ? work->panel[b].copy[0] : work->third_panel, 0,
-                                 chain.a.rows);
+        held[b].copy = view_rows(work->panel[b].copy[0], 0, chain.a.rows);
 
     matrix_await(&work->a, range_of_one(steps.begin));
     held[0].cols = panel_from(&chain, chain.steps.begin);

@@ -69,13 +69,11 @@ static int list_buffers(const struct call *call, const struct plan *plan, struct
     buffer[count++] = (struct buffer){at->info, sizeof(int32_t)};
     buffer[count++] = (struct buffer){at->pivots, (long double)order * sizeof(int32_t)};
     buffer[count++] = (struct buffer){at->chunks, STAGING_CHANNELS * at->chunk_bytes};
-    for (int p = 0; p < PANEL_BUFFERS; p++) {
+    for (int p = 0; p < at->panels; p++) {
         buffer[count++] = (struct buffer){at->panel[p], bytes_of(call, at->panel_ld, width)};
         if (inverts)
             buffer[count++] = (struct buffer){at->row_block[p], bytes_of(call, width, at->a.ld)};
     }
-    if (at->third_panel)
-        buffer[count++] = (struct buffer){at->third_panel, bytes_of(call, at->panel_ld, width)};
     struct buffer a = {at->a.offset, bytes_of(call, call->m, at->a.ld)};
     const struct buffer b = {at->b.offset, bytes_of(call, call->m, at->b.ld)};
     if (at->b_replaces_a)

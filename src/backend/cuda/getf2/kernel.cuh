@@ -17,7 +17,7 @@ __device__ void laswp_panel(const Leaf<T> &leaf, const Move *moves)
     const int warps = gridDim.x * LEAF_WARPS;
     for (int first = threadIdx.x / WARP * gridDim.x + blockIdx.x; first < leaf.panel.cols;
          first += AT_ONCE * warps) {
-        T rising[AT_ONCE][ROWS], sinking[AT_ONCE][ROWS];
+        MovingPair<T> pairs[AT_ONCE][ROWS];
         const auto for_each_move = [&](auto act) {
 #pragma unroll
             for (int k = 0; k < AT_ONCE; k++) {
@@ -25,19 +25,15 @@ __device__ void laswp_panel(const Leaf<T> &leaf, const Move *moves)
                 for (int r = 0; r < ROWS; r++) {
                     const int col = first + k * warps, i = r * WARP + threadIdx.x % WARP;
                     if (col < leaf.panel.cols && i < leaf.cols)
-                        act(rising[k][r], sinking[k][r], i, col);
+                        act(pairs[k][r], i, col);
                 }
             }
             __syncwarp();
         };
-        for_each_move([&](T &up, T &down, int i, int col) {
-            up = leaf.panel(moves[i].from, col);
-            down = leaf.panel(moves[i].next, col);
-        });
-        for_each_move([&](T &up, T &down, int i, int col) {
-            leaf.panel(i, col) = up;
-            if (moves[i].from >= leaf.cols)
-                leaf.panel(moves[i].from, col) = down;
+        for_each_move(
+            [&](MovingPair<T> &pair, int i, int col) { pair.load(leaf.panel, moves[i], col); });
+        for_each_move([&](MovingPair<T> &pair, int i, int col) {
+            pair.store(leaf.panel, moves[i], leaf.cols, i, col);
         });
     }
 }

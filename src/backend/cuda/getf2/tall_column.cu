@@ -12,16 +12,6 @@ struct Scratch {
     Divisor<T> divisor;
 };
 
-__device__ Candidate best_in_block(Candidate mine)
-{
-    __shared__ Candidate of_warp[THREADS / WARP];
-    mine = best_in_warp(mine);
-    if (threadIdx.x % WARP == 0)
-        of_warp[threadIdx.x / WARP] = mine;
-    __syncthreads();
-    return best_in_warp(of_warp[threadIdx.x % (THREADS / WARP)]);
-}
-
 template <class T>
 __global__ void __launch_bounds__(THREADS) search(Strided<T> column, Scratch<T> *scratch)
 {
@@ -30,7 +20,7 @@ __global__ void __launch_bounds__(THREADS) search(Strided<T> column, Scratch<T> 
         const Candidate candidate = Candidate::of(column(i, 0), i, i == 0);
         best = candidate.beats(best) ? candidate : best;
     }
-    best = best_in_block(best);
+    best = best_in_block<THREADS>(best);
     if (threadIdx.x == 0)
         scratch->candidate[blockIdx.x] = best;
 }
@@ -43,7 +33,7 @@ __global__ void __launch_bounds__(THREADS)
     Candidate best = Candidate::none();
     for (int block = threadIdx.x; block < BLOCKS; block += THREADS)
         best = scratch->candidate[block].beats(best) ? scratch->candidate[block] : best;
-    const unsigned row = best_in_block(best).row;
+    const unsigned row = best_in_block<THREADS>(best).row;
     for (int col = threadIdx.x; col < panel.cols; col += THREADS) {
         const T rising = panel(row, col);
         panel(row, col) = panel(0, col);
