@@ -1,5 +1,6 @@
 #include "cpu/batch/small_lu.h"
 
+#include "base/region.h"
 #include "cpu/blas/dense.h"
 
 /* A micro-panel of right-hand sides costs about as much as one lane in this many, solved singly. */
@@ -110,16 +111,15 @@ static void conjugate(const struct view *b)
     }
 }
 
-/* B is swapped by `first`, goes through the triangles of T that are asked for, and has `last`
- * undone. With conj(T), the same is done to conj(B). */
+static bool goes_by_columns(const struct scratch_layout *layout, const struct view *b)
+{
+    return b->cols == 1 || b->cols * LANES_PER_COLUMN <= layout->kernels->lanes;
+}
+
+/* B is swapped by `first`, goes through both triangles of T, and has `last` undone. */
 struct solve {
     const struct view *t;
-    bool conjugates;
-    int triangles;
-    struct {
-        enum uplo uplo;
-        enum diag diag;
-    } triangle[2];
+    enum diag lower, upper;
     int32_t *first, *last;
 };
 
@@ -128,10 +128,10 @@ static void solve_by_columns(const struct scratch_layout *layout, const struct v
 {
     if (how->first)
         dense_laswp(*b, (struct swaps){how->first, b->rows, 1, false});
-    for (int64_t j = 0; j < b->cols; j++)
-        for (int k = 0; k < how->triangles; k++)
-            layout->kernels->substitute_column(view_at(*b, 0, j), how->t, how->triangle[k].uplo,
-                                               how->triangle[k].diag);
+    for (int64_t j = 0; j < b->cols; j++) {
+        layout->kernels->substitute_column(view_at(*b, 0, j), how->t, UPLO_LOWER, how->lower);
+        layout->kernels->substitute_column(view_at(*b, 0, j), how->t, UPLO_UPPER, how->upper);
+    }
     if (how->last)
         dense_laswp(*b, (struct swaps){how->last, b->rows, 1, true});
 }
@@ -145,53 +145,65 @@ static void solve_by_strips(const struct scratch_layout *layout, const struct vi
         const struct packed_block strip = strip_at(layout, begin, b->cols);
         const struct view columns = view_cols(*b, begin, begin + strip.cols);
         layout->kernels->load(&strip, &columns, in);
-        for (int k = 0; k < how->triangles; k++)
-            substitute(layout, strip, *how->t, how->triangle[k].uplo, how->triangle[k].diag);
+        substitute(layout, strip, *how->t, UPLO_LOWER, how->lower);
+        substitute(layout, strip, *how->t, UPLO_UPPER, how->upper);
         layout->kernels->store(&strip, &columns, out);
     }
 }
 
-static void solve(const struct scratch_layout *layout, const struct view *b,
-                  const struct solve *how)
-{
-    const bool conjugates = how->conjugates && b->type->components == 2;
-    if (conjugates)
-        conjugate(b);
-    if (b->cols == 1 || b->cols * LANES_PER_COLUMN <= layout->kernels->lanes)
-        solve_by_columns(layout, b, how);
-    else
-        solve_by_strips(layout, b, how);
-    if (conjugates)
-        conjugate(b);
-}
-
+/* A^H X = B is A^T conj(X) = conj(B). */
 void small_solve(const struct scratch_layout *layout, const struct view *b,
                  const struct view *factors, enum trans op, int32_t *row_pivots,
                  int32_t *col_pivots)
 {
-    const bool is_plain = op == TRANSPOSE_NONE;
-    const struct view t = is_plain ? *factors : view_transposed(*factors);
-    solve(layout, b,
-          &(struct solve){&t,
-                          op == TRANSPOSE_CONJUGATE,
-                          2,
-                          {{UPLO_LOWER, is_plain ? DIAG_UNIT : DIAG_NON_UNIT},
-                           {UPLO_UPPER, is_plain ? DIAG_NON_UNIT : DIAG_UNIT}},
-                          is_plain ? row_pivots : col_pivots,
-                          is_plain ? col_pivots : row_pivots});
+    const struct view transposed = view_transposed(*factors);
+    const struct solve how =
+        op == TRANSPOSE_NONE
+            ? (struct solve){factors, DIAG_UNIT, DIAG_NON_UNIT, row_pivots, col_pivots}
+            : (struct solve){&transposed, DIAG_NON_UNIT, DIAG_UNIT, col_pivots, row_pivots};
+    const bool conjugates = op == TRANSPOSE_CONJUGATE && b->type->components == 2;
+    if (conjugates)
+        conjugate(b);
+    if (goes_by_columns(layout, b))
+        solve_by_columns(layout, b, &how);
+    else
+        solve_by_strips(layout, b, &how);
+    if (conjugates)
+        conjugate(b);
 }
 
+static void trsm(const struct scratch_layout *layout, const struct view *b, const struct view *t,
+                 enum uplo uplo)
+{
+    if (goes_by_columns(layout, b)) {
+        for (int64_t j = 0; j < b->cols; j++)
+            layout->kernels->substitute_column(view_at(*b, 0, j), t, uplo, DIAG_NON_UNIT);
+        return;
+    }
+    for (int64_t begin = 0; begin < b->cols; begin += layout->packed.cols) {
+        const struct packed_block strip = strip_at(layout, begin, b->cols);
+        const struct view columns = view_cols(*b, begin, begin + strip.cols);
+        layout->kernels->load(&strip, &columns, layout->in_order);
+        substitute(layout, strip, *t, uplo, DIAG_NON_UNIT);
+        layout->kernels->store(&strip, &columns, layout->in_order);
+    }
+}
+
+/* T^H X = B is T^T conj(X) = conj(B). */
 void small_potrs(const struct scratch_layout *layout, const struct view *b,
                  const struct view *factor, enum uplo uplo)
 {
     const struct view transposed = view_transposed(*factor);
-    const bool is_lower = uplo == UPLO_LOWER;
-    solve(layout, b,
-          &(struct solve){is_lower ? factor : &transposed, !is_lower, 1,
-                          .triangle = {{UPLO_LOWER, DIAG_NON_UNIT}}});
-    solve(layout, b,
-          &(struct solve){is_lower ? &transposed : factor, is_lower, 1,
-                          .triangle = {{UPLO_UPPER, DIAG_NON_UNIT}}});
+    const bool is_complex = b->type->components == 2;
+    if (uplo == UPLO_LOWER)
+        trsm(layout, b, factor, uplo);
+    if (is_complex)
+        conjugate(b);
+    trsm(layout, b, &transposed, uplo_transposed(uplo));
+    if (is_complex)
+        conjugate(b);
+    if (uplo == UPLO_UPPER)
+        trsm(layout, b, factor, uplo);
 }
 
 /* As LAPACK does: Y U = I, then X L = Y. The packed block holds some rows of these, transposed. */

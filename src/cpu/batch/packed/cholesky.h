@@ -72,8 +72,8 @@ TARGET static int32_t TYPED(potrf)(const struct view *scratch, const struct view
     const int64_t down = view_row_step(*lower), across = view_col_step(*lower);
     NUMBER *a = (NUMBER *)lower->data, *l = (NUMBER *)scratch->data;
     for (int64_t j = 0; j < n; j++) {
-        const int64_t top =
-            max64(0, j - POTRF_COLS + 1); /* a group is updated from its first row */
+        /* A group of columns is updated from its first row on. */
+        const int64_t top = max64(0, j - POTRF_COLS + 1);
         for (int64_t i = top - top % BLOCK; i <= j; i += BLOCK)
             *(VECTOR *)(l + j * ld + i) = (VECTOR){0};
         *(VECTOR *)(l + j * ld + (n - 1) / BLOCK * BLOCK) = (VECTOR){0};
