@@ -35,7 +35,8 @@ static inline struct layout layout_of(const struct call *batch, enum vector_unit
     const int64_t cols = call_pivots_fully(batch) && rows
                              ? all_cols
                              : min64(all_cols, small_strip_cols(kernels, rows));
-    const int64_t order = call_row(batch)->inverts || batch->routine == ROUTINE_POTRF ? rows : 0;
+    const struct routine_row *row = call_row(batch);
+    const int64_t order = row->inverts || (row->structure && row->factors) ? rows : 0;
 
     /* Odd steps keep neighbouring micro-panels and columns out of each other's cache sets. */
     const int64_t pitch = (rows | 1) * kernels->row_bytes;
