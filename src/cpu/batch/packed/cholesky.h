@@ -5,9 +5,8 @@
 INLINED void TYPED(subtract_outer)(NUMBER *c, const NUMBER *x, const NUMBER *y, int64_t ld,
                                    int64_t depth, int vectors, int cols)
 {
-    VECTOR sum[POTRF_COLS][TILE_MICRO_PANELS][PARTS];
+    VECTOR sum[POTRF_COLS][TILE_MICRO_PANELS][PARTS] = {0};
 #define EACH_SUM UNROLLED for (int j = 0; j < cols; j++) UNROLLED for (int v = 0; v < vectors; v++)
-    EACH_SUM EACH_PART sum[j][v][part] = (VECTOR){0};
     for (int64_t p = 0; p < depth; p++, x += ld, y += ld)
         EACH_SUM EACH_PART sum[j][v][part] += ((const VECTOR *)x)[v] * y[j].part[part];
     EACH_SUM
