@@ -190,6 +190,7 @@ void lu_factor_alone(struct workspace *work, struct range slab, struct range ste
     if (range_length(steps) == 0)
         return;
     const int64_t buffers = work->plan->layout.panels;
+    assert(buffers >= PANEL_BUFFERS);
     struct held_panel held[MOST_PANEL_BUFFERS] = {0};
     for (int b = 0; b < buffers; b++)
         held[b].copy = view_rows(work->panel[b].copy[0], 0, chain.a.rows);
